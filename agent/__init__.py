@@ -1,0 +1,1 @@
+"""Agents that learn by synthesis, and the worlds that they learn in."""

@@ -1,0 +1,1 @@
+"""Plain Python functions, each with a type and a cost."""

@@ -1,0 +1,53 @@
+"""Program synthesis by typed enumeration.
+
+From basic to advanced: `solve` and `solutions` turn examples into programs, `fill` completes a
+column, `enumerate` streams every program of a type, `parse` reads one, and `Library` and
+`primitive` choose what programs are made of.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from primitives.values import Just, Left, Nothing, Right
+    from synth.errors import Failure, InputError
+    from synth.lang.program import Program
+    from synth.library import Library, parse, primitive
+    from synth.search.budget import Stopped
+    from synth.search.stream import enumerate
+    from synth.solver.api import solutions, solve
+    from synth.solver.exemplify import exemplify
+    from synth.solver.outcome import NotFound
+    from synth.table.api import fill
+
+__all__ = [  # noqa: RUF022
+    "solve", "solutions", "NotFound", "exemplify", "fill", "enumerate", "Stopped", "parse",
+    "Program", "Library", "primitive", "Just", "Nothing", "Left", "Right", "Failure", "InputError",
+]  # fmt: skip
+
+# Names load on first use, so that `import synth` and `synth --help` are instant.
+_HOMES = {
+    "primitives.values": ("Just", "Left", "Nothing", "Right"),
+    "synth.errors": ("Failure", "InputError"),
+    "synth.lang.program": ("Program",),
+    "synth.library": ("Library", "parse", "primitive"),
+    "synth.search.budget": ("Stopped",),
+    "synth.search.stream": ("enumerate",),
+    "synth.solver.api": ("solutions", "solve"),
+    "synth.solver.exemplify": ("exemplify",),
+    "synth.solver.outcome": ("NotFound",),
+    "synth.table.api": ("fill",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(home), name))
+        if name == "neural":
+            return import_module("synth.neural")
+        raise AttributeError(f"module 'synth' has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

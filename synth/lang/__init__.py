@@ -1,0 +1,1 @@
+"""The typed lambda calculus: types, terms, syntax, evaluation and export."""

@@ -1,0 +1,1 @@
+"""Growing a library from solved programs."""

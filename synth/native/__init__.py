@@ -1,0 +1,1 @@
+"""Machine code for primitives and for the enumerator's inner loops."""

@@ -1,0 +1,1 @@
+"""The enumerator: banks of behaviours, filled cheapest first."""
