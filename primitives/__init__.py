@@ -1,1 +1,37 @@
 """Plain Python functions, each with a type and a cost."""
+
+from types import ModuleType
+
+from primitives import (
+    chars,
+    doubles,
+    folds,
+    functions,
+    integers,
+    lists,
+    logic,
+    positions,
+    ratios,
+    records,
+    searching,
+    smt,
+    sorting,
+    text,
+)
+from primitives.primitive import Primitive
+
+
+def declared_in(*modules: ModuleType) -> tuple[Primitive, ...]:
+    members = (member for module in modules for member in vars(module).values())
+    return tuple(dict.fromkeys(member for member in members if isinstance(member, Primitive)))
+
+
+BUILTINS: tuple[Primitive, ...] = (
+    *declared_in(
+        *(logic, integers, lists, positions, folds, searching, sorting),
+        *(records, functions, chars, text, doubles, ratios, smt),
+    ),
+    *integers.arithmetic_on("Double"),
+    *integers.arithmetic_on("Ratio Int"),
+)
+"""Where several share a name, the first is the default."""

@@ -1,6 +1,8 @@
 """A Python function that programs may call."""
 
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from attrs import frozen
@@ -19,6 +21,20 @@ class Primitive:
 
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle finds a function by its name, but the decorator bound that name to a Primitive.
+        home = (self.function.__module__, getattr(self.function, "__name__", ""))
+        declared = getattr(sys.modules.get(home[0]), home[1], None)
+        if isinstance(declared, Primitive) and declared.function is self.function:
+            return _restore, (*home, self.name, self.type, self.cost, self.lazy)
+        return Primitive, (self.name, self.type, self.function, self.cost, self.lazy)
+
+
+def _restore(
+    module: str, attribute: str, name: str, type: str, cost: int, lazy: tuple[int, ...]
+) -> Primitive:
+    return Primitive(name, type, getattr(import_module(module), attribute).function, cost, lazy)
 
 
 def primitive(

@@ -1,0 +1,159 @@
+# mypy: allow-untyped-defs, allow-untyped-calls, disable-error-code="var-annotated"
+"""Sorting, grouping, and lists as sets. Every sort is stable."""
+
+from primitives.primitive import primitive
+
+
+@primitive("Ord a => [a] -> [a]")
+def sort(xs):
+    return sorted(xs)
+
+
+@primitive("Ord b => (a -> b) -> [a] -> [a]", name="sortOn")
+def sort_on(key, xs):
+    return [xs[i] for _, i in sorted([(key(x), i) for i, x in enumerate(xs)])]
+
+
+@primitive("(a -> a -> Ordering) -> a -> [a] -> [a]", name="insertBy")
+def insert_by(order, x, xs):
+    at = 0
+    while at < len(xs) and order(x, xs[at]) > 0:
+        at += 1
+    return [*xs[:at], x, *xs[at:]]
+
+
+@primitive("(a -> a -> Ordering) -> [a] -> [a]", name="sortBy")
+def sort_by(order, xs):
+    if len(xs) < 2:
+        return xs
+    piles = [[x] for x in xs]
+    while len(piles) > 1:
+        pairs = len(piles) // 2
+        merged = [merge_by(order, piles[2 * i], piles[2 * i + 1]) for i in range(pairs)]
+        piles = merged + piles[2 * pairs :]
+    return piles[0]
+
+
+def merge_by(order, xs, ys):
+    merged = []
+    taken = 0
+    for x in xs:
+        while taken < len(ys) and order(x, ys[taken]) > 0:
+            merged.append(ys[taken])
+            taken += 1
+        merged.append(x)
+    return merged + ys[taken:]
+
+
+@primitive("Ord a => a -> [a] -> [a]")
+def insert(x, xs):
+    at = 0
+    while at < len(xs) and x > xs[at]:
+        at += 1
+    return [*xs[:at], x, *xs[at:]]
+
+
+@primitive("Ord a => [a] -> a")
+def maximum(xs):
+    return max(xs)
+
+
+@primitive("Ord a => [a] -> a")
+def minimum(xs):
+    return min(xs)
+
+
+@primitive("Ord b => (a -> b) -> [a] -> a", name="maximumOn")
+def maximum_on(key, xs):
+    keys = [key(x) for x in xs]
+    return xs[keys.index(max(keys))]
+
+
+@primitive("Ord b => (a -> b) -> [a] -> a", name="minimumOn")
+def minimum_on(key, xs):
+    keys = [key(x) for x in xs]
+    return xs[keys.index(min(keys))]
+
+
+@primitive("Eq a => [a] -> [[a]]")
+def group(xs):
+    cuts = [i for i in range(len(xs) + 1) if i == 0 or i == len(xs) or xs[i] != xs[i - 1]]
+    return [xs[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1)]
+
+
+@primitive("(a -> a -> Bool) -> [a] -> [[a]]", name="groupBy")
+def group_by(same, xs):
+    """Each item is compared with the first of its group, not with its neighbour."""
+    groups = []
+    start = 0
+    for i in range(1, len(xs) + 1):
+        if i == len(xs) or not same(xs[start], xs[i]):
+            groups.append(xs[start:i])
+            start = i
+    return groups
+
+
+@primitive("Eq a => [a] -> [a]")
+def nub(xs):
+    return [x for i, x in enumerate(xs) if xs.index(x) == i]
+
+
+@primitive("(a -> a -> Bool) -> [a] -> [a]", name="nubBy")
+def nub_by(same, xs):
+    kept = []
+    for x in xs:
+        if not any(same(earlier, x) for earlier in kept):
+            kept.append(x)
+    return kept
+
+
+@primitive("Eq a => a -> [a] -> [a]")
+def delete(x, xs):
+    return xs[: xs.index(x)] + xs[xs.index(x) + 1 :] if x in xs else xs
+
+
+@primitive("Eq a => a -> [a] -> [a]", name="deleteAll")
+def delete_all(x, xs):
+    return [y for y in xs if y != x]
+
+
+@primitive("(a -> a -> Bool) -> a -> [a] -> [a]", name="deleteBy")
+def delete_by(same, x, xs):
+    for i, y in enumerate(xs):
+        if same(x, y):
+            return xs[:i] + xs[i + 1 :]
+    return xs
+
+
+@primitive("Eq a => [a] -> [a] -> [a]", name="\\\\")
+def difference(xs, ys):
+    for y in ys:
+        xs = delete(y, xs)
+    return xs
+
+
+@primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="deleteFirstsBy")
+def delete_firsts_by(same, xs, ys):
+    for y in ys:
+        xs = delete_by(same, y, xs)
+    return xs
+
+
+@primitive("Eq a => [a] -> [a] -> [a]")
+def union(xs, ys):
+    return [*xs, *[y for y in nub(ys) if y not in xs]]
+
+
+@primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="unionBy")
+def union_by(same, xs, ys):
+    return [*xs, *delete_firsts_by(same, nub_by(same, ys), xs)]
+
+
+@primitive("Eq a => [a] -> [a] -> [a]")
+def intersect(xs, ys):
+    return [x for x in xs if x in ys]
+
+
+@primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="intersectBy")
+def intersect_by(same, xs, ys):
+    return [x for x in xs if any(same(x, y) for y in ys)]
