@@ -27,8 +27,10 @@ def question_of(record):
             return len(answer) >= 2 and record["without"] not in answer
         return answer in record["answers"]
 
-    feedback = record.get("feedback", "")
-    return Question(record["question"], record["answers"][0], feedback, feedback, accepts)
+    right = wrong = record.get("feedback", "")
+    if ".Wrong" in right:  # a full stop said over the praise of a mini task
+        right, wrong = right[: right.index("Wrong")], right[right.index("Wrong") :]
+    return Question(record["question"], record["answers"][0], right, wrong, accepts)
 
 
 def clock_of(name, keys, texts):

@@ -1,0 +1,108 @@
+"""The options of `python -m agent.run`, and which of them go together."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+# For each option, those that would have no effect beside it, or would undo it.
+_LOCAL = ("micro", "mini", "task", "words", "max_steps", "questions", "report", "wipe_skills")
+_CONFLICTS = {
+    "connect": _LOCAL,
+    "env": (*_LOCAL, "connect", "skills", "disguise", "human"),
+    "human": ("agent", "skills", "wipe_skills"),
+    "skills": ("wipe_skills",),
+}
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def _writable(text: str) -> str:
+    """Checked at the start, so that a long run is not lost at its end."""
+    path = Path(text)
+    if path.is_dir():
+        raise ArgumentTypeError(f"{text!r} is a folder")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ArgumentTypeError(f"cannot write into the folder {str(path.parent)!r}")
+    return text
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="python -m agent.run",
+        description="Run an agent on the General AI Challenge, or in a small world.",
+        epilog="Exit status: 0 if every task passed, 1 if one did not, 2 for bad input.",
+    )
+    add = parser.add_argument_group("what to learn").add_argument
+    add("--micro", action="append", default=[], metavar="TASKS", help="7, 7.2, 1-7, 1,4,5.3 or all")
+    add(
+        "--mini",
+        action="append",
+        default=[],
+        nargs="?",
+        const="all",
+        metavar="TASKS",
+        help="mini tasks, 0 to 5 (default: all)",
+    )
+    add(
+        "--task",
+        action="append",
+        default=[],
+        metavar="MODULE:NAME",
+        help="a task of your own, or all in a module or .py file; may be repeated",
+    )
+    add("--connect", metavar="ADDRESS", help="an official environment: tcp://HOST:PORT or PORT")
+    add("port", nargs="?", help="the same, as the official launcher passes it")
+    add("--env", metavar="NAME", help="a world for the ucai agent: shipped, or a Gymnasium id")
+
+    add = parser.add_argument_group("who learns").add_argument
+    add("--agent", choices=["policy", "forward", "ucai"], help="default: policy; ucai with --env")
+    add("--human", action="store_true", help="play the learner yourself")
+    add("--skills", type=_writable, metavar="FILE", help="start from this file, and save to it")
+    add("--wipe-skills", action="store_true", help="forget everything between tasks")
+
+    add = parser.add_argument_group("how").add_argument
+    add("--seed", type=int, default=0)
+    add("--max-steps", type=_positive, default=100_000, metavar="N", help="for a task (100000)")
+    add("--questions", type=_positive, default=200, metavar="N", help="in a mini task (200)")
+    add("--cycles", type=_positive, default=200, metavar="N", help="in a world (200)")
+    add("--words", metavar="FILE", help="the words that questions use, commonest first")
+    add("--disguise", action="store_true", help="permute letters, digits and marks")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print the results as JSON")
+    add("--report", type=_writable, metavar="FILE.html", help="write them as a web page too")
+    return parser
+
+
+def parse(arguments: Sequence[str] | None = None) -> Namespace:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.port and (options.connect or options.micro or options.mini or options.task):
+        parser.error(f"unexpected {options.port!r}: a list of tasks is written 1,4,5.3")
+    options.connect = options.connect or options.port
+    given = {name for name, value in vars(options).items() if value != parser.get_default(name)}
+    for name, others in _CONFLICTS.items():
+        for other in given.intersection(others) if name in given else ():
+            parser.error(f"--{name} and --{other.replace('_', '-')} do not go together")
+    options.agent = options.agent or ("ucai" if options.env else "policy")
+    if (options.agent == "ucai") != bool(options.env) or ("cycles" in given and not options.env):
+        parser.error("--agent ucai and --cycles need --env NAME, which no other agent takes")
+    if given.isdisjoint(["micro", "mini", "task", "connect", "env"]):
+        parser.error("nothing to learn: try --micro 7")
+    if options.skills and options.agent != "policy":
+        parser.error("only the policy agent has --skills")
+    if options.skills and options.report and _same_file(options.skills, options.report):
+        parser.error("--report would overwrite the file of --skills")
+    if options.human and not sys.stdin.isatty():
+        parser.error("--human needs a terminal")
+    return options
+
+
+def _same_file(one: str, other: str) -> bool:
+    return Path(one).resolve() == Path(other).resolve()
