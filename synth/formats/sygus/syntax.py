@@ -1,0 +1,102 @@
+"""S-expressions and SMT-LIB's literals. An atom keeps the spelling that it had in the file."""
+
+import re
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from primitives.values import INT_LIMIT
+from synth.errors import InputError
+
+Expression = str | tuple["Expression", ...]
+Constant = str | int | bool
+
+MAX_DEPTH = 100
+
+_GRAMMAR = r"""
+start: _expression*
+list: "(" _expression* ")"
+_expression: ATOM | list
+ATOM: /"[^"]*(""[^"]*)*"/ | /\|[^|]*\|/ | /[^\s()";|]+/
+%ignore /\s+|;[^\n]*/
+"""
+_ESCAPE = re.compile(r'""|\\u\{([0-2]?[0-9a-fA-F]{1,4})\}|\\u([0-9a-fA-F]{4})')
+
+
+class _Tuples(Transformer[Token, Any]):
+    def list(self, children: list[Expression]) -> Expression:
+        return tuple(children)
+
+    start = list
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Tuples())
+
+
+def read(text: str) -> tuple[Expression, ...]:
+    try:
+        expressions: Any = _parser().parse(text)
+    except UnexpectedInput as error:
+        token = getattr(error, "token", None)
+        cause = {None: "a quote is not closed", "$END": "a parenthesis is not closed"}.get(
+            getattr(token, "type", None), "this parenthesis closes nothing"
+        )
+        raise InputError(f"line {error.line}: {cause}", text, error.pos_in_stream) from None
+    layer = expressions
+    for _ in range(MAX_DEPTH + 1):
+        layer = [child for parent in layer if isinstance(parent, tuple) for child in parent]
+    if layer:
+        raise InputError(f"parentheses are nested more than {MAX_DEPTH} deep")
+    return tuple(expressions)
+
+
+def write(expression: Expression) -> str:
+    if isinstance(expression, str):
+        return str(expression)
+    return f"({' '.join(map(write, expression))})"
+
+
+def atoms(expression: Expression) -> list[str]:
+    if isinstance(expression, str):
+        return [expression]
+    return [atom for child in expression for atom in atoms(child)]
+
+
+def complaint(expression: Expression, message: str) -> InputError:
+    """An error that gives the line on which `expression` starts."""
+    lines = [atom.line for atom in atoms(expression) if isinstance(atom, Token)]
+    return InputError(f"line {lines[0]}: {message}" if lines else message)
+
+
+def constant(expression: Expression) -> Constant | None:
+    """The value, if the expression is a literal."""
+    match expression:
+        case "true" | "false":
+            return expression == "true"
+        case str() if expression.startswith('"'):
+            return _ESCAPE.sub(_unescape, expression[1:-1])
+        case str() if re.fullmatch(r"-?[0-9]+", expression):
+            if len(expression) > 20 or abs(int(expression)) >= INT_LIMIT:
+                raise complaint(expression, "integers must be smaller than 2^62")
+            return int(expression)
+        case ("-", str(digits)) if type(number := constant(digits)) is int:
+            return -number
+    return None
+
+
+def literal(value: Constant) -> Expression:
+    """The inverse of `constant`."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return str(value) if value >= 0 else ("-", str(-value))
+    escaped = re.sub(r"[^ -~]|\\", lambda found: f"\\u{{{ord(found[0]):x}}}", value)
+    return '"' + escaped.replace('"', '""') + '"'
+
+
+def _unescape(found: re.Match[str]) -> str:
+    code = found[1] or found[2]
+    return chr(int(code, 16)) if code else '"'

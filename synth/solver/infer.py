@@ -1,0 +1,106 @@
+"""The type that examples have in common, or a message that points at the odd one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from reprlib import repr as brief
+from typing import Any
+
+from attrs import frozen
+
+from synth.errors import InputError
+from synth.lang.show import show_type
+from synth.lang.types import DOUBLE, INT, TCon, TVar, Type, arrow, signature, variables
+from synth.lang.unify import match, substitute
+from synth.lang.values import conform, type_of
+
+
+@frozen
+class Row:
+    """Values as the user gave them: the arguments, then the output if there is one."""
+
+    kind: str
+    number: int
+    values: tuple[Any, ...]
+    labelled: bool = True
+
+    @property
+    def arity(self) -> int:
+        return len(self.values) - self.labelled
+
+    def complaint(self, position: int, message: str) -> InputError:
+        place = "the output" if position == self.arity else f"argument {position + 1}"
+        return InputError(f"{self.kind} {self.number}, {place}: {message}")
+
+
+def infer(rows: Sequence[Row]) -> Type:
+    """What is left open, as by empty lists, is taken to be Int."""
+    arity, _ = Counter(row.arity for row in rows).most_common(1)[0]
+    check_arity(rows, arity, "the others have")
+    type = arrow(*(_common_type(rows, position) for position in range(arity + 1)))
+    return substitute(type, dict.fromkeys(variables(type), INT))
+
+
+def instantiate(declared: Type, rows: Sequence[Row]) -> Type:
+    """The declared type, with its variables standing for what the rows hold."""
+    parameters, result = signature(declared)
+    check_arity(rows, len(parameters), f"{show_type(declared)} takes")
+    bindings: dict[str, Type] = {}
+    for position, pattern in enumerate([*parameters, result]):
+        if variables(pattern) and not signature(pattern)[0]:
+            found = match(pattern, _common_type(rows, position)) or {}
+            bindings = {name: type for name, type in found.items() if not variables(type)} | bindings
+    return substitute(declared, dict.fromkeys(variables(declared), INT) | bindings)
+
+
+def check_arity(rows: Sequence[Row], arity: int, reason: str) -> None:
+    for row in rows:
+        if row.arity != arity:
+            count = f"{row.arity} argument{'s' * (row.arity != 1)}"
+            raise InputError(f"{row.kind} {row.number} has {count}, but {reason} {arity}")
+
+
+def conformed(row: Row, type: Type) -> tuple[Any, ...]:
+    """The row's values in the one representation that programs use."""
+    parameters, result = signature(type)
+    values = []
+    for position, (value, wanted) in enumerate(zip(row.values, [*parameters, result], strict=False)):
+        try:
+            values.append(conform(value, wanted))
+        except InputError as error:
+            raise row.complaint(position, error.message) from None
+    return tuple(values)
+
+
+def _common_type(rows: Sequence[Row], position: int) -> Type:
+    holders: dict[Type, list[Row]] = {}
+    for row in rows:
+        if position < len(row.values):
+            try:
+                holders.setdefault(type_of(row.values[position]), []).append(row)
+            except InputError as error:
+                raise row.complaint(position, error.message) from None
+    common: Type = TVar("a")
+    ranked = sorted(holders.items(), key=lambda entry: -len(entry[1]))
+    for type, (row, *_) in ranked:
+        joined = _join(common, type)
+        if joined is None:
+            usual = next(group[0] for other, group in ranked if _join(other, type) is None or other == type)
+            raise row.complaint(
+                position,
+                f"{brief(row.values[position])} has type {show_type(type)}, "
+                f"but {usual.kind} {usual.number} has {show_type(common)} there",
+            )
+        common = joined
+    return common
+
+
+def _join(left: Type, right: Type) -> Type | None:
+    """The type that holds the values of both. A whole number may stand for a Double."""
+    if isinstance(left, TVar) or isinstance(right, TVar):
+        return right if isinstance(left, TVar) else left
+    if {left, right} == {INT, DOUBLE}:
+        return DOUBLE
+    if left.name != right.name or len(left.arguments) != len(right.arguments):
+        return None
+    joined = [each for each in map(_join, left.arguments, right.arguments) if each is not None]
+    return TCon(left.name, tuple(joined)) if len(joined) == len(left.arguments) else None

@@ -1,0 +1,99 @@
+"""What a program must do. `synth.solver.specify` builds one from whatever the user gave."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from attrs import field, frozen
+
+from primitives import BUILTINS
+from primitives.values import FAIL
+from synth.errors import Failure
+from synth.lang.program import Program
+from synth.lang.show import show_value
+from synth.lang.terms import Lit
+from synth.lang.types import Type, signature
+from synth.lang.values import freeze
+
+_nearly_equal = next(builtin for builtin in BUILTINS if builtin.name == "~=")
+
+
+@frozen
+class Example:
+    inputs: tuple[Any, ...]
+    output: Any
+    near: bool = False
+    """Whether Doubles in the output need only be as close as `~=` asks."""
+    number: int = field(default=0, eq=False, repr=False)
+    """Where the user put it, counted from 1."""
+
+    def holds(self, value: Any) -> bool:
+        if value is FAIL:
+            return False
+        return bool(_nearly_equal(value, self.output) if self.near else value == self.output)
+
+
+@frozen
+class Spec:
+    type: Type
+    examples: tuple[Example, ...] = ()
+    forbidden: tuple[Example, ...] = ()
+    """Outputs that must not be."""
+    unlabelled: tuple[tuple[Any, ...], ...] = ()
+    """Inputs without outputs, on which a good answer is defined."""
+    predicate: Callable[[Any], bool] | None = None
+    """Whatever could not be turned into examples. It takes a Program, or a constant's value."""
+    probes: tuple[tuple[Any, ...], ...] = ()
+    """Inputs on which the predicate calls the program."""
+    literals: tuple[Lit, ...] = ()
+    """The constants that the predicate mentions."""
+
+    def misses(self, program: Program) -> list[Example]:
+        return [each for each in self.examples if not each.holds(program.attempt(*each.inputs))]
+
+    def accepts(self, program: Program) -> bool:
+        return (
+            all(each.holds(program.attempt(*each.inputs)) for each in self.examples)
+            and not any(each.holds(program.attempt(*each.inputs)) for each in self.forbidden)
+            and self.satisfies_predicate(program)
+        )
+
+    def satisfies_predicate(self, program: Program) -> bool:
+        if self.predicate is None:
+            return True
+        parameters, _ = signature(self.type)
+        try:
+            return bool(self.predicate(program if parameters else program()))
+        except (Failure, ArithmeticError, LookupError, ValueError):
+            return False  # such as `f(x)[0]` where this candidate gives an empty list
+
+    def contradiction(self) -> str | None:
+        """A sentence that names two examples which no function can both meet."""
+        first: dict[Hashable, Example] = {}
+        for example in self.examples:
+            earlier = first.setdefault(freeze(example.inputs), example)
+            if not (earlier.holds(example.output) or example.holds(earlier.output)):
+                return (
+                    f"examples {earlier.number} and {example.number} contradict each other: "
+                    f"{self.show(earlier)}, but {self.show(example)}"
+                )
+        for banned in self.forbidden:
+            wanted = first.get(freeze(banned.inputs))
+            if wanted is not None and banned.holds(wanted.output):
+                return f"example {wanted.number} is both required and forbidden: {self.show(wanted)}"
+        return None
+
+    def show(self, example: Example) -> str:
+        """The example as a predicate."""
+        _, result = signature(self.type)
+        relation = "~=" if example.near else "=="
+        return f"{self.show_call(example.inputs)} {relation} {show_value(example.output, result)}"
+
+    def show_call(self, inputs: tuple[Any, ...]) -> str:
+        parameters, _ = signature(self.type)
+        shown = map(show_value, inputs, parameters)
+        return " ".join(["f", *(_as_argument(text) for text in shown)])
+
+
+def _as_argument(text: str) -> str:
+    compound = text[0] == "-" or (text[0].isalpha() and " " in text) or " % " in text
+    return f"({text})" if compound and text[0] not in "\"'[(" else text

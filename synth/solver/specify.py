@@ -1,0 +1,154 @@
+"""The door through which every kind of specification enters."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from reprlib import repr as brief
+from types import CodeType
+from typing import Any
+
+from attrs import evolve
+
+from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
+from synth.errors import InputError
+from synth.files import StrPath
+from synth.lang.parse import parse_type
+from synth.lang.show import show_type
+from synth.lang.terms import Lit
+from synth.lang.types import DOUBLE, TCon, TVar, Type, parts, signature, variables
+from synth.lang.unify import match
+from synth.lang.values import freeze, type_of
+from synth.library import Library
+from synth.solver.infer import Row, check_arity, conformed, infer, instantiate
+from synth.solver.interrogate import calls, interrogate
+from synth.solver.predicate import read_predicate
+from synth.solver.spec import Example, Spec
+
+Specification = Spec | str | Callable[[Any], Any] | Iterable[Sequence[Any]]
+
+MAX_PROBES = 256
+
+
+def specify(
+    spec: Specification,
+    type: str | Type | None = None,
+    library: Library | StrPath | None = None,
+    *,
+    forbidden: Iterable[Sequence[Any]] = (),
+    unlabelled: Iterable[Any] = (),
+) -> Spec:
+    """Read examples (the arguments, then the output), a Python predicate or MagicHaskeller's.
+
+    `forbidden` holds examples that must be false. `unlabelled` holds tuples of arguments.
+    """
+    declared = parse_type(type) if isinstance(type, str) else type
+    if not isinstance(declared, TCon | TVar | None):
+        raise InputError(f'type must be text such as "String -> Int", not {brief(type)}')
+    banned = _rows("forbidden example", forbidden)
+    bare = [
+        Row("unlabelled input", number, each if _is_row(each, tuple) else (each,), labelled=False)
+        for number, each in enumerate(unlabelled, 1)
+    ]
+    if isinstance(spec, Spec):
+        base = spec
+    elif isinstance(spec, str):
+        base = _from_text(spec, declared, Library.of(library))
+    elif callable(spec):
+        base = _from_function(spec, declared)
+    else:
+        base = _from_rows(_rows("example", spec), [*banned, *bare], declared)
+    check_arity([*banned, *bare], len(signature(base.type)[0]), f"{show_type(base.type)} takes")
+    return evolve(
+        base,
+        examples=_distinct(base.examples),
+        forbidden=_distinct([*base.forbidden, *_examples(banned, base.type)]),
+        unlabelled=_distinct_inputs([*base.unlabelled, *(conformed(r, base.type) for r in bare)]),
+    )
+
+
+def _from_rows(rows: list[Row], others: list[Row], declared: Type | None) -> Spec:
+    if declared is None and not any(row.labelled for row in [*rows, *others]):
+        raise InputError('there are no examples: give some, as in [("abc", "cba")]')
+    type = infer([*rows, *others]) if declared is None else instantiate(declared, [*rows, *others])
+    return Spec(type, _examples(rows, type))
+
+
+def _from_text(text: str, declared: Type | None, library: Library) -> Spec:
+    if declared is None or not variables(declared):
+        spec = read_predicate(text, declared, library)
+    elif match(declared, (spec := read_predicate(text, None, library)).type) is None:
+        raise InputError(f"the predicate needs f :: {show_type(spec.type)}, not {show_type(declared)}")
+    return _with_probes(spec)
+
+
+def _from_function(predicate: Callable[[Any], Any], declared: Type | None) -> Spec:
+    found = interrogate(predicate)
+    rows, banned = _rows("example", found.required), _rows("forbidden example", found.forbidden)
+    if declared is None and not rows and not banned:
+        raise InputError('the predicate does not show its type: pass one, as type="String -> Int"')
+    spec = _from_rows(rows, banned, declared)
+    spec = evolve(spec, examples=tuple(evolve(each, near=False) for each in spec.examples))
+    if found.complete:
+        return spec
+    constants = _constants(getattr(predicate, "__code__", None))
+    literals = dict.fromkeys(Lit(value, type_of(value)) for value in constants)
+    return _with_probes(evolve(spec, predicate=predicate, literals=tuple(literals)))
+
+
+def _with_probes(spec: Spec) -> Spec:
+    parameters, result = signature(spec.type)
+    if spec.predicate is None or not parameters:
+        return spec
+    from synth.search.probes import sample_inputs
+
+    results = [value for (value,) in sample_inputs([result], 4)]
+    seen = calls(spec.predicate, results)
+    rows = [Row("call of f, number", n, inputs, False) for n, inputs in enumerate(seen, 1)]
+    check_arity(rows, len(parameters), f"{show_type(spec.type)} takes")
+    probes = [*spec.probes, *(conformed(row, spec.type) for row in rows)]
+    return evolve(spec, probes=_distinct_inputs(probes)[:MAX_PROBES])
+
+
+def _constants(code: CodeType | None) -> list[int | float | str]:
+    found: list[int | float | str] = []
+    for value in code.co_consts if code else ():
+        if isinstance(value, CodeType):
+            found += _constants(value)
+        elif type(value) is str or (type(value) in (int, float) and abs(value) < INT_LIMIT):
+            found.append(value)
+    return found
+
+
+def _rows(kind: str, given: Iterable[Sequence[Any]]) -> list[Row]:
+    if not isinstance(given, Iterable) or isinstance(given, str | Mapping):
+        raise InputError(f'expected {kind}s such as [("abc", "cba")], not {brief(given)}')
+    rows = []
+    for number, each in enumerate(given, 1):
+        if not _is_row(each, tuple, list) or not each:
+            message = "must be a tuple of the arguments, then the output"
+            raise InputError(f"{kind} {number} {message}, not {brief(each)}")
+        rows.append(Row(kind, number, tuple(each)))
+    return rows
+
+
+def _is_row(value: Any, *kinds: type) -> bool:
+    constructed = value is Nothing or isinstance(value, Just | Left | Right)
+    return isinstance(value, kinds) and not constructed
+
+
+def _examples(rows: list[Row], type: Type) -> tuple[Example, ...]:
+    near = DOUBLE in parts(signature(type)[1])  # nobody types 0.30000000000000004
+    values = [conformed(row, type) for row in rows]
+    return tuple(
+        Example(each[:-1], each[-1], near, row.number)
+        for row, each in zip(rows, values, strict=True)
+    )
+
+
+def _distinct(examples: Iterable[Example]) -> tuple[Example, ...]:
+    first: dict[Any, Example] = {}
+    for example in examples:
+        first.setdefault(freeze((example.inputs, example.output, example.near)), example)
+    return tuple(first.values())
+
+
+def _distinct_inputs(inputs: Iterable[tuple[Any, ...]]) -> tuple[tuple[Any, ...], ...]:
+    return tuple({freeze(each): each for each in inputs}.values())
