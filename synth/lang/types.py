@@ -11,6 +11,9 @@ from attrs import frozen
 class TVar:
     name: str
 
+    def __str__(self) -> str:
+        return self.name
+
 
 @frozen(cache_hash=True)
 class TCon:
@@ -18,6 +21,9 @@ class TCon:
 
     name: str
     arguments: tuple[Type, ...] = ()
+
+    def __str__(self) -> str:
+        return show_type(self)
 
 
 Type = TVar | TCon
@@ -29,6 +35,9 @@ class Scheme:
 
     type: Type
     comparable: frozenset[str] = frozenset()
+
+    def __str__(self) -> str:
+        return show_scheme(self)
 
 
 def list_of(element: Type) -> TCon:
@@ -78,3 +87,31 @@ def parts(type: Type) -> Iterator[Type]:
 def variables(type: Type) -> tuple[str, ...]:
     """In order of first appearance."""
     return tuple(dict.fromkeys(part.name for part in parts(type) if isinstance(part, TVar)))
+
+
+def holds_function(type: Type) -> bool:
+    return any(map(is_function, parts(type)))
+
+
+def show_type(type: Type, precedence: int = 0) -> str:
+    """As Haskell writes it. `precedence` is 1 left of an arrow and 2 under a constructor."""
+    if isinstance(type, TVar):
+        return type.name
+    match type.name, type.arguments:
+        case "[]", (element,):
+            return "String" if element == CHAR else f"[{show_type(element)}]"
+        case "()", fields:
+            return f"({', '.join(map(show_type, fields))})"
+        case "->", (parameter, result):
+            text, binding = f"{show_type(parameter, 1)} -> {show_type(result)}", 0
+        case name, arguments:
+            text = " ".join([name, *(show_type(argument, 2) for argument in arguments)])
+            binding = 1 if arguments else 2
+    return text if binding >= precedence else f"({text})"
+
+
+def show_scheme(scheme: Scheme) -> str:
+    context = ", ".join(f"Ord {name}" for name in sorted(scheme.comparable))
+    if len(scheme.comparable) > 1:
+        context = f"({context})"
+    return f"{context} => {scheme.type}" if context else str(scheme.type)

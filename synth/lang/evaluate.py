@@ -1,0 +1,174 @@
+"""The reference evaluator: a term is compiled once to closures, and then run."""
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
+
+from attrs import frozen
+
+from primitives.primitive import Primitive
+from synth.lang.convert import (
+    Thunk,
+    Undefined,
+    force,
+    from_builtin,
+    to_builtin,
+    total,
+    untrusted,
+)
+from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
+from synth.lang.parse import scheme_of
+from synth.lang.sharing import share
+from synth.lang.terms import Skill, Term
+from synth.lang.types import TCon, Type, signature
+from synth.lang.unify import match, substitute
+from synth.lang.values import Convert
+
+_Code = Callable[[tuple[Any, ...]], Any]
+"""From the values of the variables in scope, outermost first, to a value. Failure is raised."""
+
+_ITEMS_A_STEP = 64
+
+
+@frozen
+class Limits:
+    length: int = 10_000_000
+    """A primitive fails if its result is a longer list."""
+    fuel: int = 20_000_000
+    """Steps for one run: each call of a lambda or a skill, and every 64 list items built."""
+
+
+def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
+    """The value of a closed term, or FAIL.
+
+    A function takes all its arguments, returns a value or FAIL, and has fresh fuel for each call.
+    """
+    machine = _Machine(limits)
+    core = share(lower(term, type))
+    parameters, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
+    machine.evaluated.update(parameters)
+    code = machine.compile(body, tuple(parameters))
+
+    def run(*arguments: Any) -> Any:
+        machine.fuel = limits.fuel
+        return code(arguments)
+
+    function = total(*signature(type), run)
+    return function if parameters else function()
+
+
+def is_shipped(primitive: Primitive) -> bool:
+    return getattr(primitive.function, "__module__", "").startswith("primitives.")
+
+
+class _Machine:
+    def __init__(self, limits: Limits) -> None:
+        self.fuel = limits.fuel
+        self.evaluated: set[Local] = set()
+        """Variables that never hold a Thunk."""
+        self._length = limits.length
+        self._skills: dict[tuple[Skill, Type], Any] = {}
+
+    def compile(self, core: Core, scope: tuple[Local, ...]) -> _Code:
+        match core:
+            case Literal(value):
+                return lambda _: value
+            case Function(parameters, body):
+                return self._function(self.compile(body, (*scope, *parameters)))
+            case Let(local, value, body):
+                bound, rest = self._delay(value, scope), self.compile(body, (*scope, local))
+                return lambda env: rest((*env, bound(env)))
+            case Call(Primitive() as primitive, type, arguments):
+                return self._primitive(primitive, type, arguments, scope)
+            case Call(Skill() as skill, type, arguments):
+                if (skill, type) not in self._skills:
+                    self._skills[skill, type] = self.compile(share(lower(skill.term, type)), ())
+                definition = self._skills[skill, type]
+                head: _Code = lambda _: definition(())  # noqa: E731
+            case Call(Local() as local, _, arguments):
+                head = self._variable(local, scope)
+        if not arguments:
+            return head
+        codes = [self._delay(argument, scope) for argument in arguments]
+        return lambda env: head(env)(*[code(env) for code in codes])
+
+    def _function(self, body: _Code) -> _Code:
+        def close(env: tuple[Any, ...]) -> Callable[..., Any]:
+            def call(*arguments: Any) -> Any:
+                self.fuel -= 1
+                if self.fuel < 0:
+                    raise Undefined
+                return body(env + arguments)
+
+            return call
+
+        return close
+
+    def _variable(self, local: Local, scope: tuple[Local, ...]) -> _Code:
+        slot = scope.index(local)
+        if local in self.evaluated:
+            return itemgetter(slot)
+        return lambda env: value.force() if (value := env[slot]).__class__ is Thunk else value
+
+    def _delay(self, core: Core, scope: tuple[Local, ...]) -> _Code:
+        """Code that cannot fail, and does no work until its value is needed."""
+        if isinstance(core, Call) and isinstance(core.head, Local) and not core.arguments:
+            return itemgetter(scope.index(core.head))
+        code = self.compile(core, scope)
+        return code if isinstance(core, Literal | Function) else lambda env: Thunk(code, env)
+
+    def _primitive(
+        self, primitive: Primitive, type: Type, arguments: Sequence[Core], scope: tuple[Local, ...]
+    ) -> _Code:
+        scheme = scheme_of(primitive).type
+        bindings = match(scheme, type) or {}
+        parameters, result = signature(scheme)
+        codes = [
+            self._delay(argument, scope)
+            if index in primitive.lazy
+            else self.compile(argument, scope)
+            for index, argument in enumerate(arguments[: len(parameters)])
+        ]
+        if is_shipped(primitive):
+            function, finish = primitive.function, from_builtin(result, bindings)
+        else:
+            types = [substitute(parameter, bindings) for parameter in parameters]
+            actual = substitute(result, bindings)
+            function, finish = untrusted(types, actual, primitive.function, primitive.lazy), None
+        adapters = [to_builtin(parameter, bindings) for parameter in parameters]
+        code = _call(function, list(map(_after, codes, adapters)))
+        code = _after(_after(code, force if primitive.lazy else None), finish)
+        if isinstance(result, TCon) and result.name == "[]":
+            code = self._bounded(code)
+        # A type variable in the result may stand for a function, which takes the rest.
+        rest = [self._delay(argument, scope) for argument in arguments[len(parameters) :]]
+        return (lambda env: code(env)(*[more(env) for more in rest])) if rest else code
+
+    def _bounded(self, code: _Code) -> _Code:
+        longest = self._length
+        short = min(longest, _ITEMS_A_STEP - 1)
+
+        def run(env: tuple[Any, ...]) -> Any:
+            items = code(env)
+            if len(items) > short:
+                self.fuel -= len(items) // _ITEMS_A_STEP
+                if self.fuel < 0 or len(items) > longest:
+                    raise Undefined
+            return items
+
+        return run
+
+
+def _after(code: _Code, convert: Convert | None) -> _Code:
+    return code if convert is None else lambda env: convert(code(env))
+
+
+def _call(function: Callable[..., Any], codes: Sequence[_Code]) -> _Code:
+    match codes:  # the common arities are spelt out: they run twice as fast
+        case [first]:
+            return lambda env: function(first(env))
+        case [first, second]:
+            return lambda env: function(first(env), second(env))
+        case [first, second, third]:
+            return lambda env: function(first(env), second(env), third(env))
+    return lambda env: function(*[code(env) for code in codes])

@@ -1,0 +1,189 @@
+"""Hindley-Milner inference over syntax, which also picks overloads and the types of numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from math import isfinite
+
+from primitives.values import INT_LIMIT
+from synth.errors import InputError, nearest
+from synth.lang.overloads import Choice, Overloads
+from synth.lang.syntax import (
+    MAX_DEPTH,
+    Annotated,
+    Apply,
+    Constant,
+    Expression,
+    Lambda,
+    Name,
+    Number,
+    builtin_names,
+    error_at,
+    too_deep,
+)
+from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var
+from synth.lang.types import (
+    DOUBLE,
+    INT,
+    RATIO,
+    Scheme,
+    TCon,
+    Type,
+    arrow,
+    holds_function,
+    is_function,
+    variables,
+)
+from synth.lang.unify import Unifier, match, name_unknowns, substitute
+
+Names = Mapping[str, Sequence[Definition]]
+_Build = Callable[[], Term]
+"""Makes a term once the overloads in it are settled."""
+
+_MAX_DIGITS = 400
+_PYTHON_HABITS = {"!=": "/=", "len": "length", "true": "True", "false": "False"}
+
+
+class Inference:
+    """Types one expression."""
+
+    def __init__(self, names: Names, scheme_of: Callable[[Definition], Scheme]) -> None:
+        self._names = names
+        self._scheme_of = scheme_of
+        self._unifier = Unifier()
+        self._overloads = Overloads(self._unifier)
+        self._comparable: list[tuple[Type, int]] = []
+
+    def run(self, expression: Expression, wanted: Type | None) -> tuple[Term, Scheme]:
+        build, type = self._infer(expression, (), 0, wanted)
+        if wanted is not None:
+            self._expect(wanted, type, expression)
+        if conflict := self._overloads.settle():
+            raise self._no_overload(conflict)
+        term = build()
+        comparable: set[str] = set()
+        for compared, position in self._comparable:
+            if holds_function(compared := self._unifier.resolve(compared)):
+                raise error_at(position, "functions cannot be compared")
+            comparable.update(variables(compared))
+        type = self._unifier.resolve(type)
+        names = name_unknowns([type])
+        kept = comparable.intersection(variables(type))
+        constrained = frozenset(names[name].name if name in names else name for name in kept)
+        return term, Scheme(substitute(type, names), constrained)
+
+    def _infer(
+        self, node: Expression, scope: tuple[tuple[str, Type], ...], depth: int, hint: Type | None
+    ) -> tuple[_Build, Type]:
+        """`hint` is the type that will be expected, so that an error is found where it is made."""
+        if depth > MAX_DEPTH:
+            raise too_deep(node.position)
+        match node:
+            case Apply(_, function, argument):
+                build_function, type = self._infer(function, scope, depth + 1, None)
+                parameter, result = self._as_function(type, argument)
+                build_argument, actual = self._infer(argument, scope, depth + 1, parameter)
+                self._expect(parameter, actual, argument)
+                return lambda: App(build_function(), build_argument()), result
+            case Lambda(_, name, body):
+                parameter, hint = self._split(hint) or (self._unifier.fresh(), None)
+                build_body, result = self._infer(body, ((name, parameter), *scope), depth + 1, hint)
+                return lambda: Lam(build_body()), arrow(parameter, result)
+            case Annotated(position, expression, scheme):
+                build, actual = self._infer(expression, scope, depth + 1, scheme.type)
+                self._expect(scheme.type, actual, expression)
+                self._constrain(scheme, scheme.type, position)
+                return build, scheme.type
+            case Constant(_, literal):
+                return lambda: literal, literal.type
+            case Number():
+                return self._number(node)
+            case Name():
+                for index, (name, type) in enumerate(() if node.builtin else scope):
+                    if name == node.text != "_":
+                        return lambda: Var(index), type  # noqa: B023
+                return self._reference(node, self._lookup(node, scope))
+
+    def _lookup(self, node: Name, scope: Sequence[tuple[str, Type]]) -> Sequence[Definition]:
+        if found := (builtin_names() if node.builtin else self._names).get(node.text):
+            return found
+        if node.text.startswith(","):
+            raise error_at(node.position, "this tuple has too many fields")
+        known = [*self._names, *(name for name, _ in scope)]
+        hint = nearest(_PYTHON_HABITS.get(node.text, node.text[:80]), known)
+        raise error_at(node.position, f"unknown name {node.text[:80]!r}{hint}")
+
+    def _reference(self, node: Name, definitions: Sequence[Definition]) -> tuple[_Build, Type]:
+        schemes = [self._scheme_of(definition) for definition in definitions]
+        options = [self._unifier.instantiate(scheme.type) for scheme in schemes]
+        choice = self._overloads.add(node, options)
+
+        def build() -> Term:
+            index = self._overloads.chosen(choice)
+            self._constrain(schemes[index], options[index], node.position)
+            return Ref(definitions[index])
+
+        return build, choice.type
+
+    def _number(self, node: Number) -> tuple[_Build, Type]:
+        hexadecimal = "x" in node.text.lower()
+        whole = hexadecimal or node.text.lstrip("-").isdigit()
+        options = [INT, DOUBLE, RATIO] if whole else [DOUBLE, RATIO]
+        choice = self._overloads.add(node, options)
+
+        def build() -> Term:
+            type = options[self._overloads.chosen(choice)]
+            exponent = "" if whole else node.text.lower().partition("e")[2]
+            if len(node.text) <= _MAX_DIGITS and abs(int(exponent or 0)) <= _MAX_DIGITS:
+                text = str(int(node.text, 16)) if hexadecimal else node.text
+                if type == DOUBLE:
+                    if isfinite(float(text)):
+                        return Lit(float(text), type)
+                elif max(map(abs, (exact := Fraction(text)).as_integer_ratio())) < INT_LIMIT:
+                    return Lit(int(exact) if type == INT else exact, type)
+            raise error_at(node.position, f"this number is out of range for {type}")
+
+        return build, choice.type
+
+    def _constrain(self, scheme: Scheme, instance: Type, position: int) -> None:
+        if scheme.comparable:
+            bindings = match(scheme.type, instance) or {}
+            for name in scheme.comparable & bindings.keys():
+                self._comparable.append((bindings[name], position))
+
+    def _split(self, type: Type | None) -> tuple[Type, Type] | None:
+        """The parameter and result of a type that is already known to be a function."""
+        match type and self._unifier.head(type):
+            case TCon("->", (parameter, result)):
+                return parameter, result
+        return None
+
+    def _as_function(self, type: Type, argument: Expression) -> tuple[Type, Type]:
+        if known := self._split(type):
+            return known
+        parameter, result = self._unifier.fresh(), self._unifier.fresh()
+        if not self._unifier.unify(type, arrow(parameter, result)):
+            [shown] = self._show(type)
+            message = f"one argument too many: what comes before it has type {shown}"
+            raise error_at(argument.position, message)
+        return parameter, result
+
+    def _expect(self, expected: Type, actual: Type, node: Expression) -> None:
+        if not self._unifier.unify(expected, actual):
+            wanted, found = self._show(expected, actual)
+            short = is_function(found) and not holds_function(wanted)
+            hint = "; is an argument missing?" if short else ""
+            raise error_at(node.position, f"expected {wanted}, but this has type {found}{hint}")
+
+    def _no_overload(self, choice: Choice) -> InputError:
+        [wanted] = self._show(choice.type)
+        if isinstance(choice.node, Number):
+            kind = "a number" if INT in choice.options else "a number with a fraction"
+            return error_at(choice.node.position, f"expected {wanted}, but this is {kind}")
+        options = "; ".join(str(self._show(option)[0]) for option in choice.options)
+        message = f"{choice.node.text!r} cannot have type {wanted}; its types are {options}"
+        return error_at(choice.node.position, message)
+
+    def _show(self, *types: Type) -> list[Type]:
+        resolved = [self._unifier.resolve(type) for type in types]
+        names = name_unknowns(resolved)
+        return [substitute(type, names) for type in resolved]

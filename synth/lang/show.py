@@ -1,0 +1,169 @@
+"""Text for types, terms and values, which parses back to the same thing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from primitives.values import FAIL
+from synth.errors import InputError
+from synth.lang.infer import Names
+from synth.lang.parse import parse_term
+from synth.lang.printer import Printer, show_literal, spelling
+from synth.lang.syntax import builtin_names
+from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, eta_reduce, subterms
+from synth.lang.typed import Typed, annotate
+from synth.lang.types import (
+    CHAR,
+    RATIO,
+    STRING,
+    TCon,
+    TVar,
+    Type,
+    list_of,
+    parts,
+    show_scheme,
+    show_type,
+    signature,
+    variables,
+)
+from synth.lang.unify import match, substitute
+from synth.lang.values import CONSTRUCTORS, call_builtin, is_builtin, term_of, type_of
+
+__all__ = ["show_scheme", "show_term", "show_type", "show_value"]
+
+
+def show_term(term: Term, type: Type | None = None) -> str:
+    """A closed term. Given its type, an empty String shows as `""` and not as `[]`."""
+    term = _tidy(term)
+    if type is not None and call_builtin("[]") in subterms(term):
+        term = _with_empty_strings(annotate(term, type))
+    # Variables are named after the types that a reader would infer, so that text is stable.
+    root = annotate(term)
+    annotations = {root: type} if type and _hides_text(root.type, type) else {}
+    text = Printer(root, annotations).text
+    if all(map(_is_default, subterms(term))):
+        return text
+    return _disambiguated(root, annotations, text)
+
+
+def _tidy(term: Term) -> Term:
+    """Eta-reduced, except that the program's own parameters keep their names."""
+    return Lam(_tidy(term.body)) if isinstance(term, Lam) else _spelt_out(eta_reduce(term))
+
+
+def _spelt_out(term: Term) -> Term:
+    match term:
+        case App(function, argument):
+            return App(_spelt_out(function), _spelt_out(argument))
+        case Lam(body):
+            return Lam(_spelt_out(body))
+    return term_of(term.value, RATIO) if isinstance(term, Lit) and term.type == RATIO else term
+
+
+def _with_empty_strings(node: Typed) -> Term:
+    match node.term:
+        case App():
+            function, argument = node.parts
+            return App(_with_empty_strings(function), _with_empty_strings(argument))
+        case Lam():
+            return Lam(_with_empty_strings(node.parts[0]))
+    is_empty_text = node.term == call_builtin("[]") and node.type == STRING
+    return Lit("", STRING) if is_empty_text else node.term
+
+
+def _hides_text(general: Type, type: Type) -> bool:
+    """Whether the result is a String, but no argument would tell the general program so."""
+    parameters, result = signature(general)
+    given = {part for parameter in parameters for part in parts(parameter)}
+    bindings = match(general, type) or {}
+    lists = (list_of(TVar(name)) for name in bindings if bindings[name] == CHAR)
+    return any(text in parts(result) and text not in given for text in lists)
+
+
+def _is_default(term: Term) -> bool:
+    """Whether the parser, left to itself, reads this part's text as this part."""
+    if isinstance(term, Ref):
+        return builtin_names().get(term.definition.name, [term.definition])[0] == term.definition
+    return not isinstance(term, Lit) or term.type != RATIO
+
+
+def _disambiguated(root: Typed, annotations: dict[Typed, Type], text: str) -> str:
+    """Annotates the first part that is misread, until none is."""
+    nodes, names = root.walk(), _names(root.term)
+    wanted = spelling(root.term)
+    while True:
+        try:
+            read = spelling(parse_term(text, names)[0])
+        except InputError:
+            read = []
+        if read == wanted:
+            return text
+        misread = (
+            index
+            for index, node in enumerate(nodes)
+            if not _is_default(node.term) and wanted[index : index + 1] != read[index : index + 1]
+        )
+        places = (place for index in misread for place in _places(nodes, index))
+        if (place := next((p for p in places if p not in annotations), None)) is None:
+            return text
+        annotations[place] = _spellable(place.type)
+        text = Printer(root, annotations).text
+
+
+def _places(nodes: list[Typed], index: int) -> Iterator[Typed]:
+    """Where an annotation could settle the overload at `index`, the neatest first."""
+    head = call = nodes[index]
+    while index and isinstance(nodes[index - 1].term, App) and nodes[index - 1].parts[0] is call:
+        call = nodes[index := index - 1]
+    if isinstance(head.term, Ref):
+        default = annotate(Ref(_names(head.term)[head.term.definition.name][0])).type
+        for argument, expected in zip(call.spine()[1], signature(default)[0], strict=False):
+            if not variables(argument.type) and match(expected, argument.type) is None:
+                yield argument
+        if not variables(call.type) and call is not head:
+            yield call
+    yield head
+
+
+def _spellable(type: Type) -> Type:
+    """Unknowns get the same name wherever they appear, since annotations share their variables."""
+    return substitute(type, {name: TVar(name.replace("?", "t")) for name in variables(type)})
+
+
+def _names(term: Term) -> Names:
+    """The shipped names, behind any of the user's own that the term has."""
+    names: dict[str, tuple[Definition, ...]] = dict(builtin_names())
+    for part in dict.fromkeys(part for part in subterms(term) if isinstance(part, Ref)):
+        if not is_builtin(part):
+            names[part.definition.name] = (part.definition, *names.get(part.definition.name, ()))
+    return names
+
+
+def show_value(value: Any, type: Type | None = None, *, nested: bool = False) -> str:
+    """A value in Haskell's notation. `nested` brackets it as the argument of a function."""
+    if value is FAIL or callable(value):
+        return "undefined" if value is FAIL else "<function>"
+    if type is None or isinstance(type, TVar):
+        type = type_of(value)
+    match type:
+        case TCon("[]", (element,)) if element != CHAR and not isinstance(value, str):
+            return f"[{', '.join([show_value(item, element) for item in value])}]"
+        case TCon("[]"):
+            return show_literal(Lit("".join(value), STRING))
+        case TCon("()", fields):
+            return f"({', '.join(map(show_value, value, fields))})"
+        case TCon("Maybe" | "Either", arguments):
+            text = "Nothing"
+            for constructor, argument in zip(CONSTRUCTORS[type.name], arguments, strict=True):
+                if isinstance(value, constructor):
+                    text = (
+                        f"{constructor.__name__} {show_value(value.value, argument, nested=True)}"
+                    )
+        case TCon("Ratio"):
+            text = f"{value.numerator} % {value.denominator}"
+        case _:
+            term = term_of(value, type)
+            if isinstance(term, Ref):
+                return term.definition.name
+            text = show_literal(Lit(value, type))
+            return f"({text})" if nested and text.startswith("-") else text
+    return f"({text})" if nested and " " in text else text

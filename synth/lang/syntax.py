@@ -1,0 +1,123 @@
+"""Expressions as they were written: with names and positions, and before any type is known."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TypeVar
+
+from attrs import define
+
+import primitives
+from primitives.primitive import Primitive
+from synth.errors import InputError
+from synth.lang.terms import Lit
+from synth.lang.types import Scheme
+
+MAX_LENGTH = 500_000
+MAX_DEPTH = 100
+LONGEST_RUN = 20
+"""Longer lists and operator chains become balanced trees, so that no term is deep."""
+
+KEYWORDS = frozenset({"if", "then", "else", "let", "in", "forall"})
+_PUNCTUATION = frozenset({"\\", "->", "=>", "::", "..", "="})
+_OPERATOR = re.compile(r"[!#$%&*+./<=>?@\\^|~:-]+")
+_IDENTIFIER = re.compile(r"[^\W\d][\w']*")
+
+T = TypeVar("T")
+
+
+@define(eq=False)
+class Name:
+    position: int
+    text: str
+    builtin: bool = False
+    """Set where notation such as `[x]` or `if` stands for the name, which nothing may shadow."""
+
+
+@define(eq=False)
+class Number:
+    position: int
+    text: str
+
+
+@define(eq=False)
+class Constant:
+    position: int
+    literal: Lit
+
+
+@define(eq=False)
+class Lambda:
+    position: int
+    parameter: str
+    body: Expression
+
+
+@define(eq=False)
+class Apply:
+    position: int
+    function: Expression
+    argument: Expression
+
+
+@define(eq=False)
+class Annotated:
+    position: int
+    expression: Expression
+    scheme: Scheme
+
+
+Expression = Name | Number | Constant | Lambda | Apply | Annotated
+
+
+def error_at(position: int | None, message: str) -> InputError:
+    """An error that gets its text from the entry point that it passes through."""
+    return InputError(message, None, position)
+
+
+def too_deep(position: int | None) -> InputError:
+    return error_at(position, f"this is nested over the limit of {MAX_DEPTH} levels")
+
+
+def is_operator(name: str) -> bool:
+    return _OPERATOR.fullmatch(name) is not None
+
+
+def is_name(name: str) -> bool:
+    """Whether programs can refer to a definition that has this name."""
+    spelt = is_operator(name) or _IDENTIFIER.fullmatch(name) is not None
+    return spelt and name not in KEYWORDS | _PUNCTUATION
+
+
+@cache
+def builtin_names() -> dict[str, tuple[Primitive, ...]]:
+    """The overloads of each shipped name, the default first."""
+    names: dict[str, tuple[Primitive, ...]] = {}
+    for builtin in primitives.BUILTINS:
+        names[builtin.name] = (*names.get(builtin.name, ()), builtin)
+    return names
+
+
+def tuple_name(width: int) -> str:
+    """The name of the constructor of tuples this wide."""
+    return "," * (width - 1) or "()"
+
+
+def balanced(items: Sequence[T], join: Callable[[T, T], T]) -> T:
+    middle = len(items) // 2
+    if not middle:
+        return items[0]
+    return join(balanced(items[:middle], join), balanced(items[middle:], join))
+
+
+def list_literal(items: Sequence[T], call: Callable[..., T]) -> T:
+    """What `[a, b, c]` stands for, where `call(name, *arguments)` applies a builtin."""
+    runs = []
+    for start in range(0, len(items) or 1, LONGEST_RUN):
+        run = call("[]")
+        for item in reversed(items[start : start + LONGEST_RUN]):
+            run = call(":", item, run)
+        runs.append(run)
+    return balanced(runs, lambda left, right: call("++", left, right))

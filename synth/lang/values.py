@@ -1,0 +1,209 @@
+"""Python values seen as values of the language: their types, and checks against a type."""
+
+import reprlib
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import isfinite
+from numbers import Integral, Rational, Real
+from typing import Any
+
+from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
+from synth.errors import InputError
+from synth.lang.syntax import builtin_names, list_literal, tuple_name
+from synth.lang.terms import Lit, Ref, Term, apply
+from synth.lang.types import (
+    BOOL,
+    CHAR,
+    DOUBLE,
+    INT,
+    ORDERING,
+    RATIO,
+    STRING,
+    TCon,
+    TVar,
+    Type,
+    list_of,
+    tuple_of,
+)
+from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, name_unknowns, substitute
+
+Convert = Callable[[Any], Any]
+CONSTRUCTORS: dict[str, Sequence[type[Just | Left | Right]]] = {
+    "Maybe": (Just,),
+    "Either": (Left, Right),
+}
+"""For each sum type, the constructor that holds each of its type arguments."""
+
+_NOTHING = type(Nothing)
+_KINDS: dict[type, str] = {
+    bool: "Bool",
+    str: "String",
+    Integral: "Int",
+    Rational: "Ratio",
+    Real: "Double",
+    list: "[]",
+    Just: "Maybe",
+    _NOTHING: "Maybe",
+    Left: "Either",
+    Right: "Either",
+    tuple: "()",
+}
+_SCALARS = {"Bool": BOOL, "String": STRING, "Int": INT, "Ratio": RATIO, "Double": DOUBLE}
+
+
+@lru_cache(maxsize=256)
+def _kind(cls: type) -> str | None:
+    return next((kind for base, kind in _KINDS.items() if issubclass(cls, base)), None)
+
+
+def type_of(*values: Any) -> Type:
+    """The one type of all the values, with a variable for whatever they leave open.
+
+    Text is a String, never a Char. Whole numbers among fractional ones take their type.
+    """
+    type = column_type(values, Unifier().fresh)
+    return substitute(type, name_unknowns([type]))
+
+
+def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int = 0) -> Type:
+    """`type_of` the values, with `unknown()` for each part that they leave open."""
+    if depth > MAX_TYPE_DEPTH:
+        raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
+    samples = {_kind(type(value)): value for value in reversed(values)}
+    if None in samples:
+        raise InputError(f"{reprlib.repr(samples[None])} is not a value that programs can use")
+    if samples.keys() in ({"Int", "Double"}, {"Int", "Ratio"}):
+        del samples["Int"]
+    if not samples:
+        return unknown()
+    kind = next(iter(samples))
+    if kind == "()":
+        samples = {str(len(value)): value for value in reversed(values)} | samples
+        del samples["()"]
+    if len(samples) > 1:
+        one, other, *_ = map(reprlib.repr, reversed(samples.values()))
+        raise InputError(f"{one} and {other} have different types")
+    if kind in _SCALARS:
+        return _SCALARS[kind]
+    if kind == "[]":
+        return list_of(column_type([x for value in values for x in value], unknown, depth + 1))
+    if kind == "()":
+        return tuple_of(*[column_type(c, unknown, depth + 1) for c in zip(*values, strict=True)])
+    assert kind is not None
+    columns = [[v.value for v in values if isinstance(v, side)] for side in CONSTRUCTORS[kind]]
+    return TCon(kind, tuple([column_type(column, unknown, depth + 1) for column in columns]))
+
+
+def freeze(value: Any) -> Hashable:
+    """A hashable stand-in: values of one type are equal exactly when their stand-ins are."""
+    if isinstance(value, list | tuple):
+        return tuple(map(freeze, value))
+    frozen: Hashable = value
+    return frozen
+
+
+def conform(value: Any, type: Type) -> Any:
+    """A copy of a user's value as the language holds one of that type, or an InputError."""
+    return checker(type)(value)
+
+
+@lru_cache(maxsize=1024)
+def checker(type: Type) -> Convert:
+    """`conform` for one type. A type variable admits any value, unchanged."""
+    if isinstance(type, TVar):
+        return lambda value: value
+    inner = [checker(argument) for argument in type.arguments]
+
+    def refuse(value: Any) -> Any:
+        raise InputError(f"expected {type}, but got {_describe(value)}")
+
+    def check_string(value: Any) -> Any:
+        if isinstance(value, str):
+            return str(value)
+        return "".join(check_list(value))
+
+    def check_list(value: Any) -> Any:
+        if isinstance(value, list | range) or value.__class__ is tuple:
+            return list(map(inner[0], value))
+        return value if isinstance(value, str) and isinstance(element, TVar) else refuse(value)
+
+    def check_tuple(value: Any) -> Any:
+        if _kind(value.__class__) not in ("()", "[]") or len(value) != len(inner):
+            refuse(value)
+        return tuple([check(field) for check, field in zip(inner, value, strict=True)])
+
+    def check_sum(value: Any) -> Any:
+        for constructor, check in zip(CONSTRUCTORS[type.name], inner, strict=True):
+            if isinstance(value, constructor):
+                return constructor(check(value.value))
+        return Nothing if type.name == "Maybe" and isinstance(value, _NOTHING) else refuse(value)
+
+    match type:
+        case TCon("[]", (element,)):
+            return check_string if element == CHAR else check_list
+        case TCon("()"):
+            return check_tuple
+        case TCon("Maybe" | "Either"):
+            return check_sum
+        case TCon("->"):
+            return lambda value: value if callable(value) else refuse(value)
+    kinds, convert, is_valid = _SCALAR_CHECKS[type]
+
+    def check_scalar(value: Any) -> Any:
+        valid = _kind(value.__class__) in kinds and is_valid(value)
+        return convert(value) if valid else refuse(value)
+
+    return check_scalar
+
+
+def is_small_ratio(value: Rational) -> bool:
+    return bool(abs(value.numerator) < INT_LIMIT > value.denominator)
+
+
+_SCALAR_CHECKS: dict[Type, tuple[Sequence[str], Convert, Convert]] = {
+    INT: (["Int"], int, lambda n: -INT_LIMIT < n < INT_LIMIT),
+    DOUBLE: (["Double", "Int"], float, lambda x: abs(x) < 2**1024 and isfinite(x)),
+    RATIO: (["Ratio", "Int"], Fraction, is_small_ratio),
+    CHAR: (["String"], str, lambda text: len(text) == 1),
+    BOOL: (["Bool"], bool, lambda _: True),
+    ORDERING: (["Int"], int, lambda n: -1 <= n <= 1),
+}
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, int) and abs(value) >= INT_LIMIT:
+        return "a whole number beyond the limit of 2**62"
+    return reprlib.repr(value)
+
+
+def call_builtin(name: str, *arguments: Term) -> Term:
+    """The default overload of a shipped name, applied."""
+    return apply(Ref(builtin_names()[name][0]), *arguments)
+
+
+def is_builtin(term: Term) -> bool:
+    return isinstance(term, Ref) and term.definition in builtin_names().get(
+        term.definition.name, ()
+    )
+
+
+def term_of(value: Any, type: Type) -> Term:
+    """The term that spells a value that holds no function."""
+    match type:
+        case TCon("[]", (element,)) if element != CHAR:
+            return list_literal([term_of(item, element) for item in value], call_builtin)
+        case TCon("()", fields):
+            return call_builtin(tuple_name(len(fields)), *map(term_of, value, fields))
+        case TCon("Maybe" | "Either", arguments):
+            for constructor, argument in zip(CONSTRUCTORS[type.name], arguments, strict=True):
+                if isinstance(value, constructor):
+                    return call_builtin(constructor.__name__, term_of(value.value, argument))
+            return call_builtin("Nothing")
+        case TCon("Ratio") if value.denominator > 1:
+            return call_builtin("%", Lit(value.numerator, INT), Lit(value.denominator, INT))
+        case TCon("Bool"):
+            return call_builtin(str(value))
+        case TCon("Ordering"):
+            return call_builtin(("LT", "EQ", "GT")[value + 1])
+    return Lit(value, type)
