@@ -1,0 +1,116 @@
+"""`synth solve`: programs from examples, a predicate or a SyGuS file."""
+
+import json
+import sys
+import time
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from primitives.values import FAIL
+from synth.cli.options import library_from
+from synth.cli.specs import EXAMPLES, add_spec_options, positive, problem_from, spec_from
+from synth.errors import needs_extra
+from synth.lang.program import Program
+from synth.lang.show import show_type, show_value
+from synth.lang.types import signature
+from synth.solver.api import solutions, solve
+from synth.solver.exemplify import differences
+from synth.solver.outcome import NotFound
+from synth.solver.spec import Spec
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.formatter_class = RawDescriptionHelpFormatter
+    parser.epilog = EXAMPLES.format(command="synth solve")
+    add_spec_options(parser)
+    parser.add_argument("-n", type=positive(int), default=1, help="how many answers (default 1)")
+    parser.add_argument(
+        "--timeout", type=positive(float), default=10, metavar="S", help="seconds (default 10)"
+    )
+    parser.add_argument("--python", action="store_true", help="print standalone Python")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--guide", metavar="FILE", help="a network from `synth guide`")
+    parser.add_argument("--seed", type=int, default=0)
+
+
+def run(options: Namespace) -> int:
+    started = time.monotonic()
+    spec, answers = _search(options)
+    found: list[tuple[str, Program]] = []
+    failure = None
+    try:
+        for text, program in answers:
+            found.append((text, program))
+            if not options.json:
+                print(_python(program, len(found)) if options.python else text, flush=True)
+    except NotFound as error:
+        failure = error
+    if options.json:
+        print(json.dumps(_report(spec, found, failure, time.monotonic() - started)))
+    elif not found:
+        print(f"not found: {failure}", file=sys.stderr)
+    else:
+        _hint(spec, [program for _, program in found])
+    return 0 if found else 1
+
+
+def _search(options: Namespace) -> tuple[Spec, Iterator[tuple[str, Program]]]:
+    settings: dict[str, Any] = {"timeout": options.timeout, "seed": options.seed}
+    if options.guide:
+        with needs_extra("neural"):
+            from synth.neural.guide import load
+        settings["guide"] = load(options.guide)
+    problem = problem_from(options)
+    if problem is not None:
+        spec = problem.spec
+    else:
+        settings["library"] = library_from(options)
+        spec = spec_from(options, settings["library"])
+
+    def answers() -> Iterator[tuple[str, Program]]:
+        if problem is not None:
+            many = problem.solutions(**settings) if options.n > 1 else [problem.solve(**settings)]
+            yield from ((answer.definition, answer.program) for answer in many)
+        else:
+            programs = solutions(spec, **settings) if options.n > 1 else [solve(spec, **settings)]
+            yield from ((str(program), program) for program in programs)
+
+    return spec, islice(answers(), options.n)
+
+
+def _python(program: Program, rank: int) -> str:
+    source = program.to_python("f" if rank == 1 else f"f{rank}").rstrip()
+    return source if rank == 1 else f"\n\n{source}"
+
+
+def _report(
+    spec: Spec, found: list[tuple[str, Program]], failure: NotFound | None, seconds: float
+) -> dict[str, Any]:
+    answers = [
+        {"program": text, "cost": program.cost, "python": program.to_python()}
+        for text, program in found
+    ]
+    report = {"type": show_type(spec.type), "answers": answers, "seconds": round(seconds, 3)}
+    if failure is not None and not found:
+        report["not_found"] = {
+            "reason": failure.reason,
+            "message": str(failure),
+            "nearest": failure.nearest and str(failure.nearest),
+            "misses": [example.number for example in failure.misses],
+        }
+    return report
+
+
+def _hint(spec: Spec, programs: list[Program]) -> None:
+    """Say which further examples would tell the answers apart."""
+    parameters, result = signature(spec.type)
+    like = [example.inputs for example in spec.examples]
+    for difference in differences(programs, like=like) if parameters else ():
+        outputs = [
+            "undefined" if output is FAIL else show_value(output, result)
+            for output in difference.outputs
+        ]
+        call = spec.show_call(difference.inputs)
+        print(f"they differ on {call}: {' | '.join(outputs)}", file=sys.stderr)

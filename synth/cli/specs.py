@@ -1,0 +1,57 @@
+"""The specification on a command line, as `solve` and `check` take it."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+
+from synth.cli.options import add_library_options
+from synth.errors import InputError
+from synth.formats import sygus
+from synth.formats.examples import read_specification
+from synth.lang.parse import parse_type
+from synth.library import Library
+from synth.solver.spec import Spec
+from synth.solver.specify import specify
+
+EXAMPLES = """examples:
+  {command} 'Ada Lovelace -> A. Lovelace' 'Alan Turing -> A. Turing'
+  {command} '"abcde", 2 -> "de"' '"xyz", 1 -> "z"'
+  {command} 'f [3, 1, 2] == [1, 2, 3] && f [2, 1] == [1, 2]'
+  {command} examples.txt
+  {command} problem.sl"""
+
+
+def add_spec_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "spec",
+        nargs="+",
+        metavar="SPEC",
+        help="an example 'INPUTS -> OUTPUT', a predicate over f, a file with one of them on each"
+        " line (- is standard input), a .json list of examples, or a SyGuS .sl file",
+    )
+    parser.add_argument("--type", metavar="T", help="the type of f, if it is not to be inferred")
+    add_library_options(parser)
+
+
+def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) < math.inf:
+            raise ArgumentTypeError(f"must be more than 0, not {text}")
+        return value
+
+    return number
+
+
+def problem_from(options: Namespace) -> sygus.Problem | None:
+    """The SyGuS problem, if that is what was given."""
+    paths = [word for word in options.spec if word.lower().endswith((".sl", ".sy"))]
+    if not paths or "->" in paths[0]:
+        return None
+    if len(options.spec) > 1 or options.type or options.library or options.primitives:
+        raise InputError(f"{paths[0]} sets its own examples, type and grammar: give it alone")
+    return sygus.load(paths[0])
+
+
+def spec_from(options: Namespace, library: Library) -> Spec:
+    type = parse_type(options.type) if options.type else None
+    return specify(read_specification(options.spec, type), type, library)
