@@ -25,6 +25,21 @@ def make_quadruple(w, x, y, z):
     return (w, x, y, z)
 
 
+@primitive("a -> b -> c -> d -> e -> (a, b, c, d, e)", name=",,,,")
+def make_quintuple(v, w, x, y, z):
+    return (v, w, x, y, z)
+
+
+@primitive("a -> b -> c -> d -> e -> f -> (a, b, c, d, e, f)", name=",,,,,")
+def make_sextuple(u, v, w, x, y, z):
+    return (u, v, w, x, y, z)
+
+
+@primitive("a -> b -> c -> d -> e -> f -> g -> (a, b, c, d, e, f, g)", name=",,,,,,")
+def make_septuple(t, u, v, w, x, y, z):
+    return (t, u, v, w, x, y, z)
+
+
 @primitive("(a, b) -> a")
 def fst(pair):
     return pair[0]

@@ -1,0 +1,124 @@
+"""Library files: MagicHaskeller's `PRIORITY EXPRESSION [:: TYPE]`, with two more kinds of line.
+
+`[PRIORITY] NAME = EXPRESSION [:: TYPE]` defines a skill, which is searched if it has a priority.
+`python NAME :: TYPE` says that the file needs a user's primitive.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from primitives.primitive import Primitive
+from synth.component import Component, definitions
+from synth.errors import InputError
+from synth.lang.parse import parse_scheme, parse_term, scheme_of
+from synth.lang.show import show_term
+from synth.lang.terms import Lam, Ref, Skill, Term, eta_reduce
+from synth.lang.types import Scheme, show_scheme
+from synth.names import SHIPPED, Names, names_with
+
+VERSION = 1
+MAX_COST = 1000
+
+_VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
+_CODE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")  # a quoted # starts no comment
+_USES = re.compile(r"# used (\d{1,18})\b")
+_NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
+_ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\s*=(?!=))?")
+
+
+def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -> list[Component]:
+    names = names_with(primitives)
+    components = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            component = _read_line(line, names)
+        except InputError as error:
+            message = f"{source}, line {number}: {error.message}"
+            raise InputError(message, error.text, error.position) from None
+        if component is not None:
+            components.append(component)
+    return components
+
+
+def write_library(components: Sequence[Component]) -> str:
+    lines = [f"# magicsynth library, version {VERSION}"]
+    defined = set(SHIPPED)
+    for component in components:
+        entry = _typed(component.term, component.scheme)
+        for needed in definitions([component.term]):
+            if needed in defined:
+                continue
+            defined.add(needed)
+            if isinstance(needed, Primitive):
+                lines.append(f"python {needed.name} :: {show_scheme(scheme_of(needed))}")
+            elif (needed, needed.scheme) == (component.skill, component.scheme):
+                entry = _definition(needed)
+            else:
+                lines.append(_definition(needed))
+        remark = f"  # used {component.uses}" if component.uses else ""
+        lines.append(f"{component.cost - 1} {entry}{remark}")
+    return "\n".join(lines) + "\n"
+
+
+def _definition(skill: Skill) -> str:
+    return f"{skill.name} = {_typed(skill.term, skill.scheme)}"
+
+
+def _typed(term: Term, scheme: Scheme) -> str:
+    text = show_term(term)
+    if isinstance(term, Ref):  # an overloaded name comes with a type, but ours says as much
+        text = text.partition(" :: ")[0]
+    elif isinstance(term, Lam) or " :: " in text:
+        text = f"({text})"
+    return f"{text} :: {show_scheme(scheme)}"
+
+
+def _read_line(line: str, names: Names) -> Component | None:
+    """The line's component, if it has one. A skill that it defines is added to `names`."""
+    code = _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
+    remark = line[len(code) :]
+    if (version := _VERSION.match(remark)) and int(version[1]) > VERSION:
+        raise InputError(f"the file has version {version[1]}, and this release reads {VERSION}")
+    if not code.strip():
+        return None
+    if need := _NEED.match(code):
+        with _within(line, need.start("type")):
+            _require(need["name"], parse_scheme(need["type"]), names)
+        return None
+    entry = _ENTRY.match(code)
+    if entry is None or not (entry["priority"] or entry["name"]):
+        raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)
+    with _within(line, entry.end()):
+        term, scheme = parse_term(code[entry.end() :], names)
+    term = eta_reduce(term)
+    if name := entry["name"]:
+        if name in names and isinstance(names[name][0], Skill):
+            raise InputError(f"{name!r} is already defined", line, entry.start("name"))
+        names[name] = (skill := Skill(name, term, scheme),)
+        term = Ref(skill)
+    if not entry["priority"]:
+        return None
+    if float(entry["priority"]) >= MAX_COST:
+        raise InputError(f"a priority must be under {MAX_COST}", line, entry.start("priority"))
+    uses = _USES.match(remark)
+    return Component(term, scheme, int(entry["priority"]) + 1, int(uses[1]) if uses else 0)
+
+
+def _require(name: str, scheme: Scheme, names: Names) -> None:
+    wanted = f"this needs the Python primitive {name} :: {show_scheme(scheme)}"
+    given = names.get(name, (None,))[0]
+    if given is None or given in SHIPPED:
+        raise InputError(f"{wanted}; pass it in primitives=[...], or with --primitives FILE.py")
+    if show_scheme(scheme_of(given)) != show_scheme(scheme):
+        raise InputError(f"{wanted}, but the one given is {show_scheme(scheme_of(given))}")
+
+
+@contextmanager
+def _within(line: str, start: int) -> Iterator[None]:
+    """Turns positions in the part of a line from `start` into positions in the line."""
+    try:
+        yield
+    except InputError as error:
+        position = None if error.position is None else start + error.position
+        raise InputError(error.message, line, position) from None
