@@ -1,0 +1,144 @@
+"""Python values to words and back, by type. Values of a type variable are Ints."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import Any, Protocol
+
+import numpy as np
+
+from primitives.values import FAIL, Just, Left, Nothing, Right
+from synth.errors import InputError
+from synth.lang.types import BOOL, CHAR, DOUBLE, INT, RATIO, STRING, TCon, Type, tuple_of
+from synth.native import layout as at
+from synth.native.memory import BYTES, MEMORY, Space, Words, put, view
+
+Decoder = Callable[[int], Any]
+
+_REALS = BYTES.cast("d")
+_HALF_WORDS = BYTES.cast("I")
+# Led by its value as a Double, a fraction orders correctly as a plain tuple.
+_RATIO_FIELDS = tuple_of(DOUBLE, INT, INT)
+
+
+class Functions(Protocol):
+    """How functions cross over, which takes more than memory."""
+
+    def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int: ...
+
+    def callable(self, closure: int, type: Type) -> Callable[..., Any]: ...
+
+
+class Codec:
+    def __init__(self, functions: Functions) -> None:
+        self._functions = functions
+        self._decoders: dict[Type, Decoder] = {}
+
+    def encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
+        """A whole column at once, which costs little more than one value."""
+        if FAIL not in values:
+            return self._encode(values, type, space)
+        words = np.full(len(values), at.FAILED)
+        defined = [position for position, value in enumerate(values) if value is not FAIL]
+        words[defined] = self._encode([values[position] for position in defined], type, space)
+        return words
+
+    def decode(self, words: Sequence[int], type: Type) -> list[Any]:
+        decode = self._decoder(type)
+        return [FAIL if word == at.FAILED else decode(word) for word in words]
+
+    def _encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
+        match type:
+            case TCon("Char"):
+                return _code_points("".join(values)) + at.CHARACTER
+            case TCon("[]", (TCon("Char"),)):
+                points = _code_points("".join(values))
+                start = space.reserve(len(points))
+                np.add(points, at.CHARACTER, out=view(start, len(points)))
+                return _sequences(start, values)
+            case TCon("[]", (element,)):
+                elements = self._encode(list(chain.from_iterable(values)), element, space)
+                return _sequences(put(space, elements), values)
+            case TCon("Double"):
+                boxes = put(space, (np.array(values, np.float64) + 0.0).view(np.int64))
+                return np.arange(len(values)) + (at.DOUBLE + boxes)
+            case TCon("Ratio"):
+                fields = [(float(ratio), ratio.numerator, ratio.denominator) for ratio in values]
+                return self._encode(fields, _RATIO_FIELDS, space)
+            case TCon("()", fields):
+                table = np.empty((len(values), len(fields)), np.int64)
+                for position, field in enumerate(fields):
+                    table[:, position] = self._encode([v[position] for v in values], field, space)
+                return _sequences(put(space, table.ravel()), values)
+            case TCon("Maybe" | "Either", _):
+                words = np.empty(len(values), np.int64)
+                for tag, layout in _layouts(type).items():
+                    chosen = [position for position, value in enumerate(values) if value[0] == tag]
+                    words[chosen] = self._encode([values[i] for i in chosen], layout, space)
+                return words
+            case TCon("->"):
+                closures = [self._functions.closure(function, type, space) for function in values]
+                return np.array(closures, np.int64)
+        return np.array(values, np.int64)
+
+    def _decoder(self, type: Type) -> Decoder:
+        if type not in self._decoders:
+            self._decoders[type] = self._new_decoder(type)
+        return self._decoders[type]
+
+    def _new_decoder(self, type: Type) -> Decoder:
+        simple: dict[Type, Decoder] = {
+            BOOL: bool,
+            CHAR: lambda word: chr(word - at.CHARACTER),
+            DOUBLE: lambda word: _REALS[word & at.ADDRESS_MASK],
+            RATIO: lambda word: Fraction(*_elements(word)[1:]),
+            STRING: _text,
+        }
+        match type:
+            case TCon("[]", (element,)) if type != STRING:
+                each = self._decoder(element)
+                return _elements if each is int else lambda word: [*map(each, _elements(word))]
+            case TCon("()", fields):
+                parts = [self._decoder(field) for field in fields]
+                return lambda word: tuple(f(x) for f, x in zip(parts, _elements(word), strict=True))
+            case TCon("Maybe" | "Either", _):
+                by_tag = {tag: self._decoder(layout) for tag, layout in _layouts(type).items()}
+                return lambda word: _construct(*by_tag[_elements(word)[0]](word))
+            case TCon("->"):
+                return lambda word: self._functions.callable(word, type)
+        return simple.get(type, int)
+
+
+def _layouts(type: TCon) -> dict[int, Type]:
+    """Each constructor's tag, and its values' shape as plain tuples."""
+    if type.name == "Maybe":
+        return {Nothing.tag: tuple_of(INT), Just.tag: tuple_of(INT, *type.arguments)}
+    left, right = type.arguments
+    return {Left.tag: tuple_of(INT, left), Right.tag: tuple_of(INT, right)}
+
+
+def _construct(tag: int, *fields: Any) -> Any:
+    return {Just.tag: Just, Left.tag: Left, Right.tag: Right}[tag](*fields) if fields else Nothing
+
+
+def _code_points(text: str) -> Words:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+
+
+def _sequences(start: int, values: Sequence[Any]) -> Words:
+    """The words for `values`, whose elements lie one after another from `start`."""
+    sizes = np.fromiter(map(len, values), np.int64, len(values))
+    if len(values) and sizes.max() > at.LONGEST:
+        raise InputError(f"a list or string to search on may hold at most {at.LONGEST:,} items")
+    return (sizes << at.ADDRESS_BITS) + (sizes.cumsum() - sizes) + (at.REFERENCE + start)
+
+
+def _elements(word: int) -> list[int]:
+    start = word & at.ADDRESS_MASK
+    return MEMORY[start : start + ((word - at.REFERENCE) >> at.ADDRESS_BITS)].tolist()
+
+
+def _text(word: int) -> str:
+    start = 2 * (word & at.ADDRESS_MASK)
+    low_halves = _HALF_WORDS[start : start + 2 * ((word - at.REFERENCE) >> at.ADDRESS_BITS) : 2]
+    return str(low_halves.tobytes(), "utf-32-le", "surrogatepass")

@@ -1,0 +1,181 @@
+"""The compiled evaluator: a node's value in an environment, and what is done with values."""
+
+import numpy as np
+
+from synth.native import layout as at
+from synth.native.intrinsics import invoke, jit, jit_recursive, load, store
+from synth.native.words import address, bind, copy, enter, is_sequence, sequence, size
+
+_ODD = 0x2545F4914F6CDD1D
+_GOLDEN = 0x1E3779B97F4A7C15
+_KEYS = np.random.default_rng(0).integers(2**63, size=256) | 1
+_WEIGHT_PER_LENGTH = 16  # nested lists may hold this many times the longest list, in all
+
+
+@jit
+def mix(state: int, word: int) -> int:
+    state = (state + word) * _ODD
+    return state ^ ((state >> 32) & 0xFFFFFFFF)
+
+
+@jit_recursive
+def digest_deeply(word: int) -> int:
+    if word < at.REFERENCE or word >= at.CLOSURE:
+        return word
+    if word >= at.DOUBLE:
+        return mix(_GOLDEN, load(address(word)))
+    state = mix(_GOLDEN, size(word))
+    for offset in range(size(word)):
+        state = mix(state, digest_deeply(load(address(word) + offset)))
+    return state
+
+
+@jit
+def digest(word: int) -> int:
+    """Equal values have equal digests, wherever they lie."""
+    if word < at.REFERENCE:
+        return word
+    if size(word) <= len(_KEYS):
+        # Flat sequences are the hot case. The multiplications do not wait for each other.
+        state, highest = size(word) * _GOLDEN + _ODD, 0
+        for offset in range(size(word)):
+            element = load(address(word) + offset)
+            state += element * _KEYS[offset]
+            highest = max(highest, element)
+        if highest < at.REFERENCE:
+            return state
+    return digest_deeply(word)
+
+
+@jit_recursive
+def weight(word: int, low: int, high: int, most: int) -> int:
+    """The words that `relocate` would take; counting stops past `most`."""
+    if word < at.REFERENCE or word >= at.CLOSURE or not low <= address(word) < high:
+        return 0
+    if word >= at.DOUBLE:
+        return 1
+    total = size(word)
+    for offset in range(size(word)):
+        element = load(address(word) + offset)
+        if element >= at.REFERENCE and total <= most:
+            total += weight(element, low, high, most - total)
+    return total
+
+
+@jit_recursive
+def relocate(word: int, cursor: int, low: int, high: int) -> int:
+    """Copy what lies between `low` and `high` to the address in `cursor`, and advance that."""
+    if word < at.REFERENCE or word >= at.CLOSURE or not low <= address(word) < high:
+        return word
+    count = size(word) if word < at.DOUBLE else 1
+    start = load(cursor)
+    store(cursor, start + count)
+    if word >= at.DOUBLE:
+        copy(start, address(word), 1)
+        return at.DOUBLE + start
+    for offset in range(count):
+        element = load(address(word) + offset)
+        if element >= at.REFERENCE:
+            element = relocate(element, cursor, low, high)
+        store(start + offset, element)
+    return sequence(start, count)
+
+
+@jit
+def bounded(m: int, word: int) -> int:
+    if is_sequence(word):
+        longest = load(m + at.MAX_LENGTH)
+        if size(word) > longest:
+            return at.FAILED
+        heaviest = _WEIGHT_PER_LENGTH * longest
+        nested = size(word) and load(address(word)) >= at.REFERENCE
+        if nested and weight(word, 0, at.ADDRESS_MASK, heaviest) > heaviest:
+            return at.FAILED
+    return word
+
+
+@jit
+def ask_python(m: int, operation: int, arguments: int) -> int:
+    job = load(m + at.JOB)
+    if load(job + at.STOP):
+        return at.FAILED
+    store(m + at.ASKED, operation)
+    result = invoke(load(job + at.CALLBACK), m, arguments)
+    if result == at.INTERRUPTED:
+        store(job + at.STOP, 1)
+    return at.FAILED if load(job + at.STOP) else result
+
+
+@jit
+def recall_or_ask(m: int, operation: int, arguments: int, arity: int) -> int:
+    """Python runs once for each distinct tuple of arguments, for as long as the memo holds it."""
+    if not load(operation + at.SERIAL):
+        return ask_python(m, operation, arguments)
+    key = mix(_GOLDEN, load(operation + at.SERIAL))
+    for position in range(arity):
+        key = mix(key, digest(load(arguments + position)))
+    slot = m + at.MEMO_START + 2 * (key & (at.MEMO_SLOTS - 1))
+    if load(slot) == key:
+        return load(slot + 1)
+    result = ask_python(m, operation, arguments)
+    room = m + at.SCRATCH_START - load(m + at.KEPT)
+    finished = not load(load(m + at.JOB) + at.STOP)
+    if finished and weight(result, 0, at.ADDRESS_MASK, room) <= room:
+        store(slot, key)
+        store(slot + 1, relocate(result, m + at.KEPT, 0, at.ADDRESS_MASK))
+    return result
+
+
+@jit
+def look_up(environment: int, index: int) -> int:
+    for _ in range(index):
+        environment = load(environment + 1)
+    return load(environment)
+
+
+@jit_recursive
+def evaluate(m: int, node: int, environment: int, stale: int) -> int:
+    """Arguments are evaluated first; as failure is a value, that is as good as laziness."""
+    operation = load(node + at.OPERATION)
+    kind, arity = load(operation + at.KIND), load(operation + at.ARITY)
+    payload = load(operation + at.PAYLOAD)
+    if kind == at.CONSTANT:
+        return payload
+    if kind == at.VARIABLE and arity == 0:
+        return look_up(environment, payload)
+    if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
+        return at.FAILED
+    frame = load(m + at.STACK)
+    store(m + at.STACK, frame + arity * (1 + at.CLOSURE_SIZE))
+    binders = load(operation + at.BINDERS)
+    for position in range(arity):
+        child = load(node + at.CHILDREN + position)
+        if (binders >> 4 * position) & 15:
+            closure = frame + arity + position * at.CLOSURE_SIZE
+            store(closure + at.BODY, child)
+            store(closure + at.ENVIRONMENT, environment)
+            store(closure + at.STALE, stale)
+            value = at.CLOSURE + closure
+        elif load(child + at.VALUES) and not load(child + at.FREE) & stale:
+            value = load(load(child + at.VALUES) + load(m + at.COLUMN))
+        else:
+            value = evaluate(m, child, environment, stale)
+        if value == at.FAILED and not (load(operation + at.LAZY) >> position) & 1:
+            store(m + at.STACK, frame)
+            return at.FAILED
+        store(frame + position, value)
+    if kind == at.PRIMITIVE:
+        result = invoke(payload, m, frame) if payload else at.FAILED
+        if result == at.FAILED and (not payload or load(m + at.DEFERRED)):
+            store(m + at.DEFERRED, 0)
+            result = recall_or_ask(m, operation, frame, arity)
+        result = bounded(m, result)
+    elif kind == at.VARIABLE:
+        function = look_up(environment, payload)
+        result = function if function == at.FAILED else enter(m, function, frame, arity)
+    else:
+        for position in range(arity):
+            environment = bind(m, environment, load(frame + position))
+        result = evaluate(m, payload, environment, stale)
+    store(m + at.STACK, frame)
+    return result

@@ -1,0 +1,67 @@
+"""How values, programs and the machine lie in memory. Python and the kernels both follow it.
+
+Everything is a 64-bit word, and addresses count words. Values describe themselves, so one kernel
+serves every instance of a polymorphic primitive. From the lowest word to the highest:
+
+    FAILED < characters < Int, Bool and Ordering < sequences < doubles < closures
+
+Lists, strings, tuples and constructors (a tag, then the field) are all sequences. A sequence is
+its length and its address, so a slice copies nothing.
+"""
+
+from primitives.values import INT_LIMIT
+
+FAILED = -(2**63)
+INTERRUPTED = FAILED + 1  # what a call into Python leaves behind unless it finishes
+CHARACTER = FAILED + 2**32  # plus the code point
+REFERENCE = INT_LIMIT
+ADDRESS_BITS = 45
+ADDRESS_MASK = 2**ADDRESS_BITS - 1
+LONGEST = 2**17 - 3  # the two lengths above this one mark doubles and closures
+DOUBLE = REFERENCE + ((LONGEST + 1) << ADDRESS_BITS)
+CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
+CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit
+
+# An operation: what a node does with its children.
+KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL = range(6)
+# KIND, and the PAYLOAD that goes with it: machine code, or 0 for Python; a de Bruijn index; a
+# value; the node of a body that binds the children.
+PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)
+# BINDERS has four bits for each child: the lambdas around it. LAZY has one: it may fail.
+# SERIAL names it in the memo of calls into Python, for good; with 0 nothing is remembered.
+MAX_ARITY = 15
+
+# A node. VALUES is the address of its value on each test input, or 0. FREE has a bit for each
+# variable that it mentions.
+OPERATION, VALUES, FREE, CHILDREN = range(4)
+
+# A closure. STALE has a bit for each variable whose value is not the test input's.
+BODY, ENVIRONMENT, STALE = range(3)
+CLOSURE_SIZE = 3
+
+# An environment is a linked list of (value, rest), innermost first.
+CELL_SIZE = 2
+
+# A machine: one thread's registers, followed by its stack, memo and scratch space.
+TOP, LIMIT, STACK, FUEL, COLUMN, MAX_LENGTH, EVALUATE, JOB, KEPT = range(9)
+DEFERRED, ASKED = 9, 10  # machine code leaves this call to Python; the operation that Python runs
+STACK_START = 16
+MEMO_START = STACK_START + 2**18
+MEMO_SLOTS = 2**17
+KEPT_START = MEMO_START + 2 * MEMO_SLOTS
+SCRATCH_START = KEPT_START + 2**22
+MACHINE_SIZE = SCRATCH_START + 2**25
+
+# A job: a kernel to run for each index below COUNT, by as many machines as will.
+KERNEL, COUNT, LENGTH_LIMIT, ENVIRONMENTS, COLUMNS, NODES, WIDTH, OUT = range(8)
+BLOCKS, BLOCK_COUNT, FIRST = 8, 9, 10  # for `spell`
+TABLE, TABLE_MASK, CANDIDATES = 8, 9, 10  # for `admit`
+HEAP_END = 8  # for `remember`
+FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`
+STOP, EVALUATOR, CALLBACK, STRIDE = range(12, 16)
+NEXT, HEAP = 24, 25  # the counters have a cache line of their own
+JOB_SIZE = 34
+
+# A block of candidates: an operation, and for each child the rows to choose from.
+BLOCK_START, BLOCK_OPERATION, BLOCK_CHILDREN = range(3)
+CHOICE_SIZE = 3  # first node, number of nodes, words in each

@@ -1,0 +1,142 @@
+"""Machine code by address: compiled on first use, then loaded from a cache on disk."""
+
+import hashlib
+import inspect
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+import platformdirs
+
+from primitives.primitive import Primitive
+from synth.errors import InputError
+from synth.files import replacing
+from synth.lang.types import Type
+
+Function = Callable[..., Any]
+KERNELS = (
+    "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "remember", "scan"
+)  # fmt: skip
+# The files that decide what code comes out.
+_TOOLCHAIN = (
+    "layout", "intrinsics", "words", "runtime", "methods", "interpreter", "kernels", "lower", "calls", "compiler"
+)  # fmt: skip
+
+_lock = threading.RLock()
+_addresses: dict[str, int] = {}
+_seconds_compiling = 0.0
+
+
+def seconds_compiling() -> float:
+    """Time limits leave this out: it is spent once for each installation."""
+    return _seconds_compiling
+
+
+def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
+    """The address of each function's code, or 0 if it has to run in Python."""
+    symbols = [_symbol(function, type) for function, type in functions]
+    with _lock:
+        wanted: dict[str, Any] = dict(
+            zip([*KERNELS, *symbols], [*KERNELS, *functions], strict=True)
+        )
+        if missing := {symbol: job for symbol, job in wanted.items() if symbol not in _addresses}:
+            _link(_object_code(missing))
+    return [_addresses[symbol] for symbol in symbols]
+
+
+def kernel(name: str) -> int:
+    if name not in _addresses:
+        load([])
+    return _addresses[name]
+
+
+def target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        *_processor(), opt=2, codemodel="jitdefault", jit=True
+    )
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+@cache
+def _engine() -> Any:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+
+
+@cache
+def _folder() -> Path:
+    root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
+    sources = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in _TOOLCHAIN]
+    return Path(root, "native-" + _hash(sources, _processor(), llvmlite.__version__))
+
+
+def _hash(*things: object) -> str:
+    return hashlib.blake2b(ascii(things).encode(), digest_size=10).hexdigest()
+
+
+@cache
+def _symbol(function: Function, type: Type) -> str:
+    return "f" + _hash(list(_essence(function.__code__, function.__globals__, set())), type)
+
+
+def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iterator[object]:
+    """All that a function's behaviour rests on, and nothing of where it stands in its file."""
+    if code in seen:
+        return
+    seen.add(code)
+    yield code.co_code, code.co_names, code.co_argcount
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _essence(constant, names, seen)
+        else:
+            yield sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant
+    for used in map(names.get, code.co_names):
+        used = used.function if isinstance(used, Primitive) else used
+        if inspect.isfunction(used):
+            yield from _essence(used.__code__, used.__globals__, seen)
+        elif isinstance(used, int | float | str):
+            yield used
+        elif isinstance(used, tuple):
+            yield [each for each in used if isinstance(each, int | float | str)]
+
+
+def _object_code(wanted: dict[str, Any]) -> dict[str, bytes]:
+    """Empty code stands for a function that cannot be compiled."""
+    global _seconds_compiling
+    found = {}
+    for symbol in wanted:
+        with suppress(OSError):
+            found[symbol] = (_folder() / symbol).read_bytes()
+    if len(found) == len(wanted):
+        return found
+    started = time.monotonic()
+    from synth.native.build import build  # only a first run needs it
+
+    for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
+        found[symbol] = code
+        with suppress(OSError, InputError):  # without a cache, each process compiles for itself
+            _folder().mkdir(parents=True, exist_ok=True)
+            with replacing(_folder() / symbol) as draft:
+                draft.write_bytes(code)
+    _seconds_compiling += time.monotonic() - started
+    return found
+
+
+def _link(objects: dict[str, bytes]) -> None:
+    for code in filter(None, objects.values()):
+        _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
+    _engine().finalize_object()
+    _addresses.update({symbol: _engine().get_function_address(symbol) for symbol in objects})

@@ -1,0 +1,183 @@
+"""Operations: variables, values and terms, in the form that the compiled evaluator runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Any
+
+from primitives.primitive import Primitive
+from synth.errors import InputError
+from synth.lang.convert import total, untrusted
+from synth.lang.core import Call, Core, Function, Let, Literal, Local, _use, lower
+from synth.lang.evaluate import evaluate, is_shipped
+from synth.lang.parse import scheme_of
+from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
+from synth.lang.types import INT, RATIO, Type, arrow, is_function, parts, signature
+from synth.native import layout as at
+from synth.native.codec import Codec
+from synth.native.loader import load
+from synth.native.machine import ANSWERS, Machine, current
+from synth.native.memory import MEMORY, Arena, Space, put
+
+_serials = count(1)
+
+
+class Operation:
+    """A term at one type. Nodes refer to it by `address`, so whoever makes them keeps it alive."""
+
+    def __init__(self, term: Term, type: Type) -> None:
+        self.term = term
+        self.type = type
+        self.parameters, self.result = signature(type)
+        self.binders = binders_of(type)
+        if max([len(self.parameters), *self.binders]) > at.MAX_ARITY:
+            raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
+        self.in_python = False
+        self._space = Arena()
+        kind, payload, lazy = self._implement()
+        pure = not any(is_function(part) for each in self.parameters for part in parts(each))
+        binders = sum(number << 4 * position for position, number in enumerate(self.binders))
+        record = [kind, len(self.parameters), binders, lazy, payload, next(_serials) * pure]
+        self.address = put(self._space, record)
+        ANSWERS[self.address] = self
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The same in Python: it gives FAIL rather than raise."""
+        value = evaluate(self.term, self.type)
+        return value if self.parameters else lambda: value
+
+    def answer(self, machine: Machine, arguments: int) -> int:
+        values = [
+            CODEC.decode([MEMORY[arguments + position]], type)[0]
+            for position, type in enumerate(self.parameters)
+        ]
+        try:
+            return int(CODEC.encode([self.function(*values)], self.result, machine)[0])
+        except (OverflowError, InputError):  # too large a result
+            return at.FAILED
+
+    def _implement(self) -> tuple[int, int, int]:
+        """The kind, the payload, and a bit for each argument that may fail."""
+        match self.term:
+            case Var(index):
+                return at.VARIABLE, index, 0
+            case Lit(value):
+                return at.CONSTANT, int(CODEC.encode([value], self.type, self._space)[0]), 0
+            case Ref(Primitive() as primitive):
+                declared = scheme_of(primitive).type
+                code = machine_code([primitive])[0] if binders_of(declared) == self.binders else 0
+                self.in_python = not code
+                return at.PRIMITIVE, code, sum(1 << position for position in primitive.lazy)
+        core = lower(_definition(self.term), self.type)
+        scope, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
+        return at.DEFINED, assemble(body, tuple(scope), self._space), -1
+
+
+class _Foreign(Operation):
+    """A caller's Python function, used as an input."""
+
+    def __init__(self, function: Callable[..., Any], type: Type) -> None:
+        self.function = total(*signature(type), untrusted(*signature(type), function))
+        super().__init__(Var(0), type)
+
+    def _implement(self) -> tuple[int, int, int]:
+        return at.PRIMITIVE, 0, 0
+
+
+class Relation(Operation):
+    """A plain function that is compiled if it can be, though no program may call it."""
+
+    def __init__(self, function: Callable[..., Any], type: Type) -> None:
+        self._code = load([(function, INT)])[0]
+        self.function = total(*signature(type), function)
+        super().__init__(Var(0), type)
+
+    def _implement(self) -> tuple[int, int, int]:
+        return at.PRIMITIVE, self._code, 0
+
+
+def binders_of(type: Type) -> tuple[int, ...]:
+    """For each parameter, how many arguments it takes itself."""
+    return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
+
+
+def machine_code(definitions: Iterable[Definition]) -> list[int]:
+    """An address for each, or 0. Asking for many at once shares one start of the compiler."""
+    typed = [(each, scheme_of(each).type) for each in definitions]
+    compilable = {
+        each: (each.function, type)
+        for each, type in typed
+        if isinstance(each, Primitive) and is_shipped(each) and RATIO not in parts(type)
+    }
+    addresses: dict[Definition, int] = dict(
+        zip(compilable, load(list(compilable.values())), strict=True)
+    )
+    return [addresses.get(each, 0) for each, _ in typed]
+
+
+@lru_cache(maxsize=256)
+def identity_on(type: Type) -> Operation:
+    """It gives nodes of any shape one width."""
+    return Operation(Lam(Var(0)), arrow(type, type))
+
+
+def node(operation: Operation, children: Sequence[int], space: Space) -> int:
+    space.keep(operation)
+    return put(space, [operation.address, 0, 0, *children])
+
+
+def on_variables(operation: Operation, space: Space) -> int:
+    """The node that applies an operation to the innermost variables, in order."""
+    variables = [Local(parameter) for parameter in operation.parameters]
+    children = [assemble(_use(variable), tuple(variables), space) for variable in variables]
+    return node(operation, children, space)
+
+
+def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
+    """The node for `core`, whose free variables are `scope`, outermost first."""
+    match core:
+        case Literal(value, type):
+            return node(Operation(Lit(value, type), type), (), space)
+        case Function(parameters, body):
+            return assemble(body, (*scope, *parameters), space)
+        case Let(local, value, body):
+            record = [at.DEFINED, 1, len(signature(local.type)[0]), -1]
+            binding = put(space, [*record, assemble(body, (*scope, local), space), 0])
+            return put(space, [binding, 0, 0, assemble(value, scope, space)])
+        case Call(head, type, arguments):
+            term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
+            children = [assemble(argument, scope, space) for argument in arguments]
+            return node(Operation(term, type), children, space)
+
+
+def _definition(term: Term) -> Term:
+    match term:
+        case Ref(Skill() as skill):
+            return skill.term
+    return term
+
+
+class _Functions:
+    def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int:
+        return at.CLOSURE + put(space, [on_variables(_Foreign(function, type), space), 0, -1])
+
+    def callable(self, closure: int, type: Type) -> Callable[..., Any]:
+        body = MEMORY[(closure & at.ADDRESS_MASK) + at.BODY]
+        if isinstance(operation := ANSWERS.get(MEMORY[body + at.OPERATION]), _Foreign):
+            return operation.function
+        parameters, result = signature(type)
+        machine = current.machine
+
+        def call(*arguments: Any) -> Any:
+            pairs = zip(arguments, parameters, strict=True)
+            words = [CODEC.encode([v], t, machine)[0] for v, t in pairs]
+            request = put(machine, [closure, len(words), *words])
+            return CODEC.decode([machine.call("call_closure", request)], result)[0]
+
+        return call
+
+
+CODEC = Codec(_Functions())

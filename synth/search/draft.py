@@ -1,0 +1,108 @@
+"""Filling one level: trying every candidate of its blocks, a batch at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import prod
+
+import numpy as np
+from attrs import frozen
+
+from synth.lang.types import Type
+from synth.native import layout as at
+from synth.native.memory import Words, address_of
+from synth.search.budget import Stopped
+from synth.search.grammar import Head
+from synth.search.level import Level
+from synth.search.scope import Scope
+from synth.search.seen import Seen
+
+_VALUES_PER_BATCH = 2**20
+_CANDIDATES_PER_BATCH = 2**16
+
+
+@frozen
+class Block:
+    """The candidates that apply one head to any row of each of some levels."""
+
+    head: Head
+    children: tuple[Level, ...]
+
+    @property
+    def size(self) -> int:
+        return prod([level.size for level in self.children])
+
+
+class Draft:
+    """A level in the making. It can be stopped between batches, and go on later."""
+
+    def __init__(self, scope: Scope, type: Type, blocks: Sequence[Block]) -> None:
+        self._scope = scope
+        self._type = type
+        self._blocks = blocks
+        # Beyond this no search will ever get, and the kernels' counters would overflow.
+        *self._starts, self._total = [
+            min(start, 2**61) for start in accumulate([b.size for b in blocks], initial=0)
+        ]
+        self._width = at.CHILDREN + max([len(block.children) for block in blocks])
+        self._table = self._tabulate()
+        self.batches: list[tuple[Words, Words, int]] = []
+        """The rows kept, their fingerprints, and how many candidates had then been tried."""
+
+    def finish(self, seen: Seen) -> Level:
+        memo = self._scope.memo
+        most = min(_VALUES_PER_BATCH // self._scope.width + 1, _CANDIDATES_PER_BATCH)
+        while (done := self.batches[-1][2] if self.batches else 0) < self._total:
+            memo.budget.check_time()
+            memo.budget.check_memory(memo.size)
+            count = min(self._total - done, most)
+            if memo.budget.effort is not None:
+                count = min(count, memo.budget.effort - memo.tried)
+                if count <= 0:
+                    raise Stopped("effort")
+            nodes, prints = self._try(done, count)
+            before = seen.size
+            kept = seen.admit(nodes, prints)
+            self.batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
+            memo.tried += count
+            memo.bookkeeping += 2 * 8 * kept * (self._width + 1) + seen.size - before
+        return self.so_far()
+
+    def so_far(self) -> Level:
+        if len(self.batches) == 1:
+            nodes, prints, _ = self.batches[0]
+        else:
+            nothing = np.empty((0, self._width), np.int64)
+            nodes = np.concatenate([nothing, *[batch[0] for batch in self.batches]])
+            prints = np.concatenate([nothing[:, 0], *[batch[1] for batch in self.batches]])
+            if self.batches:
+                self.batches = [(nodes, prints, self.batches[-1][2])]
+        return Level(self._scope, self._type, nodes, prints)
+
+    def is_hollow(self) -> bool:
+        """Whether it has rows, and only hollow heads made them."""
+        hollow = {block.head.operation.address for block in self._blocks if block.head.hollow}
+        return bool(hollow) and all(
+            hollow.issuperset(nodes[:, at.OPERATION].tolist()) for nodes, _, _ in self.batches
+        )
+
+    def _try(self, first: int, count: int) -> tuple[Words, Words]:
+        nodes, prints = np.zeros((count, self._width), np.int64), np.empty(count, np.int64)
+        fields = {
+            at.BLOCKS: address_of(self._table),
+            at.BLOCK_COUNT: len(self._blocks),
+            at.FIRST: first,
+        }
+        self._scope.run("spell", nodes, prints, fields, work=count // 4)
+        self._scope.run("fingerprint", nodes, prints, {})
+        return nodes, prints
+
+    def _tabulate(self) -> Words:
+        words = []
+        for start, block in zip(self._starts, self._blocks, strict=True):
+            words += start, block.head.operation.address
+            for level in block.children:
+                words += level.address, level.size, level.nodes.shape[1]
+            words += [0] * at.CHOICE_SIZE * (self._width - at.CHILDREN - len(block.children))
+        return np.array(words, np.int64)

@@ -1,0 +1,166 @@
+"""A level: the terms of one type and cost whose behaviour no cheaper term has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synth.lang.terms import App, Lam, Term
+from synth.lang.types import INT, Type, arrow
+from synth.native import layout as at
+from synth.native.machine import ANSWERS
+from synth.native.memory import MEMORY, Arena, Words, address_of, put
+from synth.native.operations import CODEC, Relation, on_variables
+from synth.search.scope import Scope
+
+Indices = Sequence[int] | NDArray[np.intp]
+
+_WORDS_PER_VALUE = 48  # room to offer; pages that stay untouched cost nothing
+
+
+class Level:
+    """Rows of nodes. A row's values are worked out from its children's, unless it is remembered."""
+
+    def __init__(self, scope: Scope, type: Type, nodes: Words, prints: Words) -> None:
+        self.scope = scope
+        self.type = type
+        self.nodes = nodes
+        self.prints = prints
+        self.size = len(nodes)
+        self.address = address_of(nodes) if self.size else 0
+        self.hollow = False
+        """It holds only constants such as `[]`."""
+        self.uses = 0
+        self.remembered = False
+        self.decoded: list[list[Any]] | None = None
+
+    def __len__(self) -> int:
+        return self.size
+
+    def term(self, index: int) -> Term:
+        """The last variable of the scope is `Var(0)`."""
+        return _term(self.address + range(self.size)[index] * self.nodes.shape[1])
+
+    def values(self, indices: Indices | None = None) -> list[list[Any]]:
+        """Each row's value on each input."""
+        return evaluate_rows(self.scope, self._rows(indices), self.type)
+
+    def hashes(self) -> Words:
+        """A word for each row and input. Equal values have equal words."""
+        return self._scan(self.nodes, 0, 0, None, False)
+
+    def measure(
+        self,
+        function: Callable[[Any, Any], int],
+        wanted: Sequence[Any],
+        wanted_type: Type,
+        columns: Indices | None = None,
+        rows: Indices | None = None,
+    ) -> Words:
+        """`function(value, wanted[k])` for each row, on each `columns[k]`; or FAILED."""
+        space = Arena()
+        call, words = self._prepare(function, wanted, wanted_type, space)
+        return self._scan(self._rows(rows), call, words, columns, False)
+
+    def select(
+        self,
+        relation: Callable[[Any, Any], bool],
+        wanted: Sequence[Any],
+        wanted_type: Type,
+        columns: Indices | None = None,
+    ) -> NDArray[np.intp]:
+        """The rows where `relation(value, wanted[k])` holds on every `columns[k]`."""
+        space = Arena()
+        call, words = self._prepare(relation, wanted, wanted_type, space)
+        return np.flatnonzero(self._scan(self.nodes, call, words, columns, True))
+
+    def remember(self) -> None:
+        """Keep the rows' values, so that terms built on them need not work them out."""
+        places = _remember(self.scope, self.nodes, self.scope.memo.arena)
+        self.nodes[:, at.VALUES] = places
+        self.remembered = True
+
+    def _rows(self, indices: Indices | None) -> Words:
+        return self.nodes if indices is None else self.nodes[np.asarray(indices, np.intp)]
+
+    def _prepare(
+        self, function: Callable[..., Any], wanted: Sequence[Any], type: Type, space: Arena
+    ) -> tuple[int, int]:
+        call, owner = _call_node(function, self.type, type)
+        space.keep(owner)
+        return call, put(space, CODEC.encode(wanted, type, space))
+
+    def _scan(
+        self, nodes: Words, call: int, wanted: int, columns: Indices | None, all_must_hold: bool
+    ) -> Words:
+        chosen = self.scope.every_column if columns is None else np.array(columns, np.int64)
+        out = np.zeros((len(nodes), 1 if all_must_hold else len(chosen)), np.int64)
+        fields = {
+            at.FUNCTION: call,
+            at.WANTED: wanted,
+            at.CHOSEN: address_of(chosen),
+            at.COLUMNS: len(chosen),
+            at.ALL_MUST_HOLD: all_must_hold,
+        }
+        self.scope.run("scan", nodes, out, fields, out.size)
+        return out
+
+
+def evaluate_rows(scope: Scope, nodes: Words, type: Type) -> list[list[Any]]:
+    rows: list[list[Any]] = []
+    generosity = 1
+    while len(rows) < len(nodes):
+        space = Arena()
+        batch = nodes[len(rows) : len(rows) + max(4096 // generosity, 1)]
+        for place in _remember(scope, batch, space, generosity).tolist():
+            if not place:
+                generosity *= 8
+                break
+            rows.append(CODEC.decode(MEMORY[place : place + scope.width].tolist(), type))
+    return rows
+
+
+def hashes_of(scope: Scope, values: Sequence[Any], type: Type) -> Words:
+    space = Arena()
+    nodes = known_node(values, type, space)
+    return Level(scope, type, nodes, nodes)._scan(nodes, 0, 0, range(len(values)), False)[0]
+
+
+def known_node(values: Sequence[Any], type: Type, space: Arena) -> Words:
+    """One row, with the given values and no term."""
+    return np.array([[0, put(space, CODEC.encode(values, type, space)), 0]], np.int64)
+
+
+def _remember(scope: Scope, nodes: Words, space: Arena, generosity: int = 1) -> Words:
+    """The address of each row's values, copied into `space`; 0 for rows that did not fit."""
+    cells = len(nodes) * scope.width
+    room = generosity * (cells * _WORDS_PER_VALUE + 1024)
+    start, places = space.reserve(room), np.zeros(len(nodes), np.int64)
+    used = 0
+    try:
+        job = scope.run("remember", nodes, places, {at.HEAP: start, at.HEAP_END: start + room})
+        used = min(job[at.HEAP] - start, room)
+    finally:
+        space.release(room - used)
+    return places
+
+
+@lru_cache(maxsize=1024)
+def _call_node(function: Callable[..., Any], left: Type, right: Type) -> tuple[int, Arena]:
+    space = Arena()
+    return on_variables(Relation(function, arrow(left, right, INT)), space), space
+
+
+def _term(node: int) -> Term:
+    operation = ANSWERS[MEMORY[node + at.OPERATION]]
+    term: Term = operation.term
+    for position, binders in enumerate(operation.binders):
+        argument = _term(MEMORY[node + at.CHILDREN + position])
+        for _ in range(binders):
+            argument = Lam(argument)
+        term = App(term, argument)
+    return term

@@ -1,0 +1,132 @@
+"""A scope: the variables that terms may use, and their values on each test input."""
+
+from __future__ import annotations
+
+import random
+from array import array
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from synth.lang.types import Type
+from synth.library import Library
+from synth.native import layout as at
+from synth.native.machine import run
+from synth.native.memory import Arena, Words, address_of, put
+from synth.native.operations import CODEC
+from synth.search.budget import Budget
+from synth.search.probes import Pool, Sampler, add_pieces, constants
+
+_LEAST_WIDTH_UNDER_LAMBDA = 32
+_LEAST_MAX_LENGTH = 256
+
+
+class Memo:
+    """What all the scopes of one search share: its inputs, its memory and its limits."""
+
+    def __init__(
+        self,
+        types: Sequence[Type],
+        inputs: Sequence[Sequence[Any]],
+        library: Library | None,
+        seed: int,
+        budget: Budget,
+    ) -> None:
+        self.types = tuple(types)
+        self.inputs = list(inputs) if types else [()] * max(len(inputs), 1)
+        self.budget = budget
+        self.arena = Arena()
+        self.tried = 0
+        self.bookkeeping = 0
+        """Bytes in use outside the arena."""
+        longest = max(
+            (len(v) for row in inputs for v in row if isinstance(v, str | list)), default=0
+        )
+        self.max_length = min(max(_LEAST_MAX_LENGTH, 4 * longest), at.LONGEST)
+        self._library = library
+        self._seed = seed
+        self._columns: dict[tuple[Type, int], Words] = {}
+
+    @property
+    def size(self) -> int:
+        return 8 * self.arena.used + self.bookkeeping
+
+    def column(self, type: Type, place: int) -> Words:
+        """Test values for a variable: the given ones, or else ones that a lambda might be given."""
+        if (type, place) not in self._columns:
+            if place < len(self.types):
+                values = [row[place] for row in self.inputs]
+            else:
+                values = self._invent(type, place)
+            self._columns[type, place] = CODEC.encode(values, type, self.arena)
+        return self._columns[type, place]
+
+    def _invent(self, type: Type, place: int) -> list[Any]:
+        chance = random.Random(f"{self._seed} {type} {place}")
+        sampler = Sampler(chance, constants(self._library))
+        width = max(len(self.inputs), _LEAST_WIDTH_UNDER_LAMBDA)
+        values = []
+        for index, turn in enumerate(chance.sample(range(width), width)):
+            pieces = self._pieces[index % len(self.inputs)].get(type)
+            from_input = pieces and turn % 3 != 0
+            values.append(
+                chance.choice(pieces or ())
+                if from_input
+                else sampler.value(type, turn // 3 if pieces else turn)
+            )
+        return values
+
+    @cached_property
+    def _pieces(self) -> list[Pool]:
+        pools: list[Pool] = [defaultdict(list) for _ in self.inputs]
+        for pool, row in zip(pools, self.inputs, strict=True):
+            add_pieces(pool, row, self.types)
+        return pools
+
+
+class Scope:
+    """Column k of a lambda's scope extends column k of the scope around it."""
+
+    def __init__(self, memo: Memo, types: tuple[Type, ...]) -> None:
+        self.memo = memo
+        self.types = types
+        self.width = len(memo.inputs)
+        if len(types) > len(memo.types):
+            self.width = max(self.width, _LEAST_WIDTH_UNDER_LAMBDA)
+
+    @cached_property
+    def every_column(self) -> Words:
+        return np.arange(self.width)
+
+    @cached_property
+    def _environments(self) -> int:
+        arena, environments = self.memo.arena, np.zeros(self.width, np.int64)
+        for place, type in enumerate(self.types):
+            values = self.memo.column(type, place)
+            cells = np.empty((self.width, at.CELL_SIZE), np.int64)
+            cells[:, 0], cells[:, 1] = values[self.every_column % len(values)], environments
+            environments = put(arena, cells.ravel()) + at.CELL_SIZE * self.every_column
+        return put(arena, environments)
+
+    def run(
+        self,
+        kernel: str,
+        nodes: Words,
+        out: Words,
+        fields: Mapping[int, int],
+        work: int | None = None,
+    ) -> array[int]:
+        """Run a kernel on each node, with this scope's test inputs."""
+        common = {
+            at.LENGTH_LIMIT: self.memo.max_length,
+            at.ENVIRONMENTS: self._environments,
+            at.COLUMNS: self.width,
+            at.NODES: address_of(nodes),
+            at.WIDTH: nodes.shape[1],
+            at.OUT: address_of(out),
+        }
+        work = len(nodes) * self.width if work is None else work
+        return run(kernel, len(nodes), {**common, **fields}, work, self.memo.budget.check_time)

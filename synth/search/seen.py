@@ -1,0 +1,51 @@
+"""The set of behaviours met so far, as fingerprints."""
+
+import numpy as np
+
+from synth.native import layout as at
+from synth.native.machine import run
+from synth.native.memory import Words, address_of
+
+
+class Seen:
+    """Open addressing, at most half full. Zero marks an empty slot."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._slots = np.zeros(64, np.int64)
+
+    @property
+    def size(self) -> int:
+        return self._slots.nbytes
+
+    def __contains__(self, fingerprint: int) -> bool:
+        slot, mask = fingerprint >> 20, len(self._slots) - 1
+        while self._slots[slot & mask] not in (0, fingerprint):
+            slot += 1
+        return bool(self._slots[slot & mask])
+
+    def admit(self, nodes: Words, prints: Words) -> int:
+        """Move the rows with new fingerprints to the front of both arrays, and count them."""
+        needed = 2 * (self.count + len(prints))
+        if needed > len(self._slots):
+            known = self._slots[self._slots != 0]
+            larger = np.zeros(2 ** needed.bit_length(), np.int64)
+            _admit(larger, np.empty((len(known), 0), np.int64), known)
+            self._slots = larger
+        kept = _admit(self._slots, nodes, prints)
+        self.count += kept
+        return kept
+
+
+def _admit(slots: Words, nodes: Words, prints: Words) -> int:
+    if not len(prints):
+        return 0
+    fields = {
+        at.TABLE: address_of(slots),
+        at.TABLE_MASK: len(slots) - 1,
+        at.NODES: address_of(nodes),
+        at.WIDTH: nodes.shape[1],
+        at.OUT: address_of(prints),
+        at.CANDIDATES: len(prints),
+    }
+    return run("admit", 1, fields)[at.CANDIDATES]

@@ -1,0 +1,198 @@
+"""`synth.enumerate`: every behaviour of a type, cheapest first."""
+
+from __future__ import annotations
+
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from itertools import chain, count, groupby, islice, repeat
+from math import inf, prod
+from operator import itemgetter
+from typing import Literal, overload
+
+from synth.errors import InputError
+from synth.lang.parse import parse_type
+from synth.lang.program import Program
+from synth.lang.terms import Term, abstract
+from synth.lang.types import TCon, Type, signature
+from synth.library import Library, LibraryLike
+from synth.search.bank import FAILED, Bank
+from synth.search.budget import Budget, Stopped
+from synth.search.grammar import grammar_for
+from synth.search.level import Level
+from synth.search.probes import sample_inputs
+
+TEST_INPUTS = 42
+BARREN_LEVELS = 3
+BARREN_CANDIDATES = 300_000
+BARREN_COSTS = 200
+
+Ending = Literal["max_cost", "exhausted", "barren"]
+
+_lock = threading.RLock()
+_banks: OrderedDict[object, Bank] = OrderedDict()
+
+
+def enumerate(
+    type: str | Type,
+    library: LibraryLike = None,
+    max_cost: int | None = None,
+    seed: int = 0,
+    *,
+    memory: int | None = None,
+) -> Stream:
+    """The programs of a type, cheapest first, one for each behaviour.
+
+    Past `memory` bytes (by default, half of the machine's) the stream raises Stopped.
+    """
+    for name, number in ("max_cost", max_cost), ("memory", memory):
+        if number is not None and not (isinstance(number, int) and number >= 0):
+            raise InputError(f"{name} must be a whole number, at least 0, not {number!r}")
+    if not isinstance(type, str | Type):
+        raise InputError(f'type must be text such as "String -> String", not {type!r}')
+    type = parse_type(type) if isinstance(type, str) else type
+    return Stream(type, Library.of(library), max_cost, seed, memory)
+
+
+def forget() -> None:
+    """Empty the memo that streams share."""
+    _banks.clear()
+
+
+class Stream:
+    """Lazy, memoised, re-iterable and sliceable."""
+
+    def __init__(
+        self, type: Type, library: Library, max_cost: int | None, seed: int, memory: int | None
+    ) -> None:
+        self.type = type
+        self.max_cost = max_cost
+        self.ending: Ending | None = None
+        """Why there are no more programs, once an iteration has found that out."""
+        self._memory = memory
+        self._arguments, self._result = signature(type)
+        self.bank = _shared_bank(library, self._arguments, self._result, seed)
+
+    def __iter__(self) -> Iterator[Program]:
+        return chain.from_iterable(self._programs(*each) for each in self._levels())
+
+    @overload
+    def __getitem__(self, key: int) -> Program: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Program]: ...
+    def __getitem__(self, key: int | slice) -> Program | list[Program]:
+        bounds = (key.start, key.stop, key.step) if isinstance(key, slice) else (key,)
+        if any(bound is not None and bound < 0 for bound in bounds):
+            if self.max_cost is None:
+                raise InputError("a stream has an end to count from only if it has a max_cost")
+            return list(self)[key]
+        if isinstance(key, slice):
+            return list(islice(self, *bounds))
+        for cost, level, rows in self._levels():
+            if key < len(rows):
+                return next(self._programs(cost, level, rows[key:]))
+            key -= len(rows)
+        raise IndexError("the stream ends before that")
+
+    def __repr__(self) -> str:
+        return f"<Stream of {self.type}>"
+
+    def counts(self) -> Iterator[tuple[int, int]]:
+        """Each cost that has programs, and how many, without making them."""
+        for cost, levels in groupby(self._levels(), itemgetter(0)):
+            yield cost, sum(len(rows) for _, _, rows in levels)
+
+    def _programs(self, cost: int, level: Level, rows: range) -> Iterator[Program]:
+        return map(
+            _Row, repeat((level, len(self._arguments))), rows, repeat(self.type), repeat(cost)
+        )
+
+    def _levels(self) -> Iterator[tuple[int, Level, range]]:
+        """Runs of rows. A large level comes in several, so that its first rows come soon."""
+        bank, result = self.bank, self._result
+        unfound = _count_functions(self.type)
+        last_cost, last_tried = 0, bank.tried
+        for cost in count(1):
+            if self.max_cost is not None and cost > self.max_cost:
+                self.ending = "max_cost"
+                return
+            if unfound <= 0 or bank.exhausted(result, cost):
+                self.ending = "exhausted"
+                return
+            given, finished, effort = 0, False, 2**16
+            while not finished:
+                patient = self.max_cost is not None or cost - last_cost <= BARREN_LEVELS
+                spent = (
+                    bank.tried - last_tried > BARREN_CANDIDATES or cost - last_cost > BARREN_COSTS
+                )
+                if spent and not patient:
+                    self.ending = "barren"
+                    return
+                level, finished = self._advance(cost, effort)
+                effort *= 4 if patient else 1
+                if len(level) > given:
+                    yield cost, level, range(given, len(level))
+                    given, last_cost, last_tried = len(level), cost, bank.tried
+            if unfound < inf:
+                unfound -= int((level.hashes() != FAILED).all(axis=1).sum()) if level else 0
+
+    def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
+        with _lock:
+            self.bank.budget = Budget(memory=self._memory, effort=self.bank.tried + effort)
+            try:
+                return self.bank.level(self._result, cost), True
+            except Stopped as stop:
+                if stop.reason != "effort":
+                    raise
+                return self.bank.draft(self._result, cost), False
+
+
+class _Row(Program):
+    """A program whose term is read from the bank only if it is wanted."""
+
+    __slots__ = ("_home", "_index")
+
+    def __init__(self, home: tuple[Level, int], index: int, type: Type, cost: int) -> None:
+        self._home = home
+        self._index = index
+        self.type = type
+        self.cost = cost
+
+    def __getattr__(self, name: str) -> Term:
+        if name != "term":
+            raise AttributeError(f"a program has no attribute {name!r}")
+        level, arity = self._home
+        self.term = abstract(level.term(self._index), arity)
+        return self.term
+
+
+def _shared_bank(library: Library, arguments: tuple[Type, ...], result: Type, seed: int) -> Bank:
+    key = grammar_for(library, frozenset([*arguments, result])), arguments, seed
+    with _lock:
+        if key not in _banks:
+            while len(_banks) >= 32 or not Budget().allows(
+                4 * sum(b.memo.size for b in _banks.values())
+            ):
+                _banks.popitem(last=False)
+            inputs = sample_inputs(arguments, TEST_INPUTS, seed, library)
+            _banks[key] = Bank(library, arguments, inputs, [result], seed=seed)
+        _banks.move_to_end(key)
+        return _banks[key]
+
+
+def _count_functions(type: Type) -> float:
+    """How many total values a type has, where that is few enough to matter."""
+    match type:
+        case TCon("Bool"):
+            return 2
+        case TCon("Ordering"):
+            return 3
+        case TCon("()", fields):
+            return prod(map(_count_functions, fields))
+        case TCon("Maybe" | "Either" as name, fields):
+            return (name == "Maybe") + sum(map(_count_functions, fields))
+        case TCon("->", (argument, result)):
+            inputs, outputs = _count_functions(argument), _count_functions(result)
+            return outputs**inputs if outputs == 1 or max(inputs, outputs) <= 16 else inf
+    return inf
