@@ -5,7 +5,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, field, frozen
+
+from primitives.inverse import Declaration
 
 
 @frozen(cache_hash=True)
@@ -18,6 +20,7 @@ class Primitive:
     cost: int = 1
     lazy: tuple[int, ...] = ()
     """Positions of the parameters whose failure matters only if the function returns them."""
+    inverses: tuple[Declaration, ...] = field(default=(), eq=False, repr=False)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)
@@ -34,11 +37,18 @@ class Primitive:
 def _restore(
     module: str, attribute: str, name: str, type: str, cost: int, lazy: tuple[int, ...]
 ) -> Primitive:
-    return Primitive(name, type, getattr(import_module(module), attribute).function, cost, lazy)
+    declared: Primitive = getattr(import_module(module), attribute)
+    return evolve(declared, name=name, type=type, cost=cost, lazy=lazy)
 
 
 def primitive(
-    type: str, cost: int = 1, *, name: str | None = None, lazy: tuple[int, ...] = ()
+    type: str,
+    cost: int = 1,
+    *,
+    name: str | None = None,
+    lazy: tuple[int, ...] = (),
+    inverse: Declaration | None = None,
 ) -> Callable[[Callable[..., Any]], Primitive]:
     """Declare a function with its Haskell type, such as "Ord a => [a] -> a"."""
-    return lambda function: Primitive(name or function.__name__, type, function, cost, lazy)
+    inverses = (inverse,) if inverse else ()
+    return lambda body: Primitive(name or body.__name__, type, body, cost, lazy, inverses)

@@ -1,0 +1,80 @@
+"""How a primitive tells the solver to work back from an output to its arguments.
+
+An inverse only proposes: every answer is run before it is returned, so a wrong or partial inverse
+costs time, never correctness.
+"""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from typing import Any, Final
+
+from attrs import field, frozen
+
+from primitives.values import INT_LIMIT
+
+
+@frozen
+class Except:
+    """Any value but these."""
+
+    values: list[Any]
+
+
+Allowed = list[Any] | range | Except | None
+"""What an argument may be: one of a list, an Int in a range, or, for None, anything."""
+
+Fits = Callable[[Any, Any], bool]
+"""Whether an argument could lead to an output. It is compiled, to sift millions of candidates."""
+
+ANYTHING: Final = None
+
+
+def at_least(low: int) -> range:
+    return range(low, INT_LIMIT)
+
+
+def at_most(high: int) -> range:
+    return range(1 - INT_LIMIT, high + 1)
+
+
+@frozen(eq=False)
+class Inverse:
+    """The solver guesses the arguments at the positions in `given`, and deduces the others.
+
+    `function(output, *guessed)` says what each of the others may be, or returns None.
+    """
+
+    function: Callable[..., tuple[Allowed, ...] | None]
+    given: Mapping[int, Fits | None] = field(factory=dict)
+
+
+@frozen(eq=False)
+class Calls:
+    """For a primitive that takes a function: the solver guesses all the other arguments.
+
+    `function(output, *guessed)` lists (arguments, allowed results) for that function, or returns
+    None.
+    """
+
+    function: Callable[..., list[tuple[tuple[Any, ...], Allowed]] | None]
+    given: Mapping[int, Fits | None]
+
+
+class Role(Enum):
+    """Primitives for which the solver has an algorithm of its own."""
+
+    APPEND = auto()
+    CONS = auto()
+    PLUS = auto()
+    MINUS = auto()
+    AND = auto()
+    OR = auto()
+    BRANCH = auto()
+
+
+Declaration = Inverse | Calls | Role
+
+
+def undo(function: Callable[..., Allowed], given: Mapping[int, Fits | None] = {}) -> Inverse:
+    """The inverse for one unknown argument: `function(output, *guessed)` lists its values."""
+    return Inverse(lambda *known: (function(*known),), given)

@@ -1,0 +1,86 @@
+# mypy: allow-untyped-defs, allow-untyped-calls
+"""Given the list that a higher-order primitive ran along, what its function must have done."""
+
+from itertools import pairwise
+
+from primitives import folds, searching
+from primitives.inverse import Calls
+from primitives.inverses import fits
+
+
+def zipped(output, *sources):
+    rows = list(zip(*sources, strict=False))
+    return [(row, [y]) for row, y in zip(rows, output, strict=True)]
+
+
+def indexed(output, xs):
+    return zipped(output, range(len(xs)), xs)
+
+
+def filtered(output, xs):
+    consistent = [x for x in xs if x in output] == list(output)
+    return [((x,), [x in output]) for x in xs] if consistent else None
+
+
+def passing(count, xs):
+    """The first `count` items pass, and the next does not."""
+    return [((x,), [i < count]) for i, x in enumerate(xs[: count + 1])]
+
+
+def in_equal_chunks(output, xs):
+    size = len(output) // max(len(xs), 1)
+    return chunked(output, xs, [size * i for i in range(len(xs))])
+
+
+def in_chunks_that_start_with_the_item(output, xs):
+    starts = [-1]
+    for x in xs:
+        start = starts[-1] + 1
+        while 0 < start < len(output) and output[start] == output[start - 1] != x:
+            start += 1
+        starts.append(output.index(x, start))
+    return chunked(output, xs, starts[1:]) if starts[1:2] in ([], [0]) else None
+
+
+def chunked(output, xs, starts):
+    chunks = [output[start:stop] for start, stop in pairwise([*starts, len(output)])]
+    return zipped(chunks, xs)
+
+
+def divides_evenly(xs, output):
+    return len(output) == 0 if len(xs) == 0 else len(output) % len(xs) == 0
+
+
+def is_spread_over(xs, output):
+    return xs[:1] == output[:1] and fits.covers(output, xs)
+
+
+def starts_scan(start, output):
+    return len(output) > 0 and start == output[0]
+
+
+def scanned(output, xs):
+    return zipped(output[1:], output, xs)
+
+
+INVERSES = [
+    (folds.map_list, Calls(zipped, {1: fits.as_long})),
+    (folds.imap, Calls(indexed, {1: fits.as_long})),
+    (folds.zip_with, Calls(zipped, {1: fits.no_shorter, 2: fits.as_long})),
+    (folds.concat_map, Calls(in_equal_chunks, {1: divides_evenly})),
+    (folds.concat_map, Calls(in_chunks_that_start_with_the_item, {1: is_spread_over})),
+    (folds.scanl1, Calls(lambda output, xs: scanned(output, xs[1:]), {1: fits.same_start})),
+    (
+        folds.scanl,
+        Calls(lambda output, _, xs: scanned(output, xs), {1: starts_scan, 2: fits.one_shorter}),
+    ),
+    (searching.keep, Calls(filtered, {1: fits.covers})),
+    (
+        searching.take_while,
+        Calls(lambda output, xs: passing(len(output), xs), {1: fits.starts_with}),
+    ),
+    (
+        searching.drop_while,
+        Calls(lambda output, xs: passing(len(xs) - len(output), xs), {1: fits.ends_with}),
+    ),
+]

@@ -1,0 +1,74 @@
+# mypy: allow-untyped-defs, allow-untyped-calls
+"""Undoing arithmetic, comparisons and constructors."""
+
+from itertools import pairwise
+
+from primitives import doubles, integers, logic, records
+from primitives.inverse import ANYTHING, Except, Inverse, Role, at_least, at_most, undo
+from primitives.values import Just, Left, Right
+
+
+def other_factor(product, factor):
+    if factor == 0:
+        return ANYTHING if product == 0 else []
+    if isinstance(product, int):
+        return [product // factor] if product % factor == 0 else []
+    return [product / factor]
+
+
+def dividends(quotient, divisor):
+    return range(quotient * divisor, (quotient + 1) * divisor) if divisor > 1 else []
+
+
+def above(holds, x):
+    """The y for which `x < y` is `holds`."""
+    return (at_least(x + 1) if holds else at_most(x)) if isinstance(x, int) else []
+
+
+def below(holds, y):
+    """The x for which `x < y` is `holds`."""
+    return (at_most(y - 1) if holds else at_least(y)) if isinstance(y, int) else []
+
+
+def bounds(output):
+    if not output or any(after != before + 1 for before, after in pairwise(output)):
+        return None if output else (ANYTHING, ANYTHING)
+    return [output[0]], [output[-1]]
+
+
+def contents(constructor):
+    return undo(lambda output: [output.value] if isinstance(output, constructor) else [])
+
+
+def fields(output):
+    return tuple([field] for field in output)
+
+
+INVERSES = [
+    (integers.add, Role.PLUS),
+    (integers.add, undo(lambda total, y: [total - y], {1: None})),
+    (integers.minus, Role.MINUS),
+    (integers.minus, undo(lambda rest, y: [rest + y], {1: None})),
+    (integers.multiply, undo(other_factor, {1: None})),
+    (integers.negate, undo(lambda output: [-output])),
+    (integers.div, undo(dividends, {1: None})),
+    (integers.from_to, Inverse(bounds)),
+    (integers.from_digits, undo(lambda output: [integers.digits(output)])),
+    (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
+    (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
+    (logic.choose, Role.BRANCH),
+    (logic.both, Role.AND),
+    (logic.at_least_one, Role.OR),
+    (logic.not_, undo(lambda output: [not output])),
+    (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
+    (logic.less, undo(above, {0: None})),
+    (logic.less, undo(below, {1: None})),
+    (logic.at_most, undo(lambda holds, x: below(not holds, x), {0: None})),
+    (logic.at_most, undo(lambda holds, y: above(not holds, y), {1: None})),
+    (records.just, contents(Just)),
+    (records.left, contents(Left)),
+    (records.right, contents(Right)),
+    (records.make_pair, Inverse(fields)),
+    (records.make_triple, Inverse(fields)),
+    (records.make_quadruple, Inverse(fields)),
+]

@@ -1,0 +1,114 @@
+# mypy: allow-untyped-defs, allow-untyped-calls
+"""Undoing joins, replacements, changes of case, padding and numerals."""
+
+from primitives import chars, lists, smt, text
+from primitives.inverse import ANYTHING, Inverse, at_most, undo
+from primitives.inverses import fits
+from primitives.inverses.slices import occurrences
+
+
+def undo_by_trying(primitive, guesses, given={}):  # noqa: B006
+    """The inverse that keeps those of `guesses(output, ...)` which do give the output."""
+    unknown = next(position for position in range(len(given) + 1) if position not in given)
+
+    def preimages(output, *known):
+        return [
+            guess
+            for guess in dict.fromkeys(guesses(output, *known))
+            if primitive(*known[:unknown], guess, *known[unknown:]) == output
+        ]
+
+    return primitive, undo(preimages, given)
+
+
+def spellings(output):
+    return [output.lower(), output.upper(), output.title(), output.capitalize()]
+
+
+def unreplaced_once(output, old, new):
+    restored = [output[:i] + old + output[i + len(new) :] for i in occurrences(new, output)]
+    return [output, *restored]
+
+
+def unreplaced(output, old, new):
+    return [output.replace(new, old)] if new else unreplaced_once(output, old, new)
+
+
+def deletions(output, source):
+    """What must be replaced by nothing, if the output is the source less one stretch."""
+    size = len(source) - len(output)
+    if size == 0:
+        return ANYTHING, ANYTHING
+    cuts = [i for i in range(len(output) + 1) if source[:i] + source[i + size :] == output]
+    return [source[i : i + size] for i in cuts], [""]
+
+
+def replacement(output, old, source):
+    count = source.count(old) if old else 0
+    if count == 0:
+        return ANYTHING if output == source else []
+    start = source.index(old)
+    new = output[start : start + len(old) + (len(output) - len(source)) // count]
+    return [new] if source.replace(old, new) == output else []
+
+
+def search_starts(found, source, part):
+    """Where a search for `part` may start, to end at `found`."""
+    if found < 0:
+        return range(source.rfind(part) + 1, len(source) + 2) if found == -1 else []
+    if not part or not source.startswith(part, found):
+        return []
+    return range(source.rfind(part, 0, found + len(part) - 1) + 1, found + 1)
+
+
+def reaches(source, found):
+    return len(source) > found
+
+
+def is_marker(part, found):
+    return len(part) > 0 and len(part) < 4
+
+
+def is_filler(filler, output):
+    return filler <= "0"
+
+
+def unpadded(output, filler):
+    bare = output.lstrip(filler)
+    return [len(output)] if bare != output else at_most(len(output)), [bare, filler + bare, output]
+
+
+def split(output, separator):
+    if not isinstance(output, str):
+        return []
+    return [output.split(separator)] if output else [[], [""]]
+
+
+def numerals(number):
+    return [str(number), f"{number:02}", f"{number:03}"]
+
+
+INVERSES = [
+    (text.unwords, undo(lambda output: split(output, " "))),
+    (text.unlines, undo(lambda output: [text.lines(output)] if output[-1:] in "\n" else [])),
+    (lists.intercalate, undo(split, {0: fits.separates})),
+    (text.pad_left, Inverse(unpadded, {1: is_filler})),
+    (text.replace, undo(replacement, {0: fits.absent, 2: None})),
+    (smt.str_replace, Inverse(deletions, {0: fits.covers})),
+    (smt.str_index_of, undo(search_starts, {0: reaches, 1: is_marker})),
+    undo_by_trying(text.replace, unreplaced, {0: fits.absent, 1: fits.inside}),
+    undo_by_trying(smt.str_replace_all, unreplaced, {1: fits.absent, 2: fits.inside}),
+    undo_by_trying(text.replace_first, unreplaced_once, {0: None, 1: fits.inside}),
+    undo_by_trying(smt.str_replace, unreplaced_once, {1: None, 2: fits.inside}),
+    *(undo_by_trying(case, spellings) for case in (text.upper, text.lower)),
+    *(undo_by_trying(case, spellings) for case in (text.capitalize, text.title)),
+    *(undo_by_trying(case, spellings) for case in (chars.to_upper, chars.to_lower)),
+    *(
+        undo_by_trying(shown, lambda output: [int(output)])
+        for shown in (text.show, smt.str_from_int)
+    ),
+    *(undo_by_trying(reader, numerals) for reader in (text.read, smt.str_to_int)),
+    undo_by_trying(text.show_double, lambda output: [float(output)]),
+    undo_by_trying(chars.code_of, lambda code: [chr(code)]),
+    undo_by_trying(chars.char_of, lambda char: [ord(char)]),
+]
