@@ -19,6 +19,8 @@ class Component:
     cost: int
     uses: int = field(default=0, eq=False)
     """How often the programs learned from used it. Search does not depend on this."""
+    weight: float | None = field(default=None, eq=False)
+    """A learned skill's uses, the older ones counting less. Lines without it never retire."""
 
     @property
     def skill(self) -> Skill | None:

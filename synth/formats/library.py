@@ -22,7 +22,7 @@ MAX_COST = 1000
 
 _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
 _CODE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")  # a quoted # starts no comment
-_USES = re.compile(r"# used (\d{1,18})\b")
+_USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
 _ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\s*=(?!=))?")
 
@@ -56,9 +56,20 @@ def write_library(components: Sequence[Component]) -> str:
                 entry = _definition(needed)
             else:
                 lines.append(_definition(needed))
-        remark = f"  # used {component.uses}" if component.uses else ""
-        lines.append(f"{component.cost - 1} {entry}{remark}")
+        lines.append(f"{component.cost - 1} {entry}{_remark(component)}")
     return "\n".join(lines) + "\n"
+
+
+def show_expression(term: Term) -> str:
+    """For a line that also gives the type, so an overloaded name needs none of its own."""
+    text = show_term(term)
+    return text.partition(" :: ")[0] if isinstance(term, Ref) else text
+
+
+def _remark(component: Component) -> str:
+    if component.weight is not None:
+        return f"  # used {component.uses}, weight {component.weight:.4f}"
+    return f"  # used {component.uses}" if component.uses else ""
 
 
 def _definition(skill: Skill) -> str:
@@ -66,12 +77,9 @@ def _definition(skill: Skill) -> str:
 
 
 def _typed(term: Term, scheme: Scheme) -> str:
-    text = show_term(term)
-    if isinstance(term, Ref):  # an overloaded name comes with a type, but ours says as much
-        text = text.partition(" :: ")[0]
-    elif isinstance(term, Lam) or " :: " in text:
-        text = f"({text})"
-    return f"{text} :: {show_scheme(scheme)}"
+    text = show_expression(term)
+    enclosed = isinstance(term, Lam) or " :: " in text
+    return f"{f'({text})' if enclosed else text} :: {show_scheme(scheme)}"
 
 
 def _read_line(line: str, names: Names) -> Component | None:
@@ -101,8 +109,9 @@ def _read_line(line: str, names: Names) -> Component | None:
         return None
     if float(entry["priority"]) >= MAX_COST:
         raise InputError(f"a priority must be under {MAX_COST}", line, entry.start("priority"))
-    uses = _USES.match(remark)
-    return Component(term, scheme, int(entry["priority"]) + 1, int(uses[1]) if uses else 0)
+    uses, weight = found.groups() if (found := _USES.match(remark)) else (0, None)
+    cost = int(entry["priority"]) + 1
+    return Component(term, scheme, cost, int(uses), float(weight) if weight else None)
 
 
 def _require(name: str, scheme: Scheme, names: Names) -> None:

@@ -1,1 +1,1 @@
-"""Growing a library from solved programs."""
+"""Turning solved programs into a better library."""

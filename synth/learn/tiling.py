@@ -56,7 +56,9 @@ class Tiling:
     def __init__(self, components: Iterable[Component], fold: bool = False) -> None:
         self._tiles: dict[Term | None, list[_Tile]] = defaultdict(list)
         for component in components:
-            for body in dict.fromkeys([component.term, *[expand(component.term)] * fold]):
+            skill = component.skill if fold else None
+            unfolded = [skill.term, expand(skill.term)] if skill else []
+            for body in dict.fromkeys([component.term, *unfolded]):
                 body, arity = eta_reduce(body), 0
                 while isinstance(body, Lam):
                     body, arity = body.body, arity + 1
@@ -64,6 +66,9 @@ class Tiling:
                     self._tiles[_head(body)].append(_Tile(component, arity, body))
 
     def cover(self, term: Term, type: Type | None = None) -> Cover:
+        return self.cover_typed(annotate(eta_reduce(term), type))
+
+    def cover_typed(self, root: Typed) -> Cover:
         @cache
         def best(node: Typed) -> Cover:
             return min(options(node), key=lambda cover: (cover.foreign, cover.cost))
@@ -90,7 +95,7 @@ class Tiling:
                 case _:
                     yield Cover(node.term, 1, foreign=1)
 
-        return argument(annotate(eta_reduce(term), type))
+        return argument(root)
 
     def _matches(self, node: Typed) -> Iterator[tuple[Component, list[tuple[Typed, int]]]]:
         for head in dict.fromkeys([_head(node.term), None]):

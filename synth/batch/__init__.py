@@ -1,0 +1,1 @@
+"""Solving many tasks: on several cores or machines, resumably, learning between rounds."""

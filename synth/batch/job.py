@@ -1,0 +1,93 @@
+"""One attempt at one task, as it is sent to a worker."""
+
+from __future__ import annotations
+
+import threading
+import time
+from functools import lru_cache
+from hashlib import sha256
+
+from attrs import frozen
+
+from synth.batch.results import Result, Status
+from synth.errors import InputError
+from synth.formats.library import read_library
+from synth.formats.python import PythonFile
+from synth.formats.tasks import Task
+from synth.lang.program import Program
+from synth.lang.show import show_type
+from synth.library import Library
+
+_SEARCHING = threading.Lock()
+
+
+@frozen(cache_hash=True)
+class PackedLibrary:
+    """A library as text, which any machine can read back."""
+
+    text: str
+    files: tuple[PythonFile, ...]
+
+    @property
+    def digest(self) -> str:
+        return digest([self.text, *(file.source for file in self.files)])
+
+
+@frozen
+class Job:
+    task: Task
+    library: PackedLibrary
+    base: str
+    round: int
+    timeout: float
+    memory: int | None
+
+    def result(
+        self,
+        status: Status,
+        seconds: float,
+        program: Program | None = None,
+        reason: str | None = None,
+    ) -> Result:
+        return Result(
+            name=self.task.name,
+            status=status,
+            program=None if program is None else str(program.expanded()),
+            type=None if program is None else show_type(program.type),
+            cost=None if program is None else program.cost,
+            reason=reason,
+            seconds=round(seconds, 3),
+            round=self.round,
+            timeout=self.timeout,
+            task=digest(self.task),
+            library=self.library.digest,
+            base=self.base,
+        )
+
+
+def attempt(job: Job) -> Result:
+    from synth.solver.api import solve  # only workers pay for the engine
+    from synth.solver.outcome import NotFound
+
+    with _SEARCHING:  # the threads of a Dask worker would eat each other's time limits
+        library = _unpack(job.library)
+        start = time.monotonic()
+        try:
+            program = solve(
+                list(job.task.examples), job.task.type, library, job.timeout, memory=job.memory
+            )
+        except NotFound as error:
+            return job.result("unsolved", time.monotonic() - start, reason=error.reason)
+        except InputError as error:
+            return job.result("invalid", time.monotonic() - start, reason=error.message)
+        return job.result("solved", time.monotonic() - start, program)
+
+
+def digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=4)
+def _unpack(packed: PackedLibrary) -> Library:
+    primitives = [each for file in packed.files for each in file.primitives()]
+    return Library(read_library(packed.text, "the library", primitives))

@@ -1,0 +1,91 @@
+"""What became of each task, and the file that keeps it."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Literal
+
+from attrs import asdict, field, frozen
+from attrs.validators import in_, instance_of, optional
+
+from synth.errors import InputError
+from synth.files import StrPath
+
+VERSION = 1
+_OPENING = b'{"version": '
+
+Status = Literal["solved", "unsolved", "invalid", "crashed"]
+
+
+@frozen
+class Result:
+    name: str
+    status: Status = field(validator=in_(("solved", "unsolved", "invalid", "crashed")))
+    program: str | None = field(validator=optional(instance_of(str)))
+    """With its skills expanded, so that it can be read without the library."""
+    type: str | None
+    cost: int | None
+    reason: str | None
+    seconds: float = field(validator=instance_of((int, float)))
+    round: int = field(validator=instance_of(int))
+    timeout: float = field(validator=instance_of((int, float)))
+    task: str
+    """This and the next two are digests. `base` is the library that the run began with."""
+    library: str
+    base: str
+
+    def to_json(self) -> str:
+        return json.dumps({"version": VERSION, **asdict(self)})
+
+
+class Journal:
+    """Results so far. With a path, each is on disk as one JSON line before `add` returns."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.path = path
+        self._by_task: dict[str, list[Result]] = {}
+        for result in [] if path is None else _recover(Path(path)):
+            self._by_task.setdefault(result.task, []).append(result)
+
+    def of(self, task: str) -> list[Result]:
+        return self._by_task.get(task, [])
+
+    def add(self, result: Result) -> None:
+        self._by_task.setdefault(result.task, []).append(result)
+        if self.path is not None:
+            with open(self.path, "ab") as file:
+                file.write(result.to_json().encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+
+
+def _recover(path: Path) -> list[Result]:
+    """The file's results. A last line that a crash cut short is removed; nothing else is."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a regular file, so results cannot be kept in it")
+    with path.open("a+b") as file:
+        file.seek(0)
+        results = []
+        for number, line in enumerate(file.readlines(), 1):
+            unfinished = not line.endswith(b"\n")
+            try:
+                results += [_parse(line)] if line.strip() else []
+            except (ValueError, TypeError, RecursionError):
+                if not (unfinished and _OPENING.startswith(line[: len(_OPENING)])):
+                    raise InputError(
+                        f"{path}, line {number}: this is not a version {VERSION} result of"
+                        " synth batch; name another file for the results"
+                    ) from None
+                file.truncate(file.tell() - len(line))
+            else:
+                file.write(b"\n" if unfinished else b"")
+    return results
+
+
+def _parse(line: bytes) -> Result:
+    fields = dict(json.loads(line))
+    if fields.pop("version", None) != VERSION:
+        raise ValueError(line)
+    return Result(**fields)

@@ -1,0 +1,77 @@
+"""Solve, learn from what was solved, and try the rest again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import psutil
+from attrs import define, field
+
+from synth.batch.job import Job, PackedLibrary, attempt, digest
+from synth.batch.results import Journal, Result
+from synth.batch.workers import Workers
+from synth.formats.library import write_library
+from synth.formats.python import PythonFile
+from synth.formats.tasks import Task
+from synth.library import Library, parse
+
+
+@define
+class Batch:
+    """A run over `tasks`. It repeats nothing that its journal shows to be finished."""
+
+    tasks: Sequence[Task]
+    base: Library
+    workers: Workers
+    timeout: float
+    journal: Journal = field(factory=Journal)
+    files: tuple[PythonFile, ...] = ()
+    """Where the base library's Python primitives come from."""
+    results: dict[Task, Result] = field(factory=dict, init=False)
+    """The latest for each task."""
+
+    def waiting(self) -> list[Task]:
+        """The tasks that another round might solve."""
+        closed = {task for task, got in self.results.items() if got.status in ("solved", "invalid")}
+        return [task for task in self.tasks if task not in closed]
+
+    def round(self, number: int, library: Library) -> Iterator[tuple[Task, Result, bool]]:
+        """Each waiting task as it finishes, its result, and whether the journal already had it."""
+        packed, base = self._pack(library), self._pack(self.base).digest
+        share = psutil.virtual_memory().total // (2 * self.workers.jobs)
+        memory = None if self.workers.scheduler else share
+        jobs = []
+        for task in self.waiting():
+            job = Job(task, packed, base, number, self.timeout, memory)
+            if known := self._finished(job):
+                self.results[task] = known
+                yield task, known, True
+            else:
+                jobs.append(job)
+        for job, answer in self.workers.run(attempt, jobs):
+            if isinstance(answer, BaseException):
+                answer = job.result("crashed", 0, reason=f"{type(answer).__name__}: {answer}")
+            self.journal.add(answer)
+            self.results[job.task] = answer
+            yield job.task, answer, False
+
+    def learned(self) -> Library:
+        """The base, taught every solution in the order of the tasks: the same after a resume."""
+        found = (self.results[task] for task in self.tasks if task in self.results)
+        texts = [f"({each.program}) :: {each.type}" for each in found if each.program]
+        return self.base.learn([parse(text, self.base) for text in texts])
+
+    def _finished(self, job: Job) -> Result | None:
+        earlier = self.journal.of(digest(job.task))
+        for result in earlier:
+            if result.status == "solved" and result.base == job.base and result.round <= job.round:
+                return result
+        library = job.library.digest
+        for result in earlier:
+            same_search = result.library == library and result.timeout >= job.timeout
+            if same_search and result.status != "crashed":
+                return result
+        return None
+
+    def _pack(self, library: Library) -> PackedLibrary:
+        return PackedLibrary(write_library(library.components), self.files)

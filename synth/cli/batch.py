@@ -1,0 +1,120 @@
+"""`synth batch`: solve a file of tasks."""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from synth.batch.results import Journal, Result
+from synth.batch.rounds import Batch
+from synth.batch.workers import Workers
+from synth.cli.options import add_library_options, library_from
+from synth.errors import InputError
+from synth.formats.python import PythonFile
+from synth.formats.tasks import read_tasks
+from synth.library import Library
+
+MAX_JOBS = 256
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("tasks", metavar="TASKS.jsonl", help='one {"name", "type", "examples"} a line')
+    add("--timeout", type=float, default=10.0, metavar="S", help="seconds a task (default 10)")
+    add("--out", metavar="RESULTS.jsonl", help="keep results here, and resume from it")
+    add("--json", action="store_true", help="print each result as a JSON line")
+    add_library_options(parser)
+    add("--learn", action="store_true", help="learn from the solutions, and retry the rest")
+    add("--rounds", type=int, metavar="N", help="rounds of solving with --learn (default 3)")
+    add("--save", metavar="L", help="write the learned library to this file")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--jobs", type=int, default=1, metavar="N", help="local processes (default 1)")
+    where("--scheduler", metavar="ADDRESS", help="use the workers of this Dask scheduler")
+
+
+def run(options: Namespace) -> int:
+    _check(options)
+    tasks, complaints = read_tasks(options.tasks)
+    for complaint in complaints:
+        _note(f"error: {complaint}")
+    if not tasks:
+        raise InputError(f"{options.tasks} holds no task")
+    library = library_from(options)
+    files = tuple(PythonFile.read(path) for path in options.primitives)
+    with Workers(options.jobs, options.scheduler) as workers:
+        batch = Batch(tasks, library, workers, options.timeout, Journal(options.out), files)
+        for number in range(1, (options.rounds or 3 if options.learn else 1) + 1):
+            if not _solve_round(batch, number, library, options) or not options.learn:
+                break
+            library = batch.learned()
+            _note(f"the library now has {len(library.skills)} skills")
+    if options.save:
+        library.save(options.save)
+    counts = Counter(result.status for result in batch.results.values())
+    solved, invalid = counts.pop("solved", 0), counts["invalid"] + len(complaints)
+    counts["invalid"] = invalid
+    rest = "".join(f", {count} {status}" for status, count in counts.items() if count)
+    print(
+        f"solved {solved} of {len(tasks) + len(complaints)}{rest}",
+        file=sys.stderr if options.json else sys.stdout,
+    )
+    return 2 if invalid else 0 if solved == len(tasks) else 1
+
+
+def _solve_round(batch: Batch, number: int, library: Library, options: Namespace) -> int:
+    """How many more tasks it solved."""
+    waiting, solved, resumed = len(batch.waiting()), 0, 0
+    console = Console(stderr=True)
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as progress:
+        bar = progress.add_task(f"round {number}", total=waiting)
+        for task, result, known in batch.round(number, library):
+            solved += result.status == "solved"
+            resumed += known
+            if result.status == "invalid":
+                _note(f"error: {options.tasks}, line {task.line}: {result.reason}")
+            print(result.to_json() if options.json else _line(result), flush=True)
+            progress.update(bar, advance=1, description=f"round {number}: {solved} solved")
+    if waiting and (options.learn or resumed):
+        earlier = f" ({resumed} results were already known)" if resumed else ""
+        _note(f"round {number}: solved {solved} of {waiting}{earlier}")
+    return solved
+
+
+def _line(result: Result) -> str:
+    name = result.name if result.name.isprintable() else ascii(result.name)
+    return f"{name}: {result.program or f'{result.status} ({result.reason})'}"
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _check(options: Namespace) -> None:
+    if not 0 < options.timeout < math.inf:
+        raise InputError(f"--timeout must be a positive number of seconds, not {options.timeout}")
+    if not 1 <= options.jobs <= MAX_JOBS:
+        raise InputError(f"--jobs must be from 1 to {MAX_JOBS}, not {options.jobs}")
+    if options.rounds is not None and options.rounds < 1:
+        raise InputError(f"--rounds must be at least 1, not {options.rounds}")
+    if (options.rounds or 1) > 1 and not options.learn:
+        raise InputError("--rounds needs --learn: without it every round would be the same")
+    if options.save and not options.learn:
+        raise InputError("--save needs --learn: without it the library does not change")
+    if options.save and (Path(options.save).is_dir() or not Path(options.save).parent.is_dir()):
+        raise InputError(f"cannot write {options.save}: name a file in a folder that exists")
+    named = [path for path in (options.tasks, options.out, options.save) if path]
+    for one, other in combinations([*named, *set(options.primitives)], 2):
+        if Path(one).resolve() == Path(other).resolve():
+            raise InputError(f"{other} is named twice: the inputs, --out and --save must differ")

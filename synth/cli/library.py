@@ -1,0 +1,51 @@
+"""`synth library show`: the lines of a library."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from synth.cli.options import add_primitives_option, library_from
+from synth.component import Component
+from synth.formats.library import show_expression
+from synth.lang.show import show_term
+from synth.lang.types import show_scheme
+from synth.library import shipped_names
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    show = actions.add_parser("show", help="list primitives and skills with type, cost and use")
+    shipped = ", ".join(shipped_names())
+    show.add_argument("library", nargs="?", metavar="L", help=f"a file, or one of: {shipped}")
+    add_primitives_option(show)
+    show.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def run(options: Namespace) -> int:
+    rows = [_row(line) for line in library_from(options).components]
+    if options.json:
+        print(*map(json.dumps, rows), sep="\n")
+        return 0
+    headings = ["name", "type", "cost", "uses"]
+    if any(row["definition"] for row in rows):
+        headings.append("definition")
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text("" if row[key] is None else str(row[key])) for key in headings))
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+    return 0
+
+
+def _row(line: Component) -> dict[str, str | int | None]:
+    return {
+        "name": show_expression(line.term),
+        "type": show_scheme(line.scheme),
+        "cost": line.cost,
+        "uses": line.uses,
+        "definition": show_term(line.skill.term, line.scheme.type) if line.skill else None,
+    }

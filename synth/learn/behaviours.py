@@ -1,0 +1,75 @@
+"""Telling whether a candidate skill does anything new."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from synth.component import Component
+from synth.lang.evaluate import Limits, evaluate
+from synth.lang.terms import Lit, Term, Var, abstract, expand, subterms
+from synth.lang.types import INT, STRING, Scheme, Type, list_of, signature, variables
+from synth.lang.unify import match, substitute
+from synth.lang.values import freeze
+from synth.search.probes import sample_inputs
+
+PROBES = 64
+_LIMITS = Limits(length=1_000, fuel=20_000)
+
+Inputs = Sequence[tuple[Any, ...]]
+
+
+class Behaviours:
+    """Those of some components, and of the terms admitted since."""
+
+    def __init__(self, components: Iterable[Component]) -> None:
+        self._known = [(each.term, each.scheme) for each in components]
+
+    def admit(self, term: Term, scheme: Scheme) -> bool:
+        """Records it and says yes, unless an argument or something as general behaves the same."""
+        parameters, result = signature(scheme.type)
+        rivals = [known for known, its in self._known if match(its.type, scheme.type) is not None]
+        for index, parameter in enumerate(reversed(parameters)):
+            if parameter == result:
+                rivals.append(abstract(Var(index), len(parameters)))
+        ground = substitute(scheme.type, dict.fromkeys(variables(scheme.type), INT))
+        if any(_alike(term, rival, ground) for rival in rivals):
+            return False
+        self._known.append((term, scheme))
+        return True
+
+
+def _alike(one: Term, other: Term, type: Type) -> bool:
+    if _usual_outputs(one, type) != _usual_outputs(other, type):
+        return False
+    # Random inputs seldom hold a term's own literals, which is where it is special.
+    parts = (part for term in (one, other) for part in subterms(expand(term)))
+    literals = {part for part in parts if isinstance(part, Lit)}
+    pointed = [row for literal in literals for row in _holding(literal, signature(type)[0])]
+    return _outputs(one, type, pointed) == _outputs(other, type, pointed)
+
+
+def _holding(literal: Lit, parameters: tuple[Type, ...]) -> Iterator[tuple[Any, ...]]:
+    for row in _usual_inputs(parameters)[:4]:
+        for place, parameter in enumerate(parameters):
+            if parameter == STRING and isinstance(literal.value, str):
+                value: Any = row[place] + literal.value
+            elif parameter == list_of(literal.type):
+                value = [*row[place], literal.value]
+            else:
+                value = literal.value if parameter == literal.type else row[place]
+            yield (*row[:place], value, *row[place + 1 :])
+
+
+@lru_cache(maxsize=256)
+def _usual_inputs(parameters: tuple[Type, ...]) -> Inputs:
+    return sample_inputs(parameters, PROBES)
+
+
+@lru_cache(maxsize=4096)
+def _usual_outputs(term: Term, type: Type) -> Hashable:
+    return _outputs(term, type, _usual_inputs(signature(type)[0]))
+
+
+def _outputs(term: Term, type: Type, inputs: Inputs) -> Hashable:
+    value = evaluate(term, type, _LIMITS)
+    return freeze([value(*row) for row in inputs] if signature(type)[0] else value)
