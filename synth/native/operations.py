@@ -91,7 +91,7 @@ class Relation(Operation):
     """A plain function that is compiled if it can be, though no program may call it."""
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
-        self._code = load([(function, INT)])[0]
+        self._code = compile_relations([function])[0]
         self.function = total(*signature(type), function)
         super().__init__(Var(0), type)
 
@@ -116,6 +116,11 @@ def machine_code(definitions: Iterable[Definition]) -> list[int]:
         zip(compilable, load(list(compilable.values())), strict=True)
     )
     return [addresses.get(each, 0) for each, _ in typed]
+
+
+def compile_relations(functions: Iterable[Callable[..., Any]]) -> list[int]:
+    """As `machine_code`, for the functions that levels are scanned with."""
+    return load([(function, INT) for function in functions])
 
 
 @lru_cache(maxsize=256)
