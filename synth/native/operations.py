@@ -120,7 +120,7 @@ def machine_code(definitions: Iterable[Definition]) -> list[int]:
 
 def compile_relations(functions: Iterable[Callable[..., Any]]) -> list[int]:
     """As `machine_code`, for the functions that levels are scanned with."""
-    return load([(function, INT) for function in functions])
+    return load([(function, arrow(INT, INT, INT)) for function in functions])
 
 
 @lru_cache(maxsize=256)
