@@ -24,7 +24,7 @@ class Undefined(Exception):
 
 
 class Thunk:
-    """An argument that is computed when first needed. Only variables and lazy parameters hold one."""
+    """A value computed when first needed. Only variables and lazy parameters hold one."""
 
     __slots__ = ("code", "state")
 
@@ -141,7 +141,11 @@ def _then(first: Convert, second: Convert | None) -> Convert:
 
 
 def untrusted(
-    parameters: Sequence[Type], result: Type, function: Callable[..., Any], lazy: Sequence[int] = ()
+    parameters: Sequence[Type],
+    result: Type,
+    function: Callable[..., Any],
+    lazy: Sequence[int] = (),
+    finish: Convert | None = None,
 ) -> Callable[..., Any]:
     """Users' Python gets copies, so that it cannot change a value, and has its result checked."""
     copies = [_then(checker(type), outward(type)) for type in parameters]
@@ -159,7 +163,7 @@ def untrusted(
         value = function(*[prepare(index, argument) for index, argument in enumerate(arguments)])
         if value is FAIL:
             raise Undefined
-        return check(value)
+        return check(finish(value) if finish else value)
 
     return call
 

@@ -20,7 +20,7 @@ from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.parse import scheme_of
 from synth.lang.sharing import share
 from synth.lang.terms import Skill, Term
-from synth.lang.types import TCon, Type, signature
+from synth.lang.types import TCon, Type, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import Convert
 
@@ -58,7 +58,7 @@ def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
 
 
 def is_shipped(primitive: Primitive) -> bool:
-    return getattr(primitive.function, "__module__", "").startswith("primitives.")
+    return str(getattr(primitive.function, "__module__", "")).startswith("primitives.")
 
 
 class _Machine:
@@ -129,12 +129,12 @@ class _Machine:
             else self.compile(argument, scope)
             for index, argument in enumerate(arguments[: len(parameters)])
         ]
-        if is_shipped(primitive):
-            function, finish = primitive.function, from_builtin(result, bindings)
-        else:
+        function, finish = primitive.function, from_builtin(result, bindings)
+        if not is_shipped(primitive):
             types = [substitute(parameter, bindings) for parameter in parameters]
             actual = substitute(result, bindings)
-            function, finish = untrusted(types, actual, primitive.function, primitive.lazy), None
+            join = finish if variables(result) else None
+            function, finish = untrusted(types, actual, function, primitive.lazy, join), None
         adapters = [to_builtin(parameter, bindings) for parameter in parameters]
         code = _call(function, list(map(_after, codes, adapters)))
         code = _after(_after(code, force if primitive.lazy else None), finish)

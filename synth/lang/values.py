@@ -121,7 +121,7 @@ def checker(type: Type) -> Convert:
     def check_string(value: Any) -> Any:
         if isinstance(value, str):
             return str(value)
-        return "".join(check_list(value))
+        return "" if isinstance(value, list) and not value else refuse(value)
 
     def check_list(value: Any) -> Any:
         if isinstance(value, list | range) or value.__class__ is tuple:
