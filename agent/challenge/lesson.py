@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 
 from agent.challenge.task import Instance, Task
-from synth.errors import InputError
 
 SILENCE = " "
 
@@ -32,11 +31,8 @@ class Lesson(ABC):
         """The reward for a reply."""
 
     def _ask(self) -> None:
-        question = next(self.instance.questions, None)
-        if question is None:
-            raise InputError(f"task {self.task.name} ran out of questions: yield them in a loop")
-        self.question = question
-        self._queue += question.text
+        self.question = self.task.vet(next(self.instance.questions, None))
+        self._queue += self.question.text
 
 
 class MicroLesson(Lesson):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Protocol
 
 from attrs import Attribute, field, frozen
+from attrs.validators import min_len, optional
 
 from agent.challenge.draw import Draw
 from synth.errors import InputError
@@ -65,9 +66,25 @@ class Task:
 
     name: str
     instances: Callable[[Draw], Iterator[Instance]]
-    terminator: str | None = "."
+    terminator: str | None = field(default=".", validator=optional(min_len(1)))
     patience: int = 2
     mini: bool = False
+
+    def vet(self, question: object) -> Question:
+        """The question that an instance yielded, provided that a learner could answer it."""
+        if question is None:
+            raise InputError(f"task {self.name} ran out of questions: yield them in a loop")
+        if not isinstance(question, Question):
+            raise InputError(f"task {self.name} must yield Question objects, not {question!r}")
+        answer, end = question.answer, self.terminator
+        if end is not None and answer.partition(end)[1:] != (end, ""):
+            raise InputError(
+                f"task {self.name}: the answer {answer!r} must end at its first {end!r},"
+                " or the task must name another terminator"
+            )
+        if max(answer) > "\xff":
+            raise InputError(f"task {self.name}: the answer {answer!r} must stay below U+0100")
+        return question
 
 
 class Definition(Protocol):
@@ -85,7 +102,7 @@ def task(
         def instances(draw: Draw) -> Iterator[Instance]:
             while True:
                 drawn = definition(draw)
-                yield drawn if isinstance(drawn, Instance) else Instance(drawn)
+                yield drawn if isinstance(drawn, Instance) else Instance(iter(drawn))
 
         return Task(name, instances, terminator, patience)
 

@@ -50,7 +50,7 @@ def replay(task, recording):
     for index, recorded in enumerate(recording["instances"]):
         questions = [question_of(q) for q in recording["questions"] if q["instance"] == index]
         clock = clock_of(task.name, recorded.get("keys", []), {q.text for q in questions})
-        spare = Question("?", "?")  # queued by the last reply, after the recording stops
+        spare = Question("?", ".")  # queued by the last reply, after the recording stops
         lesson = (MiniLesson if task.mini else MicroLesson)(
             task, Instance(iter([*questions, spare]), clock)
         )

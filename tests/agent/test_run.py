@@ -1,0 +1,107 @@
+import json
+import sys
+from types import SimpleNamespace
+
+import pexpect
+import pytest
+
+from agent.learner import Insight
+from agent.run import main
+
+
+@pytest.fixture
+def parrots(monkeypatch):
+    """Stands in for the policy agent, and logs what the command line does with it."""
+    log = []
+
+    class Parrot:
+        def __init__(self, seed):
+            log.append("born")
+
+        def step(self, reward, character):
+            if character == "\a":
+                raise KeyboardInterrupt
+            return character
+
+        def insight(self):
+            return Insight("id")
+
+        def load(self, path):
+            log.append("loaded")
+
+        def save(self, path):
+            log.append("saved")
+
+    monkeypatch.setitem(sys.modules, "agent.policy", SimpleNamespace(PolicyAgent=Parrot))
+    return log
+
+
+def test_the_status_says_whether_every_task_passed(parrots, capsys):
+    assert main(["--micro", "4", "--disguise"]) == 0
+    assert "1 of 1 passed, 50 steps" in capsys.readouterr().out
+    assert main(["--micro", "4,7.1", "--mini", "0", "--max-steps", "300", "--json"]) == 1
+    tasks = json.loads(capsys.readouterr().out)["tasks"]
+    assert [(task["task"], task["passed"], task["steps"]) for task in tasks] == [
+        ("4", True, 50),
+        ("7.1", False, 300),
+        ("mini0", None, 300),
+    ]
+
+
+def test_wiping_gives_each_task_a_fresh_agent(parrots):
+    main(["--micro", "4,4,4", "--wipe-skills"])
+    assert parrots == ["born"] * 3
+
+
+def test_an_interrupted_run_keeps_its_skills_and_its_report(parrots, tmp_path, capsys):
+    skills, page, mine = (tmp_path / name for name in ("skills", "run.html", "mine.py"))
+    skills.touch()
+    mine.write_text(
+        "from agent.challenge import Question, task\n"
+        "@task('bell')\n"
+        "def bell(draw):\n"
+        "    yield Question('\\a', 'a.')\n"
+    )
+    words = f"--micro 4 --task {mine}:bell --skills {skills} --report {page}"
+    assert main(words.split()) == 130
+    assert parrots == ["born", "loaded", "saved"]
+    assert "1 of 1 passed" in page.read_text(encoding="utf-8")
+    assert "1 of 1 passed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "try --micro 7"),
+        ("--micro 1 4", "written 1,4,5.3"),
+        ("--micro 1 --max-steps 0", "above 0"),
+        ("--micro 1 --connect 5556", "do not go together"),
+        ("--micro 1 --skills s --wipe-skills", "do not go together"),
+        ("--micro 1 --skills s --report ./s", "would overwrite"),
+        ("--micro 1 --report no/such/folder.html", "cannot write"),
+        ("--micro 1 --agent ucai", "need --env"),
+        ("--micro 1 --human", "needs a terminal"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_runs(words, message, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+    assert message in capsys.readouterr().err
+
+
+def test_a_person_can_pass_a_task(tmp_path):
+    mine = tmp_path / "mine.py"
+    mine.write_text(
+        "from agent.challenge import Question, task\n"
+        "@task('ping', terminator=None)\n"
+        "def ping(draw):\n"
+        "    while True:\n"
+        "        yield Question('?', '!', right='', wrong='')\n"
+    )
+    words = ["-m", "agent.run", "--human", "--task", str(mine)]
+    with pexpect.spawn(sys.executable, words, encoding="utf-8", timeout=60) as terminal:
+        terminal.expect("teacher +\\?")
+        terminal.send("x" + "!" * 50)
+        terminal.expect_exact("1 of 1 passed, 51 steps, 1 wrong answers")
+        terminal.expect(pexpect.EOF)
+    assert terminal.exitstatus == 0
