@@ -100,19 +100,19 @@ def _text(characters: Any) -> Any:
 def _int(number: int) -> int:
     if -INT_LIMIT < number < INT_LIMIT:
         return number
-    raise Undefined
+    raise Undefined("an Int overflowed")
 
 
 def _double(number: float) -> float:
     if isfinite(number):
         return float(number)
-    raise Undefined
+    raise Undefined("a Double is not finite")
 
 
 def _ratio(number: Fraction) -> Fraction:
     if is_small_ratio(number):
         return Fraction(number)
-    raise Undefined
+    raise Undefined("a ratio overflowed")
 
 
 _NUMBERS: dict[Type, Convert] = {INT: _int, DOUBLE: _double, RATIO: _ratio}
@@ -133,7 +133,7 @@ def inward(type: Type) -> Convert | None:
 
 def outward(type: Type) -> Convert | None:
     """For a value that leaves the program: its functions return FAIL where they are undefined."""
-    return _functions_in(type, lambda function: partial(total, *signature(function)))
+    return _functions_in(type, lambda kind: lambda f: total(exposed(*signature(kind), f)))
 
 
 def _then(first: Convert, second: Convert | None) -> Convert:
@@ -162,22 +162,24 @@ def untrusted(
     def call(*arguments: Any) -> Any:
         value = function(*[prepare(index, argument) for index, argument in enumerate(arguments)])
         if value is FAIL:
-            raise Undefined
+            raise Undefined("a function failed")
         return check(finish(value) if finish else value)
 
     return call
 
 
-def total(
+def exposed(
     parameters: Sequence[Type], result: Type, function: Callable[..., Any]
 ) -> Callable[..., Any]:
-    """A program's function as callers see it."""
+    """A program's function that takes and gives callers' values. It still raises on failure."""
     convert = _around([inward(type) for type in parameters], outward(result))
-    converted = convert(function) if convert else function
+    return convert(function) if convert else function
 
+
+def total(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         try:
-            return converted(*arguments)
+            return function(*arguments)
         except Exception:
             return FAIL
 

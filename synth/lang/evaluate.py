@@ -10,6 +10,7 @@ from primitives.primitive import Primitive
 from synth.lang.convert import (
     Thunk,
     Undefined,
+    exposed,
     force,
     from_builtin,
     to_builtin,
@@ -20,7 +21,7 @@ from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.parse import scheme_of
 from synth.lang.sharing import share
 from synth.lang.terms import Skill, Term
-from synth.lang.types import TCon, Type, signature, variables
+from synth.lang.types import TCon, Type, is_function, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import Convert
 
@@ -43,6 +44,12 @@ def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
 
     A function takes all its arguments, returns a value or FAIL, and has fresh fuel for each call.
     """
+    function = total(compile_term(term, type, limits))
+    return function if is_function(type) else function()
+
+
+def compile_term(term: Term, type: Type, limits: Limits) -> Callable[..., Any]:
+    """A function of the term's arguments, if any, that raises the cause of a failure."""
     machine = _Machine(limits)
     core = share(lower(term, type))
     parameters, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
@@ -53,8 +60,7 @@ def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
         machine.fuel = limits.fuel
         return code(arguments)
 
-    function = total(*signature(type), run)
-    return function if parameters else function()
+    return exposed(*signature(type), run)
 
 
 def is_shipped(primitive: Primitive) -> bool:
@@ -97,7 +103,7 @@ class _Machine:
             def call(*arguments: Any) -> Any:
                 self.fuel -= 1
                 if self.fuel < 0:
-                    raise Undefined
+                    raise Undefined("it ran out of fuel")
                 return body(env + arguments)
 
             return call
@@ -153,7 +159,7 @@ class _Machine:
             if len(items) > short:
                 self.fuel -= len(items) // _ITEMS_A_STEP
                 if self.fuel < 0 or len(items) > longest:
-                    raise Undefined
+                    raise Undefined("its lists grew too long")
             return items
 
         return run

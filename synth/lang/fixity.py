@@ -54,7 +54,10 @@ def resolve(links: Sequence[Link]) -> Expression:
     stack: list[_Waiting] = []
     for minus, operand, operator in links:
         if minus is not None:
-            stack.append(_Waiting(Name(minus, "negate", builtin=True), NEGATION, []))
+            # In `a ^ -b * c`, the sign reaches no further than the operator before it.
+            before = stack[-1].fixity.precedence if stack else 0
+            reach = Fixity(max(before, NEGATION.precedence), "left")
+            stack.append(_Waiting(Name(minus, "negate", builtin=True), reach, []))
         if operator is None:
             break
         fixity = fixity_of(operator.text)

@@ -9,11 +9,13 @@ from synth.lang.naming import variable_name
 from synth.lang.syntax import LONGEST_RUN, is_operator, list_literal, tuple_name
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, subterms
 from synth.lang.typed import Typed
-from synth.lang.types import CHAR, RATIO, STRING, Type, signature
+from synth.lang.types import CHAR, RATIO, Type, signature
 from synth.lang.values import call_builtin, is_builtin, term_of
 
 # How tightly a piece of text holds together; operators lie between, at their precedence.
 _ANNOTATED, _OPEN, _APPLIED, _ATOM = -2, -1, 10, 11
+_NUDGE = 0.25
+"""Tells operators of one precedence apart by the side to which they group."""
 _Text = tuple[str, float]
 _Scope = tuple[str, ...]
 _BACKTICKED = frozenset({"div", "mod", "quot", "rem", "elem", "notElem"})
@@ -37,7 +39,7 @@ class Printer:
         self._taken = {t.definition.name for t in subterms(root.term) if isinstance(t, Ref)}
         self.text = self._show(root, (), _ANNOTATED)
 
-    def _show(self, node: Typed, scope: _Scope, needed: int) -> str:
+    def _show(self, node: Typed, scope: _Scope, needed: float) -> str:
         text, binding = self._layout(node, scope)
         if node in self._annotations:
             text = f"({text})" if binding == _OPEN else text
@@ -67,8 +69,9 @@ class Printer:
         return head, arguments
 
     def _name(self, head: Typed) -> str:
-        plain = isinstance(head.term, Ref) and head not in self._annotations
-        return head.term.definition.name if plain and isinstance(head.term, Ref) else ""
+        if isinstance(head.term, Ref) and head not in self._annotations:
+            return head.term.definition.name
+        return ""
 
     def _bind(self, function: Typed, scope: _Scope) -> _Scope:
         if not mentions(function.parts[0].term, 0):
@@ -97,7 +100,7 @@ class Printer:
         name = self._name(head)
         notation = name if is_builtin(head.term) else ""
 
-        def each(nodes: Sequence[Typed], needed: int = _OPEN) -> list[str]:
+        def each(nodes: Sequence[Typed], needed: float = _OPEN) -> list[str]:
             return [self._show(part, scope, needed) for part in nodes]
 
         if (items := self._items(node)) is not None:
@@ -121,14 +124,12 @@ class Printer:
         text = " ".join([next(operands), _infix(name), *operands])
         if len(arguments) == 1:
             return f"({text})", _ATOM
-        if (
-            len(arguments) == 2
-        ):  # where fixities clash, an operator that groups neither way is looser
+        if len(arguments) == 2:
             precedence, side = fixity_of(name)
-            return text, precedence - (side == "neither") / 2
+            return text, precedence - _NUDGE * (side == "neither")
         return " ".join([f"({text})", *each(arguments[2:], _ATOM)]), _APPLIED
 
-    def _operands(self, name: str, node: Typed) -> tuple[int, int]:
+    def _operands(self, name: str, node: Typed) -> tuple[float, float]:
         """A long chain gets brackets, or it would be read back as a balanced tree."""
         left, right = _operand_bindings(name)
         for _ in range(LONGEST_RUN):
@@ -160,20 +161,24 @@ class Printer:
         return items if spelling(spelt) == spelling(node.term) else None
 
 
+def as_parsed(term: Term) -> Term:
+    """With the two literals that the parser never makes, `""` and a fraction, spelt as it does."""
+    match term:
+        case App(function, argument):
+            return App(as_parsed(function), as_parsed(argument))
+        case Lam(body):
+            return Lam(as_parsed(body))
+        case Lit(""):
+            return call_builtin("[]")
+        case Lit(Fraction() as ratio):
+            return term_of(ratio, RATIO)
+    return term
+
+
 def spelling(term: Term) -> list[Term | str]:
-    """The term as a flat list, in which `""` is the same as `[]`."""
-    flat: list[Term | str] = []
-    for part in subterms(term):
-        match part:
-            case App() | Lam():
-                flat.append(type(part).__name__)
-            case Lit("", kind) if kind == STRING:
-                flat.append(call_builtin("[]"))
-            case Lit(Fraction() as ratio) if ratio.denominator > 1:
-                flat += spelling(term_of(ratio, RATIO))
-            case _:
-                flat.append(part)
-    return flat
+    """A flat list that two terms share exactly if they are written alike."""
+    parts = subterms(as_parsed(term))
+    return [type(part).__name__ if isinstance(part, App | Lam) else part for part in parts]
 
 
 def _infix(name: str) -> str:
@@ -183,6 +188,6 @@ def _infix(name: str) -> str:
     return name if is_operator(name) and name != "$" else ""
 
 
-def _operand_bindings(name: str) -> tuple[int, int]:
+def _operand_bindings(name: str) -> tuple[float, float]:
     precedence, side = fixity_of(name)
-    return precedence + (side != "left"), precedence + (side != "right")
+    return precedence + _NUDGE * (side != "left"), precedence + _NUDGE * (side != "right")

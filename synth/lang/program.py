@@ -6,7 +6,8 @@ from typing import Any
 
 from primitives.values import FAIL
 from synth.errors import Failure, InputError
-from synth.lang.evaluate import evaluate
+from synth.lang.convert import Undefined
+from synth.lang.evaluate import Limits, compile_term
 from synth.lang.printer import spelling
 from synth.lang.show import show_term
 from synth.lang.specialise import specialise
@@ -31,19 +32,18 @@ class Program:
 
     def __call__(self, *arguments: Any) -> Any:
         """The result. Raises Failure where the program is undefined."""
-        result = self.attempt(*arguments)
-        if result is FAIL:
-            shown = ", ".join(map(reprlib.repr, arguments))
-            raise Failure(f"{self} is undefined" + f" on {shown}" * bool(arguments))
-        return result
+        try:
+            return self._runner()(arguments)
+        except Undefined as failure:
+            where = f" on {', '.join(map(reprlib.repr, arguments))}" if arguments else ""
+            raise Failure(f"{self} is undefined{where}: {failure}") from failure.__cause__
 
     def attempt(self, *arguments: Any) -> Any:
         """The result, or FAIL where the program is undefined."""
         try:
-            run = self._run
-        except AttributeError:
-            run = self._run = _runner(self.term, self.type)
-        return run(arguments)
+            return self._runner()(arguments)
+        except Undefined:
+            return FAIL
 
     def expanded(self) -> "Program":
         """The same function without skills. It keeps this program's cost."""
@@ -70,11 +70,18 @@ class Program:
     def __reduce__(self) -> tuple[Any, ...]:
         return Program, (self.term, self.type, self.cost)
 
+    def _runner(self) -> _Runner:
+        try:
+            return self._run
+        except AttributeError:
+            self._run = _dispatcher(self.term, self.type)
+            return self._run
+
     def _key(self) -> tuple[Term | str, ...]:
         return tuple(spelling(eta_reduce(self.term)))
 
 
-def _runner(term: Term, type: Type) -> _Runner:
+def _dispatcher(term: Term, type: Type) -> _Runner:
     """Checks the arguments, then runs the term at the instance of `type` that they call for."""
     parameters = signature(type)[0]
     instances: dict[Type, _Runner] = {}
@@ -100,7 +107,7 @@ def _runner(term: Term, type: Type) -> _Runner:
 
 def _checked(term: Term, type: Type) -> _Runner:
     checks = list(enumerate(map(checker, signature(type)[0])))
-    function = evaluate(term, type)
+    function = compile_term(term, type, Limits())
 
     def run(arguments: tuple[Any, ...]) -> Any:
         values = []
@@ -109,6 +116,9 @@ def _checked(term: Term, type: Type) -> _Runner:
                 values.append(check(arguments[index]))
             except InputError as error:
                 raise InputError(f"argument {index + 1}: {error}") from None
-        return function(*values) if checks else function
+        try:
+            return function(*values)
+        except Exception as error:
+            raise Undefined(str(error) or error.__class__.__name__) from error
 
     return run

@@ -7,10 +7,10 @@ from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.infer import Names
 from synth.lang.parse import parse_term
-from synth.lang.printer import Printer, show_literal, spelling
+from synth.lang.printer import Printer, as_parsed, show_literal, spelling
 from synth.lang.syntax import builtin_names
 from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, eta_reduce, subterms
-from synth.lang.typed import Typed, annotate
+from synth.lang.typed import Typed, annotate, principal_type
 from synth.lang.types import (
     CHAR,
     RATIO,
@@ -33,12 +33,13 @@ __all__ = ["show_scheme", "show_term", "show_type", "show_value"]
 
 def show_term(term: Term, type: Type | None = None) -> str:
     """A closed term. Given its type, an empty String shows as `""` and not as `[]`."""
+    type = type or principal_type(term)
     term = _tidy(term)
-    if type is not None and call_builtin("[]") in subterms(term):
+    if call_builtin("[]") in subterms(term):
         term = _with_empty_strings(annotate(term, type))
     # Variables are named after the types that a reader would infer, so that text is stable.
     root = annotate(term)
-    annotations = {root: type} if type and _hides_text(root.type, type) else {}
+    annotations = {root: type} if _hides_text(root.type, type) else {}
     text = Printer(root, annotations).text
     if all(map(_is_default, subterms(term))):
         return text
@@ -47,16 +48,7 @@ def show_term(term: Term, type: Type | None = None) -> str:
 
 def _tidy(term: Term) -> Term:
     """Eta-reduced, except that the program's own parameters keep their names."""
-    return Lam(_tidy(term.body)) if isinstance(term, Lam) else _spelt_out(eta_reduce(term))
-
-
-def _spelt_out(term: Term) -> Term:
-    match term:
-        case App(function, argument):
-            return App(_spelt_out(function), _spelt_out(argument))
-        case Lam(body):
-            return Lam(_spelt_out(body))
-    return term_of(term.value, RATIO) if isinstance(term, Lit) and term.type == RATIO else term
+    return Lam(_tidy(term.body)) if isinstance(term, Lam) else as_parsed(eta_reduce(term))
 
 
 def _with_empty_strings(node: Typed) -> Term:
@@ -100,7 +92,8 @@ def _disambiguated(root: Typed, annotations: dict[Typed, Type], text: str) -> st
         misread = (
             index
             for index, node in enumerate(nodes)
-            if not _is_default(node.term) and wanted[index : index + 1] != read[index : index + 1]
+            if (wanted[index : index + 1] != read[index : index + 1] and not node.parts)
+            and (read or not _is_default(node.term))
         )
         places = (place for index in misread for place in _places(nodes, index))
         if (place := next((p for p in places if p not in annotations), None)) is None:

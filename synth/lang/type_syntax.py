@@ -10,7 +10,7 @@ from lark import Token, Transformer, v_args
 from synth.errors import nearest
 from synth.lang.syntax import error_at, tuple_name
 from synth.lang.types import DOUBLE, INT, RATIO, STRING, Scheme, TCon, TVar, Type
-from synth.lang.unify import MAX_TYPE_DEPTH
+from synth.lang.unify import MAX_TYPE_DEPTH, Unifier
 
 _ARITIES = {"Int": 0, "Double": 0, "Char": 0, "Bool": 0, "Ordering": 0}
 _ARITIES |= {"[]": 1, "Maybe": 1, "Ratio": 1, "Either": 2, "->": 2}
@@ -61,7 +61,8 @@ class TypeRules(Transformer[Token, object]):
         return Written(start(bracket), commas)
 
     def qualified(self, context: Written | None, type: Written) -> Scheme:
-        return Scheme(_checked(type, 0), frozenset(_constrained(context) if context else ()))
+        checked = Unifier().resolve(_checked(type, 0))  # which holds it to the limit of size
+        return Scheme(checked, frozenset(_constrained(context) if context else ()))
 
     def quantified(self, *parts: Token | Scheme) -> Token | Scheme:
         return parts[-1]

@@ -4,8 +4,8 @@ import reprlib
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import isfinite
 from numbers import Integral, Rational, Real
+from sys import float_info
 from typing import Any
 
 from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
@@ -70,20 +70,19 @@ def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int =
     """`type_of` the values, with `unknown()` for each part that they leave open."""
     if depth > MAX_TYPE_DEPTH:
         raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
-    samples = {_kind(type(value)): value for value in reversed(values)}
+    samples = {_kind(type(value)): value for value in values}
     if None in samples:
         raise InputError(f"{reprlib.repr(samples[None])} is not a value that programs can use")
     if samples.keys() in ({"Int", "Double"}, {"Int", "Ratio"}):
         del samples["Int"]
     if not samples:
         return unknown()
-    kind = next(iter(samples))
-    if kind == "()":
-        samples = {str(len(value)): value for value in reversed(values)} | samples
-        del samples["()"]
-    if len(samples) > 1:
-        one, other, *_ = map(reprlib.repr, reversed(samples.values()))
-        raise InputError(f"{one} and {other} have different types")
+    kind, first = next(iter(samples.items()))
+    odd = [value for other, value in samples.items() if other != kind]
+    if not odd and kind == "()":
+        odd = [value for value in values if len(value) != len(first)]
+    if odd:
+        raise InputError(f"{reprlib.repr(first)} and {reprlib.repr(odd[0])} have different types")
     if kind in _SCALARS:
         return _SCALARS[kind]
     if kind == "[]":
@@ -163,7 +162,7 @@ def is_small_ratio(value: Rational) -> bool:
 
 _SCALAR_CHECKS: dict[Type, tuple[Sequence[str], Convert, Convert]] = {
     INT: (["Int"], int, lambda n: -INT_LIMIT < n < INT_LIMIT),
-    DOUBLE: (["Double", "Int"], float, lambda x: abs(x) < 2**1024 and isfinite(x)),
+    DOUBLE: (["Double", "Int"], float, lambda x: abs(x) <= float_info.max),
     RATIO: (["Ratio", "Int"], Fraction, is_small_ratio),
     CHAR: (["String"], str, lambda text: len(text) == 1),
     BOOL: (["Bool"], bool, lambda _: True),

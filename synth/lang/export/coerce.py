@@ -29,8 +29,12 @@ def is_text(node: ast.expr | None, texts: Collection[str]) -> bool:
     return False
 
 
-def joined(characters: ast.expr, texts: Collection[str] = ()) -> ast.expr:
-    """The str of a sequence of characters."""
+def joined(characters: ast.expr) -> ast.expr:
+    return fill(f"''.{trees.JOIN}(characters)", characters=characters)
+
+
+def as_text(characters: ast.expr, texts: Collection[str]) -> ast.expr:
+    """A primitive's expression for a list of characters, rewritten to give a str."""
     if is_text(characters, texts):
         return characters
     if isinstance(characters, ast.List):
@@ -38,7 +42,13 @@ def joined(characters: ast.expr, texts: Collection[str] = ()) -> ast.expr:
         if all(is_text(piece, texts) for piece in spliced):
             pieces = [i.value if isinstance(i, ast.Starred) else i for i in characters.elts]
             return reduce(lambda a, b: ast.BinOp(a, ast.Add(), b), pieces or [ast.Constant("")])
-    return fill("''.join(characters)", characters=characters)
+    match characters:
+        case ast.ListComp(ast.Name(item), [outer, ast.comprehension(ast.Name(same), piece, [])]):
+            if item == same and isinstance(piece, ast.Name | ast.Call):  # whole strs, end to end
+                unchanged = ast.unparse(piece) == ast.unparse(outer.target) and not outer.ifs
+                pieces = outer.iter if unchanged else ast.ListComp(piece, [outer])
+                return fill("''.join(pieces)", pieces=pieces)
+    return joined(characters)
 
 
 class Coercions:
@@ -53,6 +63,9 @@ class Coercions:
             return joined(value)
         if isinstance(declared, TVar) or texts.isdisjoint(parts(declared)):
             return value
+        if declared.name == "()" and texts.issuperset(declared.arguments):
+            whole, each = self._module.refer(tuple), self._module.refer(map)
+            return fill("whole(each(''.join, fields))", whole=whole, each=each, fields=value)
         return self._inside(value, declared, lambda part, type: self.made(part, type, bindings))
 
     def given(self, value: ast.expr, declared: Type, bindings: Bindings) -> ast.expr:

@@ -82,7 +82,7 @@ class Scope:
         arguments = trees.function(parameters, ast.Constant(None)).args
         definition = trees.define(name, arguments, body)
         occurring = dict.fromkeys(trees.names_in(definition))
-        taken = {found for found in occurring if "#" not in found}
+        taken = {found for found in occurring if "#" not in found} | {name}
         names = {}
         for found in occurring:
             if "#" in found:
@@ -91,7 +91,13 @@ class Scope:
                     hint = variable_name(self._types.get(found, TVar("a")), taken)
                 names[found] = hint
                 taken.add(hint)
-        return trees.rename(definition, names)
+        return trees.rewrite(trees.rename(definition, names), _plain_join)
+
+
+def _plain_join(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.Attribute) and node.attr == trees.JOIN:
+        node.attr = "join"
+    return node
 
 
 def forcing(name: str, body: ast.expr) -> ast.expr:

@@ -52,12 +52,13 @@ def _spans(node: ast.Lambda, code: CodeType) -> bool:
 def function_source(function: FunctionType) -> ast.FunctionDef:
     """A copy of its definition, without annotations. A lambda becomes a def."""
     code = function.__code__
-    for node in reversed(list(ast.walk(_file_of(function)[0]))):  # the innermost first
-        if isinstance(node, ast.Lambda) and code.co_name == "<lambda>" and _spans(node, code):
+    kind = ast.Lambda if code.co_name == "<lambda>" else ast.FunctionDef
+    candidates = [node for node in ast.walk(_file_of(function)[0]) if isinstance(node, kind)]
+    for node in reversed(candidates):  # the innermost first
+        if isinstance(node, ast.Lambda) and _spans(node, code):
             return rewrite(define("function", node.args, [ast.Return(node.body)]), _unannotated)
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if _first_line(node) == code.co_firstlineno:
-                return rewrite(node, _unannotated)
+        if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
+            return rewrite(node, _unannotated)
     raise _no_source(function)
 
 

@@ -11,7 +11,7 @@ from primitives.primitive import Primitive
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.evaluate import is_shipped
 from synth.lang.export import trees
-from synth.lang.export.coerce import Coercions, is_text, joined
+from synth.lang.export.coerce import Coercions, as_text, is_text, joined
 from synth.lang.export.laziness import attempt, defined
 from synth.lang.export.module import Module
 from synth.lang.export.scope import Scope, forcing, statements
@@ -144,7 +144,7 @@ class Translator:
         texts = {name for name, type in zip(parameters, types, strict=True) if type == STRING}
         match source.body[ast.get_docstring(source) is not None :]:
             case [ast.Return(ast.expr() as expression)]:
-                template = joined(expression, texts) if wants_text else expression
+                template = as_text(expression, texts) if wants_text else expression
                 if inlined := self._inline(primitive, function, parameters, template, arguments):
                     return inlined
         value = trees.call(self._module.refer(primitive), *arguments)

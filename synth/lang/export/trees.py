@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
+JOIN = "join_characters"
+"""Stands for `join` where each item is one character, until the function is finished."""
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 
 
@@ -160,6 +162,10 @@ def tidy(node: ast.AST) -> ast.AST:
             passed = [isinstance(argument, ast.Name) and argument.id for argument in arguments]
             if passed == parameters_of(node) and name not in passed:
                 return callee
+        case ast.comprehension(iter=ast.Call(ast.Attribute(attr=method), [items])) if (
+            method == JOIN
+        ):
+            node.iter = items
     return node
 
 
