@@ -11,7 +11,7 @@ from synth.errors import InputError
 from synth.files import read_text
 from synth.lang.parse import parse_term
 from synth.lang.program import Program
-from synth.lang.show import show_type, show_value
+from synth.lang.show import show_value
 from synth.lang.types import signature
 from synth.library import Library, parse
 from synth.solver.spec import Example, Spec
@@ -58,8 +58,8 @@ def _at_type(text: str, spec: Spec, library: Library) -> Program:
     try:
         term, _ = parse_term(text, library.names, spec.type)
     except InputError:
-        own = show_type(parse(text, library).type)  # raises if the fault is the program's alone
-        wanted = show_type(spec.type)
+        own = str(parse(text, library).type)  # raises if the fault is the program's alone
+        wanted = str(spec.type)
         raise InputError(f"the program has type {own}, but the specification {wanted}") from None
     return Program(term, spec.type, library.cost(term, spec.type))
 

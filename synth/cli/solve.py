@@ -13,7 +13,7 @@ from synth.cli.options import library_from
 from synth.cli.specs import EXAMPLES, add_spec_options, positive, problem_from, spec_from
 from synth.errors import needs_extra
 from synth.lang.program import Program
-from synth.lang.show import show_type, show_value
+from synth.lang.show import show_value
 from synth.lang.types import signature
 from synth.solver.api import solutions, solve
 from synth.solver.exemplify import differences
@@ -92,7 +92,7 @@ def _report(
         {"program": text, "cost": program.cost, "python": program.to_python()}
         for text, program in found
     ]
-    report = {"type": show_type(spec.type), "answers": answers, "seconds": round(seconds, 3)}
+    report = {"type": str(spec.type), "answers": answers, "seconds": round(seconds, 3)}
     if failure is not None and not found:
         report["not_found"] = {
             "reason": failure.reason,

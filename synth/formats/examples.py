@@ -80,7 +80,9 @@ def _is_example(line: str) -> bool:
 
 
 def _sides(line: str) -> tuple[str, str]:
-    splits = [(line[: at.start()].strip(), line[at.end() :].strip()) for at in _ARROW.finditer(line)]
+    splits = [
+        (line[: at.start()].strip(), line[at.end() :].strip()) for at in _ARROW.finditer(line)
+    ]
     if len(splits) > 1:
         splits = [sides for sides in splits if _NOT_LITERAL not in map(_literal, sides)]
     if len(splits) != 1:
@@ -89,7 +91,10 @@ def _sides(line: str) -> tuple[str, str]:
 
 
 def _literal(text: str) -> Any:
-    if re.search(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)", text) and text.lstrip("(")[:1] != "[":
+    if (
+        re.search(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)", text)
+        and text.lstrip("(")[:1] != "["
+    ):
         if '"' not in text and "'" not in text:
             return _NOT_LITERAL  # Python would misread 1,234 and +44, which are text to a person
     try:

@@ -8,7 +8,6 @@ from attrs import frozen
 from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.program import Program
-from synth.lang.show import show_type
 from synth.lang.types import signature
 from synth.lang.unify import match
 from synth.lang.values import freeze
@@ -63,7 +62,7 @@ def _shared_parameters(programs: Sequence[Program]) -> tuple[Any, ...]:
     for program in programs:
         if all(match(other.type, program.type) is not None for other in programs):
             return signature(program.type)[0]
-    types = " and ".join(dict.fromkeys(show_type(program.type) for program in programs))
+    types = " and ".join(dict.fromkeys(str(program.type) for program in programs))
     raise InputError(f"programs of different types cannot be compared: {types}")
 
 

@@ -8,8 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from synth.errors import InputError
-from synth.lang.show import show_type
-from synth.lang.types import DOUBLE, INT, TCon, TVar, Type, arrow, signature, variables
+from synth.lang.types import INT, Type, arrow, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import conform, type_of
 
@@ -43,12 +42,14 @@ def infer(rows: Sequence[Row]) -> Type:
 def instantiate(declared: Type, rows: Sequence[Row]) -> Type:
     """The declared type, with its variables standing for what the rows hold."""
     parameters, result = signature(declared)
-    check_arity(rows, len(parameters), f"{show_type(declared)} takes")
+    check_arity(rows, len(parameters), f"{declared} takes")
     bindings: dict[str, Type] = {}
     for position, pattern in enumerate([*parameters, result]):
         if variables(pattern) and not signature(pattern)[0]:
             found = match(pattern, _common_type(rows, position)) or {}
-            bindings = {name: type for name, type in found.items() if not variables(type)} | bindings
+            bindings = {
+                name: type for name, type in found.items() if not variables(type)
+            } | bindings
     return substitute(declared, dict.fromkeys(variables(declared), INT) | bindings)
 
 
@@ -63,7 +64,9 @@ def conformed(row: Row, type: Type) -> tuple[Any, ...]:
     """The row's values in the one representation that programs use."""
     parameters, result = signature(type)
     values = []
-    for position, (value, wanted) in enumerate(zip(row.values, [*parameters, result], strict=False)):
+    for position, (value, wanted) in enumerate(
+        zip(row.values, [*parameters, result], strict=False)
+    ):
         try:
             values.append(conform(value, wanted))
         except InputError as error:
@@ -72,6 +75,7 @@ def conformed(row: Row, type: Type) -> tuple[Any, ...]:
 
 
 def _common_type(rows: Sequence[Row], position: int) -> Type:
+    """Types are joined from the most frequent on, so that the blame falls on a rare one."""
     holders: dict[Type, list[Row]] = {}
     for row in rows:
         if position < len(row.values):
@@ -79,28 +83,15 @@ def _common_type(rows: Sequence[Row], position: int) -> Type:
                 holders.setdefault(type_of(row.values[position]), []).append(row)
             except InputError as error:
                 raise row.complaint(position, error.message) from None
-    common: Type = TVar("a")
+    agreed: list[Any] = []
     ranked = sorted(holders.items(), key=lambda entry: -len(entry[1]))
     for type, (row, *_) in ranked:
-        joined = _join(common, type)
-        if joined is None:
-            usual = next(group[0] for other, group in ranked if _join(other, type) is None or other == type)
-            raise row.complaint(
-                position,
-                f"{brief(row.values[position])} has type {show_type(type)}, "
-                f"but {usual.kind} {usual.number} has {show_type(common)} there",
-            )
-        common = joined
-    return common
-
-
-def _join(left: Type, right: Type) -> Type | None:
-    """The type that holds the values of both. A whole number may stand for a Double."""
-    if isinstance(left, TVar) or isinstance(right, TVar):
-        return right if isinstance(left, TVar) else left
-    if {left, right} == {INT, DOUBLE}:
-        return DOUBLE
-    if left.name != right.name or len(left.arguments) != len(right.arguments):
-        return None
-    joined = [each for each in map(_join, left.arguments, right.arguments) if each is not None]
-    return TCon(left.name, tuple(joined)) if len(joined) == len(left.arguments) else None
+        value = row.values[position]
+        try:
+            type_of(*agreed, value)
+        except InputError:
+            others = "the others have" if len(rows) > 2 else "the other has"
+            message = f"{brief(value)} has type {type}, but {others} {type_of(*agreed)}"
+            raise row.complaint(position, message) from None
+        agreed.append(value)
+    return type_of(*agreed)

@@ -8,13 +8,11 @@ from synth.errors import InputError
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import parse_term
 from synth.lang.show import show_term
-from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, spine
+from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine
 from synth.lang.types import BOOL, INT, Type, arrow, list_of, signature, variables
 from synth.lang.unify import substitute
 from synth.library import Library
 from synth.solver.spec import Example, Spec
-
-_BINDER = "\\f -> "
 
 
 def read_predicate(text: str, type: Type | None, library: Library) -> Spec:
@@ -42,14 +40,9 @@ def read_predicate(text: str, type: Type | None, library: Library) -> Spec:
 def _parse(text: str, type: Type | None, library: Library) -> tuple[Term, Type]:
     """The body, in which f is Var(0), and the type of f."""
     wanted = None if type is None else arrow(type, BOOL)
-    try:
-        term, scheme = parse_term(_BINDER + text, library.names, wanted)
-    except InputError as error:
-        if error.position is None:
-            raise
-        raise InputError(error.message, text, max(0, error.position - len(_BINDER))) from None
+    term, scheme = parse_term(text, library.names, wanted, free=("f",))
     assert isinstance(term, Lam)
-    if not _mentions(term.body, 0):
+    if not mentions(term.body, 0):
         raise InputError('a predicate must say something about f, as in: f "abc" == "cba"')
     (type, *missing), verdict = signature(scheme.type)
     if missing or verdict != BOOL:
@@ -72,14 +65,14 @@ def _examples(conjunct: Term, type: Type, number: int) -> list[Example] | None:
     parameters, result = signature(type)
     match _named(conjunct):
         case "==" | "~=" as relation, [left, right]:
-            call, wanted = (right, left) if _mentions(right, 0) else (left, right)
-            if _mentions(wanted, 0):
+            call, wanted = (right, left) if mentions(right, 0) else (left, right)
+            if mentions(wanted, 0):
                 return None
             near = relation == "~="
             if (inputs := _call(call, type)) is not None:
                 return [Example(inputs, _value(wanted, result), near, number)]
             match _named(call):
-                case "map" | "fmap", [Var(0), items] if not _mentions(items, 0) and parameters:
+                case "map" | "fmap", [Var(0), items] if not mentions(items, 0) and parameters:
                     given = _value(items, list_of(parameters[0]))
                     outputs = _value(wanted, list_of(result))
                     if isinstance(given, list | str) and len(given) == len(outputs):
@@ -98,7 +91,7 @@ def _call(term: Term, type: Type) -> tuple[Any, ...] | None:
     parameters, _ = signature(type)
     if head != Var(0) or len(arguments) != len(parameters):
         return None
-    if any(_mentions(argument, 0) for argument in arguments):
+    if any(mentions(argument, 0) for argument in arguments):
         return None
     return tuple(map(_value, arguments, parameters))
 
@@ -121,11 +114,3 @@ def _subterms(term: Term) -> Iterator[Term]:
     while pending:
         yield (term := pending.pop())
         pending += [term.argument, term.function] if isinstance(term, App) else []
-
-
-def _mentions(term: Term, index: int) -> bool:
-    return any(
-        _mentions(part.body, index + 1) if isinstance(part, Lam) else part == Var(index)
-        for part in _subterms(term)
-        if not isinstance(part, App)
-    )

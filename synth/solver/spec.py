@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from primitives import BUILTINS
+from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.errors import Failure
 from synth.lang.program import Program
@@ -13,8 +13,6 @@ from synth.lang.show import show_value
 from synth.lang.terms import Lit
 from synth.lang.types import Type, signature
 from synth.lang.values import freeze
-
-_nearly_equal = next(builtin for builtin in BUILTINS if builtin.name == "~=")
 
 
 @frozen
@@ -29,7 +27,7 @@ class Example:
     def holds(self, value: Any) -> bool:
         if value is FAIL:
             return False
-        return bool(_nearly_equal(value, self.output) if self.near else value == self.output)
+        return bool(nearly_equal(value, self.output) if self.near else value == self.output)
 
 
 @frozen
@@ -79,7 +77,9 @@ class Spec:
         for banned in self.forbidden:
             wanted = first.get(freeze(banned.inputs))
             if wanted is not None and banned.holds(wanted.output):
-                return f"example {wanted.number} is both required and forbidden: {self.show(wanted)}"
+                return (
+                    f"example {wanted.number} is both required and forbidden: {self.show(wanted)}"
+                )
         return None
 
     def show(self, example: Example) -> str:
@@ -90,10 +90,5 @@ class Spec:
 
     def show_call(self, inputs: tuple[Any, ...]) -> str:
         parameters, _ = signature(self.type)
-        shown = map(show_value, inputs, parameters)
-        return " ".join(["f", *(_as_argument(text) for text in shown)])
-
-
-def _as_argument(text: str) -> str:
-    compound = text[0] == "-" or (text[0].isalpha() and " " in text) or " % " in text
-    return f"({text})" if compound and text[0] not in "\"'[(" else text
+        pairs = zip(inputs, parameters, strict=True)
+        return " ".join(["f", *(show_value(value, type, nested=True) for value, type in pairs)])

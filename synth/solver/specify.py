@@ -11,7 +11,6 @@ from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
 from synth.errors import InputError
 from synth.files import StrPath
 from synth.lang.parse import parse_type
-from synth.lang.show import show_type
 from synth.lang.terms import Lit
 from synth.lang.types import DOUBLE, TCon, TVar, Type, parts, signature, variables
 from synth.lang.unify import match
@@ -55,7 +54,7 @@ def specify(
         base = _from_function(spec, declared)
     else:
         base = _from_rows(_rows("example", spec), [*banned, *bare], declared)
-    check_arity([*banned, *bare], len(signature(base.type)[0]), f"{show_type(base.type)} takes")
+    check_arity([*banned, *bare], len(signature(base.type)[0]), f"{base.type} takes")
     return evolve(
         base,
         examples=_distinct(base.examples),
@@ -75,7 +74,7 @@ def _from_text(text: str, declared: Type | None, library: Library) -> Spec:
     if declared is None or not variables(declared):
         spec = read_predicate(text, declared, library)
     elif match(declared, (spec := read_predicate(text, None, library)).type) is None:
-        raise InputError(f"the predicate needs f :: {show_type(spec.type)}, not {show_type(declared)}")
+        raise InputError(f"the predicate needs f :: {spec.type}, not {declared}")
     return _with_probes(spec)
 
 
@@ -102,7 +101,7 @@ def _with_probes(spec: Spec) -> Spec:
     results = [value for (value,) in sample_inputs([result], 4)]
     seen = calls(spec.predicate, results)
     rows = [Row("call of f, number", n, inputs, False) for n, inputs in enumerate(seen, 1)]
-    check_arity(rows, len(parameters), f"{show_type(spec.type)} takes")
+    check_arity(rows, len(parameters), f"{spec.type} takes")
     probes = [*spec.probes, *(conformed(row, spec.type) for row in rows)]
     return evolve(spec, probes=_distinct_inputs(probes)[:MAX_PROBES])
 

@@ -62,7 +62,8 @@ class Problem:
         match read(text):
             case [("define-fun", *head, body)] | [(("define-fun", *head, body),)]:
                 if head != self._head():
-                    raise InputError(f"the answer must start (define-fun {write((*self._head(),))[1:-1]}")
+                    expected = write(("define-fun", *self._head(), "..."))
+                    raise InputError(f"the answer must have the form {expected}")
                 return self._answer(body)
             case [body]:
                 return self._answer(body)

@@ -149,7 +149,9 @@ def _rules(
                 spelled = [each for p in productions for each in _expand(p, parameters, rows)]
                 rules[name] = Rule(sort_named(sort), tuple(spelled))
             case _:
-                raise complaint(grammar, f"expected a new (Name Sort (...)), not {write(rule)[:60]}")
+                raise complaint(
+                    grammar, f"expected a new (Name Sort (...)), not {write(rule)[:60]}"
+                )
     if "Start" in rules and rules["Start"].sort == sort_of(rows[0][-1]):
         return {"Start": rules["Start"], **rules}  # version 1 lets it stand anywhere
     return rules
