@@ -13,6 +13,7 @@ from synth.component import Component, definitions
 from synth.errors import InputError
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
+from synth.lang.syntax import is_name
 from synth.lang.terms import Lam, Ref, Skill, Term, eta_reduce
 from synth.lang.types import Scheme, show_scheme
 from synth.names import SHIPPED, Names, names_with
@@ -101,6 +102,8 @@ def _read_line(line: str, names: Names) -> Component | None:
         term, scheme = parse_term(code[entry.end() :], names)
     term = eta_reduce(term)
     if name := entry["name"]:
+        if not is_name(name):
+            raise InputError(f"{name!r} cannot be a name", line, entry.start("name"))
         if name in names and isinstance(names[name][0], Skill):
             raise InputError(f"{name!r} is already defined", line, entry.start("name"))
         names[name] = (skill := Skill(name, term, scheme),)

@@ -66,12 +66,14 @@ class Tiling:
                     self._tiles[_head(body)].append(_Tile(component, arity, body))
 
     def cover(self, term: Term, type: Type | None = None) -> Cover:
-        return self.cover_typed(annotate(eta_reduce(term), type))
+        # Reducing exposes partial applications, but can take a line's last argument away.
+        forms = dict.fromkeys([eta_reduce(term), term])
+        return min((self.cover_typed(annotate(form, type)) for form in forms), key=_price)
 
     def cover_typed(self, root: Typed) -> Cover:
         @cache
         def best(node: Typed) -> Cover:
-            return min(options(node), key=lambda cover: (cover.foreign, cover.cost))
+            return min(options(node), key=_price)
 
         def argument(node: Typed) -> Cover:
             cover = best(node)
@@ -111,6 +113,10 @@ class Tiling:
 def eta_cost(type: Type) -> int:
     """The variables that passing a function of this type by name leaves unwritten."""
     return sum(1 + eta_cost(parameter) for parameter in signature(type)[0])
+
+
+def _price(cover: Cover) -> tuple[int, int]:
+    return cover.foreign, cover.cost
 
 
 def _head(term: Term) -> Term | None:
