@@ -20,13 +20,13 @@ class Except:
     values: list[Any]
 
 
-Allowed = list[Any] | range | Except | None
-"""What an argument may be: one of a list, an Int in a range, or, for None, anything."""
+Allowed = list[Any] | range | Except
+"""What an argument may be. An empty list says that nothing will do."""
 
 Fits = Callable[[Any, Any], bool]
 """Whether an argument could lead to an output. It is compiled, to sift millions of candidates."""
 
-ANYTHING: Final = None
+ANYTHING: Final = Except([])
 
 
 def at_least(low: int) -> range:
@@ -75,6 +75,8 @@ class Role(Enum):
 Declaration = Inverse | Calls | Role
 
 
-def undo(function: Callable[..., Allowed], given: Mapping[int, Fits | None] = {}) -> Inverse:
+def undo(
+    function: Callable[..., Allowed], given: Mapping[int, Fits | None] | None = None
+) -> Inverse:
     """The inverse for one unknown argument: `function(output, *guessed)` lists its values."""
-    return Inverse(lambda *known: (function(*known),), given)
+    return Inverse(lambda *known: (function(*known),), given or {})

@@ -60,6 +60,11 @@ def counted(count, xs):
     return [x for x in xs if xs.count(x) == count] if count else Except(list(xs))
 
 
+def transposed(output):
+    columns = lists.transpose(output)
+    return [["".join(each) if isinstance(output[0], str) else each for each in columns]]
+
+
 INVERSES = [
     (lists.reverse, undo(lambda output: [output[::-1]])),
     (lists.singleton, undo(lambda output: list(output) if len(output) == 1 else [])),
@@ -68,8 +73,7 @@ INVERSES = [
     (lists.times, undo(repetitions, {1: fits.repeats_to})),
     (lists.intersperse, Inverse(interspersed)),
     (lists.interleave, Inverse(lambda output: ([output[::2]], [output[1::2]]))),
-    (lists.zip2, Inverse(lambda output: tuple([side] for side in lists.unzip(output)))),
-    (lists.transpose, undo(lambda output: [lists.transpose(output)])),
+    (lists.transpose, undo(transposed)),
     (positions.insert_at, Inverse(inserted, {2: fits.lacks_one})),
     (positions.remove_at, undo(lambda output, xs: gaps(xs, output), {1: fits.has_one_more})),
     (positions.replace_at, Inverse(replaced, {2: fits.differs_once})),

@@ -1,0 +1,85 @@
+"""`solve` and `solutions`."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from numbers import Real
+from typing import Any
+
+from synth.errors import InputError
+from synth.lang.program import Program
+from synth.lang.types import Type
+from synth.library import Library, LibraryLike
+from synth.solver.search import Search
+from synth.solver.spec import Spec
+from synth.solver.specify import Specification, specify
+
+Guide = Callable[[Spec, Library], Library]
+
+
+def solve(
+    spec: Specification,
+    type: str | Type | None = None,
+    library: LibraryLike = None,
+    timeout: float = 10,
+    *,
+    forbidden: Iterable[Sequence[Any]] = (),
+    unlabelled: Iterable[Any] = (),
+    literals: bool = True,
+    guide: Guide | None = None,
+    seed: int = 0,
+    memory: int | None = None,
+    effort: int | None = None,
+) -> Program:
+    """The likeliest program that meets `spec`: examples, a Python predicate or MagicHaskeller's.
+
+    `forbidden` holds examples that must be false, and `unlabelled` inputs on which a good answer
+    is defined. `literals=False` allows only the library's constants. `guide` rewrites the
+    library's costs for this problem. `timeout` is in seconds and `memory` in bytes; `effort`
+    counts candidates, and so gives the same result on any machine. Raises NotFound.
+    """
+    options = {"literals": literals, "seed": seed, "memory": memory, "effort": effort}
+    return _search(spec, type, library, timeout, forbidden, unlabelled, guide, options).best()
+
+
+def solutions(
+    spec: Specification,
+    type: str | Type | None = None,
+    library: LibraryLike = None,
+    timeout: float = 10,
+    *,
+    forbidden: Iterable[Sequence[Any]] = (),
+    unlabelled: Iterable[Any] = (),
+    literals: bool = True,
+    guide: Guide | None = None,
+    seed: int = 0,
+    memory: int | None = None,
+    effort: int | None = None,
+) -> Iterator[Program]:
+    """The answer of `solve`, then others that differ from it and each other on some input.
+
+    The stream ends when the budget is spent. Time that passes between requests does not count.
+    """
+    options = {"literals": literals, "seed": seed, "memory": memory, "effort": effort}
+    return iter(_search(spec, type, library, timeout, forbidden, unlabelled, guide, options))
+
+
+def _search(
+    spec: Specification,
+    type: str | Type | None,
+    library: LibraryLike,
+    timeout: float,
+    forbidden: Iterable[Sequence[Any]],
+    unlabelled: Iterable[Any],
+    guide: Guide | None,
+    options: dict[str, Any],
+) -> Search:
+    limits = {"timeout": timeout} | {
+        name: options[name] for name in ("memory", "effort") if options[name] is not None
+    }
+    for name, limit in limits.items():
+        if not isinstance(limit, Real) or not float(limit) > 0:
+            raise InputError(f"{name} must be a positive number, not {limit!r}")
+    library = Library.of(library)
+    specified = specify(spec, type, library, forbidden=forbidden, unlabelled=unlabelled)
+    if guide is not None:
+        library = guide(specified, library)
+    return Search(specified, library, timeout=timeout, **options)

@@ -1,0 +1,83 @@
+"""Binary operators on numbers and truth values, for which whole tables can be searched at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from primitives.inverse import Role
+from synth.lang.types import BOOL, INT
+from synth.search.bank import FAILED
+from synth.solver.derivation import Derivation, Node, Row
+from synth.solver.goal import Goal
+from synth.solver.inversion import complete
+from synth.solver.move import Attempt, Move, ranked
+from synth.solver.rulebook import Use
+from synth.solver.table import fingerprints
+
+if TYPE_CHECKING:
+    from synth.solver.scope import Scope
+
+ROWS_PER_STEP = 250
+
+
+def sums(scope: Scope, use: Use, goal: Goal, fuel: float) -> Iterator[Move]:
+    if goal.type == INT and goal.exact and fuel >= 8:
+        yield Move(0.5, partial(_meet_in_the_middle, scope, use, goal))
+
+
+def _meet_in_the_middle(
+    scope: Scope, use: Use, goal: Goal, fuel: float, bound: float
+) -> Derivation | None:
+    """Fingerprints are linear, so the partner that each row needs can be looked up."""
+    table = scope.table(INT)
+    count = min(int(fuel * ROWS_PER_STEP), 400_000)
+    exact, columns = list(goal.exact), list(goal.allowed)
+    rows = np.flatnonzero((table.keys[columns, :count] != FAILED).all(axis=0))
+    if not len(rows):
+        return None
+    scope.meter.spend(2 + len(rows) / ROWS_PER_STEP)
+    sign = 1 if use.inverse is Role.PLUS else -1
+    prints = fingerprints(table.keys[exact, :count])[rows]
+    target = fingerprints(np.array([[value] for value in goal.exact.values()]))
+    known, firsts = np.unique(prints, return_index=True)
+    needed = sign * (target - prints)
+    places = known.searchsorted(needed).clip(max=len(known) - 1)
+    found = known[places] == needed
+    left, right = rows[found], rows[firsts[places[found]]]
+    for column in columns:
+        totals = table.keys[column, left] + sign * table.keys[column, right]
+        kept = table.test(totals, goal.allowed[column])
+        left, right = left[kept], right[kept]
+    if not len(left):
+        return None
+    costs = table.costs[left] + table.costs[right]
+    best = len(costs) - 1 - costs[::-1].argmin()  # the last, so that a constant stands second
+    operands = (Row.of(table, side[best], columns) for side in (left, right))
+    node = Node.of(use.head, use.cost, *operands)
+    return node if node.cost < bound else None
+
+
+def connectives(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
+    """Take a first operand that settles many columns and spoils none; the rest is a new goal."""
+    decisive = use.inverse is Role.OR
+    columns = list(goal.exact)
+    wanted = np.array([goal.exact[column] == decisive for column in columns])
+    if fuel < 10 or not goal.is_exact or wanted.sum() < 2:
+        return iter(())
+    table = scope.table(BOOL)
+    keys = table.keys[columns, : int(fuel * ROWS_PER_STEP)]
+    scope.meter.spend(2 + keys.size / 10_000)
+    settled = (keys[wanted] == decisive).sum(axis=0)
+    harmless = (keys[~wanted] == (not decisive)).all(axis=0) & (keys != FAILED).all(axis=0)
+    rows = np.flatnonzero(harmless & (settled > 0) & (settled < wanted.sum()))
+    rows = table.distinct(rows[table.costs[rows] < bound - use.cost - 2], columns)
+    rows = rows[np.argsort((table.costs[rows] + use.cost) / settled[rows], kind="stable")]
+    attempts: list[Attempt] = []
+    for row in rows[: int(fuel / 10)]:
+        rest = goal.on(c for c, key in zip(columns, keys[:, row], strict=True) if key != decisive)
+        attempts.append(partial(complete, scope, use, {0: Row.of(table, row, columns)}, {1: rest}))
+    return ranked(1, attempts)

@@ -1,0 +1,201 @@
+"""Concatenation, as a shortest path through the outputs.
+
+A node is a position in every output. An edge is a piece that all outputs have there: a row of the
+bank, a literal, one item, or a gap that is left to deduction. Edges of the last two kinds are dear
+to find, so each waits in the queue at a hopeful cost and is solved only when its turn comes.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count, takewhile
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from primitives.inverse import Role
+from synth.lang.types import STRING
+from synth.solver.derivation import Derivation, Node
+from synth.solver.goal import Goal
+from synth.solver.move import Move
+from synth.solver.pieces import Pieces, Place
+from synth.solver.rulebook import Use
+
+if TYPE_CHECKING:
+    from synth.solver.scope import Scope
+
+LEAST_FUEL = 25
+SPLIT_WORD = 1.5
+"""The price of a cut between two letters or two digits."""
+
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+
+
+class _Path(NamedTuple):
+    """The pieces so far, each with what joins it to the rest and the price of that."""
+
+    cost: float
+    place: Place
+    links: tuple[tuple[Use, float, Derivation], ...]
+
+
+class _Edge(NamedTuple):
+    path: _Path
+    stop: Place
+    joint: Use | None
+    """None for the last piece."""
+    piece: Derivation | None
+    """None until solved."""
+
+
+def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
+    if fuel < LEAST_FUEL or not goal.is_exact:
+        return
+    append, cons = scope.use(Role.APPEND, goal.type), scope.use(Role.CONS, goal.type)
+    if (append or cons) and any(goal.exact.values()):
+        yield Move(4, partial(_concatenate, scope, goal, append, cons))
+
+
+def _concatenate(
+    scope: Scope, goal: Goal, append: Use | None, cons: Use | None, fuel: float, bound: float
+) -> Derivation | None:
+    return _Graph(scope, goal, append, cons, fuel, bound).search() if bound > 3 else None
+
+
+class _Graph:
+    def __init__(
+        self,
+        scope: Scope,
+        goal: Goal,
+        append: Use | None,
+        cons: Use | None,
+        fuel: float,
+        bound: float,
+    ) -> None:
+        self.scope, self.goal, self.append, self.cons = scope, goal, append, cons
+        self.fuel, self.bound = fuel, bound
+        self.outputs: list[Sequence[Any]] = list(goal.exact.values())
+        self.end: Place = tuple(map(len, self.outputs))
+        self.pieces = Pieces(scope.table(goal.type), goal, fuel, bound - 2)
+        self.hope = min(self.pieces.table.reach + 2, 8)
+        # What an item still to be explained is expected to cost. It overestimates, for haste.
+        items = sum(self.end) / len(self.end)
+        self.rate = min(5.0, (10 + 1.2 * items) / items) / len(self.end)
+        self.queue: list[tuple[float, int, _Edge]] = []
+        self.order = count()
+
+    def search(self) -> Derivation | None:
+        meter, best, failures = self.scope.meter, None, 0
+        stop_at = meter.steps + self.fuel
+        reached: dict[Place, float] = {}
+        self._expand(_Path(0, (0,) * len(self.end), ()))
+        while self.queue and meter.steps < stop_at:
+            edge = heapq.heappop(self.queue)[-1]
+            path, stop, joint, piece = edge
+            price = self._price(edge)
+            ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
+            spare = ceiling - path.cost - price
+            if piece is None:
+                piece = self._solve(edge, self.fuel / (3 + failures), spare)
+                if piece is None:
+                    failures += 1
+                else:
+                    self._push(edge._replace(piece=piece))
+            elif piece.cost < spare and joint is None:
+                best = _join(path, piece)
+                self.bound = best.cost
+            elif piece.cost < spare and joint is not None:
+                reached[stop] = path.cost + price + piece.cost
+                self._expand(_Path(reached[stop], stop, (*path.links, (joint, price, piece))))
+        return best
+
+    def _price(self, edge: _Edge) -> float:
+        if edge.joint is None:
+            return 0
+        if self.goal.type != STRING:
+            return edge.joint.cost
+        cuts = (
+            text[at - 1 : at + 1] for text, at in zip(self.pieces.texts, edge.stop, strict=True)
+        )
+        inside = sum(
+            len(cut) == 2 and (cut.isdigit() or (cut.isalpha() and cut.islower())) for cut in cuts
+        )
+        return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
+
+    def _push(self, edge: _Edge) -> None:
+        guess = 3 if edge.joint is not None and edge.joint is self.cons else self.hope
+        cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
+        left = sum(self.end) - sum(edge.stop)
+        heapq.heappush(self.queue, (cost + self.rate * left, next(self.order), edge))
+
+    def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
+        spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
+        parts = [output[start:stop] for output, start, stop in spans]
+        if self.cons is not None and edge.joint is self.cons:
+            item = Goal.of(self.cons.parameters[0], self.goal.exact, (part[0] for part in parts))
+            return self.scope.solve(item, fuel, bound)
+        part = Goal.of(self.goal.type, self.goal.exact, parts)
+        return self.scope.solve(part, fuel, bound, skip=Role.APPEND)
+
+    def _expand(self, path: _Path) -> None:
+        self.scope.meter.spend(3)
+        place = path.place
+        if path.links:
+            self._push(_Edge(path, self.end, None, None))
+        if self.cons and all(at < end for at, end in zip(place, self.end, strict=True)):
+            self._push(_Edge(path, tuple(at + 1 for at in place), self.cons, None))
+        if self.append is None or place == self.end:
+            return
+        width = int(4 + math.sqrt(self.fuel) / 2)
+        known = set()
+        for stop, piece in self.pieces.starting_at(place, width, self.rate):
+            known.add(stop)
+            if stop != self.end:
+                self._push(_Edge(path, stop, self.append, piece))
+            elif path.links:
+                self._push(_Edge(path, stop, None, piece))
+        for stop in dict.fromkeys(self._stops(place)):
+            if stop not in known and stop != place and stop != self.end:
+                self._push(_Edge(path, stop, self.append, None))
+        if self.goal.type == STRING and self.scope.setting.literals is not None:
+            for stop in self._literal_stops(place):
+                edge = _Edge(path, stop, None if stop == self.end else self.append, None)
+                if path.links or edge.joint:
+                    self._push(edge._replace(piece=self._solve(edge, 0, math.inf)))
+
+    def _literal_stops(self, place: Place) -> Iterator[Place]:
+        shared = _common_prefix(
+            [text[at:] for text, at in zip(self.pieces.texts, place, strict=True)]
+        )
+        ends = [token.end() for token in _TOKEN.finditer(shared)]
+        for size in dict.fromkeys(ends[:3] + ends[-3:]):
+            yield tuple(at + size for at in place)
+
+    def _stops(self, place: Place) -> Iterator[Place]:
+        """Where a gap that starts at `place` may end."""
+        texts = self.pieces.texts
+        yield from self.pieces.landmarks(place)
+        rests = [text[at:] for text, at in zip(texts, place, strict=True)]
+        if all(rests):
+            if self.goal.type == STRING:
+                tokens = (_TOKEN.match(text, at) for text, at in zip(texts, place, strict=True))
+                yield tuple(token.end() for token in tokens if token)
+                for size in (1, len(_common_prefix([rest[::-1] for rest in rests]))):
+                    yield tuple(end - size for end in self.end)
+            else:
+                yield tuple(end - 1 for end in self.end)
+            if self.cons is None:
+                yield tuple(at + 1 for at in place)
+
+
+def _common_prefix(texts: Sequence[str]) -> str:
+    alike = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
+    return "".join(chars[0] for chars in alike)
+
+
+def _join(path: _Path, last: Derivation) -> Derivation:
+    for joint, price, piece in reversed(path.links):
+        last = Node.of(joint.head, price, piece, last)
+    return last

@@ -1,0 +1,103 @@
+"""The few inputs on which a search runs. Counter-examples join them as answers are refuted."""
+
+from collections.abc import Iterable
+
+from primitives.inverse import Allowed, Except
+from synth.lang.program import Program
+from synth.lang.types import signature
+from synth.library import Library
+from synth.search.probes import sample_inputs
+from synth.solver.goal import Goal
+from synth.solver.ranking import FAILURE, PROBE_FAILURE, Inputs, Ranking, varied, widths
+from synth.solver.spec import Example, Spec
+
+ALL_UP_TO = 12
+"""With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""
+FIRST_EXAMPLES = 6
+MOST_EXAMPLES = 48
+FIRST_OTHERS = 4
+MOST_UNLABELLED = 8
+LEAST_COLUMNS = 5
+"""With fewer, the bank would merge programs that ranking needs to tell apart."""
+
+
+class Focus:
+    def __init__(self, spec: Spec, ranking: Ranking, library: Library, seed: int) -> None:
+        self.spec, self.ranking, self.library, self.seed = spec, ranking, library, seed
+        self.examples = list(spec.examples)
+        if len(self.examples) > ALL_UP_TO:
+            kinds = lambda each: (widths(each.inputs), widths(each.output))  # noqa: E731
+            self.examples = varied(spec.examples[:500], kinds, FIRST_EXAMPLES)
+        self.forbidden = list(spec.forbidden[-FIRST_OTHERS:])
+        self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
+        known = len(self.examples) + len(self.unlabelled)
+        opaque = spec.predicate is not None or not spec.examples
+        self.probes = self.sample(LEAST_COLUMNS * (1 + opaque) - known)
+
+    def sample(self, count: int) -> list[Inputs]:
+        parameters, _ = signature(self.spec.type)
+        if count <= 0 or not parameters:
+            return []
+        like = [each.inputs for each in (*self.examples, *self.forbidden)]
+        like += [*self.unlabelled, *self.spec.probes[:ALL_UP_TO]]
+        return sample_inputs(parameters, count, self.seed, self.library, like)
+
+    def columns(self) -> tuple[list[Inputs], list[float], Goal]:
+        """The inputs, the price of failing on each, and the goal over them."""
+        wanted: dict[str, tuple[Inputs, float, Allowed | None]] = {}
+
+        def add(inputs: Inputs, doubt: float, allowed: Allowed | None) -> Allowed | None:
+            return wanted.setdefault(repr(inputs), (inputs, doubt, allowed))[2]
+
+        for example in self.examples:
+            add(example.inputs, 0, [example.output])
+        for example in self.forbidden:
+            # A program that fails does not give the forbidden output, but is of no use either.
+            if isinstance(banned := add(example.inputs, 0, Except([])), Except):
+                banned.values.append(example.output)
+        for inputs in self.spec.probes:
+            add(inputs, 0, None)
+        for inputs in self.unlabelled:
+            add(inputs, FAILURE / len(self.ranking.unlabelled), None)
+        for inputs in self.probes:
+            add(inputs, PROBE_FAILURE / len(self.probes), None)
+        columns = list(wanted.values()) or [((), 0, None)]
+        constraints = ((at, each[2]) for at, each in enumerate(columns) if each[2] is not None)
+        goal = Goal(signature(self.spec.type)[1], constraints)
+        return [each[0] for each in columns], [each[1] for each in columns], goal
+
+    def refute(self, program: Program) -> bool:
+        """Take in examples that `program` gets wrong. False if there are none to take."""
+        missed = _first(
+            (each for each in self.spec.examples if not each.holds(program.attempt(*each.inputs))),
+            self.examples,
+        )
+        violated = _first(
+            (each for each in self.spec.forbidden if each.holds(program.attempt(*each.inputs))),
+            self.forbidden,
+        )
+        self.examples = (self.examples + missed)[-MOST_EXAMPLES:]
+        self.forbidden = (self.forbidden + violated)[-MOST_EXAMPLES:]
+        return bool(missed or violated)
+
+    def question(self, program: Program) -> bool:
+        """Take in the unlabelled input on which `program` is oddest, if it is odder than known."""
+        if len(self.unlabelled) >= MOST_UNLABELLED or not self.ranking.unlabelled:
+            return False
+        pairs = list(zip(self.ranking.oddities(program), self.ranking.unlabelled, strict=True))
+        oddity, inputs = max(pairs, key=lambda pair: pair[0])
+        if oddity <= max(odd for odd, each in pairs if each in self.unlabelled) + 0.5:
+            return False
+        self.unlabelled.append(inputs)
+        return True
+
+
+def _first(wrong: Iterable[Example], known: list[Example]) -> list[Example]:
+    """A few new ones; more as the focus grows, so that restarts stay few."""
+    found = []
+    for example in wrong:
+        if example not in known:
+            found.append(example)
+            if len(found) > len(known) // 4:
+                break
+    return found

@@ -1,0 +1,74 @@
+"""What a subexpression must evaluate to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from primitives.inverse import ANYTHING, Allowed, Except
+from primitives.values import FAIL
+from synth.lang.types import Type
+
+
+class Goal:
+    """A type, and the values allowed on some columns of a scope. The other columns are free."""
+
+    __slots__ = ("allowed", "defined", "exact", "key", "type")
+
+    def __init__(self, type: Type, allowed: Iterable[tuple[int, Allowed]]) -> None:
+        self.type = type
+        self.allowed = dict(allowed)
+        self.defined = [column for column, values in self.allowed.items() if values is ANYTHING]
+        """The columns on which any value will do, but failure will not."""
+        for column in self.defined:
+            del self.allowed[column]
+        self.exact = {
+            column: values[0]
+            for column, values in self.allowed.items()
+            if isinstance(values, list) and len(values) == 1
+        }
+        # repr is the quickest way to a hashable image of nested lists.
+        self.key = (type, repr(self.allowed), *self.defined)
+
+    @classmethod
+    def of(cls, type: Type, columns: Iterable[int], values: Iterable[Any]) -> Goal:
+        return cls(type, zip(columns, ([value] for value in values), strict=True))
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.exact) == len(self.allowed)
+
+    @property
+    def is_positive(self) -> bool:
+        """Whether there are outputs to work back from, on every column that is not free."""
+        return bool(self.allowed) and not any(
+            isinstance(values, Except) for values in self.allowed.values()
+        )
+
+    def on(self, columns: Iterable[int]) -> Goal:
+        return Goal(self.type, ((column, self.allowed[column]) for column in columns))
+
+    def hits(self, values: Sequence[Any]) -> list[bool]:
+        """Which of this goal's columns are met by `values`, given for every column."""
+        return [allows(allowed, values[column]) for column, allowed in self.allowed.items()]
+
+
+def allows(allowed: Allowed, value: Any) -> bool:
+    if isinstance(allowed, Except):
+        return value is not FAIL and value not in allowed.values
+    return value is not FAIL and value in allowed
+
+
+def common(alloweds: Sequence[Allowed]) -> list[Any]:
+    """Values that all of `alloweds` allow; of a range, only the simplest few."""
+    listed = [each for each in alloweds if isinstance(each, list)]
+    ranges = [each for each in alloweds if isinstance(each, range)]
+    if listed:
+        candidates = min(listed, key=len)
+    elif ranges:
+        low, high = max(each.start for each in ranges), min(each.stop for each in ranges) - 1
+        nearest = min(max(low, 0), high)
+        candidates = [nearest, -(-nearest // 10) * 10]
+    else:
+        return []
+    return [value for value in candidates if all(allows(each, value) for each in alloweds)]

@@ -1,0 +1,45 @@
+"""The account of a search's work. Every decision but the timeout rests on it, not on the clock."""
+
+from attrs import define, evolve
+
+from synth.lang.types import Type
+from synth.search.bank import Bank, Level
+from synth.search.budget import Budget, Stopped
+
+CANDIDATES_PER_STEP = 200
+"""A step of deduction takes about as long as this many candidates take in the bank."""
+
+
+@define
+class Meter:
+    budget: Budget
+    effort: int | None = None
+    candidates: int = 0
+    steps: float = 0
+
+    @property
+    def tried(self) -> int:
+        return self.candidates + int(self.steps * CANDIDATES_PER_STEP)
+
+    def spend(self, steps: float = 1) -> None:
+        self.steps += steps
+        if self.budget.remaining() <= 0:
+            raise Stopped("timeout")
+        if self.effort is not None and self.tried >= self.effort:
+            raise Stopped("effort")
+
+    def fill(self, bank: Bank, type: Type, cost: int, allowance: int) -> Level | None:
+        """The level, if `allowance` candidates suffice to finish it. The work is kept if not."""
+        self.spend(0)
+        if self.effort is not None:
+            allowance = min(allowance, self.effort - self.tried)
+        before = bank.tried
+        bank.budget = evolve(self.budget, effort=before + allowance)
+        try:
+            return bank.level(type, cost)
+        except Stopped as stop:
+            if stop.reason != "effort":
+                raise
+            return None
+        finally:
+            self.candidates += bank.tried - before

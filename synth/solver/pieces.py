@@ -1,0 +1,97 @@
+"""The rows of the bank that occur inside every output, and where."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from primitives.inverses.fits import inside
+from synth.lang.types import STRING
+from synth.solver.cells import SHIFT, locate
+from synth.solver.derivation import Row
+from synth.solver.goal import Goal
+from synth.solver.table import Table
+
+Place = tuple[int, ...]
+"""A position in each output."""
+
+ROWS_PER_FUEL = 400
+LANDMARKS = 6
+RAGGED = 2
+"""The price of a piece that is empty in only some examples: it is a branch in disguise."""
+
+
+def _as_text(output: Sequence[Any]) -> str:
+    """A string whose characters are equal where the items are, so that str's searches apply."""
+    if isinstance(output, str):
+        return output
+    codes: dict[str, str] = {}
+    return "".join(codes.setdefault(repr(item), chr(len(codes))) for item in output)
+
+
+class Pieces:
+    def __init__(self, table: Table, goal: Goal, fuel: float, bound: float) -> None:
+        self.table = table
+        self.columns = list(goal.exact)
+        self.texts = [_as_text(output) for output in goal.exact.values()]
+        rows = table.select(inside, goal, fuel * ROWS_PER_FUEL, bound)
+        rows = np.sort(table.distinct(rows[: int(fuel * 20)], self.columns))
+        codes = table.measure(locate, goal, rows)
+        solid = (codes % SHIFT).any(axis=0)
+        self.rows, codes = rows[solid], codes[:, solid]
+        self.lengths = codes % SHIFT
+        filled = np.array([bool(text) for text in self.texts])
+        self.costs = table.costs[self.rows] + RAGGED * (self.lengths[filled] == 0).any(axis=0)
+        self._codes = codes
+        self._kinds = [np.unique(column, return_inverse=True) for column in codes]
+        self._fitting: dict[tuple[int, int], NDArray[np.bool_]] = {}
+        self._landmarks = self._choose_landmarks(goal)
+        table.meter.spend(4 + codes.size / 1000)
+
+    def _text(self, column: int, code: int) -> str:
+        start, length = divmod(code, SHIFT)
+        return self.texts[column][start : start + length]
+
+    def _fit(self, column: int, at: int) -> NDArray[np.bool_]:
+        """For each piece, whether it stands at this position of this output."""
+        if (column, at) not in self._fitting:
+            codes, kinds = self._kinds[column]
+            text = self.texts[column]
+            fits = [text.startswith(self._text(column, code), at) for code in codes.tolist()]
+            self._fitting[column, at] = np.array(fits, np.bool_)[kinds]
+        return self._fitting[column, at]
+
+    def starting_at(self, place: Place, count: int, rate: float) -> Iterator[tuple[Place, Row]]:
+        """The best pieces at `place`, with their ends. Each item covered is worth `rate`."""
+        fits = np.logical_and.reduce([self._fit(column, at) for column, at in enumerate(place)])
+        found = np.flatnonzero(fits)
+        lengths = self.lengths[:, found]
+        order = np.argsort(self.costs[found] - rate * lengths.sum(axis=0), kind="stable")[:count]
+        stops = (lengths[:, order].T + place).tolist()
+        for piece, stop in zip(found[order].tolist(), stops, strict=True):
+            cost = float(self.costs[piece])
+            yield tuple(stop), Row(self.table, int(self.rows[piece]), self.columns, cost)
+
+    def _choose_landmarks(self, goal: Goal) -> list[Sequence[str]]:
+        """Pieces, spelt for each output, that are too cheap or too long to be there by chance."""
+        whole = np.flatnonzero(self.lengths.all(axis=0))
+        surprise = self.lengths[:, whole].mean(axis=0) - self.costs[whole]
+        landmarks: list[Sequence[str]] = [
+            tuple(map(self._text, range(len(self.texts)), self._codes[:, piece].tolist()))
+            for piece in whole[np.argsort(-surprise, kind="stable")[:LANDMARKS]]
+        ]
+        if goal.type == STRING:
+            marks = (mark for mark in dict.fromkeys(self.texts[0]) if not mark.isalnum())
+            shared = [mark for mark in marks if all(mark in text for text in self.texts)]
+            landmarks += [(mark,) * len(self.texts) for mark in shared[:LANDMARKS]]
+        return list(dict.fromkeys(landmarks))
+
+    def landmarks(self, place: Place) -> Iterator[Place]:
+        """The next and the last place of each landmark after `place`."""
+        for spellings in self._landmarks:
+            triples = list(zip(self.texts, spellings, place, strict=True))
+            first = tuple(text.find(spelling, at + 1) for text, spelling, at in triples)
+            if -1 not in first:
+                yield first
+                yield tuple(text.rfind(spelling) for text, spelling, _ in triples)

@@ -1,0 +1,118 @@
+"""How likely a program that fits the examples is to be the one that was meant."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+from typing import Any, TypeVar
+
+from primitives.values import FAIL
+from synth.lang.program import Program
+from synth.lang.terms import Term, mentions
+from synth.lang.types import signature
+from synth.solver.spec import Spec
+
+T = TypeVar("T")
+Inputs = tuple[Any, ...]
+
+FAILURE = 6.0
+"""The price of failing on every unlabelled input."""
+ANY_FAILURE = 1.5
+ODD_SHAPE = 2.0
+ODD_WIDTHS = 1.0
+UNUSED_ARGUMENT = 4.0
+PROBE_FAILURE = 0.4
+JUDGED = 60
+"""At most this many unlabelled inputs are run for each candidate."""
+SURVEYED = 2000
+
+_RUNS = [
+    (re.compile(pattern), sign)
+    for pattern, sign in [(r"[^\W\d_A-Z]", "a"), ("[A-Z]", "A"), (r"\d", "0")]
+]
+_REPEATS = re.compile(r"(.)\1+")
+_LETTERS = re.compile("a+")
+
+
+def widths(value: Any) -> str:
+    """A value's layout: for text, its marks, its capitals and the width of each number."""
+    if isinstance(value, str):
+        for pattern, sign in _RUNS:
+            value = pattern.sub(sign, value)
+        return _LETTERS.sub("a", value)
+    if isinstance(value, tuple):
+        return "\t".join(map(widths, value))
+    return "[]" if value == [] else ""
+
+
+def shape(value: Any) -> str:
+    return _REPEATS.sub(r"\1", widths(value))
+
+
+def varied(items: Iterable[T], key: Callable[[T], Hashable], count: int) -> list[T]:
+    """Up to `count` items, one of each kind in turn."""
+    kinds: dict[Hashable, list[T]] = {}
+    for item in items:
+        kinds.setdefault(key(item), []).append(item)
+    turns = chain.from_iterable(zip_longest(*kinds.values()))
+    return list(islice((item for item in turns if item is not None), count))
+
+
+class Ranking:
+    """The penalties that are added to a description length."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.arity = len(signature(spec.type)[0])
+        surveyed = spec.unlabelled[:: len(spec.unlabelled) // SURVEYED + 1]
+        self.unlabelled = varied(surveyed, widths, JUDGED)
+
+    @cached_property
+    def _norms(self) -> tuple[set[str], set[str]]:
+        outputs = [example.output for example in self.spec.examples[:SURVEYED]]
+        return set(map(shape, outputs)), set(map(widths, outputs))
+
+    def penalty(self, program: Program, body: Term, probes: Sequence[Inputs]) -> float:
+        # What a caller labels in full is presumably all relevant; a table's columns are not.
+        unused = sum(not mentions(body, index) for index in range(self.arity))
+        if self.unlabelled:
+            unused = 0 < unused == self.arity
+        penalty = UNUSED_ARGUMENT * unused / max(len(self.spec.examples), 1)
+        if probes:
+            failures = sum(program.attempt(*inputs) is FAIL for inputs in probes)
+            penalty += PROBE_FAILURE * failures / len(probes)
+        if self.unlabelled:
+            oddities = self.oddities(program)
+            penalty += sum(oddities) / len(oddities) + ANY_FAILURE * (max(oddities) == FAILURE)
+        return penalty
+
+    def oddities(self, program: Program) -> list[float]:
+        """For each unlabelled input, how unlike the examples' outputs the program's is."""
+        return [self._oddity(program.attempt(*inputs)) for inputs in self.unlabelled]
+
+    def _oddity(self, output: Any) -> float:
+        if output is FAIL:
+            return FAILURE
+        shapes, layouts = self._norms
+        if not shapes or widths(output) in layouts:
+            return 0
+        if output in ("", []):
+            return FAILURE / 2
+        # The more the examples vary, the less a new shape surprises.
+        return (ODD_SHAPE / len(shapes)) * (shape(output) not in shapes) + ODD_WIDTHS / len(
+            layouts
+        ) ** 2
+
+    @cached_property
+    def evidence(self) -> float:
+        """Roughly what it would cost to list the outputs, on the scale of description lengths."""
+        outputs = {repr(example.output): example.output for example in self.spec.examples[:200]}
+        return sum(map(_size, outputs.values())) + len(self.spec.examples) / 3
+
+
+def _size(value: Any) -> float:
+    if isinstance(value, str):
+        return 0.7 * len(value)
+    if isinstance(value, list | tuple):
+        return sum(map(_size, value))
+    return 0.2 if isinstance(value, bool) else 0.8 if isinstance(value, int) else 2

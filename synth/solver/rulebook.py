@@ -1,0 +1,110 @@
+"""Which inverses a library offers for a goal of a given type."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from attrs import evolve, frozen
+
+from primitives.inverse import Allowed, Declaration, Except, Inverse, Role
+from primitives.inverses import inverses_of
+from primitives.primitive import Primitive
+from synth.errors import InputError
+from synth.lang.terms import Ref, Term
+from synth.lang.types import TCon, Type, is_function, parts, signature, variables
+from synth.lang.unify import match, substitute
+from synth.lang.values import Convert, checker
+from synth.library import Component, Library
+
+DETOUR = 2
+_EVERYDAY = {"->", "[]", "Int", "Bool"}
+
+
+@frozen(eq=False)
+class Use:
+    """A component with an inverse, at one instance of its type."""
+
+    head: Term
+    cost: int
+    parameters: tuple[Type, ...]
+    inverse: Declaration
+
+
+def declarations(component: Component) -> tuple[Declaration, ...]:
+    match component.term:
+        case Ref(Primitive() as primitive):
+            return inverses_of(primitive)
+    return ()
+
+
+def _checked(inverse: Declaration, parameters: Sequence[Type], head: Term) -> Declaration:
+    """A user's inverse is held to the types of the primitive, since compiled code relies on them."""
+    if not (isinstance(head, Ref) and isinstance(head.definition, Primitive)):
+        return inverse
+    if not isinstance(inverse, Inverse) or inverse not in head.definition.inverses:
+        return inverse
+    name, function = head.definition.name, inverse.function
+    checks = [checker(each) for at, each in enumerate(parameters) if at not in inverse.given]
+
+    def conform(allowed: Allowed | None, check: Convert) -> Allowed:
+        if isinstance(allowed, range | Except):
+            return allowed
+        if not isinstance(allowed, list | None):
+            raise InputError(f"expected a list of possible arguments, not {allowed!r}")
+        return [check(value) for value in allowed or ()]
+
+    def checked(*known: Any) -> tuple[Allowed, ...] | None:
+        arguments = function(*deepcopy(known))
+        if arguments is None:
+            return None
+        try:
+            if len(arguments) != len(checks):
+                raise InputError(f"it must account for {len(checks)} arguments: see `given`")
+            return tuple(map(conform, arguments, checks))
+        except InputError as error:
+            raise InputError(f"the inverse of {name}: {error}") from None
+
+    return evolve(inverse, function=checked)
+
+
+@lru_cache(maxsize=1024)
+def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[Use, ...]:
+    """Type variables that the goal leaves open range over `universe`."""
+    uses = []
+    for component in sorted(library.components, key=lambda each: each.cost):
+        declared = declarations(component)
+        parameters, result = signature(component.scheme.type)
+        bindings = match(result, goal) if declared else None
+        if bindings is None or is_function(goal):
+            continue
+        unbound = [name for name in variables(component.scheme.type) if name not in bindings]
+        for choice in product(universe, repeat=len(unbound)):
+            instance = bindings | dict(zip(unbound, choice, strict=True))
+            types = tuple(substitute(parameter, instance) for parameter in parameters)
+            for each in declared:
+                inverse = _checked(each, types, component.term)
+                uses.append(Use(component.term, component.cost, types, inverse))
+    return tuple(uses)
+
+
+def _kinds(type: Type) -> set[str]:
+    return {part.name for part in parts(type) if isinstance(part, TCon)} - _EVERYDAY
+
+
+@lru_cache(maxsize=64)
+def tailored(library: Library, type: Type) -> Library:
+    """Lines about kinds of data that the problem lacks, such as text among numbers, cost more."""
+    present = _kinds(type)
+    return Library(
+        evolve(each, cost=each.cost + DETOUR * len(_kinds(each.scheme.type) - present))
+        for each in library.components
+    )
+
+
+@lru_cache(maxsize=64)
+def without_branches(library: Library) -> Library:
+    """Conditionals would swamp the bank, and case splitting finds them sooner."""
+    kept = [each for each in library.components if Role.BRANCH not in declarations(each)]
+    return library if len(kept) == len(library.components) else Library(tuple(kept))

@@ -1,0 +1,199 @@
+"""Top-down search: a goal is looked up in the bank, or else reduced to smaller goals.
+
+The search is bounded by fuel, not by depth. A goal shares its fuel among its moves, so a chain of
+forced moves runs deep, and a guess among hundreds gets one look-up. Fuel is counted in steps.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any
+
+from attrs import define, field, frozen
+
+from primitives.inverse import Calls, Inverse, Role
+from primitives.values import FAIL
+from synth.lang.types import BOOL, INT, Type, is_function, parts
+from synth.library import Component, Library
+from synth.search.bank import Bank
+from synth.solver import arithmetic, cases, concatenation, inversion, stones
+from synth.solver.derivation import Derivation, Row, cheaper
+from synth.solver.goal import Goal
+from synth.solver.literals import constant
+from synth.solver.meter import CANDIDATES_PER_STEP, Meter
+from synth.solver.move import Move
+from synth.solver.rulebook import Use, uses_for
+from synth.solver.table import Table
+
+LEAST_FUEL = 3
+SMALLEST_APPLICATION = 2.5
+
+
+@frozen
+class Setting:
+    """What all the scopes of one search share."""
+
+    library: Library
+    enumerated: Library
+    """The part of the library that banks are grown from."""
+    literals: Sequence[Component] | None
+    """None if the library's own constants are the only ones."""
+    meter: Meter
+    seed: int
+    inner: dict[Hashable, Scope] = field(factory=dict)
+
+
+@define
+class _Memo:
+    best: Derivation | None = None
+    rows: int = -1
+    fuel: float = 0
+    bound: float = 0
+
+
+class Scope:
+    """Variables with their values on each column, and the bank of terms over them."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        arguments: tuple[Type, ...],
+        inputs: Sequence[tuple[Any, ...]],
+        result: Type,
+        doubts: Sequence[float] = (),
+        depth: int = 0,
+    ) -> None:
+        self.setting = setting
+        self.meter = setting.meter
+        self.arguments = arguments
+        self.inputs = inputs
+        self.depth = depth
+        self.branches: dict[Hashable, dict[int, Derivation]] = {}
+        self._doubts = doubts or [0.0] * len(inputs)
+        data = (part for each in arguments for part in parts(each) if not is_function(part))
+        self._universe = tuple(dict.fromkeys([*data, INT]))
+        self._bank = Bank(
+            setting.enumerated,
+            arguments,
+            inputs,
+            (result, INT, BOOL),
+            setting.literals or (),
+            seed=setting.seed,
+            max_nesting=1,
+        )
+        self._allowance = 0
+        self._tables: dict[Type, Table] = {}
+        self._memo: dict[Hashable, _Memo] = {}
+
+    def fund(self, fuel: float) -> None:
+        """Let each table grow for about as long as `fuel` lasts in deduction."""
+        self._allowance = max(
+            self._allowance, int(fuel * CANDIDATES_PER_STEP * 8 / (8 + len(self.inputs)))
+        )
+
+    def table(self, type: Type) -> Table:
+        table = self._tables.get(type)
+        if table is None:
+            table = self._tables[type] = Table(self._bank, type, self._doubts, self.meter)
+        table.grow(self._allowance)
+        return table
+
+    def inner(
+        self, arguments: tuple[Type, ...], inputs: Sequence[tuple[Any, ...]], result: Type
+    ) -> Scope:
+        """The scope of a lambda's body."""
+        key = (arguments, repr(inputs), result)
+        if key not in self.setting.inner:
+            self.meter.spend(20)
+            scope = Scope(self.setting, arguments, inputs, result, depth=self.depth + 1)
+            self.setting.inner[key] = scope
+        return self.setting.inner[key]
+
+    def uses(self, type: Type) -> tuple[Use, ...]:
+        return uses_for(self.setting.library, type, self._universe)
+
+    def use(self, role: Role, type: Type) -> Use | None:
+        return next((use for use in self.uses(type) if use.inverse is role), None)
+
+    def run(self, found: Derivation, type: Type, inputs: Sequence[tuple[Any, ...]]) -> list[Any]:
+        self.meter.spend(3 + len(inputs) / 10)
+        return self._bank.run([found.term()], type, inputs)[0]
+
+    def is_defined(self, found: Derivation, type: Type, columns: Sequence[int]) -> bool:
+        inputs = [self.inputs[column] for column in columns]
+        return not inputs or all(value is not FAIL for value in self.run(found, type, inputs))
+
+    def look_up(self, goal: Goal) -> Derivation | None:
+        table = self.table(goal.type)
+        rows = table.matching(goal)
+        literal = constant(goal) if self.setting.literals is not None else None
+        if not len(rows):
+            return literal
+        return cheaper(Row.of(table, rows[table.costs[rows].argmin()], [*goal.allowed]), literal)
+
+    def nearest(self, goal: Goal) -> list[Derivation]:
+        """Of what has been found already, the likeliest to meet the goal on most columns."""
+        table = self._tables.get(goal.type)
+        if not table or not goal.allowed:
+            return []
+        row = table.hits(goal, 200_000).sum(axis=0).argmax()
+        branches = self.branches.get(goal.key, {})
+        covers = sorted(branches, key=lambda cover: branches[cover].cost - 8 * cover.bit_count())
+        return [Row.of(table, int(row), ()), *(branches[cover] for cover in covers[:2])]
+
+    def solve(
+        self, goal: Goal, fuel: float, bound: float = math.inf, *, skip: Role | None = Role.BRANCH
+    ) -> Derivation | None:
+        """The cheapest derivation below `bound` that `fuel` finds, not headed by `skip`."""
+        if bound <= 1:
+            return None
+        self.meter.spend()
+        memo = self._memo.setdefault((goal.key, skip), _Memo())
+        table = self.table(goal.type)
+        if memo.rows < len(table):
+            memo.rows, memo.best = len(table), cheaper(memo.best, self.look_up(goal))
+
+        def limit() -> float:
+            return min(bound, memo.best.cost) if memo.best else bound
+
+        # Only a literal that the bank lacks can make deduction beat the bank within its reach.
+        floor = table.reach + 1 if self.setting.literals is None else SMALLEST_APPLICATION
+        untried = fuel >= 2 * memo.fuel or limit() > memo.bound
+        if fuel >= LEAST_FUEL and limit() > floor and untried and goal.is_positive:
+            memo.fuel, memo.bound = fuel, limit()
+            for found in self.deduce(goal, fuel, limit, skip):
+                if self.is_defined(found, goal.type, goal.defined):
+                    memo.best = cheaper(memo.best, found)
+        return memo.best if memo.best and memo.best.cost < bound else None
+
+    def deduce(
+        self, goal: Goal, fuel: float, bound: Callable[[], float], skip: Role | None = None
+    ) -> Iterator[Derivation]:
+        """What each move yields. The caller may lower the bound as results arrive."""
+        moves = sorted(self._moves(goal, fuel, bound(), skip), key=lambda move: -move.weight)
+        total = sum(move.weight for move in moves)
+        for weight, attempt in moves:
+            found = attempt(fuel * weight / total, bound())
+            if found is not None:
+                yield found
+        branch = self.use(Role.BRANCH, goal.type) if skip is None else None
+        if branch is not None:
+            yield from cases.split(self, branch, goal, fuel / 2, bound)
+
+    def _moves(self, goal: Goal, fuel: float, bound: float, skip: Role | None) -> Iterator[Move]:
+        if skip is not Role.APPEND:
+            yield from concatenation.moves(self, goal, fuel)
+        yield from stones.moves(self, goal, fuel, bound)
+        for use in self.uses(goal.type):
+            if use.cost + len(use.parameters) >= bound:
+                continue
+            match use.inverse:
+                case Inverse() as inverse:
+                    yield from inversion.moves(self, use, inverse, goal, fuel, bound)
+                case Calls() as calls:
+                    yield from inversion.function_moves(self, use, calls, goal, fuel, bound)
+                case Role.PLUS | Role.MINUS:
+                    yield from arithmetic.sums(self, use, goal, fuel)
+                case Role.AND | Role.OR:
+                    yield from arithmetic.connectives(self, use, goal, fuel, bound)
