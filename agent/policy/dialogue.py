@@ -1,0 +1,172 @@
+"""Taking turns: when to speak, and how to find out again after the teacher changes its ways."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import cycle
+from random import Random
+from typing import Protocol
+
+from agent.policy.chopper import Chopper
+from agent.policy.framing import fit, shaker
+from agent.policy.turn import MASTERY, SILENCE, Turn
+
+_PATIENCE = 12  # steps of mutual silence after which the teacher must be waiting
+_PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two words
+_MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
+_LONGEST_TURN = 2000
+_MOST_CHOPPERS = 12
+_SYMBOLS = "".join(map(chr, [*range(33, 127), *range(32), *range(127, 256)]))
+
+
+class Mind(Protocol):
+    def judged(self, turn: Turn) -> None:
+        """A turn has ended."""
+
+    def answer(self, turn: Turn, question: str) -> str | None:
+        """The answer without its terminator, or None to pass."""
+
+
+class Dialogue:
+    """Cuts the stream into turns, and spells out the answers of a `Mind`.
+
+    Silence is never punished, and a judgement on silence is certain. So whenever the chopper is in
+    doubt the agent passes, until a turn with two sure ends is cut as predicted.
+    """
+
+    def __init__(self, mind: Mind, random: Random) -> None:
+        self.chopper = Chopper()
+        self.terminator = ""
+        self.known: list[Chopper] = []
+        """Choppers that led to mastery, the latest first."""
+        self._mind = mind
+        self._random = random
+        self._turn = Turn(fresh=True, asked_from=0)
+        self._previous = Turn(sure_end=True)
+        self._evidence: deque[Turn] = deque(maxlen=12)
+        self._model = ""
+        self._plan: Iterator[str] | None = None
+        self._probing = False
+        self._listening = True
+        self._brief = True  # answers are judged at their first character
+        self._owed = False  # the teacher went on without a reward
+        self._pays_late = False
+        self._streak = self._failures = self._unsure = 0
+
+    def resume(self, known: list[Chopper], terminator: str) -> None:
+        self.known, self.terminator = known, terminator
+        if known:
+            self.chopper, self._listening = known[0], False
+
+    def step(self, reward: int, character: str) -> str:
+        turn = self._turn
+        if reward and self._owed and not turn.said.strip(SILENCE):
+            self._pay_late(reward)
+        elif turn.heard and (reward or self._is_released(character)):
+            self._close(reward)
+        elif len(turn.heard) >= _LONGEST_TURN:
+            self._open(Turn(sure_start=False))
+        self._turn.heard += character
+        reply = self._reply(character)
+        self._turn.said += reply
+        return reply
+
+    def _reply(self, character: str) -> str:
+        turn = self._turn
+        if self._plan is None:
+            if not (self._owed and self._pays_late) and (span := self.chopper.span(turn)):
+                self._plan = self._respond(turn.heard[span])
+        elif character != SILENCE:  # the question was not over after all
+            self._plan, self._probing = iter(""), False
+        quiet = SILENCE * _PATIENCE
+        if turn.heard.endswith(quiet) and turn.said.endswith(quiet) and not self._probing:
+            self._plan, self._probing = self._probes(), True
+        return next(self._plan, SILENCE) if self._plan else SILENCE
+
+    def _respond(self, question: str) -> Iterator[str]:
+        answer = None if self._listening else self._mind.answer(self._turn, question)
+        return iter((_PAUSE if answer is None else answer) + self.terminator)
+
+    def _probes(self) -> Iterator[str]:
+        """Every symbol that might end an answer, likeliest first."""
+        heard = (self._previous.speech + self._turn.speech)[::-1]
+        likely = [symbol for symbol in self.terminator + heard if symbol in _SYMBOLS]
+        return cycle(dict.fromkeys([*likely, *sorted(_SYMBOLS[:94], key=str.isalnum), *_SYMBOLS]))
+
+    def _is_released(self, character: str) -> bool:
+        """Whether a listening teacher has spoken again because the answer ended."""
+        turn = self._turn
+        ended = self._probing or turn.said[-1] == self.terminator
+        return ended and character != SILENCE and turn.heard.endswith(_PAUSE)
+
+    def _pay_late(self, reward: int) -> None:
+        """A reward that follows the feedback also shows where the next question starts."""
+        self._previous.reward = self._turn.last_reward = reward
+        self._turn.asked_from = len(self._turn.heard)
+        self._owed, self._pays_late, self._plan = False, True, None
+        self._count(reward)
+
+    def _close(self, reward: int) -> None:
+        turn = self._turn
+        if self._probing:
+            self.terminator = turn.said[-1]
+        at_first_symbol = turn.said.lstrip(SILENCE) == turn.said[-1]
+        turn.reward = reward
+        turn.terminated = turn.said[-1] == self.terminator
+        turn.sure_end = reward > 0 or not at_first_symbol or turn.heard.endswith(_PAUSE)
+        if turn.terminated and turn.sure_end and self._was_interrupted():
+            turn = self._rejoin(turn)
+        else:
+            self._mind.judged(turn)
+        self._pays_late &= not self._owed
+        self._owed = not reward
+        if reward:
+            self._count(reward)
+        self._review(turn)
+        self._previous = turn
+        self._open(Turn(reward, turn.sure_end, fresh=self._streak >= MASTERY))
+
+    def _open(self, turn: Turn) -> None:
+        self._turn, self._plan, self._probing = turn, None, False
+
+    def _was_interrupted(self) -> bool:
+        return not (self._previous.sure_end or self._previous.terminated or self._brief)
+
+    def _rejoin(self, rest: Turn) -> Turn:
+        """This teacher waits for a terminator, so the last punishment was for talking."""
+        turn = self._previous
+        turn.busy = len(turn.heard) + 1
+        turn.heard += rest.heard
+        turn.said += rest.said
+        turn.reward, turn.sure_end, turn.terminated = rest.reward, True, True
+        return turn
+
+    def _count(self, reward: int) -> None:
+        self._streak = self._streak + 1 if reward > 0 else 0
+        self._failures = 0 if reward > 0 else self._failures + 1
+        if self._streak == MASTERY:
+            self.known = list(dict.fromkeys([self.chopper, *self.known]))[:_MOST_CHOPPERS]
+
+    def _review(self, turn: Turn) -> None:
+        """Check the chopper against a finished turn; replace it, or listen, if it is in doubt."""
+        if turn.fresh:  # its feedback is in the old manner, whatever its question is
+            turn.asked_from = self.chopper.start(turn)
+            self._evidence.clear()
+        if turn.asked_from is not None:
+            self._model = turn.speech[turn.asked_from :]
+        span = self.chopper.span(turn)
+        self._unsure = 0 if turn.sure_end else self._unsure + 1
+        if not turn.sure:
+            interrupted = not turn.sure_end and not self._brief
+            self._listening |= interrupted or not span or self._unsure >= _MOST_UNSURE
+            return
+        self._evidence.append(turn)
+        self._listening = not span
+        if span:
+            self._brief = span.stop == len(turn.heard)
+        if not span or (turn.reward <= 0 and _is_round(self._failures)):
+            shake = shaker(self._random, self._failures)
+            self.chopper = fit(list(self._evidence), self.chopper, self.known, self._model, shake)
+
+
+def _is_round(failures: int) -> bool:
+    return failures in (3, 6) or (failures > 0 and failures % 12 == 0)

@@ -1,0 +1,138 @@
+"""Finding the chopper that best explains the latest turns.
+
+Many choppers agree on when to speak and differ on where the question starts. The tie is broken by
+likeness to a question whose start is certain, such as the first one of a task.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from os.path import commonprefix
+from random import Random
+
+from attrs import evolve
+
+from agent.policy.chopper import Before, Chopper, Cut, Length, Through
+from agent.policy.turn import SILENCE, Turn
+
+_FADING = 0.85  # the weight of a turn, relative to the next
+_FADING_IN_KIND = 0.7  # and again relative to the next with the same kind of feedback
+_LATE = 0.8  # the worth of a wrong answer that may have started in the teacher's silence
+_LIKENESS = 0.5  # the worth of a perfect likeness, relative to a turn explained
+_TWO_CUTS = 0.03  # the price of ending praise and corrections differently
+_LONGEST_FEEDBACK = 200
+_MOST_MARKS = 3
+
+
+def fit(
+    turns: Sequence[Turn],
+    current: Chopper,
+    known: Collection[Chopper],
+    model: str,
+    shake: Callable[[], float],
+) -> Chopper:
+    """`turns` are sure ones, oldest first. `model` is a question; `shake` perturbs the prices."""
+    latest = turns[::-1]
+    praised = [turn for turn in latest if turn.asked_from is None and turn.last_reward > 0]
+    corrected = [turn for turn in latest if turn.asked_from is None and turn.last_reward <= 0]
+    anchored = [turn for turn in latest if turn.asked_from is not None]
+    weights = {
+        turn: _FADING ** latest.index(turn) * _FADING_IN_KIND**age
+        for group in (praised, corrected, anchored)
+        for age, turn in enumerate(group)
+    }
+    likeness = _likeness(model, turns)
+    old_feedback = [cut for old in (current, *known) for cut in (old.correction, old.praise)]
+    old_questions = [old.question for old in (current, *known)]
+    proven = {cut for old in known for cut in (old.praise, old.correction, old.question)}
+
+    @cache
+    def price(cut: Cut) -> float:
+        return _price(cut) - 0.1 * (cut in proven) + shake()
+
+    def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
+        return sum(
+            weights[turn]
+            * (1 + _LIKENESS * likeness(turn.heard[span]))
+            * (_LATE if span.stop > len(turn.speech) and turn.reward <= 0 else 1)
+            for turn in group
+            if (span := chopper.span(turn))
+        )
+
+    new_feedback = [cut for turn in praised[:1] + corrected[:1] for cut in _feedback(turn, model)]
+    feedback = list(dict.fromkeys(old_feedback + new_feedback))
+    scores: dict[Chopper, float] = {}
+    for question in dict.fromkeys([*old_questions, *_questions(latest, model)]):
+        plain = {cut: Chopper(cut, cut, question) for cut in feedback}
+        right = {cut: worth(plain[cut], praised) - price(cut) / 2 for cut in feedback}
+        wrong = {cut: worth(plain[cut], corrected) - price(cut) / 2 for cut in feedback}
+        common = worth(Chopper(question=question), anchored) - price(question)
+        both = max(feedback, key=lambda cut: right[cut] + wrong[cut])
+        scores[plain[both]] = common + right[both] + wrong[both]
+        if praised and corrected:
+            praise, correction = (
+                max(right, key=right.__getitem__),
+                max(wrong, key=wrong.__getitem__),
+            )
+            apart = common + right[praise] + wrong[correction] - _TWO_CUTS
+            scores.setdefault(Chopper(praise, correction, question), apart)
+    best = max(scores, key=scores.__getitem__)
+    if not praised and best.correction == current.correction:
+        return evolve(best, praise=current.praise)
+    return best
+
+
+def shaker(random: Random, failures: int) -> Callable[[], float]:
+    """Noise that grows with a run of wrong answers, so that no plausible chopper is a trap."""
+    return lambda: random.random() * min(0.6, max(0, failures - 20) / 100)
+
+
+def _feedback(turn: Turn, model: str) -> Iterator[Cut]:
+    speech = turn.speech
+    for end in range(min(len(speech), _LONGEST_FEEDBACK)):
+        yield Length(end)
+        if end:
+            yield Through((speech[end - 1],), speech.count(speech[end - 1], 0, end))
+        opening = commonprefix([speech[end:], model])
+        if len(opening) > 1:
+            yield Before(opening[: opening.find(SILENCE, 1) + 1] or opening)
+
+
+def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
+    speech = latest[0].speech
+    yield from (Length(count) for count in {1, 2, 3, len(model)} if count)
+    for width in (1, 2, 3):
+        marks: list[str] = []
+        for mark in dict.fromkeys(turn.speech[-width:] for turn in latest):
+            marks.append(mark)
+            if len(marks) <= _MOST_MARKS:
+                for count in range(1, min(4, sum(map(speech.count, marks))) + 1):
+                    yield Through(tuple(sorted(marks)), count)
+
+
+def _price(cut: Cut) -> float:
+    """Small beside a turn explained: prices only break ties."""
+    match cut:
+        case Length(count):
+            return 0.04 + 0.002 * count if count else 0.0
+        case Through(marks, count):
+            letters = sum(mark[-1].isalnum() or mark == SILENCE for mark in marks)
+            return 0.01 * len("".join(marks)) + 0.01 * letters + 0.015 * (count - 1)
+        case Before():
+            return 0.025
+
+
+def _likeness(model: str, turns: Sequence[Turn]) -> Callable[[str], float]:
+    """From 0 to 1. Symbols that some turn lacks are content, and count as one and the same."""
+    fixed = set.intersection(*(set(turn.speech) for turn in turns))
+    content = re.compile(f"[^{re.escape(''.join(fixed) + SILENCE)}]+")
+    matcher = SequenceMatcher(b=content.sub("\0", model), autojunk=False)
+
+    @cache
+    def likeness(question: str) -> float:
+        matcher.set_seq1(content.sub("\0", question))
+        lengths = sorted((len(question), len(model)))
+        return 0.9 * matcher.ratio() + 0.1 * lengths[0] / lengths[1]
+
+    return likeness

@@ -1,0 +1,151 @@
+"""All that the agent keeps between runs, as JSON with one item to a line."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from attrs import astuple, frozen
+
+from agent.policy.chopper import Before, Chopper, Cut, Length, Through
+from agent.policy.picker import Picker
+from agent.policy.repertoire import PROVEN, Habit, Record, Repertoire
+from agent.policy.rule import QUESTION_TO_ANSWER, Rule
+from synth.errors import InputError
+from synth.files import StrPath, read_text, write_text
+from synth.formats.library import read_library, write_library
+from synth.lang.parse import parse_term
+from synth.lang.program import Program
+from synth.library import Library
+
+FORMAT = "magicsynth skills"
+VERSION = 1
+
+_T = TypeVar("_T")
+
+
+@frozen
+class Skills:
+    terminator: str
+    choppers: list[Chopper]
+    pickers: list[Picker]
+    repertoire: Repertoire
+    library: Library
+
+
+def write_skills(path: StrPath, skills: Skills) -> None:
+    repertoire = skills.repertoire
+    sections: dict[str, Iterable[Any]] = {
+        "choppers": (
+            {
+                part: _write_cut(getattr(chopper, part))
+                for part in ("praise", "correction", "question")
+            }
+            for chopper in skills.choppers
+        ),
+        "pickers": map(astuple, skills.pickers),
+        "rules": (
+            {"program": str(rule), "skills": rule.skills, "cues": _write_cues(habit)}
+            for rule, habit in repertoire.rules.items()
+            if habit.proven
+        ),
+        "tables": (
+            {"place": table.place, "entries": table.entries, "cues": _write_cues(habit)}
+            for table, habit in zip(repertoire.tables, repertoire.recalls, strict=True)
+        ),
+        "library": write_library(skills.library.components).splitlines(),
+    }
+    header = {"format": FORMAT, "version": VERSION, "terminator": skills.terminator}
+    lines = [f'"{name}": {json.dumps(value)}' for name, value in header.items()]
+    for name, items in sections.items():
+        body = ",".join(f"\n    {json.dumps(item)}" for item in items)
+        lines.append(f'"{name}": [{body}\n  ]')
+    write_text(path, "{\n  " + ",\n  ".join(lines) + "\n}\n")
+
+
+def read_skills(path: StrPath) -> Skills | None:
+    """None if the file is empty."""
+    text = read_text(path, 16 * 2**20)
+    if not text.strip():
+        return None
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a skills file: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f'{path} is not a skills file: it lacks "format": "{FORMAT}"')
+    if (version := document.get("version")) != VERSION:
+        raise InputError(f"{path} has version {version}, and this release reads {VERSION}")
+    try:
+        return _read(document)
+    except KeyError as error:
+        raise InputError(f"{path} is damaged: {error} is missing") from None
+    except (AttributeError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+def _read(document: dict[str, Any]) -> Skills:
+    library = Library(read_library("\n".join(document["library"]), "its library"))
+    repertoire = Repertoire()
+    for entry in document["rules"]:
+        term, _ = parse_term(_a(str, entry["program"]), library.names, QUESTION_TO_ANSWER)
+        used = tuple(_a(str, skill) for skill in entry["skills"])
+        rule = Rule(Program(term, QUESTION_TO_ANSWER, library.cost(term)), skills=used)
+        repertoire.rules[rule] = Habit(rule, _read_cues(entry["cues"]), PROVEN)
+    entries = {entry["place"]: entry for entry in document["tables"]}
+    for table, habit in zip(repertoire.tables, repertoire.recalls, strict=True):
+        if entry := entries.get(table.place):
+            table.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
+            habit.records = _read_cues(entry["cues"])
+    terminator = _a(str, document["terminator"])
+    if len(terminator) > 1 or terminator > "\xff":
+        raise ValueError(f"the terminator must be one character below U+0100, not {terminator!r}")
+    choppers = [
+        Chopper(*(_read_cut(entry[part]) for part in ("praise", "correction", "question")))
+        for entry in document["choppers"]
+    ]
+    pickers = [
+        Picker(_a(str, left), _a(str, right), _a(bool, backwards), width and _count(width))
+        for left, right, backwards, width in document["pickers"]
+    ]
+    return Skills(terminator, choppers, pickers, repertoire, library)
+
+
+def _write_cues(habit: Habit) -> dict[str, tuple[Any, ...]]:
+    return {cue: astuple(record) for cue, record in habit.records.items() if record.is_telling}
+
+
+def _read_cues(cues: dict[str, Any]) -> dict[str, Record]:
+    return {cue: Record(_count(run), _count(breaks)) for cue, (run, breaks) in cues.items()}
+
+
+def _write_cut(cut: Cut) -> dict[str, Any]:
+    match cut:
+        case Length(count):
+            return {"length": count}
+        case Through(marks, count):
+            return {"through": marks, "count": count}
+        case Before(opening):
+            return {"before": opening}
+
+
+def _read_cut(entry: object) -> Cut:
+    match entry:
+        case {"length": count}:
+            return Length(_count(count))
+        case {"through": [*marks], "count": int(count)} if count > 0 and all(marks):
+            return Through(tuple(_a(str, mark) for mark in marks), count)
+        case {"before": str(opening)}:
+            return Before(opening)
+    raise ValueError(f"{entry} is no way to cut the stream")
+
+
+def _count(value: object) -> int:
+    if not isinstance(value, int) or not 0 <= value < 2**63:
+        raise ValueError(f"expected a count, not {value!r}")
+    return value
+
+
+def _a(kind: type[_T], value: object) -> _T:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected a {kind.__name__}, not {value!r}")
+    return value
