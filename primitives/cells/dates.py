@@ -1,0 +1,140 @@
+"""Shifting, rounding and writing moments.
+
+A moment is [year, month, day, hour, minute, second, microsecond], with -1 for each part that the
+text did not give. To ask for such a part is a failure, never a guess.
+"""
+
+import re
+from calendar import monthrange
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from fractions import Fraction
+from functools import lru_cache
+
+from primitives.cells.numbers import ordinal
+from primitives.primitive import primitive
+
+Moment = list[int]
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July", "August"),
+    *("September", "October", "November", "December"),
+)
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+_STAND_INS = (2000, 1, 1, 0, 0, 0, 0)  # a leap year, so that 29 February needs none
+_EPOCH = datetime(1970, 1, 1)
+
+# For each code: the parts that it needs, its width when padded, and its value.
+_FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]] = {
+    "Y": ((0,), 4, lambda at: at.year),
+    "y": ((0,), 2, lambda at: at.year % 100),
+    "q": ((1,), 1, lambda at: (at.month + 2) // 3),
+    "m": ((1,), 2, lambda at: at.month),
+    "B": ((1,), 0, lambda at: MONTHS[at.month - 1]),
+    "b": ((1,), 0, lambda at: MONTHS[at.month - 1][:3]),
+    "d": ((2,), 2, lambda at: at.day),
+    "o": ((2,), 0, lambda at: ordinal(at.day)),
+    "n": ((2,), 1, lambda at: (at.day + 6) // 7),
+    "A": ((0, 1, 2), 0, lambda at: WEEKDAYS[at.weekday()]),
+    "a": ((0, 1, 2), 0, lambda at: WEEKDAYS[at.weekday()][:3]),
+    "u": ((0, 1, 2), 1, lambda at: at.isoweekday()),
+    "w": ((0, 1, 2), 1, lambda at: at.isoweekday() % 7 + 1),
+    "j": ((0, 1, 2), 3, lambda at: at.timetuple().tm_yday),
+    "G": ((0, 1, 2), 4, lambda at: at.isocalendar().year),
+    "V": ((0, 1, 2), 2, lambda at: at.isocalendar().week),
+    "U": ((0, 1, 2), 2, lambda at: (at.timetuple().tm_yday + 12 - at.isoweekday() % 7) // 7),
+    "H": ((3,), 2, lambda at: at.hour),
+    "I": ((3,), 2, lambda at: at.hour % 12 or 12),
+    "p": ((3,), 0, lambda at: "AM" if at.hour < 12 else "PM"),
+    "r": ((3,), 0, lambda at: "A" if at.hour < 12 else "P"),
+    "M": ((4,), 2, lambda at: at.minute),
+    "S": ((5,), 2, lambda at: at.second),
+    "L": ((6,), 3, lambda at: at.microsecond // 1000),
+}
+
+
+def as_datetime(moment: Moment) -> datetime:
+    year, month, day, hour, minute, second, micro = (
+        stand_in if part < 0 else part for part, stand_in in zip(moment, _STAND_INS, strict=True)
+    )
+    return datetime(year, month, day, hour, minute, second, micro)
+
+
+def _parts(at: datetime) -> Moment:
+    return [at.year, at.month, at.day, at.hour, at.minute, at.second, at.microsecond]
+
+
+def _moved(moment: Moment, at: datetime) -> Moment:
+    return [-1 if old < 0 else new for old, new in zip(moment, _parts(at), strict=True)]
+
+
+@lru_cache(maxsize=1024)
+def _split(pattern: str) -> list[str]:
+    return re.split(r"%([-^#]?.)", pattern)
+
+
+@primitive("String -> [Int] -> String", name="showDate")
+def show_date(pattern: str, moment: Moment) -> str:
+    """By codes like strftime's. %-d drops the padding, %^b is upper case and %#b lower case."""
+    at = as_datetime(moment)
+    chunks = list(_split(pattern))
+    for index in range(1, len(chunks), 2):
+        flag, code = chunks[index][:-1], chunks[index][-1]
+        if code == "%":
+            continue
+        needs, width, value = _FIELDS[code]
+        if any(moment[part] < 0 for part in needs):
+            raise ValueError(f"the date does not say what %{code} is")
+        text = str(value(at)).zfill(0 if flag == "-" else width)
+        chunks[index] = text.upper() if flag == "^" else text.lower() if flag == "#" else text
+    return "".join(chunks)
+
+
+@primitive("Int -> [Int] -> [Int]", name="addSeconds")
+def add_seconds(seconds: int, moment: Moment) -> Moment:
+    return _moved(moment, as_datetime(moment) + timedelta(seconds=seconds))
+
+
+@primitive("Int -> [Int] -> [Int]", name="addMonths")
+def add_months(months: int, moment: Moment) -> Moment:
+    at = as_datetime(moment)
+    year, month = divmod(at.year * 12 + at.month - 1 + months, 12)
+    day = min(at.day, monthrange(year, month + 1)[1])
+    return _moved(moment, at.replace(year, month + 1, day))
+
+
+@primitive("[Int] -> [Int]", name="endOfMonth")
+def end_of_month(moment: Moment) -> Moment:
+    return [*moment[:2], monthrange(moment[0], moment[1])[1] if moment[0] > 0 else -1, *moment[3:]]
+
+
+@primitive("Int -> [Int] -> [Int]", name="floorTime")
+def floor_time(seconds: int, moment: Moment) -> Moment:
+    """Down to a multiple of `seconds`. Weeks start on Monday."""
+    at = as_datetime(moment)
+    return _moved(moment, at - (at - datetime.min) % timedelta(seconds=seconds))
+
+
+@primitive("Int -> [Int] -> [Int]", name="ceilTime")
+def ceil_time(seconds: int, moment: Moment) -> Moment:
+    at = as_datetime(moment)
+    return _moved(moment, at + (datetime.min - at) % timedelta(seconds=seconds))
+
+
+@primitive("Int -> [Int] -> [Int]", name="roundTime")
+def round_time(seconds: int, moment: Moment) -> Moment:
+    rounded: Moment = floor_time(seconds, add_seconds(seconds // 2, moment))
+    return rounded
+
+
+@primitive("Ratio Int -> [Int]", name="fromUnixTime")
+def from_unix_time(seconds: Fraction) -> Moment:
+    return _parts(_EPOCH + timedelta(microseconds=round(seconds * 1_000_000)))
+
+
+@primitive("[Int] -> Ratio Int", name="unixTime")
+def unix_time(moment: Moment) -> Fraction:
+    """Seconds since 1970; for a time without a date, since midnight."""
+    dated = [1970, 1, 1, *moment[3:]] if max(moment[:3]) < 0 else moment
+    return Fraction((as_datetime(dated) - _EPOCH) // timedelta(microseconds=1), 1_000_000)

@@ -1,0 +1,123 @@
+"""Numbers as people write them. They are exact ratios in between, so no cent is lost."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from primitives.primitive import primitive
+
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3} )"
+_SIGN = rf"(?P<sign>(?<![\w.)/%-])[-−–](?: ?{_CURRENCY} ?)?|(?<=\b[A-Z]{{3}})−)?"
+_NUMERALS = {
+    point: re.compile(
+        rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:,\d\d)*{marks}\d{{3}}(?!\d))+|\d+|(?<![\w{point}])(?=[{point}]\d))"
+        rf"(?:[{point}](?P<fraction>\d+))?(?P<power>[eE][-+]?\d\d?\b)?"
+    )
+    for point, marks in [(".", "[,'’\u00a0\u202f]"), (",", "[.'’ \u00a0\u202f]")]
+}
+_OWED = re.compile(rf"\s*(?:{_CURRENCY}? ?\([^\d()]*[\d.,' ]+[^\d()]*\)|{_CURRENCY}?[\d.,]+-)\s*")
+_UNITS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_PATTERN = re.compile(r"([^#0]*)([#0,]+)(?:\.([#0]+))?(.*)", re.DOTALL)
+
+
+def _numeral(point: str, occurrence: int, text: str) -> re.Match[str]:
+    return list(_NUMERALS[point].finditer(text))[occurrence - 1 if occurrence > 0 else occurrence]
+
+
+@primitive("Char -> Int -> String -> String", name="plainNumber")
+def plain_number(point: str, occurrence: int, text: str) -> str:
+    """A number's sign and digits, without currency or grouping. A cell like (5.00) is negative."""
+    found = _numeral(point, occurrence, text)
+    sign = "-" if found["sign"] or _OWED.fullmatch(text) else ""
+    whole = "".join(filter(str.isdecimal, found["whole"])) or "0"
+    fraction = "." + found["fraction"] if found["fraction"] else ""
+    return sign + whole + fraction + (found["power"] or "")
+
+
+@primitive("Char -> Int -> String -> Ratio Int", name="readNumber")
+def read_number(point: str, occurrence: int, text: str) -> Fraction:
+    return Fraction(plain_number(point, occurrence, text))
+
+
+@primitive("Char -> Int -> String -> Ratio Int", name="readCompact")
+def read_compact(point: str, occurrence: int, text: str) -> Fraction:
+    """1.5K is 1500, and 2 million is 2000000."""
+    unit = re.match(r" ?([a-z]+)", text[_numeral(point, occurrence, text).end() :].lower())
+    scale: int = 10 ** _UNITS.get(unit[1] if unit else "", 0)
+    return read_number(point, occurrence, text) * scale
+
+
+@lru_cache(maxsize=1024)
+def _layout(pattern: str) -> tuple[str, int, bool, int, int, str]:
+    found = _PATTERN.fullmatch(pattern)
+    if found is None:
+        raise ValueError("a pattern needs a 0 or a #")
+    prefix, whole, decimals, suffix = found.groups("")
+    return prefix, whole.count("0"), "," in whole, decimals.count("0"), len(decimals), suffix
+
+
+@primitive("String -> Ratio Int -> String", name="showNumber")
+def show_number(pattern: str, number: Fraction) -> str:
+    """By a spreadsheet's pattern, such as "$#,##0.00", "000", "0.##" or "0.0;(0.0)"."""
+    positive, _, negative = pattern.partition(";")
+    below_zero = number.numerator < 0
+    chosen = (negative or "-" + positive) if below_zero else positive
+    prefix, width, grouped, fewest, most, suffix = _layout(chosen)
+    scale = 10**most
+    units = (2 * abs(number.numerator) * scale + number.denominator) // (2 * number.denominator)
+    if below_zero and units == 0:
+        return show_number(positive, Fraction(0))
+    whole, part = divmod(units, scale)
+    digits = (f"{whole:,}" if grouped else str(whole)).lstrip("0").zfill(width)
+    decimals = str(part).zfill(most).rstrip("0").ljust(fewest, "0")
+    return prefix + (digits + "." * bool(decimals) + decimals or "0") + suffix
+
+
+@primitive("String -> Ratio Int -> String", name="showCompact")
+def show_compact(pattern: str, number: Fraction) -> str:
+    """In thousands (K), millions (M), billions (B) or trillions (T), whichever suits."""
+    power = sum(abs(number) >= 1000**step for step in range(1, 5))
+    return show_number(pattern, number / 1000**power) + ["", "K", "M", "B", "T"][power]
+
+
+@primitive("String -> String -> String", name="withMarks")
+def with_marks(marks: str, numeral: str) -> str:
+    """The two characters of `marks` in the place of the grouping comma and the decimal point."""
+    return numeral.translate(str.maketrans(",.", marks))
+
+
+@primitive("Ratio Int -> String")
+def ordinal(number: Fraction | int) -> str:
+    if number.denominator != 1:
+        raise ValueError("not a whole number")
+    last = 0 if abs(number) % 100 in (11, 12, 13) else abs(int(number)) % 10
+    return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
+
+
+@primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundDown")
+def round_down(step: Fraction, number: Fraction) -> Fraction:
+    return number // step * step
+
+
+@primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundUp")
+def round_up(step: Fraction, number: Fraction) -> Fraction:
+    return -(-number // step) * step
+
+
+@primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundInward")
+def round_inward(step: Fraction, number: Fraction) -> Fraction:
+    rounded: Fraction = round_down(step, number) if number > 0 else round_up(step, number)
+    return rounded
+
+
+@primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundOutward")
+def round_outward(step: Fraction, number: Fraction) -> Fraction:
+    rounded: Fraction = round_up(step, number) if number > 0 else round_down(step, number)
+    return rounded
+
+
+@primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundNearest")
+def round_nearest(step: Fraction, number: Fraction) -> Fraction:
+    """Halves go away from zero, as in a spreadsheet."""
+    steps = (2 * abs(number) + step) // (2 * step)
+    return (steps if number > 0 else -steps) * step

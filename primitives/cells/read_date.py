@@ -1,0 +1,136 @@
+"""Finding a date or a time in text, however it is spelled."""
+
+import re
+from functools import lru_cache
+
+from primitives.cells.dates import MONTHS, Moment, as_datetime
+from primitives.primitive import primitive
+
+_HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
+_ZONE = r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?[03]0\b(?!:| ?[ap]m))?"
+_CLOCKS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:(?<![\d:])|(?<=\d{{4}}:))(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d+))?)?(?!\d)(?:{_HALF})?",
+        rf"(?<![\d.])(\d\d?)(?:[.h]?(\d\d)(?:\.(\d\d))?)?(){_HALF}",
+        r"(?<=\dt)(\d\d)[-.]?(\d\d)(?:[-.]?(\d\d)(?:\.(\d+))?)?",
+        r"(?<![\d.])(\d\d?) ?h ?(?:(\d\d?) ?(?:m(?:in)? ?(?:(\d\d?) ?s)?)?)?()\b",
+    )
+]
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS).lower() + "|sept"
+_NUMBER = r"(['’]?\d{1,4})(?:st|nd|rd|th)?(?!\d)"
+_GAP = r"(?:[-/.,_\s]|\bof\b|\bthe\b){0,8}"
+_NAMED = re.compile(
+    rf"(?:(?<!\d){_NUMBER}{_GAP})??(?:(?<!\d){_NUMBER}{_GAP})?(?<![a-z])({_MONTH})(?![a-z])"
+    rf"(?:{_GAP}{_NUMBER}(?:{_GAP}{_NUMBER})?)?"
+)
+_NUMERIC = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?<![\d.])(\d{1,4}) ?([-/._\\]) ?(\d\d?) ?\2 ?['’]?(\d{4}|\d\d?)(?!\d)",
+        r"(?<!\d)(\d{1,4})([-/., 年]) ?(\d\d?)[-/., 月] ?['’]?(\d{4}|\d\d?)(?!\d)",
+    )
+]
+
+
+@primitive("String -> String -> [Int]", name="readDate")
+def read_date(order: str, text: str) -> Moment:
+    """`order` says what bare numbers mean, in the letters ymdHMS: "dmy", "my", "HM".
+
+    A year of four digits, a month's name and a clock time are known wherever they stand. Further
+    orders may follow for dates with a certain separator, as in "mdy d.m.y".
+    """
+    return list(_read(order, text))
+
+
+@lru_cache(maxsize=256)
+def _read(order: str, text: str) -> tuple[int, ...]:
+    clock, rest = _take_clock(text.lower())
+    parts = _date_parts(order.split(), rest, clock) | clock
+    if "H" in parts:
+        parts = {"M": "0", "S": "0"} | parts
+    if not parts or len(parts.get("y", "00")) not in (2, 4):
+        raise ValueError("no date")
+    moment = [int(parts.get(letter, -1)) for letter in "ymdHMS"]
+    if len(parts.get("y", "")) == 2:
+        moment[0] += 1900 if moment[0] >= 50 else 2000
+    moment.append(int(parts.get("f", "").ljust(6, "0")[:6]) if "S" in parts else -1)
+    as_datetime(moment)  # refuses 30 February
+    return tuple(moment)
+
+
+def _take_clock(text: str) -> tuple[dict[str, str], str]:
+    """The parts of the first clock time, and the text without it."""
+    found = next(filter(None, (clock.search(text) for clock in _CLOCKS)), None)
+    if found is None:
+        return {}, text
+    parts = {letter: part for letter, part in zip("HMSf", found.groups(), strict=False) if part}
+    hour, half = int(parts["H"]), found.groupdict().get("half")
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    after = re.sub("^" + _ZONE + r"(?: [a-z]{3,4}(?= \d{4}$))?", "", text[found.end() :])
+    return parts | {"H": str(0 if hour == 24 else hour)}, f"{text[: found.start()]} {after}"
+
+
+def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str, str]:
+    order = orders[0]
+    timed = not {*order} <= {*"ymd"} and not clock
+    if not timed:
+        named = max(_NAMED.finditer(text), key=lambda found: len(found[0]), default=None)
+        if named and (any(named.group(1, 2, 4)) or not _NUMERIC[0].search(text)):
+            return _named_parts(order, named)
+        for found in filter(None, (pattern.search(text) for pattern in _NUMERIC)):
+            order = next((each[::2] for each in orders[1:] if found[2] in each), order)
+            return _assign(order, list(found.group(1, 3, 4)))
+    numbers = re.findall(r"\d+", text)
+    if clock:
+        order = re.sub("[HMS]", "", order)
+    if not numbers:
+        return {}
+    if len(numbers[0]) > 4 or (len(numbers) == 1 and ("y" not in order or len(order) == 2)):
+        return _unpack(order, "".join(numbers) if timed else numbers[0])
+    if timed and len(numbers) == len(order):
+        return dict(zip(order, numbers, strict=True))
+    return _assign(order, numbers)
+
+
+def _named_parts(order: str, found: re.Match[str]) -> dict[str, str]:
+    month = [name[:3].lower() for name in MONTHS].index(found[3][:3]) + 1
+    numbers = [number for number in found.group(1, 2, 4, 5) if number]
+    numbers = numbers[-3:-1] if found[2] and found[5] else numbers[-2:]
+    years = [n for n in numbers if not n.isdecimal() or len(n) > 2 or int(n) > 31]
+    parts = {"m": str(month)} | {"y": year.lstrip("'’") for year in years[:1]}
+    day_first = "d" in order and (len(numbers) == 1 or order[0] != "y")
+    free = [letter for letter in ("dy" if day_first else "yd") if letter not in parts]
+    return parts | dict(zip(free, (n for n in numbers if n not in years), strict=False))
+
+
+def _assign(order: str, numbers: list[str]) -> dict[str, str]:
+    """Numbers take the letters of `order` in turn, but one of four digits is the year."""
+    wide = [len(number) == 4 for number in numbers]
+    if wide == [True, False, False]:
+        order = "ydm" if order == "ydm" else "ymd"
+    elif wide == [False, False, True]:
+        order = "dmy" if order.replace("y", "") == "dm" else "mdy"
+    elif any(wide) and len(numbers) < 3:
+        order = "".join("y" if year else "m" for year in wide)
+    elif len(numbers) == 2 and len(order) == 3:
+        order = order.replace("y", "")
+    return dict(zip(order, numbers, strict=True))
+
+
+def _unpack(order: str, digits: str) -> dict[str, str]:
+    """Digits run together: two to a part, but a year may have four, and one part only one."""
+    if len(order) == 3 and "y" in order and re.fullmatch(r"(19|20)\d\d(0\d|1[012])\d\d", digits):
+        order = "ymd"  # or else the year would be before 1300
+    widths = dict.fromkeys(order, 2)
+    if "y" in order and len(digits) > 2 * len(order):
+        widths["y"] = 4
+    if sum(widths.values()) == len(digits) + 1 and order != "y":
+        widths[order.lstrip("y")[0]] = 1
+    if sum(widths.values()) != len(digits):
+        raise ValueError("no date")
+    parts = {}
+    for letter, width in widths.items():
+        parts[letter], digits = digits[:width], digits[width:]
+    return parts

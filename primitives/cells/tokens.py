@@ -1,0 +1,132 @@
+"""Cutting text at markers. A marker is literal text, or a class of tokens such as "<digits>".
+
+Occurrences count from 1 at the front and from -1 at the back. A missing one is a failure.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from primitives.primitive import primitive
+
+_CASED = "".join(map(chr, [*range(0x530), *range(0x1E00, 0x2000)]))
+_UPPER = "[" + "".join(filter(str.isupper, _CASED)) + "]"
+_LOWER = "[" + "".join(filter(str.islower, _CASED)) + "]"
+_LETTER = r"[^\W\d_]"
+
+CLASSES = {
+    "<digits>": r"\d+",
+    "<number>": r"(?:(?<![\w.])-)?\d+(?:[.,]\d+)*",
+    "<letters>": rf"{_LETTER}+",
+    "<name>": rf"{_LETTER}+(?:['’-]{_LETTER}+)*",
+    "<phrase>": rf"{_LETTER}+(?:(?:['’-]|\.? +){_LETTER}+)*",
+    "<alphanumeric>": r"[^\W_]+",
+    "<word>": r"\S+",
+    "<space>": r"\s+",
+    "<upper>": rf"{_UPPER}+",
+    "<lower>": rf"{_LOWER}+",
+    "<capitalised>": rf"{_UPPER}{_LOWER}+",
+    "<hump>": rf"{_UPPER}?{_LOWER}+|{_UPPER}+(?!{_LOWER})|\d+",
+    "<acronym>": rf"\b{_UPPER}{{2,}}\b",
+    "<initial>": r"(?<![\w'’])[^\W_]",
+    "<code>": rf"\b(?=\w*\d)(?=\w*{_LETTER})\w+",
+    "<email>": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+    "<address>": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
+    **{f"<{width} digits>": rf"(?<!\d)\d{{{width}}}(?!\d)" for width in range(2, 11)},
+}
+
+
+@lru_cache(maxsize=1024)
+def _pattern(marker: str) -> re.Pattern[str]:
+    return re.compile(CLASSES.get(marker) or re.escape(marker))
+
+
+def _ordinal_index(occurrence: int) -> int:
+    if occurrence == 0:
+        raise ValueError("occurrences count from 1")
+    return occurrence - 1 if occurrence > 0 else occurrence
+
+
+@lru_cache(maxsize=4096)
+def _spans(marker: str, text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in _pattern(marker).finditer(text)]
+
+
+def _span(marker: str, occurrence: int, text: str) -> tuple[int, int]:
+    return _spans(marker, text)[_ordinal_index(occurrence)]
+
+
+@primitive("String -> Int -> String -> String")
+def token(marker: str, occurrence: int, text: str) -> str:
+    start, end = _span(marker, occurrence, text)
+    return text[start:end]
+
+
+@primitive("String -> Int -> String -> String")
+def field(marker: str, position: int, text: str) -> str:
+    """What stands between markers, without the spaces around it."""
+    part: str = _pattern(marker).split(text)[_ordinal_index(position)]
+    return part.strip()
+
+
+@primitive("String -> Int -> String -> String", name="textBefore")
+def text_before_marker(marker: str, occurrence: int, text: str) -> str:
+    return text[: _span(marker, occurrence, text)[0]].strip()
+
+
+@primitive("String -> Int -> String -> String", name="textThrough")
+def text_through_marker(marker: str, occurrence: int, text: str) -> str:
+    return text[: _span(marker, occurrence, text)[1]].lstrip()
+
+
+@primitive("String -> Int -> String -> String", name="textFrom")
+def text_from_marker(marker: str, occurrence: int, text: str) -> str:
+    return text[_span(marker, occurrence, text)[0] :].rstrip()
+
+
+@primitive("String -> Int -> String -> String", name="textAfter")
+def text_after_marker(marker: str, occurrence: int, text: str) -> str:
+    return text[_span(marker, occurrence, text)[1] :].strip()
+
+
+@primitive("String -> String -> String -> String", name="joinTokens")
+def join_tokens(marker: str, separator: str, text: str) -> str:
+    return separator.join(_pattern(marker).findall(text))
+
+
+@primitive("String -> String -> String", name="dropTokens")
+def drop_tokens(marker: str, text: str) -> str:
+    return _pattern(marker).sub("", text).strip()
+
+
+@primitive("String -> String -> Int", name="countTokens")
+def count_tokens(marker: str, text: str) -> int:
+    return len(_spans(marker, text))
+
+
+@primitive("String -> String -> Bool", name="hasToken")
+def has_token(marker: str, text: str) -> bool:
+    return _pattern(marker).search(text) is not None
+
+
+@primitive("String -> String -> String", name="trimStart")
+def trim_start(characters: str, text: str) -> str:
+    return text.lstrip(characters)
+
+
+@primitive("String -> String -> String", name="trimEnd")
+def trim_end(characters: str, text: str) -> str:
+    return text.rstrip(characters)
+
+
+@primitive("String -> String", name="properCase")
+def proper_case(text: str) -> str:
+    """A capital starts each word and follows O' and D', but not the apostrophe of "Ann's"."""
+    words = r"(?<![^\W_])[^\W\d_]['’](?=\w\w)|[^\W_]+(?:['’]\w+)*"
+    return re.sub(words, lambda word: word[0].capitalize(), text)
+
+
+@primitive("String -> String", name="dropAccents")
+def drop_accents(text: str) -> str:
+    parts = unicodedata.normalize("NFD", text)
+    return unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))
