@@ -1,0 +1,118 @@
+"""CSV and TSV. Filled cells are spliced into the file's own text, so nothing else changes."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import ClassVar
+
+from attrs import frozen
+from charset_normalizer import from_bytes
+
+from synth.errors import InputError
+from synth.formats.table import MAX_PREAMBLE, header_naming
+
+_DELIMITERS = "\t;,|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BOM = "\ufeff"
+_AMOUNT = re.compile(r"[-+] ?[$€£¥₹]? ?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?( ?[^\W\d]{1,3}|[%$€£¥₹])?")
+
+
+@frozen
+class Delimited:
+    is_workbook: ClassVar[bool] = False
+    grid: list[list[str]]
+    records: list[str]
+    """The text of each row, with its line end."""
+    delimiter: str
+    encoding: str
+    marked: bool
+    """Whether the file starts with a byte-order mark."""
+
+    def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
+        field = rf'(?: *"(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)'
+        separator = re.escape(self.delimiter)
+        before = re.compile(rf"((?:(?>{field}){separator}){{0,{column}}})({field})")
+        own_marks = {mark for index in typed for mark in self.grid[index][column]}
+        special = re.compile(rf'[{self.delimiter}"\r\n]|^ | $')
+        models = [before.match(self.records[index]) for index in typed]
+        always = all(model and model[2].lstrip().startswith('"') for model in models) and not all(
+            special.search(self.grid[index][column]) for index in typed
+        )
+        records = list(self.records)
+        for index, cell in cells.items():
+            cell = _as_text(cell, own_marks)
+            if always or special.search(cell):
+                cell = '"' + cell.replace('"', '""') + '"'
+            record, missing = records[index], column + 1 - len(self.grid[index])
+            if missing > 0:
+                body = record.rstrip("\r\n")
+                records[index] = body + self.delimiter * missing + cell + record[len(body) :]
+            elif found := before.match(record):
+                records[index] = found[1] + cell + record[found.end() :]
+        try:
+            return (_BOM * self.marked + "".join(records)).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            letter = error.object[error.start]
+            raise InputError(f"{self.encoding} has no {letter!r}: save the table as UTF-8") from None
+
+
+def read_delimited(data: bytes, column: str | None, encoding: str | None) -> Delimited:
+    encoding = encoding or _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"it is not {encoding} text ({error})") from None
+    lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
+    delimiter = max(_DELIMITERS, key=lambda each: _plausibility(lines, each, column))
+    grid, records = [], []
+    try:
+        for row, record in _records(lines, delimiter, strict=True):
+            grid.append(row)
+            records.append(record)
+    except csv.Error as error:
+        cause = "a cell is too long" if "limit" in str(error) else "a quote is not closed properly"
+        raise InputError(f"row {len(grid) + 1}: {cause} ({error})") from None
+    return Delimited(grid, records, delimiter, encoding, text.startswith(_BOM))
+
+
+def _encoding(data: bytes) -> str:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    for name in filter(fitting.__contains__, _ENCODINGS):
+        # With the byte order named, the mark is a character, and is written back as it came.
+        return name if name != "utf_16" else "utf_16_be" if data[0] == 0xFE else "utf_16_le"
+    raise InputError("its encoding is unknown: save it as UTF-8, or name the encoding")
+
+
+def _records(lines: list[str], delimiter: str, strict: bool) -> Iterator[tuple[list[str], str]]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    start = 0
+    for row in reader:
+        yield row, "".join(lines[start : reader.line_num])
+        start = reader.line_num
+
+
+def _plausibility(lines: list[str], delimiter: str, column: str | None) -> tuple[bool, int]:
+    """The right delimiter shows the column's name, and gives most rows one width."""
+    try:
+        grid = [row for row, _ in islice(_records(lines, delimiter, False), 2 * MAX_PREAMBLE)]
+    except csv.Error:
+        return False, 0
+    widths = Counter(len(row) for row in grid if len(row) > 1)
+    return header_naming(grid, column) is not None, max(widths.values(), default=0)
+
+
+def _as_text(cell: str, own_marks: set[str]) -> str:
+    """With an apostrophe in front, if a spreadsheet would otherwise take it for a formula.
+
+    A signed amount is no formula. Digits and marks as the user typed them, such as +1 555-0100,
+    are the column's own spelling, and can call nothing.
+    """
+    start = cell.lstrip()[:1]
+    if start not in ("=", "+", "-", "@") or cell.strip() == "-" or _AMOUNT.fullmatch(cell):
+        return cell
+    marks = set(re.sub(r"\d", "", cell))
+    return cell if marks <= (own_marks | {"-"}) & set("+-.,:()/%$€£ ") else "'" + cell

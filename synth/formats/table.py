@@ -1,0 +1,121 @@
+"""Tables as people save them: CSV, TSV and xlsx, perhaps with a title and empty rows."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+from attrs import frozen
+
+from synth.errors import InputError, nearest
+from synth.files import StrPath
+
+MAX_BYTES = 2**30
+"""Of a file, or of a workbook's contents."""
+MAX_PREAMBLE = 100
+"""Rows above the header."""
+
+Grid = Sequence[Sequence[str]]
+
+
+class Sheet(Protocol):
+    is_workbook: ClassVar[bool]
+
+    @property
+    def grid(self) -> Grid:
+        """Every row of the file, as text."""
+
+    def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
+        """The file again, with `cells` by row index. They take after those in the `typed` rows."""
+
+
+@frozen
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    """Each as wide as the header. Empty rows are left out."""
+    numbers: list[int]
+    """Of each row, as a spreadsheet shows it: the file's first row is 1."""
+    sheet: Sheet
+
+    def column(self, name: str) -> int:
+        return find_column(self.header, name)
+
+
+def read_table(
+    path: StrPath, column: str | None = None, *, sheet: str | None = None, encoding: str | None = None
+) -> Table:
+    """The name of a `column`, if one is known, helps to find the header and the sheet."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    try:
+        if len(data) > MAX_BYTES:
+            raise InputError(f"it is over the limit of {MAX_BYTES:,} bytes")
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError("it is an old or encrypted workbook: save it as .xlsx or .csv")
+        if data.startswith(b"PK\x03\x04"):
+            from synth.formats.workbook import read_workbook
+
+            return _table(read_workbook(data, column, sheet), column)
+        if sheet is not None:
+            raise InputError("only a workbook has sheets")
+        from synth.formats.delimited import read_delimited
+
+        return _table(read_delimited(data, column, encoding), column)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def find_column(header: Sequence[str], name: str) -> int:
+    """Letter case and spaces count only where they tell two columns apart."""
+    for spelling in (str, _plain):
+        found = [index for index, title in enumerate(header) if spelling(title) == spelling(name)]
+        if len(found) == 1:
+            return found[0]
+    if found:
+        raise InputError(f"{len(found)} columns are called {name!r}: rename one")
+    listed = f"; the columns are {', '.join(map(repr, header[:20]))}"
+    raise InputError(f"no column is called {name!r}{nearest(name, header) or listed}")
+
+
+def header_naming(grid: Grid, column: str | None) -> int | None:
+    """The first row that holds the name among others, and so is no title."""
+    for index, row in enumerate(grid[:MAX_PREAMBLE]):
+        if column is not None and _filled(row) > 1 and _plain(column) in map(_plain, row):
+            return index
+    return None
+
+
+def _table(sheet: Sheet, column: str | None) -> Table:
+    grid = sheet.grid
+    top = header_naming(grid, column)
+    if top is None:
+        widths = Counter(filter(None, map(_filled, grid[: 2 * MAX_PREAMBLE])))
+        if not widths:
+            raise InputError("it holds no table")
+        usual = max(widths, key=lambda width: (widths[width], width))
+        top = next(i for i, row in enumerate(grid) if _filled(row) >= max(usual, min(2, max(widths))))
+    header = [title.strip() for title in grid[top]]
+    rows, numbers = [], []
+    for number, row in enumerate(grid[top + 1 :], top + 2):
+        if len(row) > len(header) and _filled(row[len(header) :]):
+            raise InputError(
+                f"row {number} has {len(row)} cells, but the header has {len(header)}:"
+                " put quotes around a cell that holds the separator"
+            )
+        if "".join(row).strip() and row != grid[top]:
+            rows.append([*row[: len(header)], *[""] * (len(header) - len(row))])
+            numbers.append(number)
+    return Table(header, rows, numbers, sheet)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _plain(title: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", title).casefold().split())
