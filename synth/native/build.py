@@ -10,16 +10,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from queue import SimpleQueue
 
-from synth.lang.types import Type
 from synth.native.calls import lower
-from synth.native.lower import Function, Unsupported
+from synth.native.loader import Job
+from synth.native.lower import Unsupported
 
 _JOBS_PER_PROCESS = 6  # fewer do not repay the start of numba
 # `compiler` optimises once, after linking, so numba need not.
 _SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
 
 
-def build(jobs: dict[str, str | tuple[Function, Type]]) -> Iterator[tuple[str, bytes]]:
+def build(jobs: dict[str, Job]) -> Iterator[tuple[str, bytes]]:
     """Object code for each kernel (by name) or function; empty where it cannot be lowered."""
     sources = {}
     for symbol, job in jobs.items():

@@ -37,17 +37,19 @@ class Codec:
     def encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
         """A whole column at once, which costs little more than one value."""
         if FAIL not in values:
-            return self._encode(values, type, space)
+            return self.encode_defined(values, type, space)
         words = np.full(len(values), at.FAILED)
         defined = [position for position, value in enumerate(values) if value is not FAIL]
-        words[defined] = self._encode([values[position] for position in defined], type, space)
+        words[defined] = self.encode_defined(
+            [values[position] for position in defined], type, space
+        )
         return words
 
     def decode(self, words: Sequence[int], type: Type) -> list[Any]:
         decode = self._decoder(type)
         return [FAIL if word == at.FAILED else decode(word) for word in words]
 
-    def _encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
+    def encode_defined(self, values: Sequence[Any], type: Type, space: Space) -> Words:
         match type:
             case TCon("Char"):
                 return _code_points("".join(values)) + at.CHARACTER
@@ -57,24 +59,26 @@ class Codec:
                 np.add(points, at.CHARACTER, out=view(start, len(points)))
                 return _sequences(start, values)
             case TCon("[]", (element,)):
-                elements = self._encode(list(chain.from_iterable(values)), element, space)
+                elements = self.encode_defined(list(chain.from_iterable(values)), element, space)
                 return _sequences(put(space, elements), values)
             case TCon("Double"):
                 boxes = put(space, (np.array(values, np.float64) + 0.0).view(np.int64))
                 return np.arange(len(values)) + (at.DOUBLE + boxes)
             case TCon("Ratio"):
                 fields = [(float(ratio), ratio.numerator, ratio.denominator) for ratio in values]
-                return self._encode(fields, _RATIO_FIELDS, space)
+                return self.encode_defined(fields, _RATIO_FIELDS, space)
             case TCon("()", fields):
                 table = np.empty((len(values), len(fields)), np.int64)
                 for position, field in enumerate(fields):
-                    table[:, position] = self._encode([v[position] for v in values], field, space)
+                    table[:, position] = self.encode_defined(
+                        [v[position] for v in values], field, space
+                    )
                 return _sequences(put(space, table.ravel()), values)
             case TCon("Maybe" | "Either", _):
                 words = np.empty(len(values), np.int64)
                 for tag, layout in _layouts(type).items():
                     chosen = [position for position, value in enumerate(values) if value[0] == tag]
-                    words[chosen] = self._encode([values[i] for i in chosen], layout, space)
+                    words[chosen] = self.encode_defined([values[i] for i in chosen], layout, space)
                 return words
             case TCon("->"):
                 closures = [self._functions.closure(function, type, space) for function in values]
@@ -130,7 +134,8 @@ def _sequences(start: int, values: Sequence[Any]) -> Words:
     sizes = np.fromiter(map(len, values), np.int64, len(values))
     if len(values) and sizes.max() > at.LONGEST:
         raise InputError(f"a list or string to search on may hold at most {at.LONGEST:,} items")
-    return (sizes << at.ADDRESS_BITS) + (sizes.cumsum() - sizes) + (at.REFERENCE + start)
+    words: Words = (sizes << at.ADDRESS_BITS) + (sizes.cumsum() - sizes) + (at.REFERENCE + start)
+    return words
 
 
 def _elements(word: int) -> list[int]:

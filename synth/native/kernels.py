@@ -5,7 +5,7 @@ a kernel writes only what belongs to its index, so the outcome does not depend o
 """
 
 from synth.native import layout as at
-from synth.native.interpreter import digest, evaluate, mix, relocate, weight
+from synth.native.interpreter import bounded, digest, evaluate, mix, relocate, weight
 from synth.native.intrinsics import fetch_add, invoke, jit, load, prefetch, store
 from synth.native.words import enter
 
@@ -63,11 +63,12 @@ def refuel(m: int) -> None:
 
 @jit
 def value_at(m: int, job: int, node: int, column: int) -> int:
-    if load(node + at.VALUES):
+    stale = load(job + at.NEW_INPUTS)
+    if load(node + at.VALUES) and not stale:
         return load(load(node + at.VALUES) + column)
     refuel(m)
-    store(m + at.COLUMN, column)
-    return evaluate(m, node, load(load(job + at.ENVIRONMENTS) + column), 0)
+    store(m + at.COLUMN, 0 if stale else column)  # what has no variable is the same in any column
+    return evaluate(m, node, load(load(job + at.ENVIRONMENTS) + column), stale)
 
 
 @jit
@@ -75,13 +76,46 @@ def node_at(job: int, index: int) -> int:
     return load(job + at.NODES) + index * load(job + at.WIDTH)
 
 
+@jit
+def is_direct(node: int) -> bool:
+    """Whether the node is one call of machine code on remembered values, as most candidates are."""
+    if load(node + at.VALUES):
+        return False
+    operation = load(node + at.OPERATION)
+    if load(operation + at.KIND) != at.PRIMITIVE or load(operation + at.BINDERS):
+        return False
+    for position in range(load(operation + at.ARITY)):
+        if not load(load(node + at.CHILDREN + position) + at.VALUES):
+            return False
+    return 1 <= load(operation + at.ARITY) <= 3 and load(operation + at.PAYLOAD) != 0
+
+
+@jit
+def operand_row(node: int, position: int) -> int:
+    last = load(load(node + at.OPERATION) + at.ARITY) - 1
+    return load(load(node + at.CHILDREN + min(position, last)) + at.VALUES)
+
+
 def fingerprint(m: int, index: int) -> int:
     """One word for a node's behaviour on all the columns: 0 if it always fails, otherwise odd."""
     job = load(m + at.JOB)
-    node, state, defined = node_at(job, index), 0, False
+    node, frame, state, defined = node_at(job, index), m + at.OPERANDS, 0, False
+    code = first = second = third = 0
+    if is_direct(node):
+        code = load(load(node + at.OPERATION) + at.PAYLOAD)
+        first, second, third = operand_row(node, 0), operand_row(node, 1), operand_row(node, 2)
     for column in range(load(job + at.COLUMNS)):
         store(m + at.TOP, m + at.SCRATCH_START)
-        value = value_at(m, job, node, column)
+        value = at.FAILED
+        if code:  # a shortcut past `evaluate`, which still has the last word on any failure
+            a = store(frame, load(first + column))
+            b = store(frame + 1, load(second + column))
+            c = store(frame + 2, load(third + column))
+            if min(a, b, c) != at.FAILED:
+                refuel(m)
+                value = bounded(m, invoke(code, m, frame))
+        if value == at.FAILED:
+            value = value_at(m, job, node, column)
         defined |= value != at.FAILED
         state = mix(state + 1, digest(value))
     return store(load(job + at.OUT) + index, state | 1 if defined else 0)

@@ -16,7 +16,7 @@ INTERRUPTED = FAILED + 1  # what a call into Python leaves behind unless it fini
 CHARACTER = FAILED + 2**32  # plus the code point
 REFERENCE = INT_LIMIT
 ADDRESS_BITS = 45
-ADDRESS_MASK = 2**ADDRESS_BITS - 1
+ADDRESS_MASK = (1 << ADDRESS_BITS) - 1
 LONGEST = 2**17 - 3  # the two lengths above this one mark doubles and closures
 DOUBLE = REFERENCE + ((LONGEST + 1) << ADDRESS_BITS)
 CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
@@ -45,6 +45,7 @@ CELL_SIZE = 2
 # A machine: one thread's registers, followed by its stack, memo and scratch space.
 TOP, LIMIT, STACK, FUEL, COLUMN, MAX_LENGTH, EVALUATE, JOB, KEPT = range(9)
 DEFERRED, ASKED = 9, 10  # machine code leaves this call to Python; the operation that Python runs
+OPERANDS = 12
 STACK_START = 16
 MEMO_START = STACK_START + 2**18
 MEMO_SLOTS = 2**17
@@ -59,8 +60,9 @@ TABLE, TABLE_MASK, CANDIDATES = 8, 9, 10  # for `admit`
 HEAP_END = 8  # for `remember`
 FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`
 STOP, EVALUATOR, CALLBACK, STRIDE = range(12, 16)
-NEXT, HEAP = 24, 25  # the counters have a cache line of their own
-JOB_SIZE = 34
+NEW_INPUTS = 16  # -1 if the environments are not those that values were remembered for
+NEXT, HEAP = 25, 26  # the counters have a cache line of their own
+JOB_SIZE = 35
 
 # A block of candidates: an operation, and for each child the rows to choose from.
 BLOCK_START, BLOCK_OPERATION, BLOCK_CHILDREN = range(3)

@@ -22,13 +22,13 @@ from synth.files import replacing
 from synth.lang.types import Type
 
 Function = Callable[..., Any]
+Job = str | tuple[Function, Type]  # a kernel's name, or a function
 KERNELS = (
     "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "remember", "scan"
 )  # fmt: skip
 # The files that decide what code comes out.
-_TOOLCHAIN = (
-    "layout", "intrinsics", "words", "runtime", "methods", "interpreter", "kernels", "lower", "calls", "compiler"
-)  # fmt: skip
+_TOOLCHAIN = ("layout", "intrinsics", "words", "runtime", "methods", "lower", "calls", "compiler")
+_KERNEL_SOURCES = ("interpreter", "kernels")
 
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}
@@ -43,19 +43,18 @@ def seconds_compiling() -> float:
 def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
     """The address of each function's code, or 0 if it has to run in Python."""
     symbols = [_symbol(function, type) for function, type in functions]
+    wanted: dict[str, Job] = {_kernel_symbol(name): name for name in KERNELS}
+    wanted |= zip(symbols, functions, strict=True)
     with _lock:
-        wanted: dict[str, Any] = dict(
-            zip([*KERNELS, *symbols], [*KERNELS, *functions], strict=True)
-        )
         if missing := {symbol: job for symbol, job in wanted.items() if symbol not in _addresses}:
             _link(_object_code(missing))
     return [_addresses[symbol] for symbol in symbols]
 
 
+@cache
 def kernel(name: str) -> int:
-    if name not in _addresses:
-        load([])
-    return _addresses[name]
+    load([])
+    return _addresses[_kernel_symbol(name)]
 
 
 def target_machine() -> Any:
@@ -79,8 +78,17 @@ def _engine() -> Any:
 @cache
 def _folder() -> Path:
     root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
-    sources = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in _TOOLCHAIN]
-    return Path(root, "native-" + _hash(sources, _processor(), llvmlite.__version__))
+    return Path(root, "native-" + _hash(_sources(_TOOLCHAIN), _processor(), llvmlite.__version__))
+
+
+@cache
+def _sources(names: tuple[str, ...]) -> str:
+    return _hash([Path(__file__).with_name(f"{name}.py").read_bytes() for name in names])
+
+
+@cache
+def _kernel_symbol(name: str) -> str:
+    return f"{name}_{_sources(_KERNEL_SOURCES)}"
 
 
 def _hash(*things: object) -> str:
@@ -113,7 +121,7 @@ def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iter
             yield [each for each in used if isinstance(each, int | float | str)]
 
 
-def _object_code(wanted: dict[str, Any]) -> dict[str, bytes]:
+def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
     """Empty code stands for a function that cannot be compiled."""
     global _seconds_compiling
     found = {}

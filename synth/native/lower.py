@@ -1,8 +1,8 @@
 """From a primitive's Python source to source that numba compiles, in which every value is a word.
 
 Each expression becomes a name or a literal, after statements that compute it by calls into
-`runtime` and `methods` (as `r`) and `words` (as `w`). Whatever is not handled here raises `Unsupported`, and
-the primitive then runs in Python.
+`runtime` and `methods` (as `r`) and `words` (as `w`). Whatever is not handled here raises
+`Unsupported`, and the primitive then runs in Python.
 """
 
 import ast
@@ -159,14 +159,14 @@ class Body:
                 raise Unsupported(ast.unparse(node))
 
     def _assign(self, target: ast.expr, word: str | list[Any]) -> None:
-        match target, word:
-            case ast.Tuple(targets), list():
-                for each, part in zip(targets, word, strict=True):
-                    self._assign(each, part)
-            case ast.Tuple(targets), str():
+        match target:
+            case ast.Tuple(targets) if isinstance(word, list):
+                for each, element in zip(targets, word, strict=True):
+                    self._assign(each, element)
+            case ast.Tuple(targets) if isinstance(word, str):
                 self.emit(f"if r.len_(m, {word}) != {len(targets)}: raise ValueError")
                 self._assign(target, [self.run("item", word, str(i)) for i in range(len(targets))])
-            case ast.Name(name), _:
+            case ast.Name(name):
                 local = self._locals[name]
                 self.emit(f"{local}, room_{local} = {self._word(word)}, 0")
             case _:

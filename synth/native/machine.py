@@ -73,7 +73,6 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, thread_name_prefix="synth")
 
 
-@_Entry
 def _callback(result: int, _: int, m: int, arguments: int) -> int:
     machine, outer = _MACHINES[m], getattr(current, "machine", None)
     try:
@@ -86,7 +85,8 @@ def _callback(result: int, _: int, m: int, arguments: int) -> int:
     return 0
 
 
-_CALLBACK = ctypes.cast(_callback, ctypes.c_void_p).value or 0
+_THUNK = _Entry(_callback)
+_CALLBACK = ctypes.cast(_THUNK, ctypes.c_void_p).value or 0
 
 
 def run(

@@ -34,12 +34,12 @@ class Operation:
         self.binders = binders_of(type)
         if max([len(self.parameters), *self.binders]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
-        self.in_python = False
+        self.in_python: Primitive | None = None
         self._space = Arena()
         kind, payload, lazy = self._implement()
-        pure = not any(is_function(part) for each in self.parameters for part in parts(each))
+        self.pure = not any(is_function(part) for each in self.parameters for part in parts(each))
         binders = sum(number << 4 * position for position, number in enumerate(self.binders))
-        record = [kind, len(self.parameters), binders, lazy, payload, next(_serials) * pure]
+        record = [kind, len(self.parameters), binders, lazy, payload, next(_serials) * self.pure]
         self.address = put(self._space, record)
         ANSWERS[self.address] = self
 
@@ -69,7 +69,7 @@ class Operation:
             case Ref(Primitive() as primitive):
                 declared = scheme_of(primitive).type
                 code = machine_code([primitive])[0] if binders_of(declared) == self.binders else 0
-                self.in_python = not code
+                self.in_python = None if code else primitive
                 return at.PRIMITIVE, code, sum(1 << position for position in primitive.lazy)
         core = lower(_definition(self.term), self.type)
         scope, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
@@ -80,7 +80,7 @@ class _Foreign(Operation):
     """A caller's Python function, used as an input."""
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
-        self.function = total(*signature(type), untrusted(*signature(type), function))
+        self.function = total(untrusted(*signature(type), function))
         super().__init__(Var(0), type)
 
     def _implement(self) -> tuple[int, int, int]:
@@ -92,7 +92,7 @@ class Relation(Operation):
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
         self._code = compile_relations([function])[0]
-        self.function = total(*signature(type), function)
+        self.function = total(function)
         super().__init__(Var(0), type)
 
     def _implement(self) -> tuple[int, int, int]:

@@ -88,13 +88,13 @@ class Bank:
         self, terms: Sequence[Term], type: Type, inputs: Sequence[Sequence[Any]]
     ) -> list[list[Any]]:
         """The value of each term, over this bank's arguments, on each of some other inputs."""
-        memo = Memo(self.memo.types, inputs, None, 0, self.budget)
-        memo.max_length = max(memo.max_length, self.memo.max_length)
+        scope = self._scope(self.memo.types).on(inputs)
+        memo = scope.memo
         nodes = np.zeros((len(terms), CHILDREN + 1), np.int64)
         for row, term in zip(nodes, terms, strict=True):
             core = lower(abstract(term, len(memo.types)), arrow(*memo.types, type))
             row[0], row[CHILDREN] = identity_on(type).address, assemble(core, (), memo.arena)
-        rows = evaluate_rows(Scope(memo, memo.types), nodes, type)
+        rows = evaluate_rows(scope, nodes, type)
         return [row[: len(inputs)] for row in rows]
 
     def table(self, type: Type) -> Table:

@@ -12,6 +12,7 @@ from attrs import frozen
 from synth.lang.types import Type
 from synth.native import layout as at
 from synth.native.memory import Words, address_of
+from synth.search.batches import PythonRows, suits_batches
 from synth.search.budget import Stopped
 from synth.search.grammar import Head
 from synth.search.level import Level
@@ -47,10 +48,15 @@ class Draft:
         ]
         self._width = at.CHILDREN + max([len(block.children) for block in blocks])
         self._table = self._tabulate()
+        self._in_python = [
+            (start, block)
+            for start, block in zip(self._starts, blocks, strict=True)
+            if suits_batches(block.head.operation)
+        ]
         self.batches: list[tuple[Words, Words, int]] = []
         """The rows kept, their fingerprints, and how many candidates had then been tried."""
 
-    def finish(self, seen: Seen) -> Level:
+    def finish(self, seen: Seen, python_rows: PythonRows) -> Level:
         memo = self._scope.memo
         most = min(_VALUES_PER_BATCH // self._scope.width + 1, _CANDIDATES_PER_BATCH)
         while (done := self.batches[-1][2] if self.batches else 0) < self._total:
@@ -61,7 +67,7 @@ class Draft:
                 count = min(count, memo.budget.effort - memo.tried)
                 if count <= 0:
                     raise Stopped("effort")
-            nodes, prints = self._try(done, count)
+            nodes, prints = self._try(done, count, python_rows)
             before = seen.size
             kept = seen.admit(nodes, prints)
             self.batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
@@ -87,7 +93,7 @@ class Draft:
             hollow.issuperset(nodes[:, at.OPERATION].tolist()) for nodes, _, _ in self.batches
         )
 
-    def _try(self, first: int, count: int) -> tuple[Words, Words]:
+    def _try(self, first: int, count: int, python_rows: PythonRows) -> tuple[Words, Words]:
         nodes, prints = np.zeros((count, self._width), np.int64), np.empty(count, np.int64)
         fields = {
             at.BLOCKS: address_of(self._table),
@@ -95,6 +101,12 @@ class Draft:
             at.FIRST: first,
         }
         self._scope.run("spell", nodes, prints, fields, work=count // 4)
+        for start, block in self._in_python:
+            low, high = max(start, first), min(start + block.size, first + count)
+            if low < high:
+                nodes[low - first : high - first, at.VALUES] = python_rows.compute(
+                    block.head.operation, block.children, low - start, high - start
+                )
         self._scope.run("fingerprint", nodes, prints, {})
         return nodes, prints
 

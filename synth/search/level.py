@@ -36,7 +36,9 @@ class Level:
         """It holds only constants such as `[]`."""
         self.uses = 0
         self.remembered = False
-        self.decoded: list[list[Any]] | None = None
+        self.decoded: list[tuple[Any, ...]] | None = None
+        """For Python primitives. `partial` says whether it holds any FAIL."""
+        self.partial = False
 
     def __len__(self) -> int:
         return self.size
@@ -49,9 +51,13 @@ class Level:
         """Each row's value on each input."""
         return evaluate_rows(self.scope, self._rows(indices), self.type)
 
-    def hashes(self) -> Words:
-        """A word for each row and input. Equal values have equal words."""
-        return self._scan(self.nodes, 0, 0, None, False)
+    def hashes(
+        self, inputs: Sequence[Sequence[Any]] | None = None, rows: Indices | None = None
+    ) -> Words:
+        """A word for each row and input: the bank's, or others. Equal values have equal words."""
+        if inputs is None:
+            return _scan(self.scope, self._rows(rows), {})
+        return _scan(self.scope.on(inputs), self._rows(rows), {at.NEW_INPUTS: -1})
 
     def measure(
         self,
@@ -63,8 +69,8 @@ class Level:
     ) -> Words:
         """`function(value, wanted[k])` for each row, on each `columns[k]`; or FAILED."""
         space = Arena()
-        call, words = self._prepare(function, wanted, wanted_type, space)
-        return self._scan(self._rows(rows), call, words, columns, False)
+        call = self._call(function, wanted, wanted_type, space)
+        return _scan(self.scope, self._rows(rows), call, columns)
 
     def select(
         self,
@@ -75,8 +81,8 @@ class Level:
     ) -> NDArray[np.intp]:
         """The rows where `relation(value, wanted[k])` holds on every `columns[k]`."""
         space = Arena()
-        call, words = self._prepare(relation, wanted, wanted_type, space)
-        return np.flatnonzero(self._scan(self.nodes, call, words, columns, True))
+        call = self._call(relation, wanted, wanted_type, space) | {at.ALL_MUST_HOLD: 1}
+        return np.flatnonzero(_scan(self.scope, self.nodes, call, columns))
 
     def remember(self) -> None:
         """Keep the rows' values, so that terms built on them need not work them out."""
@@ -87,27 +93,23 @@ class Level:
     def _rows(self, indices: Indices | None) -> Words:
         return self.nodes if indices is None else self.nodes[np.asarray(indices, np.intp)]
 
-    def _prepare(
+    def _call(
         self, function: Callable[..., Any], wanted: Sequence[Any], type: Type, space: Arena
-    ) -> tuple[int, int]:
+    ) -> dict[int, int]:
         call, owner = _call_node(function, self.type, type)
         space.keep(owner)
-        return call, put(space, CODEC.encode(wanted, type, space))
+        return {at.FUNCTION: call, at.WANTED: put(space, CODEC.encode(wanted, type, space))}
 
-    def _scan(
-        self, nodes: Words, call: int, wanted: int, columns: Indices | None, all_must_hold: bool
-    ) -> Words:
-        chosen = self.scope.every_column if columns is None else np.array(columns, np.int64)
-        out = np.zeros((len(nodes), 1 if all_must_hold else len(chosen)), np.int64)
-        fields = {
-            at.FUNCTION: call,
-            at.WANTED: wanted,
-            at.CHOSEN: address_of(chosen),
-            at.COLUMNS: len(chosen),
-            at.ALL_MUST_HOLD: all_must_hold,
-        }
-        self.scope.run("scan", nodes, out, fields, out.size)
-        return out
+
+def _scan(
+    scope: Scope, nodes: Words, fields: dict[int, int], columns: Indices | None = None
+) -> Words:
+    chosen = scope.every_column if columns is None else np.array(columns, np.int64)
+    out = np.zeros((len(nodes), 1 if at.ALL_MUST_HOLD in fields else len(chosen)), np.int64)
+    if len(nodes):
+        fields |= {at.CHOSEN: address_of(chosen), at.COLUMNS: len(chosen)}
+        scope.run("scan", nodes, out, fields, out.size)
+    return out
 
 
 def evaluate_rows(scope: Scope, nodes: Words, type: Type) -> list[list[Any]]:
@@ -126,8 +128,7 @@ def evaluate_rows(scope: Scope, nodes: Words, type: Type) -> list[list[Any]]:
 
 def hashes_of(scope: Scope, values: Sequence[Any], type: Type) -> Words:
     space = Arena()
-    nodes = known_node(values, type, space)
-    return Level(scope, type, nodes, nodes)._scan(nodes, 0, 0, range(len(values)), False)[0]
+    return _scan(scope, known_node(values, type, space), {}, range(len(values))).ravel()
 
 
 def known_node(values: Sequence[Any], type: Type, space: Arena) -> Words:

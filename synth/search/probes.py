@@ -151,7 +151,6 @@ class Sampler:
 
         def arbitrary(*arguments: Any) -> Any:
             known = [argument for argument in arguments if not callable(argument)]
-            known += [each(0) for each in arguments if callable(each) and False]
             return Sampler(random.Random(f"{salt}{known}"), self.pool)._inner(result, 0)
 
         return arbitrary

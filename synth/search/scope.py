@@ -46,6 +46,8 @@ class Memo:
             (len(v) for row in inputs for v in row if isinstance(v, str | list)), default=0
         )
         self.max_length = min(max(_LEAST_MAX_LENGTH, 4 * longest), at.LONGEST)
+        self.rows_at: dict[int, tuple[Any, ...]] = {}
+        """By address, the rows of values that Python computed."""
         self._library = library
         self._seed = seed
         self._columns: dict[tuple[Type, int], Words] = {}
@@ -96,6 +98,12 @@ class Scope:
         self.width = len(memo.inputs)
         if len(types) > len(memo.types):
             self.width = max(self.width, _LEAST_WIDTH_UNDER_LAMBDA)
+
+    def on(self, inputs: Sequence[Sequence[Any]]) -> Scope:
+        """The same variables, with other values."""
+        memo = Memo(self.types, inputs, None, 0, self.memo.budget)
+        memo.max_length = max(memo.max_length, self.memo.max_length)
+        return Scope(memo, self.types)
 
     @cached_property
     def every_column(self) -> Words:

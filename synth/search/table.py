@@ -10,6 +10,7 @@ from attrs import frozen
 
 from synth.lang.types import Type
 from synth.native import layout as at
+from synth.search.batches import PythonRows
 from synth.search.draft import Block, Draft
 from synth.search.grammar import Head
 from synth.search.level import Level
@@ -76,7 +77,7 @@ class Table:
         return None
 
     def is_complete(self) -> bool:
-        """Whether every candidate that can be built, here and in all it rests on, has been tried."""
+        """Whether every candidate has been tried, here and in all the tables that this rests on."""
         pending, visited = [self], {self}
         while pending:
             table = pending.pop()
@@ -102,6 +103,10 @@ class Table:
         return [self._rules[head] for head in heads]
 
     @cached_property
+    def _python_rows(self) -> PythonRows:
+        return PythonRows(self.scope, self.type)
+
+    @cached_property
     def _seen(self) -> Seen:
         seen = Seen()
         for level in map(self.so_far, [*self.costs, len(self.levels)]):
@@ -122,9 +127,10 @@ class Table:
                 self._draft = Draft(self.scope, self.type, blocks)
         if self._draft is not None:
             try:
-                level = self._draft.finish(self._seen)
+                level = self._draft.finish(self._seen, self._python_rows)
             except KeyboardInterrupt:  # it may fall between admitting rows and keeping them
                 vars(self).pop("_seen", None)
+                vars(self).pop("_python_rows", None)
                 raise
             level.hollow = self._draft.is_hollow()
         self.levels, self.costs, self._draft = (
