@@ -44,7 +44,7 @@ class Overloads:
         if conflict := self._propagate(mark):
             return conflict
         for choice in self._choices:
-            if conflict := self._default(choice):
+            if self._taken(choice) is None and (conflict := self._default(choice)):
                 return conflict
         return None
 
@@ -52,8 +52,15 @@ class Overloads:
         """The index of the option that `settle` took."""
         if len(choice.options) == 1:
             return 0
+        if (index := self._taken(choice)) is not None:
+            return index
         fits = (self._unifier.fits(choice.type, option) for option in choice.options)
         return next(index for index, fit in enumerate(fits) if fit)
+
+    def _taken(self, choice: Choice) -> int | None:
+        """A short cut for numbers, which can be many: the option that the type already is."""
+        known = self._unifier.head(choice.type)
+        return choice.options.index(known) if known in choice.options else None
 
     def _generalise(self, types: Sequence[Type], seen: dict[tuple[Type, ...], Type]) -> Type:
         """What all the types have in common: `a -> a -> a` for the overloads of `+`."""
@@ -64,6 +71,8 @@ class Overloads:
         return TCon(types[0].name, tuple([self._generalise(column, seen) for column in columns]))
 
     def _narrow(self, choice: Choice) -> bool:
+        if self._taken(choice) is not None:
+            return True
         left = [option for option in choice.options if self._unifier.fits(choice.type, option)]
         if len(left) == 1:
             return self._unifier.unify(choice.type, left[0])

@@ -147,13 +147,13 @@ class Printer:
             head, arguments = self._spine(part)
             if part is not node and part in self._annotations:
                 return None
-            match self._name(head) if is_builtin(head.term) else part.term, arguments:
+            match self._name(head) if is_builtin(head.term) else "", arguments:
                 case "++", [left, right]:
                     stack += right, left
                 case ":", [item, rest]:
                     items.append(item)
                     stack.append(rest)
-                case "[]" | Lit(""), []:
+                case "[]", []:
                     pass
                 case _:
                     return None

@@ -53,6 +53,8 @@ def _tidy(term: Term) -> Term:
 
 def _with_empty_strings(node: Typed) -> Term:
     match node.term:
+        case App(App(cons, _), end) if (cons, end) == (call_builtin(":"), call_builtin("[]")):
+            return App(_with_empty_strings(node.parts[0]), end)  # `[c]` shows no `""` to a reader
         case App():
             function, argument = node.parts
             return App(_with_empty_strings(function), _with_empty_strings(argument))
@@ -123,11 +125,11 @@ def _spellable(type: Type) -> Type:
 
 
 def _names(term: Term) -> Names:
-    """The shipped names, behind any of the user's own that the term has."""
+    """The shipped names, hidden by any of the user's own that the term has."""
     names: dict[str, tuple[Definition, ...]] = dict(builtin_names())
     for part in dict.fromkeys(part for part in subterms(term) if isinstance(part, Ref)):
         if not is_builtin(part):
-            names[part.definition.name] = (part.definition, *names.get(part.definition.name, ()))
+            names[part.definition.name] = (part.definition,)
     return names
 
 

@@ -15,7 +15,7 @@ from synth.errors import InputError
 from synth.lang.terms import Lit
 from synth.lang.types import Scheme
 
-MAX_LENGTH = 500_000
+MAX_LENGTH = 250_000
 MAX_DEPTH = 100
 LONGEST_RUN = 20
 """Longer lists and operator chains become balanced trees, so that no term is deep."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -84,6 +85,7 @@ def parts(type: Type) -> Iterator[Type]:
             yield from parts(argument)
 
 
+@lru_cache(maxsize=4096)
 def variables(type: Type) -> tuple[str, ...]:
     """In order of first appearance."""
     return tuple(dict.fromkeys(part.name for part in parts(type) if isinstance(part, TVar)))

@@ -42,20 +42,6 @@ def _same_constructor(left: TCon, right: TCon) -> bool:
     return left.name == right.name and len(left.arguments) == len(right.arguments)
 
 
-def unify(left: Type, right: Type) -> dict[str, Type] | None:
-    """The most general bindings, of the variables of both, that make the two types equal."""
-    unifier = Unifier()
-    unknowns = {name: unifier.fresh() for name in (*variables(left), *variables(right))}
-    if not unifier.unify(substitute(left, unknowns), substitute(right, unknowns)):
-        return None
-    names: dict[str, Type] = {unknown.name: TVar(name) for name, unknown in unknowns.items()}
-    return {
-        name: substitute(unifier.resolve(unknown), names)
-        for name, unknown in unknowns.items()
-        if unknown.name in unifier.bindings
-    }
-
-
 def is_unknown(type: Type) -> bool:
     """Whether the type is a variable that a Unifier made, and so may bind."""
     return isinstance(type, TVar) and type.name[0] == "?"

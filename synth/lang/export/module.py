@@ -19,6 +19,7 @@ from synth.lang.export.source import (
     assignment_source,
     class_source,
     function_source,
+    is_installed,
     namespace_of,
     outer_names,
 )
@@ -35,16 +36,7 @@ from synth.lang.export.trees import (
 )
 from synth.lang.values import CONSTRUCTORS
 
-_OURS = ("primitives", "synth")
 _TAGGED = [constructor for sides in CONSTRUCTORS.values() for constructor in sides]
-
-
-def _is_installed(module_name: str | None) -> bool:
-    """Whether the module is imported, as a library is. Any other has its source copied."""
-    package = (module_name or "").partition(".")[0]
-    path = getattr(sys.modules.get(package), "__file__", None) or ""
-    is_library = package in sys.stdlib_module_names or "site-packages" in path
-    return is_library and package not in _OURS and package != "__main__"
 
 
 class Module:
@@ -117,7 +109,7 @@ class Module:
         if isinstance(value, ModuleType):
             return ast.Import([_alias(value.__name__, alias)])
         home, own_name = getattr(value, "__module__", None), getattr(value, "__name__", "")
-        if _is_installed(home) and getattr(sys.modules.get(home or ""), own_name, None) is value:
+        if is_installed(home) and getattr(sys.modules.get(home or ""), own_name, None) is value:
             return ast.ImportFrom(home, [_alias(own_name, alias)], 0)
         definition: ast.FunctionDef | ast.ClassDef
         if isinstance(value, type):
@@ -199,7 +191,7 @@ class Module:
 
 
 def _is_copied(value: Any) -> bool:
-    return isinstance(value, ModuleType) and not _is_installed(value.__name__)
+    return isinstance(value, ModuleType) and not is_installed(value.__name__)
 
 
 def _alias(name: str, alias: str) -> ast.alias:

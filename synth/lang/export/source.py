@@ -3,6 +3,7 @@
 import ast
 import inspect
 import symtable
+import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -12,9 +13,20 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from synth.errors import InputError
-from synth.lang.export.trees import define, rewrite
+from synth.lang.export.trees import define, rewrite, variable
 
 Namespace = Mapping[str, Any]
+
+
+_OURS = ("primitives", "synth")
+
+
+def is_installed(module_name: str | None) -> bool:
+    """Whether the module is imported, as a library is. Any other has its source copied."""
+    package = (module_name or "").partition(".")[0]
+    path = getattr(sys.modules.get(package), "__file__", None) or ""
+    is_library = package in sys.stdlib_module_names or "site-packages" in path
+    return is_library and package not in _OURS and package != "__main__"
 
 
 @lru_cache(maxsize=64)
@@ -98,8 +110,15 @@ def assignment_source(module: ModuleType, name: str) -> tuple[ast.expr, Namespac
                 for alias in aliases:
                     if (alias.asname or alias.name) == name:
                         path = resolve_name("." * level + (origin or ""), module.__package__)
-                        return assignment_source(import_module(path), alias.name)
+                        return _imported(import_module(path), alias.name)
     return None
+
+
+def _imported(module: ModuleType, name: str) -> tuple[ast.expr, Namespace] | None:
+    if not is_installed(module.__name__):
+        return assignment_source(module, name)
+    short = module.__name__.rpartition(".")[2]
+    return ast.Attribute(variable(short), name), {short: module}
 
 
 def namespace_of(function: FunctionType) -> Namespace:
