@@ -38,10 +38,11 @@ class Bank:
         seed: int = 0,
         max_nesting: int | None = None,
         budget: Budget | None = None,
+        opaque: frozenset[str] = frozenset(),
     ) -> None:
         """`results` are the types to be asked for. `max_nesting` bounds lambdas inside lambdas."""
         self.memo = Memo(arguments, inputs, library, seed, budget or Budget())
-        self._grammar = grammar_for(library, frozenset([*arguments, *results]))
+        self._grammar = grammar_for(library, frozenset([*arguments, *results]), opaque)
         self._literals = literals
         self._max_nesting = max_nesting
         self._heads: dict[Type, list[Head]] = {}

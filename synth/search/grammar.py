@@ -67,8 +67,8 @@ def plain_head(term: Term, type: Type, cost: int) -> Head:
 
 
 @lru_cache(maxsize=64)
-def grammar_for(library: Library, types: frozenset[Type]) -> Grammar:
-    """For a query whose arguments and results have these types."""
+def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]) -> Grammar:
+    """For a query with these types. Its `opaque` type variables have neither Eq nor Ord."""
     asked = _in_order(part for type in types for part in parts(type))
     declared = _ground_types(library)
     data = [type for type in asked if not _holds_function(type)]
@@ -77,19 +77,24 @@ def grammar_for(library: Library, types: frozenset[Type]) -> Grammar:
     paired = any(isinstance(type, TCon) and type.name == "()" for type in _results(library))
     lists = [list_of(type) for type in data]
     elements = _in_order([*asked, *declared, *lists, *(pairs if paired else ())]) or (INT,)
-    return _shared_grammar(library, elements)
+    return _shared_grammar(library, elements, opaque)
 
 
 @lru_cache(maxsize=64)
-def _shared_grammar(library: Library, elements: tuple[Type, ...]) -> Grammar:
+def _shared_grammar(
+    library: Library, elements: tuple[Type, ...], opaque: frozenset[str]
+) -> Grammar:
     machine_code(library.definitions)
-    return Grammar(library, elements)
+    return Grammar(library, elements, opaque)
 
 
 class Grammar:
-    def __init__(self, library: Library, elements: tuple[Type, ...]) -> None:
+    def __init__(
+        self, library: Library, elements: tuple[Type, ...], opaque: frozenset[str]
+    ) -> None:
         self.library = library
         self._elements = elements
+        self._opaque = opaque
         wrapped = [TCon(name, (type,)) for name in ("[]", "Maybe") for type in elements]
         self._universe = dict.fromkeys([*elements, *wrapped])
         self._heads: dict[Type, list[Head]] = {}
@@ -116,7 +121,7 @@ class Grammar:
         for bindings in self._choices(data, variables(scheme.type), fixed, set(parts(result))):
             if any(is_function(bindings[name]) for name in bare):
                 continue
-            if any(_holds_function(bindings[name]) for name in scheme.comparable):
+            if not all(self._comparable(bindings[name]) for name in scheme.comparable):
                 continue
             slots = tuple(
                 Slot(
@@ -129,6 +134,9 @@ class Grammar:
             type = substitute(scheme.type, bindings)
             yield Head(component.term, type, component.cost, slots, hollow)
             first = False
+
+    def _comparable(self, type: Type) -> bool:
+        return self._opaque.isdisjoint(variables(type)) and not _holds_function(type)
 
     def _choices(
         self, data: Sequence[Type], names: Sequence[str], bindings: Bindings, within: set[Type]

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from primitives.values import FAIL, Just, Left, Nothing, Right
 from synth.lang.terms import Lit
-from synth.lang.types import CHAR, INT, STRING, TCon, Type, signature
+from synth.lang.types import CHAR, INT, STRING, TCon, Type, is_function, signature
 from synth.library import Library
 
 _ALPHABETS = (
@@ -104,7 +104,7 @@ class Sampler:
             case TCon("Either", fields):
                 return (Left, Right)[turn % 2](self._inner(fields[turn % 2], depth - 1))
             case TCon("->"):
-                return self._function(signature(type)[1])
+                return self._function(type)
             case TCon("Bool"):
                 return choose((False, True))
             case TCon("Ordering"):
@@ -146,11 +146,21 @@ class Sampler:
             for _ in range(length)
         )
 
-    def _function(self, result: Type) -> Callable[..., Any]:
+    def _function(self, type: Type) -> Callable[..., Any]:
+        """A pure function with no pattern in it."""
+        parameters, result = signature(type)
         salt = self.random.random()
+        observers = [self._observer(parameter) for parameter in parameters]
 
         def arbitrary(*arguments: Any) -> Any:
-            known = [argument for argument in arguments if not callable(argument)]
-            return Sampler(random.Random(f"{salt}{known}"), self.pool)._inner(result, 0)
+            seen = [observe(each) for observe, each in zip(observers, arguments, strict=True)]
+            return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
 
         return arbitrary
+
+    def _observer(self, type: Type) -> Callable[[Any], object]:
+        """What can be told of a value; of a function, its results on a few inputs."""
+        if not is_function(type):
+            return lambda value: value
+        rows = [[self._inner(each, 0) for each in signature(type)[0]] for _ in range(3)]
+        return lambda function: [function(*row) for row in rows]

@@ -22,6 +22,7 @@ from synth.search.probes import Pool, Sampler, add_pieces, constants
 
 _LEAST_WIDTH_UNDER_LAMBDA = 32
 _LEAST_MAX_LENGTH = 256
+_BYTES_PER_LEVEL = 2000
 
 
 class Memo:
@@ -40,6 +41,7 @@ class Memo:
         self.budget = budget
         self.arena = Arena()
         self.tried = 0
+        self.levels = 0
         self.bookkeeping = 0
         """Bytes in use outside the arena."""
         longest = max(
@@ -54,7 +56,12 @@ class Memo:
 
     @property
     def size(self) -> int:
-        return 8 * self.arena.used + self.bookkeeping
+        return 8 * self.arena.used + self.bookkeeping + _BYTES_PER_LEVEL * self.levels
+
+    @property
+    def work(self) -> int:
+        """Planning a level takes about as long as trying a hundred candidates."""
+        return self.tried + 100 * self.levels
 
     def column(self, type: Type, place: int) -> Words:
         """Test values for a variable: the given ones, or else ones that a lambda might be given."""

@@ -11,10 +11,10 @@ from operator import itemgetter
 from typing import Literal, overload
 
 from synth.errors import InputError
-from synth.lang.parse import parse_type
+from synth.lang.parse import parse_scheme
 from synth.lang.program import Program
 from synth.lang.terms import Term, abstract
-from synth.lang.types import TCon, Type, signature
+from synth.lang.types import Scheme, TCon, Type, signature, variables
 from synth.library import Library, LibraryLike
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget, Stopped
@@ -23,9 +23,9 @@ from synth.search.level import Level
 from synth.search.probes import sample_inputs
 
 TEST_INPUTS = 42
+# With no max_cost, a stream gives up once it has found nothing new for this long by both measures.
 BARREN_LEVELS = 3
-BARREN_CANDIDATES = 300_000
-BARREN_COSTS = 200
+BARREN_WORK = 1_000_000
 
 Ending = Literal["max_cost", "exhausted", "barren"]
 
@@ -50,8 +50,8 @@ def enumerate(
             raise InputError(f"{name} must be a whole number, at least 0, not {number!r}")
     if not isinstance(type, str | Type):
         raise InputError(f'type must be text such as "String -> String", not {type!r}')
-    type = parse_type(type) if isinstance(type, str) else type
-    return Stream(type, Library.of(library), max_cost, seed, memory)
+    scheme = parse_scheme(type) if isinstance(type, str) else Scheme(type)
+    return Stream(scheme, Library.of(library), max_cost, seed, memory)
 
 
 def forget() -> None:
@@ -63,15 +63,15 @@ class Stream:
     """Lazy, memoised, re-iterable and sliceable."""
 
     def __init__(
-        self, type: Type, library: Library, max_cost: int | None, seed: int, memory: int | None
+        self, scheme: Scheme, library: Library, max_cost: int | None, seed: int, memory: int | None
     ) -> None:
-        self.type = type
+        self.type = scheme.type
         self.max_cost = max_cost
         self.ending: Ending | None = None
         """Why there are no more programs, once an iteration has found that out."""
         self._memory = memory
-        self._arguments, self._result = signature(type)
-        self.bank = _shared_bank(library, self._arguments, self._result, seed)
+        self._arguments, self._result = signature(self.type)
+        self.bank = _shared_bank(library, scheme, seed)
 
     def __iter__(self) -> Iterator[Program]:
         return chain.from_iterable(self._programs(*each) for each in self._levels())
@@ -109,32 +109,28 @@ class Stream:
 
     def _levels(self) -> Iterator[tuple[int, Level, range]]:
         """Runs of rows. A large level comes in several, so that its first rows come soon."""
-        bank, result = self.bank, self._result
         unfound = _count_functions(self.type)
-        last_cost, last_tried = 0, bank.tried
+        last_cost, last_work = 0, self.bank.memo.work
         for cost in count(1):
             if self.max_cost is not None and cost > self.max_cost:
                 self.ending = "max_cost"
                 return
-            if unfound <= 0 or bank.exhausted(result, cost):
+            if unfound <= 0 or self.bank.exhausted(self._result, cost):
                 self.ending = "exhausted"
                 return
-            given, finished, effort = 0, False, 2**16
+            given, finished, effort = 0, False, 2**12
             while not finished:
-                patient = self.max_cost is not None or cost - last_cost <= BARREN_LEVELS
-                spent = (
-                    bank.tried - last_tried > BARREN_CANDIDATES or cost - last_cost > BARREN_COSTS
-                )
-                if spent and not patient:
+                if self.max_cost is not None or cost - last_cost <= BARREN_LEVELS:
+                    effort *= 4
+                elif self.bank.memo.work - last_work > BARREN_WORK:
                     self.ending = "barren"
                     return
                 level, finished = self._advance(cost, effort)
-                effort *= 4 if patient else 1
                 if len(level) > given:
                     yield cost, level, range(given, len(level))
-                    given, last_cost, last_tried = len(level), cost, bank.tried
+                    given, last_cost, last_work = len(level), cost, self.bank.memo.work
             if unfound < inf:
-                unfound -= int((level.hashes() != FAILED).all(axis=1).sum()) if level else 0
+                unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
 
     def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
         with _lock:
@@ -166,8 +162,10 @@ class _Row(Program):
         return self.term
 
 
-def _shared_bank(library: Library, arguments: tuple[Type, ...], result: Type, seed: int) -> Bank:
-    key = grammar_for(library, frozenset([*arguments, result])), arguments, seed
+def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
+    arguments, result = signature(scheme.type)
+    opaque = frozenset(variables(scheme.type)) - scheme.comparable
+    key = grammar_for(library, frozenset([*arguments, result]), opaque), arguments, seed
     with _lock:
         if key not in _banks:
             while len(_banks) >= 32 or not Budget().allows(
@@ -175,7 +173,7 @@ def _shared_bank(library: Library, arguments: tuple[Type, ...], result: Type, se
             ):
                 _banks.popitem(last=False)
             inputs = sample_inputs(arguments, TEST_INPUTS, seed, library)
-            _banks[key] = Bank(library, arguments, inputs, [result], seed=seed)
+            _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
         _banks.move_to_end(key)
         return _banks[key]
 

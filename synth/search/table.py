@@ -18,7 +18,6 @@ from synth.search.scope import Scope
 from synth.search.seen import Seen
 
 _NO_NODES = np.empty((0, at.CHILDREN), np.int64)
-_BYTES_PER_LEVEL = 2000
 _BYTES_PER_VALUE = 100  # a guess, for deciding what to remember
 _MOST_REMEMBERED = 2**31
 _USES_TO_REMEMBER = 5  # for each row; remembering costs about as much as that many evaluations
@@ -138,7 +137,7 @@ class Table:
             [*self.costs, cost] if level.size else self.costs,
             None,
         )
-        memo.bookkeeping += _BYTES_PER_LEVEL
+        memo.levels += 1
 
 
 def _blocks(rule: Rule, cost: int) -> Iterator[Block]:
