@@ -67,6 +67,7 @@ class Role(Enum):
     CONS = auto()
     PLUS = auto()
     MINUS = auto()
+    TIMES = auto()
     AND = auto()
     OR = auto()
     BRANCH = auto()

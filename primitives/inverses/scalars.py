@@ -49,6 +49,7 @@ INVERSES = [
     (integers.add, undo(lambda total, y: [total - y], {1: None})),
     (integers.minus, Role.MINUS),
     (integers.minus, undo(lambda rest, y: [rest + y], {1: None})),
+    (integers.multiply, Role.TIMES),
     (integers.multiply, undo(other_factor, {1: None})),
     (integers.negate, undo(lambda output: [-output])),
     (integers.div, undo(dividends, {1: None})),

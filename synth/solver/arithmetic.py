@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverse import Role
+from synth.lang.terms import Lit
 from synth.lang.types import BOOL, INT
 from synth.search.bank import FAILED
-from synth.solver.derivation import Derivation, Node, Row
+from synth.solver.derivation import Derivation, Node, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.inversion import complete
+from synth.solver.literals import price
 from synth.solver.move import Attempt, Move, ranked
 from synth.solver.rulebook import Use
 from synth.solver.table import fingerprints
@@ -33,7 +35,7 @@ def _meet_in_the_middle(
     scope: Scope, use: Use, goal: Goal, fuel: float, bound: float
 ) -> Derivation | None:
     """Fingerprints are linear, so the partner that each row needs can be looked up."""
-    table = scope.table(INT)
+    table = scope.table(INT, bound - 2)
     count = min(int(fuel * ROWS_PER_STEP), 400_000)
     exact, columns = list(goal.exact), list(goal.allowed)
     rows = np.flatnonzero((table.keys[columns, :count] != FAILED).all(axis=0))
@@ -61,6 +63,48 @@ def _meet_in_the_middle(
     return node if node.cost < bound else None
 
 
+def lines(scope: Scope, times: Use, goal: Goal) -> Iterator[Move]:
+    if goal.type == INT and scope.setting.literals is not None and goal.is_exact:
+        yield Move(0.2, partial(_fit_line, scope, times, goal))
+
+
+def _fit_line(scope: Scope, times: Use, goal: Goal, fuel: float, bound: float) -> Derivation | None:
+    """The cheapest row of which the outputs are a multiple plus a constant."""
+    table = scope.table(INT, bound - 2)
+    columns, ys = list(goal.exact), np.array(list(goal.exact.values()))
+    low, high = ys.argmin(), ys.argmax()
+    if len(set(ys.tolist())) < 2:
+        return None
+    xs = table.keys[columns, : int((fuel + 1) * ROWS_PER_STEP)]
+    scope.meter.spend(1 + xs.size / 10_000)
+    runs = np.where((xs != FAILED).all(axis=0), xs[high] - xs[low], 0)
+    rows = np.flatnonzero(runs)
+    slopes = (ys[high] - ys[low]) // runs[rows]
+    straight = ((xs[:, rows] - xs[low, rows]) * slopes == (ys - ys[low])[:, None]).all(axis=0)
+    best = None
+    for row, slope in zip(rows[straight][:8].tolist(), slopes[straight].tolist(), strict=False):
+        offset = int(ys[low]) - slope * int(xs[low, row])
+        best = cheaper(best, _line(scope, times, Row.of(table, row, columns), slope, offset))
+    return best if best and best.cost < bound else None
+
+
+def _line(scope: Scope, times: Use, row: Row, slope: int, offset: int) -> Derivation | None:
+    def number(value: int) -> Derivation:
+        return Node.of(Lit(value, INT), price(value, INT))
+
+    def scaled(factor: int) -> Derivation:
+        return row if factor == 1 else Node.of(times.head, times.cost, number(factor), row)
+
+    plus, minus = scope.use(Role.PLUS, INT), scope.use(Role.MINUS, INT)
+    if offset == 0:
+        return scaled(slope)
+    if minus and slope < 0:
+        return Node.of(minus.head, minus.cost, number(offset), scaled(-slope))
+    if minus and offset < 0:
+        return Node.of(minus.head, minus.cost, scaled(slope), number(-offset))
+    return plus and Node.of(plus.head, plus.cost, scaled(slope), number(offset))
+
+
 def connectives(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
     """Take a first operand that settles many columns and spoils none; the rest is a new goal."""
     decisive = use.inverse is Role.OR
@@ -68,7 +112,7 @@ def connectives(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -
     wanted = np.array([goal.exact[column] == decisive for column in columns])
     if fuel < 10 or not goal.is_exact or wanted.sum() < 2:
         return iter(())
-    table = scope.table(BOOL)
+    table = scope.table(BOOL, bound - 3)
     keys = table.keys[columns, : int(fuel * ROWS_PER_STEP)]
     scope.meter.spend(2 + keys.size / 10_000)
     settled = (keys[wanted] == decisive).sum(axis=0)

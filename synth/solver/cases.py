@@ -90,7 +90,7 @@ class _Cases:
 
     def gather_rows(self, bound: float) -> None:
         count = int(self.fuel * ROWS_PER_FUEL)
-        table = self.scope.table(self.goal.type)
+        table = self.scope.table(self.goal.type, bound)
         covers, rows = np.unique(_masks(table.hits(self.goal, count)), return_index=True)
         worth = np.bitwise_count(covers) / (table.costs[rows] + self.price)
         for at in np.argsort(-worth, kind="stable")[: 3 * POOL]:
@@ -104,7 +104,7 @@ class _Cases:
             if found is not None:
                 self._add(_mask(column in columns for column in self.columns), found)
 
-        self.tests = self.scope.table(BOOL)
+        self.tests = self.scope.table(BOOL, bound + 1)
         keys = self.tests.keys[self.columns, :count]
         rows = self.tests.distinct(np.arange(keys.shape[1]), self.columns)[: count // 10 + 200]
         self.test_rows = rows
@@ -197,9 +197,9 @@ class _Cases:
         outlay = (prices + costs) / np.bitwise_count(sides)
         for flat in np.argsort(outlay, axis=None, kind="stable")[: 4 if subset == self.all else 2]:
             side, at = divmod(int(flat), len(usable))
-            spare = (best.cost if best else bound) - prices[at] - costs[side, at]
             if math.isinf(costs[side, at]):
                 break
+            spare = (best.cost if best else bound) - prices[at] - costs[side, at]
             rest = self._grow(int(sides[1 - side, at]), branches - 1, spare, fuel / 3)
             if rest is not None:
                 leaf = self.leaves[leaves[side, at]]

@@ -48,6 +48,8 @@ class _Edge(NamedTuple):
     """None for the last piece."""
     piece: Derivation | None
     """None until solved."""
+    hard: bool = False
+    """The bank lacks it."""
 
 
 def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
@@ -78,8 +80,8 @@ class _Graph:
         self.fuel, self.bound = fuel, bound
         self.outputs: list[Sequence[Any]] = list(goal.exact.values())
         self.end: Place = tuple(map(len, self.outputs))
-        self.pieces = Pieces(scope.table(goal.type), goal, fuel, bound - 2)
-        self.hope = min(self.pieces.table.reach + 2, 8)
+        self.pieces = Pieces(scope.table(goal.type, bound - 2), goal, fuel, bound - 2)
+        self.hope = min(self.pieces.table.reach + 3, 9)
         # What an item still to be explained is expected to cost. It overestimates, for haste.
         items = sum(self.end) / len(self.end)
         self.rate = min(5.0, (10 + 1.2 * items) / items) / len(self.end)
@@ -93,16 +95,18 @@ class _Graph:
         self._expand(_Path(0, (0,) * len(self.end), ()))
         while self.queue and meter.steps < stop_at:
             edge = heapq.heappop(self.queue)[-1]
-            path, stop, joint, piece = edge
+            path, stop, joint, piece, hard = edge
             price = self._price(edge)
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
             spare = ceiling - path.cost - price
             if piece is None:
-                piece = self._solve(edge, self.fuel / (3 + failures), spare)
-                if piece is None:
+                piece = self._solve(edge, self.fuel / (3 + failures) if hard else 0, spare)
+                if piece is not None:
+                    self._push(edge._replace(piece=piece))
+                elif hard:
                     failures += 1
                 else:
-                    self._push(edge._replace(piece=piece))
+                    self._push(edge._replace(hard=True))
             elif piece.cost < spare and joint is None:
                 best = _join(path, piece)
                 self.bound = best.cost
@@ -125,7 +129,7 @@ class _Graph:
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
     def _push(self, edge: _Edge) -> None:
-        guess = 3 if edge.joint is not None and edge.joint is self.cons else self.hope
+        guess = self.hope if edge.hard else 3
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
         left = sum(self.end) - sum(edge.stop)
         heapq.heappush(self.queue, (cost + self.rate * left, next(self.order), edge))
@@ -158,7 +162,7 @@ class _Graph:
                 self._push(_Edge(path, stop, None, piece))
         for stop in dict.fromkeys(self._stops(place)):
             if stop not in known and stop != place and stop != self.end:
-                self._push(_Edge(path, stop, self.append, None))
+                self._push(_Edge(path, stop, self.append, None, hard=True))
         if self.goal.type == STRING and self.scope.setting.literals is not None:
             for stop in self._literal_stops(place):
                 edge = _Edge(path, stop, None if stop == self.end else self.append, None)

@@ -13,7 +13,7 @@ import numpy as np
 from primitives.inverse import Allowed, Calls, Fits, Inverse
 from primitives.values import FAIL
 from synth.errors import InputError
-from synth.lang.types import TCon, Type, signature
+from synth.lang.types import TCon, Type, list_of, signature
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal, allows
 from synth.solver.move import Attempt, Move, ranked
@@ -47,17 +47,18 @@ def guesses(
     columns = list(goal.allowed)
     options = []
     for position, fits in sorted(given.items()):
-        table = scope.table(use.parameters[position])
+        table = scope.table(use.parameters[position], spare)
         rows = table.select(fits, goal, fuel * ROWS_PER_FUEL, spare)[: 20 * each]
         if not len(rows):
             return []
-        rows = np.sort(table.distinct(rows, columns))
+        rows = table.distinct(rows, columns) if len(rows) > 1 else rows
         ranks = table.costs[rows]
         if fits is not None and _is_list(table.type) and len(rows) > 1:
             ranks = ranks + 2 * np.log2(
                 table.sizes(rows, columns) + len(columns)
             )  # less is left to cut
         best = np.argsort(ranks, kind="stable")[:each]
+        table.decode(rows[best].tolist())
         options.append([(ranks[at], position, Row.of(table, rows[at], columns)) for at in best])
     scope.meter.spend(len(given))
     combined = sorted(product(*options), key=lambda choice: sum(rank for rank, _, _ in choice))
@@ -126,12 +127,19 @@ def moves(
             for at, allowed in zip(unknown, zip(*columns, strict=True), strict=True)
         }
         key = tuple(subgoal.key for subgoal in subgoals.values())
-        if key not in seen:
+        if key not in seen and not any(_only_wraps(each, goal) for each in subgoals.values()):
             seen.add(key)
             attempts.append(partial(complete, scope, use, guess, subgoals))
     if not inverse.given and goal.type not in use.parameters:
-        weight = 3  # a constructor or a conversion that applies is seldom a coincidence
+        weight = 1.5  # a constructor or a conversion that applies is seldom a coincidence
     return ranked(weight, attempts)
+
+
+def _only_wraps(subgoal: Goal, goal: Goal) -> bool:
+    """As when `unwords` is undone on outputs of one word each."""
+    return subgoal.type == list_of(goal.type) and all(
+        subgoal.exact.get(column) == [output] for column, output in goal.exact.items()
+    )
 
 
 def complete(

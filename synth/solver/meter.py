@@ -16,6 +16,8 @@ class Meter:
     effort: int | None = None
     candidates: int = 0
     steps: float = 0
+    held: int = 0
+    """Bytes in all the banks and their tables."""
 
     @property
     def tried(self) -> int:
@@ -28,12 +30,16 @@ class Meter:
         if self.effort is not None and self.tried >= self.effort:
             raise Stopped("effort")
 
+    def hold(self, size: int) -> None:
+        self.held += size
+        self.budget.check_memory(self.held)
+
     def fill(self, bank: Bank, type: Type, cost: int, allowance: int) -> Level | None:
         """The level, if `allowance` candidates suffice to finish it. The work is kept if not."""
         self.spend(0)
         if self.effort is not None:
             allowance = min(allowance, self.effort - self.tried)
-        before = bank.tried
+        before, size = bank.tried, bank.memo.size
         bank.budget = evolve(self.budget, effort=before + allowance)
         try:
             return bank.level(type, cost)
@@ -43,3 +49,4 @@ class Meter:
             return None
         finally:
             self.candidates += bank.tried - before
+            self.held += bank.memo.size - size

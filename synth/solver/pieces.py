@@ -36,7 +36,7 @@ class Pieces:
         self.columns = list(goal.exact)
         self.texts = [_as_text(output) for output in goal.exact.values()]
         rows = table.select(inside, goal, fuel * ROWS_PER_FUEL, bound)
-        rows = np.sort(table.distinct(rows[: int(fuel * 20)], self.columns))
+        rows = table.distinct(rows[: int(fuel * 20)], self.columns)
         codes = table.measure(locate, goal, rows)
         solid = (codes % SHIFT).any(axis=0)
         self.rows, codes = rows[solid], codes[:, solid]

@@ -1,6 +1,6 @@
 """Which inverses a library offers for a goal of a given type."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from itertools import product
@@ -8,18 +8,15 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from primitives.inverse import Allowed, Declaration, Except, Inverse, Role
+from primitives.inverse import Allowed, Declaration, Except, Inverse
 from primitives.inverses import inverses_of
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.lang.terms import Ref, Term
-from synth.lang.types import TCon, Type, is_function, parts, signature, variables
+from synth.lang.types import INT, Scheme, Type, is_function, parts, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import Convert, checker
 from synth.library import Component, Library
-
-DETOUR = 2
-_EVERYDAY = {"->", "[]", "Int", "Bool"}
 
 
 @frozen(eq=False)
@@ -75,36 +72,27 @@ def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[
     uses = []
     for component in sorted(library.components, key=lambda each: each.cost):
         declared = declarations(component)
-        parameters, result = signature(component.scheme.type)
+        _, result = signature(component.scheme.type)
         bindings = match(result, goal) if declared else None
         if bindings is None or is_function(goal):
             continue
-        unbound = [name for name in variables(component.scheme.type) if name not in bindings]
-        for choice in product(universe, repeat=len(unbound)):
-            instance = bindings | dict(zip(unbound, choice, strict=True))
-            types = tuple(substitute(parameter, instance) for parameter in parameters)
+        for instance in instances(component.scheme, bindings, universe):
+            types, _ = signature(instance)
             for each in declared:
                 inverse = _checked(each, types, component.term)
                 uses.append(Use(component.term, component.cost, types, inverse))
     return tuple(uses)
 
 
-def _kinds(type: Type) -> set[str]:
-    return {part.name for part in parts(type) if isinstance(part, TCon)} - _EVERYDAY
+def universe_of(types: Iterable[Type]) -> tuple[Type, ...]:
+    """The types that a type variable may stand for, among values of `types`."""
+    data = (part for each in types for part in parts(each) if not is_function(part))
+    return tuple(dict.fromkeys([*data, INT]))
 
 
-@lru_cache(maxsize=64)
-def tailored(library: Library, type: Type) -> Library:
-    """Lines about kinds of data that the problem lacks, such as text among numbers, cost more."""
-    present = _kinds(type)
-    return Library(
-        evolve(each, cost=each.cost + DETOUR * len(_kinds(each.scheme.type) - present))
-        for each in library.components
-    )
-
-
-@lru_cache(maxsize=64)
-def without_branches(library: Library) -> Library:
-    """Conditionals would swamp the bank, and case splitting finds them sooner."""
-    kept = [each for each in library.components if Role.BRANCH not in declarations(each)]
-    return library if len(kept) == len(library.components) else Library(tuple(kept))
+def instances(
+    scheme: Scheme, bindings: Mapping[str, Type], universe: Sequence[Type]
+) -> Iterator[Type]:
+    unbound = [name for name in variables(scheme.type) if name not in bindings]
+    for choice in product(universe, repeat=len(unbound)):
+        yield substitute(scheme.type, {**bindings, **dict(zip(unbound, choice, strict=True))})

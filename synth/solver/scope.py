@@ -14,7 +14,7 @@ from attrs import define, field, frozen
 
 from primitives.inverse import Calls, Inverse, Role
 from primitives.values import FAIL
-from synth.lang.types import BOOL, INT, Type, is_function, parts
+from synth.lang.types import Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
 from synth.solver import arithmetic, cases, concatenation, inversion, stones
@@ -23,11 +23,13 @@ from synth.solver.goal import Goal
 from synth.solver.literals import constant
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.move import Move
-from synth.solver.rulebook import Use, uses_for
+from synth.solver.rulebook import Use, universe_of, uses_for
 from synth.solver.table import Table
 
 LEAST_FUEL = 3
-SMALLEST_APPLICATION = 2.5
+FUEL_FOR_LITERALS = 60
+SMALLEST_APPLICATION = 3.8
+"""The least that a primitive applied to a variable and a literal costs."""
 
 
 @frozen
@@ -71,13 +73,12 @@ class Scope:
         self.depth = depth
         self.branches: dict[Hashable, dict[int, Derivation]] = {}
         self._doubts = doubts or [0.0] * len(inputs)
-        data = (part for each in arguments for part in parts(each) if not is_function(part))
-        self._universe = tuple(dict.fromkeys([*data, INT]))
+        self._universe = universe_of(arguments)
         self._bank = Bank(
             setting.enumerated,
             arguments,
             inputs,
-            (result, INT, BOOL),
+            (result,),
             setting.literals or (),
             seed=setting.seed,
             max_nesting=1,
@@ -92,11 +93,12 @@ class Scope:
             self._allowance, int(fuel * CANDIDATES_PER_STEP * 8 / (8 + len(self.inputs)))
         )
 
-    def table(self, type: Type) -> Table:
+    def table(self, type: Type, bound: float) -> Table:
+        """Grown as far as the funds allow, though rows that cost `bound` are not needed."""
         table = self._tables.get(type)
         if table is None:
             table = self._tables[type] = Table(self._bank, type, self._doubts, self.meter)
-        table.grow(self._allowance)
+        table.grow(self._allowance, bound)
         return table
 
     def inner(
@@ -124,8 +126,7 @@ class Scope:
         inputs = [self.inputs[column] for column in columns]
         return not inputs or all(value is not FAIL for value in self.run(found, type, inputs))
 
-    def look_up(self, goal: Goal) -> Derivation | None:
-        table = self.table(goal.type)
+    def _look_up(self, goal: Goal, table: Table) -> Derivation | None:
         rows = table.matching(goal)
         literal = constant(goal) if self.setting.literals is not None else None
         if not len(rows):
@@ -150,17 +151,19 @@ class Scope:
             return None
         self.meter.spend()
         memo = self._memo.setdefault((goal.key, skip), _Memo())
-        table = self.table(goal.type)
+        table = self.table(goal.type, bound)
         if memo.rows < len(table):
-            memo.rows, memo.best = len(table), cheaper(memo.best, self.look_up(goal))
+            memo.rows, memo.best = len(table), cheaper(memo.best, self._look_up(goal, table))
 
         def limit() -> float:
             return min(bound, memo.best.cost) if memo.best else bound
 
-        # Only a literal that the bank lacks can make deduction beat the bank within its reach.
-        floor = table.reach + 1 if self.setting.literals is None else SMALLEST_APPLICATION
+        if limit() <= table.reach + 1:
+            # Only a literal that the bank lacks can make deduction beat it within its reach.
+            hopeful = self.setting.literals is not None and limit() > SMALLEST_APPLICATION
+            fuel = min(fuel, FUEL_FOR_LITERALS if skip is None else LEAST_FUEL) if hopeful else 0
         untried = fuel >= 2 * memo.fuel or limit() > memo.bound
-        if fuel >= LEAST_FUEL and limit() > floor and untried and goal.is_positive:
+        if fuel >= LEAST_FUEL and untried and goal.is_positive:
             memo.fuel, memo.bound = fuel, limit()
             for found in self.deduce(goal, fuel, limit, skip):
                 if self.is_defined(found, goal.type, goal.defined):
@@ -195,5 +198,7 @@ class Scope:
                     yield from inversion.function_moves(self, use, calls, goal, fuel, bound)
                 case Role.PLUS | Role.MINUS:
                     yield from arithmetic.sums(self, use, goal, fuel)
+                case Role.TIMES:
+                    yield from arithmetic.lines(self, use, goal)
                 case Role.AND | Role.OR:
                     yield from arithmetic.connectives(self, use, goal, fuel, bound)

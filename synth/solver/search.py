@@ -19,14 +19,16 @@ from synth.solver.literals import constant, harvest
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.outcome import NotFound, Reason
 from synth.solver.ranking import Ranking
-from synth.solver.rulebook import tailored, without_branches
-from synth.solver.scope import Scope, Setting
+from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
 from synth.solver.spec import Spec
+from synth.solver.table import Table
+from synth.solver.tailoring import tailored, without_branches
 
 FIRST_FUEL = 30
 GROWTH = 2.5
 LAST_FUEL = 5000
 """When the bank can grow no more, deduction goes on until its rounds are this large."""
+WIDENING_FUEL = 15_000
 SECOND_LOOK = 0.4
 """The look for a better answer takes at most this share of the timeout or the effort."""
 ROWS_JUDGED = 12
@@ -62,10 +64,13 @@ class Search:
         self._timeout = timeout
         self._meter = Meter(Budget(time.monotonic() + timeout, memory), effort)
         harvested = harvest(spec, library) if literals else None
-        library = tailored(library, spec.type) if literals else library
-        prepare(self.library)
-        bankable = without_branches(library) if spec.examples else library
-        self._setting = Setting(library, bankable, harvested, self._meter, seed)
+        prepare(library)
+        # The bank starts from the leanest of these, and moves on if that yields nothing.
+        stages = [tailored(library, spec.type) if literals else library, library]
+        stages = [*map(without_branches, stages), library] if spec.examples else stages
+        first, *self._stages = dict.fromkeys(stages)
+        self._setting = Setting(library, first, harvested, self._meter, seed)
+        self._is_lean = stages[0] != stages[1]
         self._ranking = Ranking(spec)
         self._focus = Focus(spec, self._ranking, library, seed)
         self._answers: dict[Term, Answer | None] = {}
@@ -136,6 +141,8 @@ class Search:
     def _open(self) -> None:
         inputs, doubts, self._goal = self._focus.columns()
         parameters, result = signature(self.spec.type)
+        self._setting.inner.clear()
+        self._meter.held = 0
         self._scope = Scope(self._setting, parameters, inputs, result, doubts)
         self._judged: set[int] = set()
 
@@ -153,7 +160,7 @@ class Search:
             while self._best is not None:
                 room = self._best.score - self._reach - 1
                 doubt = min(1, self._best.score / max(self._ranking.evidence, 1))
-                patience = CANDIDATES_PER_STEP * 100 * min(room, 12) * 2 ** (5 * doubt)
+                patience = CANDIDATES_PER_STEP * 30 * min(room, 12) * 2 ** (4 * doubt)
                 limit = first + int(patience + first * min(room, 4) / 4)
                 if room <= 0.5 or meter.tried >= limit:
                     return
@@ -178,46 +185,62 @@ class Search:
                 self._open()
                 self._fuel = max(FIRST_FUEL, self._fuel / GROWTH**0.5)
         self._fuel *= GROWTH
-        if unjudged or self._fuel < LAST_FUEL or not self._scope.table(self._goal.type).is_complete:
+        spent = (
+            not unjudged
+            and self._fuel > LAST_FUEL
+            and self._scope.table(self._goal.type, 0).is_complete
+        )
+        overdue = self._fuel > WIDENING_FUEL and self._best is None and self._is_lean
+        if self._stages and (spent or overdue):
+            self._setting = evolve(self._setting, enumerated=self._stages.pop(0))
+            self._is_lean = False
+            self._open()
             return True
-        if self._setting.enumerated is self._setting.library:
-            return False
-        self._setting = evolve(self._setting, enumerated=self._setting.library, inner={})
-        self._open()
-        return True
+        return not spent
 
     def _attack(self) -> bool:
         """True if rows that may be answers are still to be judged."""
         scope, goal = self._scope, self._goal
         scope.fund(self._fuel)
-        table = scope.table(goal.type)
-        self._reach = table.reach
+        table = scope.table(goal.type, 0)
+        # Level by level, so that an easy answer is not kept waiting for dearer ones.
+        while True:
+            reach = table.reach
+            scope.table(goal.type, min(reach + 2, self._bound()))
+            self._reach = table.reach
+            unjudged = self._judge_rows(table)
+            if table.reach == reach:
+                break
+
+        if self._setting.literals is not None and (literal := constant(goal)):
+            self._judge(literal)
+        positive = goal.on(goal.exact)
+        floor = table.reach + 1 if self._setting.literals is None else SMALLEST_APPLICATION
+        if positive.allowed and self._bound() > floor:
+            for found in scope.deduce(positive, self._fuel, self._bound):
+                self._polish(found)
+        return unjudged
+
+    def _judge_rows(self, table: Table) -> bool:
+        """Judge the cheapest rows that meet the goal. True if the round is too short for all."""
+        goal = self._goal
         # Doubles inside other values have no hashes that tolerate rounding.
         inexact = goal.type != DOUBLE and DOUBLE in parts(goal.type)
         rows = table.matching(goal)
         if inexact and not len(rows):
             rows = table.matching(goal.on(()))
-        rows = table.cheapest(rows, len(self._judged) + int(self._fuel / 4) + ROWS_JUDGED + 1)
-        pending = [row for row in rows.tolist() if row not in self._judged]
-        accepted = 0
-        while len(pending) > 1 or (pending and len(rows) < ROWS_JUDGED + len(self._judged)):
-            if table.costs[pending[0]] >= self._bound():
-                pending = []
-            elif accepted >= ROWS_JUDGED * (1 + self._horizon):
-                break
-            else:
-                self._judged.add(pending[0])
-                found = Row.of(table, pending.pop(0), [*goal.allowed])
+        rows = rows[table.costs[rows] < self._bound()]
+        quota, accepted = int(self._fuel / 4) + ROWS_JUDGED, 0
+        for row in table.cheapest(rows, len(self._judged) + quota).tolist():
+            if table.costs[row] >= self._bound():
+                return False
+            if row not in self._judged:
+                self._judged.add(row)
+                found = Row.of(table, row, [*goal.allowed])
                 accepted += self._judge(found, refute=not inexact) is not None
-
-        positive = goal.on(goal.exact)
-        if self._setting.literals is not None and (literal := constant(goal)):
-            self._judge(literal)
-        floor = table.reach + 1 if self._setting.literals is None else 0
-        if positive.allowed and self._bound() > floor:
-            for found in scope.deduce(positive, self._fuel, self._bound):
-                self._polish(found)
-        return bool(pending)
+                if accepted >= ROWS_JUDGED * (1 + self._horizon):
+                    return True
+        return not self._judged.issuperset(rows[: len(self._judged) + 1].tolist())
 
     def _polish(self, found: Derivation) -> None:
         """Judge it, then trade its rows for their twins for as long as that lowers the score."""

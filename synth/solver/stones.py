@@ -32,7 +32,7 @@ def moves(scope: Scope, goal: Goal, fuel: float, bound: float) -> Iterator[Move]
     is_list = isinstance(goal.type, TCon) and goal.type.name == "[]"
     if fuel < LEAST_FUEL or not is_list or not goal.is_exact or scope.depth >= DEEPEST:
         return iter(())
-    table = scope.table(goal.type)
+    table = scope.table(goal.type, bound - 2)
     if bound <= table.reach + 1:
         return iter(())
     rows = table.select(covers, goal, fuel * ROWS_PER_FUEL, bound - 2)

@@ -1,7 +1,7 @@
 """The rows that a bank holds of one type, indexed for the questions that deduction asks."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,17 @@ def fingerprints(keys: Ints) -> Ints:
     return _MIXERS[: len(keys)] @ keys
 
 
+def _joined(levels: Sequence[Level]) -> Level:
+    """One level with the rows of all, so that a scan is one call."""
+    filled = [level.nodes for level in levels if len(level)]
+    nodes = np.zeros((sum(map(len, filled)), max(each.shape[1] for each in filled)), np.int64)
+    start = 0
+    for each in filled:
+        nodes[start : start + len(each), : each.shape[1]] = each
+        start += len(each)
+    return Level(levels[0].scope, levels[0].type, nodes, _NO_ROWS)
+
+
 class Table:
     """Rows are numbered cheapest first. A cell's key is its value if scalar, else its hash."""
 
@@ -50,71 +61,71 @@ class Table:
         self.keys: Ints = np.zeros((len(doubts), 0), np.int64)
         self.costs: NDArray[np.float64] = np.zeros(0)
         self._doubts = np.array(doubts)
-        self._levels: list[Level] = []
-        self._starts = [0]
-        self._spent = self._last_level = self._allowance = 0
+        self.reach = 0
+        """Every behaviour of this cost or less is here."""
+        self._rows = bank.level(type, 0)
+        self._ends = [0]
+        """For each cost, the number of rows that cost no more."""
+        self._spent = self._last_level = 0
+        self._settled = (0, 0.0)
         self._indexes: dict[int, tuple[Ints, Ints]] = {}
         self._values: dict[int, list[Any]] = {}
 
     def __len__(self) -> int:
-        return self._starts[-1]
-
-    @property
-    def reach(self) -> int:
-        """Every behaviour of this cost or less is here."""
-        return len(self._levels)
+        return self._ends[-1]
 
     @property
     def is_complete(self) -> bool:
         return self.reach >= MAX_COST or self.bank.exhausted(self.type, self.reach + 1)
 
-    def grow(self, allowance: int) -> None:
-        """Add whole levels, while the candidates spent on this table stay within `allowance`."""
-        if allowance <= self._allowance:
+    def grow(self, allowance: int, bound: float) -> None:
+        """Add levels cheaper than `bound`, while the candidates spent stay within `allowance`."""
+        if self.reach + 1 >= bound or (allowance <= self._settled[0] and bound <= self._settled[1]):
             return
-        self._allowance, reach = allowance, self.reach
-        try:
-            while self._spent + GROWTH * self._last_level < allowance and not self.is_complete:
-                before = self.bank.tried
-                level = self.meter.fill(
-                    self.bank, self.type, self.reach + 1, allowance - self._spent
-                )
-                self._spent += self.bank.tried - before
-                if level is None:
-                    break
-                self._last_level = self.bank.tried - before
-                self._levels.append(level)
-        finally:
-            if self.reach > reach:
-                self._absorb(reach)
+        self._settled = allowance, bound
+        levels: list[Level] = []
+        while self._spent + GROWTH * self._last_level < allowance:
+            cost, before = self.reach + len(levels) + 1, self.bank.tried
+            if cost >= min(bound, MAX_COST + 1):
+                break
+            level = self.meter.fill(self.bank, self.type, cost, allowance - self._spent)
+            self._spent += self.bank.tried - before
+            if level is None:
+                break
+            self._last_level = self.bank.tried - before
+            levels.append(level)
+        self._absorb(levels)
 
-    def _absorb(self, reach: int) -> None:
-        keys, costs = [self.keys], [self.costs]
-        for cost, level in enumerate(self._levels[reach:], reach + 1):
-            self._starts.append(self._starts[-1] + len(level))
-            if len(level):
-                measure = _MEASURES.get(self.type)
-                keys.append((self._each_cell(level, measure) if measure else level.hashes()).T)
-                costs.append(np.full(len(level), float(cost)))
-                for column in np.flatnonzero(self._doubts):
-                    costs[-1] += self._doubts[column] * (keys[-1][column] == FAILED)
-        self.keys = np.empty((len(self._doubts), len(self)), np.int64)
-        np.concatenate(keys, axis=1, out=self.keys)
-        self.costs = np.concatenate(costs)
-        self._indexes.clear()
-
-    def _each_cell(self, level: Level, function: Callable[[Any, int], int]) -> Ints:
-        return level.measure(function, [0] * len(self._doubts), INT)
+    def _absorb(self, levels: list[Level]) -> None:
+        sizes = [len(level) for level in levels]
+        if any(sizes):
+            fresh, measure = _joined(levels), _MEASURES.get(self.type)
+            zeros = [0] * len(self._doubts)
+            keys = (fresh.measure(measure, zeros, INT) if measure else fresh.hashes()).T
+            costs = np.repeat(self.reach + 1.0 + np.arange(len(levels)), sizes)
+            for column in np.flatnonzero(self._doubts):
+                costs += self._doubts[column] * (keys[column] == FAILED)
+            merged = np.empty((len(keys), len(self) + len(fresh)), np.int64)
+            self.keys = np.concatenate([self.keys, keys], axis=1, out=merged)
+            self.costs = np.concatenate([self.costs, costs])
+            self._rows = _joined([self._rows, fresh])
+            self._indexes.clear()
+            self.meter.hold(keys.nbytes + fresh.nodes.nbytes)
+        self._ends += (len(self) + np.cumsum(sizes, dtype=np.int64)).tolist()
+        self.reach += len(levels)
 
     def term(self, row: int) -> Term:
-        level = bisect_right(self._starts, row) - 1
-        return self._levels[level].term(row - self._starts[level])
+        return self._rows.term(row)
 
     def values(self, row: int) -> list[Any]:
         if row not in self._values:
-            level = bisect_right(self._starts, row) - 1
-            self._values[row] = self._levels[level].values([row - self._starts[level]])[0]
+            self.decode([row])
         return self._values[row]
+
+    def decode(self, rows: Iterable[int]) -> None:
+        """Fetch the values of many rows at once, which is quicker."""
+        if new := [row for row in rows if row not in self._values]:
+            self._values.update(zip(new, self._rows.values(new), strict=True))
 
     def cheapest(self, rows: Ints, count: int) -> Ints:
         return rows[np.argsort(self.costs[rows], kind="stable")[:count]]
@@ -193,45 +204,26 @@ class Table:
         spans = zip(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"), strict=True)
         return np.concatenate([_NO_ROWS, *(order[start:stop] for start, stop in spans)])
 
-    def _within(self, count: float, bound: float) -> Iterator[tuple[int, Level]]:
-        """(first row, level) for the levels cheaper than `bound` that end by row `count`."""
-        for cost, level in enumerate(self._levels, 1):
-            if cost >= bound or self._starts[cost] > count:
-                return
-            if len(level):
-                yield self._starts[cost - 1], level
-
     def select(self, fits: Fits | None, goal: Goal, count: float, bound: float) -> Ints:
-        """Among about `count` rows, those that are defined and fit the goal's exact outputs."""
+        """Of the first `count` rows, those below `bound` that are defined and fit the outputs."""
+        stop = int(min(count, self._ends[max(0, math.ceil(min(bound - 1, self.reach)))]))
         if fits is None or not goal.exact:
-            rows = np.flatnonzero(self.costs[: int(count) // 50] < bound)
-            return rows[(self.keys[np.ix_(list(goal.allowed), rows)] != FAILED).all(axis=0)]
+            return np.flatnonzero(
+                (self.keys[list(goal.allowed), : stop // 4 + 40][:, :stop] != FAILED).all(0)
+            )
+        self.meter.spend(1 + stop / ROWS_PER_STEP)
         columns, outputs = list(goal.exact), list(goal.exact.values())
-        found = [_NO_ROWS]
-        for start, level in self._within(count, bound):
-            self.meter.spend(0.2 + len(level) / ROWS_PER_STEP)
-            found.append(start + level.select(fits, outputs, goal.type, columns))
-        return np.concatenate(found)
-
-    def _by_level(self, rows: Ints) -> Iterator[tuple[int, Ints]]:
-        """Ascending `rows`, as indices into each level that has some."""
-        cuts = rows.searchsorted(self._starts)
-        for level in np.flatnonzero(np.diff(cuts)).tolist():
-            yield level, rows[cuts[level] : cuts[level + 1]] - self._starts[level]
+        first = Level(self._rows.scope, self.type, self._rows.nodes[:stop], _NO_ROWS)
+        return first.select(fits, outputs, goal.type, columns)
 
     def measure(self, function: Callable[[Any, Any], int], goal: Goal, rows: Ints) -> Ints:
-        """`function(value, output)` on the goal's exact columns, for ascending `rows`."""
+        """`function(value, output)` on the goal's exact columns, indexed [column, row]."""
         columns, outputs = list(goal.exact), list(goal.exact.values())
-        parts = [np.zeros((0, len(columns)), np.int64)]
-        for level, indices in self._by_level(rows):
-            self.meter.spend(0.2 + len(indices) * len(columns) / ROWS_PER_STEP)
-            parts.append(
-                self._levels[level].measure(function, outputs, goal.type, columns, indices)
-            )
-        return np.concatenate(parts).T
+        self.meter.spend(1 + len(rows) * len(columns) / ROWS_PER_STEP)
+        return self._rows.measure(function, outputs, goal.type, columns, rows).T
 
     def sizes(self, rows: Ints, columns: Sequence[int]) -> Ints:
-        """For a table of lists, the total length on `columns` of each of the ascending `rows`."""
+        """For a table of lists, the total length on `columns` of each of `rows`."""
         zeros = Goal.of(INT, columns, [0] * len(columns))
         sizes: Ints = self.measure(cells.length, zeros, rows).clip(0).sum(axis=0)
         return sizes
