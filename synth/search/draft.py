@@ -60,8 +60,7 @@ class Draft:
         memo = self._scope.memo
         most = min(_VALUES_PER_BATCH // self._scope.width + 1, _CANDIDATES_PER_BATCH)
         while (done := self.batches[-1][2] if self.batches else 0) < self._total:
-            memo.budget.check_time()
-            memo.budget.check_memory(memo.size)
+            memo.check()
             count = min(self._total - done, most)
             if memo.budget.effort is not None:
                 count = min(count, memo.budget.effort - memo.tried)

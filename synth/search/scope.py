@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import random
 from array import array
 from collections import defaultdict
@@ -23,6 +24,25 @@ from synth.search.probes import Pool, Sampler, add_pieces, constants
 _LEAST_WIDTH_UNDER_LAMBDA = 32
 _LEAST_MAX_LENGTH = 256
 _BYTES_PER_LEVEL = 2000
+_BYTES_BETWEEN_COLLECTIONS = 2**28
+
+
+class _Garbage:
+    """Banks hold cycles, and Python's collector, which counts objects, overlooks their arrays."""
+
+    def __init__(self) -> None:
+        self._bytes = 0
+
+    def note(self, size: int) -> None:
+        self._bytes += size
+
+    def collect_if_due(self) -> None:
+        if self._bytes > _BYTES_BETWEEN_COLLECTIONS:
+            self._bytes = 0
+            gc.collect()
+
+
+_GARBAGE = _Garbage()
 
 
 class Memo:
@@ -52,6 +72,8 @@ class Memo:
         """By address, the rows of values that Python computed."""
         self._library = library
         self._seed = seed
+        self._noted = 0
+        _GARBAGE.collect_if_due()
         self._columns: dict[tuple[Type, int], Words] = {}
 
     @property
@@ -62,6 +84,13 @@ class Memo:
     def work(self) -> int:
         """Planning a level takes about as long as trying a hundred candidates."""
         return self.tried + 100 * self.levels
+
+    def check(self) -> None:
+        """Raise Stopped if time or memory has run out."""
+        self.budget.check_time()
+        self.budget.check_memory(self.size)
+        _GARBAGE.note(self.size - self._noted)
+        self._noted = self.size
 
     def column(self, type: Type, place: int) -> Words:
         """Test values for a variable: the given ones, or else ones that a lambda might be given."""

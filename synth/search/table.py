@@ -45,6 +45,7 @@ class Table:
         self.costs: list[int] = []
         """Those whose levels have rows."""
         self._draft: Draft | None = None
+        scope.memo.arena.keep(self)  # any level's nodes may point into this table's
 
     def level(self, cost: int) -> Level:
         while len(self.levels) <= cost:
@@ -117,8 +118,7 @@ class Table:
         memo = self.scope.memo
         level = self.empty
         if self._draft is None:
-            memo.budget.check_time()
-            memo.budget.check_memory(memo.size)
+            memo.check()
             if blocks := [
                 block for rule in self._rules_within(cost) for block in _blocks(rule, cost)
             ]:

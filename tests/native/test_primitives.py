@@ -69,5 +69,7 @@ def test_overflow_is_failure_on_both_paths():
 
 
 def test_what_is_searched_by_default_is_compiled():
-    in_python = [p.name for p, code in zip(SEARCHED, machine_code(SEARCHED), strict=True) if not code]
+    in_python = [
+        p.name for p, code in zip(SEARCHED, machine_code(SEARCHED), strict=True) if not code
+    ]
     assert len(in_python) <= 4, in_python

@@ -1,0 +1,80 @@
+import pytest
+
+import synth
+from primitives.values import FAIL
+from synth.lang.program import Program
+from synth.lang.terms import Lam
+from synth.lang.types import CHAR, INT, STRING, arrow
+from synth.search.bank import FAILED, Bank
+from synth.search.budget import Budget
+
+INPUTS = [("ab cd",), ("",), ("xyz",)]
+
+
+def starts(value, wanted):
+    return wanted.startswith(value)
+
+
+@pytest.fixture
+def bank():
+    return Bank(synth.Library.load("strings"), [STRING], INPUTS, [STRING])
+
+
+def test_find_gives_the_cheapest_term_with_the_values(bank):
+    assert bank.find(STRING, ["dc ba", "", "zyx"]) is None
+    bank.level(STRING, 3)
+    cost, term = bank.find(STRING, ["dc ba", "", "zyx"])
+    assert (cost, Program(Lam(term), arrow(STRING, STRING), cost)("12")) == (2, "21")
+    assert bank.find(STRING, ["no", "such", "row"]) is None
+
+
+def test_scans_agree_with_python(bank):
+    level, wanted = bank.level(STRING, 4), ["ab cd!", "xy"]
+    rows = [(row[0], row[2]) for row in level.values()]
+    holds = [
+        [FAILED if v is FAIL else starts(v, w) for v, w in zip(r, wanted, strict=True)]
+        for r in rows
+    ]
+    assert level.measure(starts, wanted, STRING, [0, 2]).tolist() == holds
+    chosen = [index for index, row in enumerate(holds) if row == [True, True]]
+    assert chosen
+    assert level.select(starts, wanted, STRING, [0, 2]).tolist() == chosen
+
+
+def test_equal_values_have_equal_hashes(bank):
+    level = bank.level(CHAR, 2)
+    assert FAIL in level.values()[0] + level.values()[-1]
+    assert level.hashes().tolist() == [bank.hashes(CHAR, row).tolist() for row in level.values()]
+
+
+def test_effort_stops_at_the_same_place_and_the_draft_is_a_prefix(bank):
+    bank.level(STRING, 4)
+    bank.budget = Budget(effort=bank.tried + 1500)
+    with pytest.raises(synth.Stopped, match="effort"):
+        bank.level(STRING, 6)
+    assert bank.tried == bank.budget.effort
+    draft = bank.draft(STRING, 5).values()
+    bank.budget = Budget()
+    assert draft
+    assert bank.level(STRING, 5).values()[: len(draft)] == draft
+
+
+def test_nesting_can_be_bounded():
+    def lambdas(max_nesting):
+        bank = Bank(synth.Library.load("strings"), [STRING], INPUTS, [STRING], (), 0, max_nesting)
+        level = bank.level(STRING, 4)
+        return any("Lam" in repr(level.term(index)) for index in range(len(level)))
+
+    assert lambdas(1)
+    assert not lambdas(0)
+
+
+def test_a_skill_runs_as_its_expansion_does():
+    plain = synth.parse(r"\xs -> if null xs then 0 else head xs + foldr (\x n -> x * n) 1 xs")
+    library = synth.Library.load("lists").learn([plain, plain])
+    assert library.skills
+    arguments = [synth.lang.types.list_of(INT)]
+    inputs = [([],), ([2, 3],), ([5],)]
+    bank = Bank(library, arguments, inputs, [INT])
+    bank.level(INT, 4)
+    assert bank.find(INT, [plain(*row) for row in inputs])

@@ -1,0 +1,80 @@
+"""Users' functions run in Python, and give the stream that shipped ones would."""
+
+import time
+
+import pytest
+
+import synth
+from primitives.values import FAIL
+from synth.lang.types import INT, STRING
+from synth.search.bank import Bank
+from synth.search.budget import Budget
+
+PAIRS = [
+    ("reverse", "String -> String", lambda text: text[::-1]),
+    ("(++)", "String -> String -> String", lambda left, right: left + right),
+    ("head", "String -> Char", lambda text: text[0]),
+    ("(:)", "Char -> String -> String", lambda character, text: character + text),
+    ("words", "String -> [String]", str.split),
+    ("concat", "[String] -> String", "".join),
+    ("map", "(a -> b) -> [a] -> [b]", lambda f, xs: [f(x) for x in xs]),
+    ("succ", "Char -> Char", lambda character: chr(ord(character) + 1)),
+]
+
+
+def library_with(*functions):
+    library = synth.Library()
+    for number, (type, function) in enumerate(functions):
+        library |= synth.primitive(type, name=f"p{number}")(function)
+    return library
+
+
+def behaviours(library):
+    programs = synth.enumerate("String -> String", library, max_cost=6)
+    return [(each.cost, [each.attempt(text) for text in ("", "ab c", " x")]) for each in programs]
+
+
+def test_the_stream_is_that_of_the_same_functions_compiled(tmp_path):
+    path = tmp_path / "shipped.lib"
+    path.write_text("".join(f"0 {name} :: {type}\n" for name, type, _ in PAIRS))
+    expected = behaviours(path)
+    assert len(expected) > 30
+    assert behaviours(library_with(*[pair[1:] for pair in PAIRS])) == expected
+
+
+@pytest.mark.parametrize("result", [7, None, ["a"], "x" * 1000])
+def test_a_wrong_or_oversized_result_is_failure(result):
+    library = library_with(("String -> String", lambda text: result if text else "!"))
+    bank = Bank(library, [STRING], [("a",), ("",)], [STRING])
+    assert bank.level(STRING, 2).values() == [[FAIL, "!"]]
+
+
+@pytest.mark.parametrize("type", [INT, STRING])
+def test_an_interrupted_search_resumes_with_nothing_lost(type):
+    calls = []
+
+    def double(value):
+        calls.append(value)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        return value * 2
+
+    one, three = (1, 3) if type == INT else ("a", "bcd")
+    bank = Bank(library_with((f"{type} -> {type}", double)), [type], [(one,), (three,)], [type])
+    with pytest.raises(KeyboardInterrupt):
+        bank.level(type, 4)
+    assert bank.level(type, 4).values() == [[one * 8, three * 8]]
+
+
+def test_the_deadline_is_checked_between_calls():
+    calls = []
+
+    def slow(number):
+        calls.append(time.sleep(0.02))
+        return number + 1
+
+    bank = Bank(library_with(("Int -> Int", slow)), [INT], [(n,) for n in range(500)], [INT])
+    bank.budget = Budget(deadline=time.monotonic() + 0.05)
+    with pytest.raises(synth.Stopped, match="timeout"):
+        bank.level(INT, 2)
+    assert len(calls) < 500

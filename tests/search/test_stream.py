@@ -1,0 +1,190 @@
+import gc
+import itertools
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import synth
+from primitives.values import FAIL
+from synth.lang.evaluate import Limits, evaluate
+from synth.lang.typed import annotate
+from synth.lang.values import freeze
+from synth.search import stream
+from synth.search.probes import sample_inputs
+
+# Cumulative by cost: (found here with seed 0, known to exist).
+COUNTS = {
+    ("strings", "String -> String"): (
+        [2, 3, 7, 18, 36, 104, 236, 648, 1627, 4268, 11287, 29538],
+        [2, 3, 7, 18, 36, 104, 236, 648, 1627, 4269, 11308, 29643],
+    ),
+    ("higher_order", "String -> String"): (
+        [2, 3, 9, 30, 80, 259, 789, 2502],
+        [2, 3, 9, 30, 80, 259, 789, 2501],
+    ),
+    ("polymorphic", "[Int] -> [Int]"): (
+        [2, 3, 7, 21, 49, 143, 426],
+        [2, 3, 7, 21, 49, 143, 422],
+    ),
+}
+QUERIES = [
+    ("String -> String", "strings"),
+    ("[Int] -> [Int]", "lists"),
+    ("[a] -> [a]", "lists"),
+    ("(a -> b) -> [a] -> [b]", "lists"),
+    ("Int -> String -> Bool", None),
+    ("[(Int, Char)] -> Maybe Int", "prelude"),
+    ("Double -> Double", None),
+    ("[Int -> Int] -> Int -> [Int]", "lists"),
+]
+
+
+@pytest.fixture
+def library_of(tmp_path):
+    def load(*lines):
+        path = tmp_path / "small.lib"
+        path.write_text("".join(f"0 {line}\n" for line in lines))
+        return synth.Library.load(path)
+
+    return load
+
+
+def cumulative(type, library, max_cost, seed=0):
+    counts = synth.enumerate(type, library, max_cost, seed).counts()
+    return list(itertools.accumulate(count for _, count in counts))
+
+
+@pytest.mark.parametrize(("name", "type"), COUNTS)
+def test_counts_by_cost(shared, name, type):
+    pinned, existing = COUNTS[name, type]
+    library = shared / "libraries" / f"{name}.lib"
+    assert cumulative(type, library, len(pinned)) == pinned
+    for seed in range(4):
+        found = cumulative(type, library, len(existing), seed)
+        assert all(mine >= 0.99 * known for mine, known in zip(found, existing, strict=True))
+
+
+def test_pruning_loses_nothing_that_naive_enumeration_finds(library_of):
+    library = library_of("[]", "(:)", "(++)", "reverse", "head", "length", "0", "(+)", "drop")
+    shapes = {
+        "L": [("xs", ""), ("[]", ""), ("{} : {}", "IL"), ("{} ++ {}", "LL"), ("reverse {}", "L"),
+              ("drop {} {}", "IL")],
+        "I": [("0", ""), ("head {}", "L"), ("length {}", "L"), ("{} + {}", "II")],
+    }  # fmt: skip
+
+    def terms(kind, cost):
+        for shape, holes in shapes[kind]:
+            for costs in itertools.product(range(1, cost), repeat=len(holes)):
+                if sum(costs) == cost - 1:
+                    for parts in itertools.product(*map(terms, holes, costs)):
+                        yield shape.format(*[f"({part})" for part in parts])
+
+    programs = synth.enumerate("[Int] -> [Int]", library, max_cost=6)
+    inputs = programs.bank.memo.inputs
+
+    def behaviour(program):
+        return freeze([program.attempt(*row) for row in inputs])
+
+    naive = {}
+    for cost in range(1, 7):
+        for text in terms("L", cost):
+            naive.setdefault(behaviour(synth.parse(f"(\\xs -> {text}) :: [Int] -> [Int]")), cost)
+    del naive[behaviour(synth.parse("\\xs -> tail [] ++ xs"))]  # it fails everywhere
+    pruned = [(behaviour(program), program.cost) for program in programs]
+    assert len(dict(pruned)) == len(pruned)
+    assert naive.items() <= set(pruned)
+    # What is left needs a list of lists, which the naive grammar lacks.
+    assert all(program.cost >= 6 for program in programs if behaviour(program) not in naive)
+
+
+@given(st.sampled_from(QUERIES), st.integers(0, 150), st.integers(0, 10))
+def test_each_term_has_its_type_reads_back_and_runs_as_compiled(query, index, seed):
+    programs = synth.enumerate(*query)
+    program = programs[index]
+    assert annotate(program.term, programs.type).type == programs.type
+    assert synth.parse(str(program)) == program
+    level = programs.bank.level(synth.lang.types.signature(program.type)[1], program.cost)
+    row = index - sum(each.cost < program.cost for each in programs[:index])
+    inputs = sample_inputs(programs.bank.memo.types, 12, seed)
+    reference = evaluate(program.term, program.type, Limits(programs.bank.memo.max_length))
+    assert level.values([row]) == [[reference(*each) for each in programs.bank.memo.inputs]]
+    expected = programs.bank.hashes(level.type, [reference(*each) for each in inputs])
+    assert level.hashes(inputs, [row]).tolist() == [expected.tolist()]
+
+
+def test_a_stream_is_cheapest_first_sliceable_and_the_same_for_a_seed():
+    first = synth.enumerate("String -> Int", "strings")[:1000]
+    assert [each.cost for each in first] == sorted(each.cost for each in first)
+    stream.forget()
+    gc.collect()  # programs outlive their stream
+    again = synth.enumerate("String -> Int", "strings")
+    assert again[999] == first[999]
+    assert again[10:1000:7] == first[10::7]
+    assert list(itertools.islice(again, 50)) == first[:50]
+
+
+def test_queries_share_the_memo():
+    stream.forget()
+    strings = synth.enumerate("String -> String", "strings", max_cost=5)
+    list(strings)
+    tried = strings.bank.tried
+    other = synth.enumerate("String -> String", "strings", max_cost=4)
+    assert other[-1].cost == 4
+    assert other.bank is strings.bank
+    assert strings.bank.tried == tried
+
+
+def test_threads_may_share_a_stream():
+    stream.forget()
+    programs, results = synth.enumerate("[Int] -> Int", "lists", max_cost=6), []
+    threads = [threading.Thread(target=lambda: results.append(list(programs))) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert results == [list(programs)] * 3
+
+
+def test_a_finite_stream_ends(library_of):
+    programs = synth.enumerate("Bool -> Bool -> Bool")
+    pairs = list(itertools.product((False, True), repeat=2))
+    tables = [tuple(program.attempt(*pair) for pair in pairs) for program in programs]
+    assert len({table for table in tables if FAIL not in table}) == 16
+    assert programs.ending == "exhausted"
+    programs = synth.enumerate("String -> String", library_of("reverse", "length"))
+    assert [each("ab") for each in programs] == ["ab", "ba"]
+    assert programs.ending == "exhausted"
+
+
+def test_a_type_variable_is_opaque_unless_constrained(monkeypatch):
+    monkeypatch.setattr(stream, "BARREN_WORK", 20_000)
+    programs = synth.enumerate("a -> a -> a", "prelude")
+    assert [each(1, 2) for each in programs] == [1, 2]
+    assert programs.ending == "barren"
+    assert list(synth.enumerate("a -> b", "prelude")) == []
+    assert str(synth.enumerate("Ord a => a -> a -> a", "prelude")[2]) == r"\x y -> max x y"
+
+
+def test_the_memory_budget_stops_a_stream_that_can_then_go_on():
+    stream.forget()
+    with pytest.raises(synth.Stopped, match="memory budget of 1 MB"):
+        list(synth.enumerate("String -> String", "strings", max_cost=8, memory=2**20))
+    resumed = cumulative("String -> String", "strings", 7)
+    stream.forget()
+    assert resumed == cumulative("String -> String", "strings", 7)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("Strng -> Int",), "did you mean 'String'"),
+        (("Int ->",), "column"),
+        ((int,), "type must be text"),
+        (("Int", None, -1), "max_cost"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(synth.InputError, match=message):
+        synth.enumerate(*arguments)
