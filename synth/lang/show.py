@@ -1,6 +1,7 @@
 """Text for types, terms and values, which parses back to the same thing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from primitives.values import FAIL
@@ -9,7 +10,7 @@ from synth.lang.infer import Names
 from synth.lang.parse import parse_term
 from synth.lang.printer import Printer, as_parsed, show_literal, spelling
 from synth.lang.syntax import builtin_names
-from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, eta_reduce, subterms
+from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var, eta_reduce, subterms
 from synth.lang.typed import Typed, annotate, principal_type
 from synth.lang.types import (
     CHAR,
@@ -40,10 +41,9 @@ def show_term(term: Term, type: Type | None = None) -> str:
     # Variables are named after the types that a reader would infer, so that text is stable.
     root = annotate(term)
     annotations = {root: type} if _hides_text(root.type, type) else {}
-    text = Printer(root, annotations).text
-    if all(map(_is_default, subterms(term))):
-        return text
-    return _disambiguated(root, annotations, text)
+    if not all(map(_is_default, subterms(term))):
+        annotations = _disambiguated(root, annotations)
+    return Printer(root, annotations).text
 
 
 def _tidy(term: Term) -> Term:
@@ -65,12 +65,18 @@ def _with_empty_strings(node: Typed) -> Term:
 
 
 def _hides_text(general: Type, type: Type) -> bool:
-    """Whether the result is a String, but no argument would tell the general program so."""
+    """Whether the result can be a String, but no argument would tell the general program so."""
     parameters, result = signature(general)
-    given = {part for parameter in parameters for part in parts(parameter)}
-    bindings = match(general, type) or {}
-    lists = (list_of(TVar(name)) for name in bindings if bindings[name] == CHAR)
-    return any(text in parts(result) and text not in given for text in lists)
+    texts = {STRING, *_parts_of(signature(type)[0])}
+    return any(
+        list_of(TVar(name)) in {*parts(result)} - _parts_of(parameters)
+        for name, element in (match(general, type) or {}).items()
+        if (element == CHAR or isinstance(element, TVar)) and list_of(element) in texts
+    )
+
+
+def _parts_of(types: Iterable[Type]) -> set[Type]:
+    return {part for type in types for part in parts(type)}
 
 
 def _is_default(term: Term) -> bool:
@@ -80,17 +86,18 @@ def _is_default(term: Term) -> bool:
     return not isinstance(term, Lit) or term.type != RATIO
 
 
-def _disambiguated(root: Typed, annotations: dict[Typed, Type], text: str) -> str:
-    """Annotates the first part that is misread, until none is."""
-    nodes, names = root.walk(), _names(root.term)
-    wanted = spelling(root.term)
-    while True:
+def _disambiguated(root: Typed, required: dict[Typed, Type]) -> dict[Typed, Type]:
+    """Annotates the first part that is misread until none is, then drops what proved needless."""
+    nodes, names, wanted = root.walk(), _names(root.term), spelling(root.term)
+
+    def reading(annotations: dict[Typed, Type]) -> list[Term | str]:
         try:
-            read = spelling(parse_term(text, names)[0])
+            return spelling(parse_term(Printer(root, annotations | required).text, names)[0])
         except InputError:
-            read = []
-        if read == wanted:
-            return text
+            return []
+
+    added: dict[Typed, Type] = {}
+    while (read := reading(added)) != wanted:
         misread = (
             index
             for index, node in enumerate(nodes)
@@ -98,10 +105,13 @@ def _disambiguated(root: Typed, annotations: dict[Typed, Type], text: str) -> st
             and (read or not _is_default(node.term))
         )
         places = (place for index in misread for place in _places(nodes, index))
-        if (place := next((p for p in places if p not in annotations), None)) is None:
-            return text
-        annotations[place] = _spellable(place.type)
-        text = Printer(root, annotations).text
+        if (place := next((p for p in places if p not in added), None)) is None:
+            break
+        added[place] = _spellable(place.type)
+    for place in list(added)[:-1]:
+        fewer = {other: type for other, type in added.items() if other is not place}
+        added = fewer if reading(fewer) == wanted else added
+    return added | required
 
 
 def _places(nodes: list[Typed], index: int) -> Iterator[Typed]:
@@ -113,6 +123,8 @@ def _places(nodes: list[Typed], index: int) -> Iterator[Typed]:
         default = annotate(Ref(_names(head.term)[head.term.definition.name][0])).type
         for argument, expected in zip(call.spine()[1], signature(default)[0], strict=False):
             if not variables(argument.type) and match(expected, argument.type) is None:
+                inside = (part for part in argument.walk() if isinstance(part.term, Var))
+                yield from islice((part for part in inside if part.type == argument.type), 1)
                 yield argument
         if not variables(call.type) and call is not head:
             yield call

@@ -70,7 +70,7 @@ def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int =
     """`type_of` the values, with `unknown()` for each part that they leave open."""
     if depth > MAX_TYPE_DEPTH:
         raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
-    samples = {_kind(type(value)): value for value in values}
+    samples = {_kind(value.__class__): value for value in values}
     if None in samples:
         raise InputError(f"{reprlib.repr(samples[None])} is not a value that programs can use")
     if samples.keys() in ({"Int", "Double"}, {"Int", "Ratio"}):
@@ -157,7 +157,7 @@ def checker(type: Type) -> Convert:
 
 
 def is_small_ratio(value: Rational) -> bool:
-    return bool(abs(value.numerator) < INT_LIMIT > value.denominator)
+    return max(abs(int(value.numerator)), int(value.denominator)) < INT_LIMIT
 
 
 _SCALAR_CHECKS: dict[Type, tuple[Sequence[str], Convert, Convert]] = {

@@ -33,6 +33,8 @@ from tests.lang.random_programs import cases
         (r"(\x -> fromIntegral x) :: Int -> Rational", r"\n -> (fromIntegral n :: Ratio Int)"),
         (r"(\x -> [x]) :: Char -> String", r"(\x -> [x]) :: Char -> String"),
         ("succ :: Char -> Char", "succ :: Char -> Char"),
+        (r"(\x -> []) :: [a] -> [a]", r"(\_ -> []) :: [a] -> [a]"),
+        (r"\x -> abs (succ x) :: Double", r"\x -> abs (succ (x :: Double))"),
         ("succ :: Int -> Int", "succ"),
         ("numerator 2", "numerator 2"),
     ],

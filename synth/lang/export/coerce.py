@@ -46,8 +46,8 @@ def as_text(characters: ast.expr, texts: Collection[str]) -> ast.expr:
         case ast.ListComp(ast.Name(item), [outer, ast.comprehension(ast.Name(same), piece, [])]):
             if item == same and isinstance(piece, ast.Name | ast.Call):  # whole strs, end to end
                 unchanged = ast.unparse(piece) == ast.unparse(outer.target) and not outer.ifs
-                pieces = outer.iter if unchanged else ast.ListComp(piece, [outer])
-                return fill("''.join(pieces)", pieces=pieces)
+                strings = outer.iter if unchanged else ast.ListComp(piece, [outer])
+                return fill("''.join(pieces)", pieces=strings)
     return joined(characters)
 
 

@@ -180,7 +180,7 @@ class Module:
             if (name := pending.pop()) in self._statements and name not in reached:
                 reached.add(name)
                 pending += names_in(self._statements[name])
-        imports, blocks = [], []
+        imports, blocks = list[str](), list[str]()
         for name, statement in self._statements.items():
             if name in reached:
                 is_import = isinstance(statement, ast.Import | ast.ImportFrom)
