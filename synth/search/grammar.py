@@ -18,6 +18,7 @@ from synth.lang.types import (
     TCon,
     TVar,
     Type,
+    holds_function,
     is_function,
     list_of,
     parts,
@@ -71,7 +72,7 @@ def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]
     """For a query with these types. Its `opaque` type variables have neither Eq nor Ord."""
     asked = _in_order(part for type in types for part in parts(type))
     declared = _ground_types(library)
-    data = [type for type in asked if not _holds_function(type)]
+    data = [type for type in asked if not holds_function(type)]
     items = [type.arguments[0] for type in data if isinstance(type, TCon) and type.name == "[]"]
     pairs = [tuple_of(left, right) for left in items for right in items]
     paired = any(isinstance(type, TCon) and type.name == "()" for type in _results(library))
@@ -136,7 +137,7 @@ class Grammar:
             first = False
 
     def _comparable(self, type: Type) -> bool:
-        return self._opaque.isdisjoint(variables(type)) and not _holds_function(type)
+        return self._opaque.isdisjoint(variables(type)) and not holds_function(type)
 
     def _choices(
         self, data: Sequence[Type], names: Sequence[str], bindings: Bindings, within: set[Type]
@@ -166,10 +167,6 @@ def _alone_decides(parameter: Type, data: Sequence[Type], fixed: Bindings) -> bo
         and parameter in data
         and any(name not in fixed and mentions.count(name) == 1 for name in variables(parameter))
     )
-
-
-def _holds_function(type: Type) -> bool:
-    return any(map(is_function, parts(type)))
 
 
 def _in_order(types: Iterable[Type]) -> tuple[Type, ...]:

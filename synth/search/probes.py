@@ -18,10 +18,18 @@ from synth.library import Library
 _ALPHABETS = (
     string.ascii_lowercase,
     string.ascii_letters + string.digits,
-    "abcdefgABC012",
+    "abcdefghijkABCDEFG01234",
     string.ascii_letters + string.digits + ",.-_:/@()!?\n\t",
 )
-_LENGTHS = (0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 1, 2, 3, 4, 5, 8, 11, 16, 2, 3, 6)
+# The shapes of lists: each short one, then lone, leading, trailing and repeated separators in
+# longer ones. In a string, "x" is any character and "_" is one of the library's, or a space.
+_SHAPES = (
+    "", "x", "xx", "xxx", "x_xx", "xx_xx", "xxxxxx", "xxx_x_x", "_xxxx_xxx", "xxxxx_xx_xxx",
+    "_", "x_", "_xx", "xxxx", "xxxx_", "x__xxx_x", "xxxxxxx_xxx", "xx_xxxx_x_xxxxxx", "_x", "x_x",
+    "xxx_xx", "__", "xx_", "_x_x", "xxx_", "x_xxx", "xxxxx", "_xxxx_", "xx_x_xx", "xxxx_xxx",
+    "x_x_x_x_x", "xxxxxxxxxx", "xxx_xxxxxxxxx", "___", "xx__", "__xxx", "xxxxx_x", "_xxxxxxx",
+    "xx_xxxxx__", "x_xxxxxx_xxxx_", "xxxxxxxxxxxx_x_xxxxx_", "xx___x_x__xx",
+)  # fmt: skip
 
 Pool = dict[Type, list[Any]]
 
@@ -93,10 +101,8 @@ class Sampler:
         choose = self.random.choice
         match type:
             case TCon("[]", (element,)):
-                length = _LENGTHS[turn % len(_LENGTHS)] + 5 * (
-                    turn // len(_LENGTHS) % 2 and turn % 7 == 2
-                )
-                return self._list(element, length if depth == 0 else length % 5, turn, depth)
+                shape = _SHAPES[turn % len(_SHAPES)]
+                return self._list(element, shape[: len(shape) % 5] if depth else shape, turn, depth)
             case TCon("()", fields):
                 return tuple(self._inner(field, depth - 1) for field in fields)
             case TCon("Maybe", (field,)):
@@ -113,13 +119,8 @@ class Sampler:
             return choose(self.pool[type])
         if type == CHAR:
             return choose(_ALPHABETS[turn // 4 % len(_ALPHABETS)])
-        whole = (
-            turn
-            if turn < 10
-            else self.random.randint(-4, 9)
-            if turn % 4
-            else choose(range(-20, 60))
-        )
+        low, high = (-4, 9) if turn % 4 else (-20, 59)
+        whole = turn if turn < 10 else self.random.randint(low, high)
         match type:
             case TCon("Double"):
                 return float(whole) if turn % 3 == 0 else round(whole * math.e / 2, 2)
@@ -132,19 +133,18 @@ class Sampler:
     def _inner(self, type: Type, depth: int) -> Any:
         return self.value(type, self.random.randrange(64), depth + 1)
 
-    def _list(self, element: Type, length: int, turn: int, depth: int) -> Any:
-        if element != CHAR:
-            items = [self._inner(element, depth) for _ in range(length)]
-            if turn % 5 == 4:
-                return self.random.choices(items[:3], k=length) if items else []
-            return sorted(items) if turn % 11 == 7 and element == INT else items
-        special = self.pool.get(CHAR) or [" "]
-        share = (0.0, 0.25, 0.5, 0.3, 0.15)[turn % 5]
-        alphabet = _ALPHABETS[turn % len(_ALPHABETS)]
-        return "".join(
-            self.random.choice(special if self.random.random() < share else alphabet)
-            for _ in range(length)
-        )
+    def _list(self, element: Type, shape: str, turn: int, depth: int) -> Any:
+        if element == CHAR:
+            # Distinct characters show best where each one went.
+            items: list[Any] = self.random.sample(_ALPHABETS[turn % len(_ALPHABETS)], len(shape))
+        else:
+            items = [self._inner(element, depth) for _ in shape]
+        if turn % 5 == 4 and items:
+            items = self.random.choices(items[:3], k=len(items))
+        if element == CHAR:
+            marks, separators = zip(shape, items, strict=True), self.pool.get(CHAR) or " "
+            return "".join(self.random.choice(separators) if m == "_" else c for m, c in marks)
+        return sorted(items) if turn % 11 == 7 and element == INT else items
 
     def _function(self, type: Type) -> Callable[..., Any]:
         """A pure function with no pattern in it."""
