@@ -64,9 +64,9 @@ def _lower(node: Typed, scope: tuple[Local, ...]) -> Core:
     return Function(parameters, body) if parameters else body
 
 
-def _use(local: Local) -> Core:
+def use(local: Local) -> Core:
     parameters = [Local(type) for type in signature(local.type)[0]]
-    call = Call(local, local.type, [_use(parameter) for parameter in parameters])
+    call = Call(local, local.type, [use(parameter) for parameter in parameters])
     return Function(parameters, call) if parameters else call
 
 
@@ -87,7 +87,7 @@ def _applied(node: Typed, scope: tuple[Local, ...], given: Sequence[Core | Local
             callee: Local | Definition = scope[-1 - index]
         case Ref(definition):
             callee = definition
-    return Call(callee, head.type, [_use(a) if isinstance(a, Local) else a for a in arguments])
+    return Call(callee, head.type, [use(a) if isinstance(a, Local) else a for a in arguments])
 
 
 def children(core: Core) -> Sequence[Core]:

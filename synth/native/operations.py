@@ -10,7 +10,7 @@ from typing import Any
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.lang.convert import total, untrusted
-from synth.lang.core import Call, Core, Function, Let, Literal, Local, _use, lower
+from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower, use
 from synth.lang.evaluate import evaluate, is_shipped
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
@@ -137,7 +137,7 @@ def node(operation: Operation, children: Sequence[int], space: Space) -> int:
 def on_variables(operation: Operation, space: Space) -> int:
     """The node that applies an operation to the innermost variables, in order."""
     variables = [Local(parameter) for parameter in operation.parameters]
-    children = [assemble(_use(variable), tuple(variables), space) for variable in variables]
+    children = [assemble(use(variable), tuple(variables), space) for variable in variables]
     return node(operation, children, space)
 
 
