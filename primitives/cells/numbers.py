@@ -17,7 +17,8 @@ _NUMERALS = {
 }
 _OWED = re.compile(rf"\s*(?:{_CURRENCY}? ?\([^\d()]*[\d.,' ]+[^\d()]*\)|{_CURRENCY}?[\d.,]+-)\s*")
 _UNITS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
-_PATTERN = re.compile(r"([^#0]*)([#0,]+)(?:\.([#0]+))?(.*)", re.DOTALL)
+_ALL_DECIMALS = 15
+_PATTERN = re.compile(r"([^#0]*)([#0,]+)(?:\.([#0]+)(\*?))?(.*)", re.DOTALL)
 
 
 def _numeral(point: str, occurrence: int, text: str) -> re.Match[str]:
@@ -52,13 +53,17 @@ def _layout(pattern: str) -> tuple[str, int, bool, int, int, str]:
     found = _PATTERN.fullmatch(pattern)
     if found is None:
         raise ValueError("a pattern needs a 0 or a #")
-    prefix, whole, decimals, suffix = found.groups("")
-    return prefix, whole.count("0"), "," in whole, decimals.count("0"), len(decimals), suffix
+    prefix, whole, decimals, endless, suffix = found.groups("")
+    most = _ALL_DECIMALS if endless else len(decimals)
+    return prefix, whole.count("0"), "," in whole, decimals.count("0"), most, suffix
 
 
 @primitive("String -> Ratio Int -> String", name="showNumber")
 def show_number(pattern: str, number: Fraction) -> str:
-    """By a spreadsheet's pattern, such as "$#,##0.00", "000", "0.##" or "0.0;(0.0)"."""
+    """By a spreadsheet's pattern, such as "$#,##0.00", "000", "0.##" or "0.0;(0.0)".
+
+    "0.#*" shows as many decimals as there are.
+    """
     positive, _, negative = pattern.partition(";")
     below_zero = number.numerator < 0
     chosen = (negative or "-" + positive) if below_zero else positive
@@ -121,3 +126,6 @@ def round_nearest(step: Fraction, number: Fraction) -> Fraction:
     """Halves go away from zero, as in a spreadsheet."""
     steps = (2 * abs(number) + step) // (2 * step)
     return (steps if number > 0 else -steps) * step
+
+
+ROUNDINGS = (round_nearest, round_down, round_inward, round_up, round_outward)

@@ -17,7 +17,9 @@ from synth.formats.table import MAX_PREAMBLE, header_naming
 _DELIMITERS = "\t;,|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BOM = "\ufeff"
-_AMOUNT = re.compile(r"[-+] ?[$€£¥₹]? ?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?( ?[^\W\d]{1,3}|[%$€£¥₹])?")
+_AMOUNT = re.compile(
+    r"[-+] ?[$€£¥₹]? ?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?( ?[^\W\d]{1,3}|[%$€£¥₹])?"
+)
 
 
 @frozen
@@ -56,7 +58,9 @@ class Delimited:
             return (_BOM * self.marked + "".join(records)).encode(self.encoding)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
-            raise InputError(f"{self.encoding} has no {letter!r}: save the table as UTF-8") from None
+            raise InputError(
+                f"{self.encoding} has no {letter!r}: save the table as UTF-8"
+            ) from None
 
 
 def read_delimited(data: bytes, column: str | None, encoding: str | None) -> Delimited:

@@ -44,7 +44,11 @@ class Table:
 
 
 def read_table(
-    path: StrPath, column: str | None = None, *, sheet: str | None = None, encoding: str | None = None
+    path: StrPath,
+    column: str | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """The name of a `column`, if one is known, helps to find the header and the sheet."""
     try:
@@ -98,7 +102,9 @@ def _table(sheet: Sheet, column: str | None) -> Table:
         if not widths:
             raise InputError("it holds no table")
         usual = max(widths, key=lambda width: (widths[width], width))
-        top = next(i for i, row in enumerate(grid) if _filled(row) >= max(usual, min(2, max(widths))))
+        top = next(
+            i for i, row in enumerate(grid) if _filled(row) >= max(usual, min(2, max(widths)))
+        )
     header = [title.strip() for title in grid[top]]
     rows, numbers = [], []
     for number, row in enumerate(grid[top + 1 :], top + 2):

@@ -52,7 +52,9 @@ def read_workbook(data: bytes, column: str | None, name: str | None) -> Workshee
         sheets = [each for each in sheets if each.title.casefold() == name.casefold()]
         if not sheets:
             raise InputError(f"no sheet is called {name!r}{nearest(name, book.sheetnames)}")
-    named = [each for each in sheets if header_naming(_grid(each, MAX_PREAMBLE), column) is not None]
+    named = [
+        each for each in sheets if header_naming(_grid(each, MAX_PREAMBLE), column) is not None
+    ]
     if len(named) > 1:
         titles = ", ".join(repr(each.title) for each in named)
         raise InputError(f"the sheets {titles} all have a column {column!r}: choose one")
@@ -94,7 +96,11 @@ def _shown(cell: Any) -> str:
     if isinstance(value, int | float):
         digits = f"{Decimal(f'{value:.15g}'):f}"  # a spreadsheet's precision
         return digits.zfill(len(cell.number_format)) if set(cell.number_format) == {"0"} else digits
-    if isinstance(value, datetime) and value.time() == time() and "h" not in cell.number_format.lower():
+    if (
+        isinstance(value, datetime)
+        and value.time() == time()
+        and "h" not in cell.number_format.lower()
+    ):
         return str(value.date())
     return str(value)
 
@@ -110,7 +116,10 @@ def _reader(models: Sequence[Any]) -> Callable[[str], Any]:
 
     parsers: list[tuple[Any, Callable[[str], Any]]] = [
         (bool, lambda text: {"TRUE": True, "FALSE": False}.get(text, text)),
-        (int | float, lambda text: float(text) if re.fullmatch(r"-?\d{1,15}(\.\d+)?", text) else text),
+        (
+            int | float,
+            lambda text: float(text) if re.fullmatch(r"-?\d{1,15}(\.\d+)?", text) else text,
+        ),
         (date, datetime.fromisoformat),
         (time, time.fromisoformat),
         (object, str),

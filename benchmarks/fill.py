@@ -1,0 +1,47 @@
+"""python -m benchmarks.fill: columns that come out wholly right from three typed rows."""
+
+from functools import partial
+from pathlib import Path
+
+from attrs import evolve
+
+import synth
+from benchmarks import trials
+
+FOLDER = Path(__file__).with_name("fill_tasks")
+
+
+def read_tasks(path: Path) -> dict[str, list[list[str]]]:
+    tasks = {}
+    for block in path.read_text(encoding="utf-8").split("\n# ")[1:]:
+        name, *lines = block.strip().split("\n")
+        pairs = (line.split(" => ") for line in lines)
+        tasks[name] = [[*inputs.split(" | "), output] for inputs, output in pairs]
+    return tasks
+
+
+def main() -> None:
+    parser = trials.parser(__doc__, timeout=5)
+    parser.add_argument("--typed", type=int, default=3, help="rows typed (default 3)")
+    parser.add_argument("files", nargs="*", type=Path, help="other files of tasks")
+    options = parser.parse_args()
+    synth.fill([["a b", "b"], ["c d", ""]], 1)  # loads the modules
+    for path in options.files or [FOLDER / "tuning.txt", FOLDER / "held_out.txt"]:
+        tasks, done, right = read_tasks(path), [], 0
+        for name in trials.chosen(list(tasks), options):
+            rows = tasks[name]
+            given = [*rows[: options.typed], *([*row[:-1], ""] for row in rows[options.typed :])]
+            trial = trials.attempt(partial(synth.fill, given, -1, options.timeout))
+            passed = trial.answer is not None and trial.answer.rows == rows
+            if trial.answer is not None:
+                pairs = zip(trial.answer.values, rows, strict=True)
+                wrong = [f"\n        {got!r} for {row}" for got, row in pairs if got != row[-1]]
+                trial = evolve(trial, remark=f"{trial.answer.program}{''.join(wrong)}")
+            trials.log(name, trial, passed, options)
+            done.append(trial)
+            right += passed
+        print(f"{path.stem}: {right} of {len(done)} wholly right; {trials.timing(done)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Filling a column of a table from its first few cells."""

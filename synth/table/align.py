@@ -1,0 +1,194 @@
+"""The inverse of a format: the cheapest ways to spell all typed cells as one row of pieces.
+
+A place is an offset into each typed cell. A piece leads from one place to another if its values
+stand there. Pieces share steps, as both ends of a range share a rounding, so a path's cost is not
+the sum of its edges: A* finds the cheapest, guided by what the rest costs with all sharing free.
+"""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import inf
+from os.path import commonprefix
+
+from attrs import frozen
+
+from primitives.cells.dates import ceil_time, show_date
+from primitives.cells.numbers import ROUNDINGS
+from primitives.cells.read_date import read_date
+from synth.search.budget import Budget
+from synth.table.piece import Constant, Piece
+
+Place = tuple[int, ...]
+
+_JOIN = 0.4
+_VISITS = 4
+"""How often one place is left with one stem in hand. More only finds more runners-up."""
+_DETOUR = 7.0
+"""No edge is taken that looks this much worse than the best from its place."""
+_MARGIN = 2.0
+"""Paths that cost this much more than the first are of no interest."""
+
+
+@frozen(eq=False)
+class Edge:
+    piece: Piece
+    end: Place
+    toll: float
+    """What is paid on top of the piece's own steps."""
+    field: str | None
+
+    @property
+    def estimate(self) -> float:
+        """A moment is read once for all its fields. Other pieces seldom share much."""
+        return self.toll + (
+            self.piece.cost if self.field else max(self.piece.cost, self.piece.total - 2)
+        )
+
+
+@frozen(eq=False)
+class Path:
+    pieces: tuple[Piece, ...] = ()
+    cost: float = 0.0
+    paid: frozenset[Piece] = frozenset()
+    moment: Piece | None = None
+    """That of the last date field."""
+    fields: frozenset[str] = frozenset()
+    """The kinds of field written since the moment last changed."""
+
+    @property
+    def stem(self) -> Piece | None:
+        """What later pieces are most likely to share."""
+        shared = (step for step in self.paid if step.arguments and step.primitive in ROUNDINGS)
+        return self.moment or min(shared, key=lambda step: step.total, default=None)
+
+    def along(self, edge: Edge) -> "Path | None":
+        piece, moment, fields = edge.piece, self.moment, self.fields
+        cost = self.cost + edge.toll + piece.cost
+        if isinstance(piece, Constant) and self.pieces and isinstance(self.pieces[-1], Constant):
+            return None
+        if edge.field:
+            # A format names each field once: a field that comes again starts the next moment.
+            repeats = edge.field in fields
+            if moment in (None, piece.source):
+                cost, fields = cost + 1.3 * repeats, fields | {edge.field}
+            elif self._may_turn_to(piece.source, repeats):
+                closes_range = piece.source.primitive is ceil_time  # 2:00 to 2:00 is no range
+                cost, fields = (
+                    cost + 1.5 * (not repeats) + 0.5 * closes_range,
+                    frozenset([edge.field]),
+                )
+            else:
+                return None
+            moment = piece.source
+        cost += sum(step.cost for step in piece.steps - self.paid if step is not piece)
+        return Path((*self.pieces, piece), round(cost, 6), self.paid | piece.steps, moment, fields)
+
+    def _may_turn_to(self, other: Piece, repeats: bool) -> bool:
+        """The end of a range is one step from its start, or from what its start is a step from."""
+        assert self.moment is not None
+        if other in self.paid or other.primitive is read_date:
+            return True
+        sibling = other.source is self.moment.source and other.source.primitive is not read_date
+        related = other.source is self.moment or sibling or other.column is not self.moment.column
+        return repeats and related
+
+
+def date_field(piece: Piece) -> str | None:
+    """The kind of field, if the piece is one: the hour is one kind on either clock."""
+    if not piece.arguments or piece.primitive is not show_date:
+        return None
+    code: str = piece.arguments[0][-1]
+    return {"I": "H", "y": "Y", "B": "m", "b": "m", "o": "d", "a": "A", "r": "p"}.get(code, code)
+
+
+def alignments(
+    tolls: dict[Piece, float], columns: Sequence[Piece], outputs: Sequence[str], budget: Budget
+) -> Iterator[Path]:
+    """Cheapest first. `tolls` holds the pieces, each with what the unfilled rows say against it."""
+    start, goal = (0,) * len(outputs), tuple(map(len, outputs))
+    edges = _edges(tolls, columns, outputs, budget)
+    rest = {goal: 0.0}
+    for place in sorted(edges, key=sum, reverse=True):
+        edges[place] = [edge for edge in edges[place] if edge.end in rest]
+        if edges[place]:
+            rest[place] = min(edge.estimate + rest[edge.end] for edge in edges[place])
+    visits, order = Counter[object](), count()
+    queue, best = [(0.0, 0, start, Path())], inf
+    while queue and queue[0][0] < best + _MARGIN:
+        budget.check_time()
+        _, _, place, path = heapq.heappop(queue)
+        if place == goal:
+            best = min(best, path.cost)
+            yield path
+            continue
+        visits[place, path.stem] += 1
+        for edge in edges[place] if visits[place, path.stem] <= _VISITS else ():
+            if edge.estimate + rest[edge.end] > rest[place] + _DETOUR:
+                continue
+            if longer := path.along(edge):
+                heapq.heappush(queue, (longer.cost + rest[edge.end], next(order), edge.end, longer))
+
+
+def _edges(
+    tolls: dict[Piece, float], columns: Sequence[Piece], outputs: Sequence[str], budget: Budget
+) -> dict[Place, list[Edge]]:
+    by_start: dict[str, dict[tuple[str, ...], list[Piece]]] = defaultdict(dict)
+    for piece in tolls:
+        by_start[piece.values[0][:1]].setdefault(piece.values, []).append(piece)
+    edges: dict[Place, list[Edge]] = {}
+    pending = [(0,) * len(outputs)]
+    while pending:
+        budget.check_time()
+        place = pending.pop()
+        if place in edges:
+            continue
+        here = [
+            piece
+            for start in dict.fromkeys(["", outputs[0][place[0] : place[0] + 1]])
+            for values, pieces in by_start[start].items()
+            if all(map(str.startswith, outputs, values, place))
+            for piece in pieces
+        ]
+        toll = _JOIN + _splitting(outputs, place)
+        edges[place] = [
+            Edge(
+                piece,
+                tuple(map(int.__add__, place, map(len, piece.values))),
+                toll + tolls.get(piece, 0),
+                date_field(piece),
+            )
+            for piece in [*here, *_constants(columns, outputs, place)]
+        ]
+        pending += dict.fromkeys(edge.end for edge in edges[place])
+    return edges
+
+
+def _splitting(outputs: Sequence[str], place: Place) -> float:
+    """Pieces seldom meet in the middle of a word or a number."""
+    pairs = [output[at - 1 : at + 1] for output, at in zip(outputs, place, strict=True) if at]
+    inside = [
+        len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and pair.islower())) for pair in pairs
+    ]
+    return 0.8 * sum(inside) / len(outputs)
+
+
+def _constants(columns: Sequence[Piece], outputs: Sequence[str], place: Place) -> Iterator[Piece]:
+    shared = commonprefix([output[at:] for output, at in zip(outputs, place, strict=True)])
+    ends = {*range(1, 9), len(shared), *(word.end() for word in re.finditer(r"\w+|\W", shared))}
+    for end in sorted(ends):
+        if 0 < end <= len(shared):
+            yield Constant(_constant_cost(shared[:end], columns), shared[:end], columns[0])
+
+
+def _constant_cost(text: str, columns: Sequence[Piece]) -> float:
+    """Marks are cheap. Words that every typed row also holds are more likely copied than fixed."""
+    cost = 0.1 * len(text)
+    for word in re.findall(r"[^\W\d_]+|\d+", text.casefold()):
+        cost += 0.5 + (0.2 if word.strip("0") == "" else 0.7) * min(len(word), 5)
+        token = re.compile(r"(?<![^\W_])" * (len(word) < 3) + re.escape(word), re.IGNORECASE)
+        if any(all(map(token.search, column.values)) for column in columns):
+            cost += 2.0 if len(word) < 3 or not word.strip("0") else 3.5
+    return cost

@@ -1,0 +1,110 @@
+"""What the unfilled rows say about a piece: it should be defined on them, and look as typed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from primitives.values import FAIL
+from synth.table.piece import Piece
+
+Cells = tuple[str, ...]
+
+SAMPLE = 32
+_SCANNED = 4000
+
+
+@lru_cache(maxsize=8192)
+def shape(text: str) -> str:
+    """Each number is a 9 and each word an a, so "O'Hara: -1.5" is "a: 9"."""
+    words = re.sub(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", "a", text)
+    return re.sub(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*", "9", words)
+
+
+def outline(row: Cells) -> str:
+    """Finer than `shape`: it keeps each digit, each mark and the case of words."""
+    text = re.sub(r"\d", "9", "\t".join(row)[:500])
+    return re.sub(r"[^\W\d_]+", lambda word: "A" if word[0].isupper() else "a", text)
+
+
+def diverse(rows: Sequence[Cells], count: int) -> list[Cells]:
+    """Rows from all over the table, with as many outlines among them as there are."""
+    groups = defaultdict(list)
+    for row in rows[:: 1 + len(rows) // _SCANNED]:
+        groups[outline(row)].append(row)
+    turns = [(turn, row) for group in groups.values() for turn, row in enumerate(group)]
+    return [row for _, row in sorted(turns, key=lambda pair: pair[0])[:count]]
+
+
+def undefined(piece: Piece) -> float:
+    """One row on which a piece fails is evidence enough to pick another that is nearly as short."""
+    share = _share(value is FAIL or value == "" for value in piece.trial)
+    return (1.2 + 3 * share) * (share > 0)
+
+
+def unlike(piece: Piece) -> float:
+    """For text that looks different on the unfilled rows, or has other neighbours there.
+
+    A token always looks right and a field always has the right neighbours, so it takes both
+    tests to weigh "Obispo" against "San Luis Obispo".
+    """
+    rows = [
+        pair
+        for pair in zip(piece.trial, piece.column.trial, strict=True)
+        if pair[0] not in (FAIL, "")
+    ]
+    if not rows:
+        return 0.0
+    shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
+    odd = sum(shape(value) not in shapes for value, _ in rows) / len(piece.trial)
+    uneven = _share(len(value) not in lengths for value, _ in rows)
+    typed = list(map(_neighbours, piece.values, piece.column.values))
+    usual = [frozenset.intersection(*side) for side in zip(*typed, strict=True)]
+    astray = sum(
+        any(
+            wanted and found and wanted.isdisjoint(found)
+            for wanted, found in zip(usual, _neighbours(*row), strict=True)
+        )
+        for row in rows
+    ) / len(piece.trial)
+    return (
+        (0.25 + 1.5 * odd) * (odd > 0)
+        + (0.3 + 1.5 * astray) * (astray > 0)
+        + 0.4 * uneven * (len(lengths) == 1 < len(piece.values))
+    )
+
+
+@lru_cache(maxsize=16384)
+def _neighbours(value: str, cell: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The kinds of character that stand, past any spaces, before and after the value."""
+    parts = cell.lower().split(value.lower()) if value else [cell]
+    cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in range(1, min(len(parts), 5))]
+    return (
+        frozenset(shape(before.rstrip()[-1:]) for before, _ in cuts),
+        frozenset(shape(after.lstrip()[:1]) for _, after in cuts),
+    )
+
+
+def best_of(pieces: Iterable[Piece], tried: int, kept: int) -> list[Piece]:
+    """Among pieces that agree on the typed rows, the best few that differ on the others."""
+
+    groups: dict[Any, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        groups[piece.values].append(piece)
+    chosen = []
+    for group in groups.values():
+        distinct: dict[Any, Piece] = {}
+        for piece in sorted(group, key=lambda each: each.total)[:tried]:
+            distinct.setdefault(piece.trial, piece)
+        chosen += sorted(distinct.values(), key=score)[:kept]
+    return chosen
+
+
+def score(piece: Piece) -> float:
+    return piece.total + undefined(piece) + unlike(piece)
+
+
+def _share(verdicts: Iterable[bool]) -> float:
+    listed = list(verdicts)
+    return sum(listed) / len(listed) if listed else 0.0

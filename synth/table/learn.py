@@ -1,0 +1,126 @@
+"""From typed rows to a formula: one rule if there is one, else cases, else a general search."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from primitives.values import FAIL
+from synth.lang.program import Program
+from synth.library import Library, LibraryLike
+from synth.search.budget import Budget
+from synth.solver.outcome import NotFound
+from synth.table.cases import groups, join, table_of
+from synth.table.evidence import Cells, diverse
+from synth.table.rule import Rule, Task, rules
+
+_FIRST_SHOWN = 8
+_MARGIN = 0.75
+"""A rule that is longer than the best by less than this is a rival."""
+_MOST_RIVALS = 3
+_COST_PER_ROW = 5
+"""A searched program that costs more than this for each typed row may well be a coincidence."""
+
+
+@frozen
+class Formula:
+    program: Program
+    columns: Sequence[int]
+    """Those that the program takes."""
+
+    def __call__(self, row: Cells) -> Any:
+        return self.program.attempt(*[row[column] for column in self.columns])
+
+
+@frozen
+class Typed:
+    inputs: Cells
+    output: str
+    number: int
+
+
+@frozen
+class Lesson:
+    best: Formula
+    rivals: Sequence[Formula] = ()
+    odd: Sequence[int] = ()
+    """The numbers of typed rows that needed a case to themselves."""
+
+
+def learn(
+    typed: Mapping[Cells, Typed], sample: Sequence[Cells], library: LibraryLike, budget: Budget
+) -> Lesson:
+    """However many rows are typed, it learns from a few, and adds those that it gets wrong."""
+    shown = sorted(
+        (typed[row] for row in diverse(list(typed), _FIRST_SHOWN)), key=lambda t: t.number
+    )
+    while True:
+        lesson = _learn(shown, sample, library, budget)
+        missed = [row for row, each in typed.items() if lesson.best(row) != each.output]
+        if not missed:
+            rivals = [f for f in lesson.rivals if all(f(r) == t.output for r, t in typed.items())]
+            return Lesson(lesson.best, rivals, lesson.odd)
+        shown += [typed[row] for row in diverse(missed, 3)]
+
+
+def _learn(
+    shown: Sequence[Typed], sample: Sequence[Cells], library: LibraryLike, budget: Budget
+) -> Lesson:
+    task = Task([each.inputs for each in shown], [each.output for each in shown], sample)
+    if found := rules(task, budget):
+        close = [_formula(rule) for rule in found if rule.cost < found[0].cost + _MARGIN]
+        return Lesson(close[0], close[1 : 1 + _MOST_RIVALS])
+    if table := table_of(task):
+        return Lesson(_formula(table))
+    main, *others = found_groups = groups(task, budget)
+    lone = len(others) == len(others[0].rows) == 1 < len(main.rows) if others else False
+    odd = [shown[others[0].rows[0]]] if lone else []
+    if joined := join(task, found_groups, budget):
+        formula = _formula(joined)
+        # A case for one row may only stand in for a loop over words, which the solver can find.
+        simpler = len(others[-1].rows) == 1 and _search(task, library, min(0.5, budget.remaining()))
+        if simpler and simpler.program.cost < formula.program.cost / 2:
+            return Lesson(simpler)
+        return Lesson(formula, (), [each.number for each in odd])
+    # Two rows may agree by luck, so then the third is blamed only after a short search.
+    seconds = budget.remaining() if not odd else min(1, budget.remaining()) * (len(main.rows) < 3)
+    if searched := _search(task, library, seconds):
+        return Lesson(searched)
+    if not odd:
+        raise NotFound("timeout", "no rule gives all the typed cells: check them, or type more")
+    expected = _formula(main.rule)(odd[0].inputs)
+    raise NotFound(
+        "contradiction",
+        f"row {odd[0].number} is at odds with the other typed rows: it has {odd[0].output!r}, but"
+        f" their rule gives {'nothing' if expected is FAIL else repr(expected)}."
+        " Correct it, or type another row like it",
+    )
+
+
+def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
+    """The solver, on the columns that share most characters with the typed cells."""
+    from synth.solver.api import solve
+
+    if seconds <= 0:
+        return None
+
+    def shared(column: int) -> int:
+        pairs = zip(task.inputs, task.outputs, strict=True)
+        return sum(len(set(row[column].lower()) & set(output.lower())) for row, output in pairs)
+
+    columns = sorted(sorted(range(len(task.inputs[0])), key=shared, reverse=True)[:3])
+    inputs, sample = (
+        [tuple(row[i] for i in columns) for row in rows] for rows in (task.inputs, task.sample)
+    )
+    examples = [(*row, output) for row, output in zip(inputs, task.outputs, strict=True)]
+    try:
+        program = solve(
+            examples, None, Library.of(library or "cells"), seconds, unlabelled=sample[:12]
+        )
+    except NotFound:
+        return None
+    return Formula(program, columns) if program.cost <= _COST_PER_ROW * len(examples) else None
+
+
+def _formula(rule: Rule) -> Formula:
+    return Formula(*rule.piece.program())

@@ -1,0 +1,186 @@
+"""Pieces that are parts of a date or time: how cells are read, moved and then written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from primitives.cells import dates
+from primitives.cells.read_date import read_date
+from primitives.positions import take
+from primitives.values import FAIL
+from synth.table.amounts import MINUS, TIMES, number_sources
+from synth.table.evidence import undefined
+from synth.table.piece import Piece, attempt
+
+MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 604800
+
+_FULL_ORDERS = {"mdy": 0.0, "dmy": 0.05, "ymd": 0.15, "ydm": 1.5}
+_OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM"]
+_TIME_STEPS = {
+    **{HOUR: 0.0, 30 * MINUTE: 0.05, 15 * MINUTE: 0.15, 10 * MINUTE: 0.25, 5 * MINUTE: 0.3},
+    **{MINUTE: 0.3, 20 * MINUTE: 0.6, DAY: 0.8},
+    **{hours * HOUR: 0.5 for hours in (2, 3, 4, 6, 8, 12)},
+    **dict.fromkeys((30, 15, 10, 5, 1), 0.7),
+}
+_CLOCK_CODES = {"H": 0.0, "I": 0.05, "M": 0.0, "S": 0.0, "p": 0.0, "#p": 0.0, "r": 0.5, "#r": 0.5}
+_DATE_CODES = {
+    **{"Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0, "o": 0.1},
+    **{"^B": 0.3, "^b": 0.2, "#B": 0.3, "#b": 0.3, "^A": 0.3, "^a": 0.3, "#A": 0.3, "#a": 0.3},
+    **{"q": 0.6, "j": 0.8, "V": 1.0, "U": 1.1, "G": 0.6, "n": 1.3, "u": 1.3, "w": 1.4, "L": 0.5},
+}
+_FIELD_COST = 0.7
+_UNIX_DAY_OF_SERIAL_ZERO = 25569
+
+
+def moment_sources(column: Piece) -> list[Piece]:
+    """The readings of a column as dates or times that differ on some row."""
+    texts = [*column.values, *column.trial]
+    orders = _FULL_ORDERS | dict.fromkeys(_OTHER_ORDERS, 0.8)
+    marks = sorted({mark for text in texts for mark in re.findall(r"\d([-/. ])\d\d?\1\d", text)})
+    if marks == ["."]:
+        orders["dmy"] = -0.05
+    for (usual, other), mark in product(product(["mdy", "dmy", "ymd"], repeat=2), marks):
+        if len(marks) > 1 and usual != other and mark != " ":
+            orders[f"{usual} {mark.join(other)}"] = 0.6
+    pieces = [column.then(cost, read_date, order) for order, cost in orders.items()]
+    for number in number_sources(column)[:1]:
+        pieces += _from_number(number)
+    found: dict[Any, Piece] = {}
+    for piece in sorted(pieces, key=lambda each: each.cost):
+        if FAIL not in piece.values:
+            piece.cost += _vagueness(piece.values, column.values) + undefined(piece)
+            found.setdefault(repr((piece.values, piece.trial)), piece)
+    return sorted(found.values(), key=lambda each: each.total)[:6]
+
+
+def _from_number(number: Piece) -> Iterator[Piece]:
+    """Unix time, a spreadsheet's serial day, or a duration."""
+    yield number.then(1.5, dates.from_unix_time)
+    largest = max(number.values)
+    if 10_000 < largest < 80_000:
+        days = Piece(0, MINUS, number, Fraction(_UNIX_DAY_OF_SERIAL_ZERO))
+        yield Piece(0, TIMES, days, Fraction(DAY)).then(1.5, dates.from_unix_time)
+    for factor, fits in [
+        (Fraction(1, 1000), largest > 1e10),
+        (MINUTE, largest < 1440),
+        (HOUR, largest < 24),
+    ]:
+        if fits:
+            yield Piece(0.5, TIMES, number, Fraction(factor)).then(1.5, dates.from_unix_time)
+
+
+def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
+    """A lone number or a pair can pass for a date by accident; a whole date or a clock hardly."""
+    sure = [
+        sum(part >= 0 for part in moment) >= 3
+        and not text.strip().isdecimal()
+        or (moment[1] > 0 and re.search(dates.MONTHS[moment[1] - 1][:3], text, re.IGNORECASE))
+        for moment, text in zip(moments, texts, strict=True)
+    ]
+    return 1.2 if any(sure) else 2.6
+
+
+def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str]) -> Iterator[Piece]:
+    """Single fields that occur in every output. `align` strings them into formats."""
+    for source in sources:
+        codes = _with_padding(_DATE_CODES | _CLOCK_CODES, outputs, source)
+        fields = list(_fields(source, codes, outputs))
+        yield from fields
+        for code, count in product("BA", (1, 2)):
+            yield source.then(2, dates.show_date, f"%{code}").then(0.5, take, count)
+        if source.total > sources[0].total + 1 or not re.search(r"\d", outputs[0]):
+            continue
+        # Moving the clock changes only its fields; the others are those already seen.
+        seen = {field.arguments[0][1:] for field in fields}
+        for moves, changed in [(_clock_moves, "HIMSp"), (_date_moves, "YymdBbAao")]:
+            likely = {
+                code: cost for code, cost in codes.items() if code[-1] in changed or code in seen
+            }
+            for moved in moves(source, outputs):
+                if FAIL not in moved.values:
+                    yield from _fields(moved, likely, outputs)
+
+
+def _fields(moment: Piece, codes: dict[str, float], outputs: Sequence[str]) -> Iterator[Piece]:
+    for code, cost in codes.items():
+        first = attempt(dates.show_date.function, f"%{code}", moment.values[0])
+        if first is not FAIL and first in outputs[0]:
+            yield moment.then(_FIELD_COST + cost, dates.show_date, f"%{code}")
+
+
+def _with_padding(
+    codes: dict[str, float], outputs: Sequence[str], source: Piece
+) -> dict[str, float]:
+    """Where the typed rows fit both 05 and 5, the rest of the format says which is meant."""
+    clock = r"\d+(:\d+)+|\d+ ?[AaPp][Mm]"
+    typed = re.sub(clock, "", " ".join(outputs))
+    given = " ".join(map(str, [*source.source.values, *source.source.trial]))
+    if re.search(r"(?<!\d)0\d(?!\d)|\d{6}", typed):
+        padded = True
+    elif re.search(r"(?<!\w)\d(?!\d)|[A-Za-z]{3} \d|\d [A-Za-z]{3}", typed):
+        padded = False
+    else:
+        padded = bool(
+            re.search(r"\w[-.]\w", typed) or re.search(r"\b0\d\b", re.sub(clock, "", given))
+        )
+    hours_padded = not re.search(r"(?<![\d:])\d:(?!\d\d ?[AaPp])", given) and ":" in outputs[0]
+    wanted = dict.fromkeys("mdjVU", padded) | {"H": hours_padded, "I": False, "M": True, "S": True}
+    priced = dict(codes)
+    for code, pads in wanted.items():
+        priced[code] = codes[code] + 0.25 * (not pads)
+        priced[f"-{code}"] = codes[code] + (0.5 if code in "MS" else 0.25) * pads
+    return priced
+
+
+def _clock_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
+    """Roundings, the far ends of their bins, and fixed shifts."""
+    if all(moment[3] >= 0 for moment in source.values):
+        seconds = any(moment[5] or moment[6] for moment in source.values)
+        for step, price in _TIME_STEPS.items():
+            if step > MINUTE or seconds:
+                yield from _bins(source, step, price)
+        yield from _clock_shifts(source, outputs)
+
+
+def _date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
+    """The ends of the week and of the month, and the usual terms."""
+    if all(min(moment[:3]) > 0 for moment in source.values):
+        monday = source.then(2.5, dates.floor_time, WEEK)
+        sunday = source.then(0.2, dates.add_seconds, DAY).then(2.5, dates.floor_time, WEEK)
+        yield monday
+        yield from (monday.then(0.8, dates.add_seconds, days * DAY) for days in (4, 6, 7))
+        yield from (sunday.then(0.5, dates.add_seconds, days * DAY) for days in (-1, 5))
+        yield source.then(2.5, dates.end_of_month)
+        for days in (1, -1, 7, -7, 14, 30, 60, 90):
+            yield source.then(3.5, dates.add_seconds, days * DAY)
+        yield from (source.then(3.5, dates.add_months, months) for months in (1, -1, 3, 6, 12, -12))
+
+
+def _bins(source: Piece, step: int, price: float) -> Iterator[Piece]:
+    floor = source.then(1.6 + price, dates.floor_time, step)
+    ceiling = source.then(1.9 + price, dates.ceil_time, step)
+    nearest = source.then(1.55 + price, dates.round_time, step)
+    yield from (floor, ceiling, nearest)
+    yield floor.then(0.6, dates.add_seconds, step)
+    yield ceiling.then(0.7, dates.add_seconds, -step)
+    for unit in (1, MINUTE):
+        if unit < step:
+            yield floor.then(0.7 + 0.1 * (unit == 1), dates.add_seconds, step - unit)
+            yield ceiling.then(0.9, dates.add_seconds, unit - step)
+    if step % (2 * MINUTE) == 0:  # bins centred on the marks, such as 10:15 to 10:45
+        for shift in (-step // 2, step // 2, step // 2 - MINUTE):
+            yield nearest.then(0.8, dates.add_seconds, shift)
+
+
+def _clock_shifts(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
+    """Another time zone: the distance from the first row's time to the one typed beside it."""
+    typed = attempt(read_date.function, "mdy", outputs[0])
+    if typed is not FAIL and typed[3] >= 0:
+        hour, minute = source.values[0][3:5]
+        shift = (
+            (typed[3] - hour) * HOUR + (typed[4] - minute) * MINUTE + DAY // 2
+        ) % DAY - DAY // 2
+        if shift and shift % (15 * MINUTE) == 0:
+            yield source.then(3.5, dates.add_seconds, shift)

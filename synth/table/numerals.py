@@ -1,0 +1,109 @@
+"""The inverse of `showNumber`: the numerals in the typed cells, their values and their patterns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from primitives.cells.numbers import ROUNDINGS, round_nearest, show_number, with_marks
+from primitives.values import FAIL
+from synth.table.piece import Piece
+
+_MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
+"""A grouping mark, then a decimal one."""
+_LONGEST = 18
+
+
+class Numeral:
+    """One numeral from each typed cell, all in the same place."""
+
+    def __init__(self, found: Sequence[re.Match[str]], marks: str, alone: bool) -> None:
+        self.found, self.marks, self.alone = found, marks, alone
+        self.wholes = [re.sub(r"\D", "", each["whole"]) for each in found]
+        self.decimals = [each["decimals"] or "" for each in found]
+        owed = [bool(each["open"] and each["close"]) for each in found]
+        self.bracketed = any(owed) and not all(owed)
+        self.values = [
+            Fraction(f"0{whole}.{decimals}0")
+            * (-1 if "-" in each["signs"] or (brackets and self.bracketed) else 1)
+            for each, whole, decimals, brackets in zip(
+                found, self.wholes, self.decimals, owed, strict=True
+            )
+        ]
+        self.unit = Fraction(1, 10 ** max(map(len, self.decimals)))
+
+    def is_nearest_to(self, numbers: Sequence[Fraction]) -> bool:
+        return all(
+            round_nearest(self.unit, x) == y for x, y in zip(numbers, self.values, strict=True)
+        )
+
+    def spell(self, number: Piece) -> Iterator[Piece]:
+        """The ways to write `number` that give these numerals."""
+        if FAIL in number.values or not self.is_nearest_to(number.values):
+            return
+        binned = any(step.arguments and step.primitive in ROUNDINGS for step in number.steps)
+        for pattern, cost in self._patterns(list(number.values) != self.values, binned):
+            for signed in self._signed(pattern):
+                piece = number.then(cost, show_number, signed)
+                yield piece if self.marks == ",." else piece.then(0.3, with_marks, self.marks)
+
+    def _patterns(self, rounds: bool, binned: bool) -> Iterator[tuple[str, float]]:
+        fewest, most = min(map(len, self.decimals)), max(map(len, self.decimals))
+        zeros = any(each.endswith("0") for each in self.decimals)
+        cost = 1.3 + 0.3 * rounds
+        if fewest == most:
+            yield (
+                self._whole + "." * bool(most) + "0" * most,
+                cost - 0.3 * zeros + 0.1 * (not rounds),
+            )
+        if fewest < most or not zeros:
+            fewest *= zeros
+            optional = "#" * (most - fewest) if rounds or binned else "#*"
+            decimals = "0" * fewest + optional
+            yield self._whole + "." * bool(decimals) + decimals, cost + (0.2 if most else 0.05)
+
+    @cached_property
+    def _whole(self) -> str:
+        padded = any(len(whole) > 1 and whole[0] == "0" for whole in self.wholes)
+        width = min(map(len, self.wholes)) if padded else int(all(self.wholes))
+        grouped = any(self.marks[0] in each["whole"] for each in self.found)
+        unseen = all(len(whole) < 4 for whole in self.wholes) and self._currency
+        return "#,##0" if grouped or (unseen and not padded) else "0" * width or "#"
+
+    @cached_property
+    def _currency(self) -> str:
+        return self.found[0]["signs"].strip("+-")
+
+    def _signed(self, pattern: str) -> Iterator[str]:
+        signs = [each["signs"] for each in self.found]
+        plain = self._currency + pattern
+        if self.bracketed:
+            yield f"{plain};({plain})"
+        elif any("+" in sign for sign in signs):
+            yield f"+{plain};-{plain}"
+        elif self._currency and any(sign.endswith("-") for sign in signs):
+            yield f"{plain};{self._currency}-{pattern}"
+        else:
+            yield plain
+        if pattern.startswith("00"):  # the sign may count towards the width
+            yield f"{self._currency}0{pattern};-{plain}"
+
+
+def numerals(outputs: Sequence[str]) -> list[Numeral]:
+    """The first few and the last of the cells' numerals, under each reading of their marks."""
+    distinct: dict[tuple[str, ...], Numeral] = {}
+    readings = [(marks, f"[{marks[0]}]", f"[{marks[1]}]") for marks in _MARKS]
+    for marks, group, point in [*readings, (",.", "(?!)", "(?!)")]:
+        pattern = re.compile(
+            r"(?P<open>\()?(?P<signs>(?:(?<![\w%])[-+])?(?:[$€£¥₹]-?)?)"
+            rf"(?P<whole>[0-9]{{1,3}}(?:{group}[0-9]{{3}})+(?![0-9])|[0-9]+|(?<!\w)(?={point}[0-9]))"
+            rf"(?:{point}(?P<decimals>[0-9]+))?(?P<close>\))?"
+        )
+        rows = [list(pattern.finditer(output)) for output in outputs]
+        count = min(map(len, rows))
+        for place in [*range(min(count, 4)), -1][: 2 * count]:
+            found = [row[place] for row in rows]
+            key = tuple(f"{each.start()} {each[0]}" for each in found)
+            if key not in distinct and all(len(each[0]) <= _LONGEST for each in found):
+                distinct[key] = Numeral(found, marks, alone=count == 1)
+    return list(distinct.values())

@@ -1,0 +1,106 @@
+"""Rules without cases: one row of pieces that spells every typed cell."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from attrs import frozen
+
+from primitives.cells.dates import show_date
+from primitives.lists import append
+from primitives.text import strip
+from primitives.values import FAIL
+from synth.search.budget import Budget
+from synth.table.align import alignments, date_field
+from synth.table.amounts import number_pieces
+from synth.table.cuts import text_pieces
+from synth.table.evidence import Cells, undefined, unlike
+from synth.table.moments import moment_pieces, moment_sources
+from synth.table.piece import Column, Constant, Piece
+
+_PATHS = 40
+_LONGEST_CELL = 2000
+"""A longer cell is only copied whole."""
+
+
+@frozen(eq=False)
+class Rule:
+    piece: Piece
+    cost: float
+
+
+@frozen
+class Task:
+    inputs: Sequence[Cells]
+    outputs: Sequence[str]
+    sample: Sequence[Cells]
+    """Of the unfilled rows."""
+
+    def columns(self) -> list[Piece]:
+        return [
+            Column(index, cells, [row[index] for row in self.sample])
+            for index, cells in enumerate(zip(*self.inputs, strict=True))
+        ]
+
+
+def rules(task: Task, budget: Budget) -> list[Rule]:
+    """Best first, and no two alike on the sample."""
+    columns = task.columns()
+    tolls = {
+        piece: toll
+        for piece, toll in _pieces(columns, task.outputs, budget)
+        if FAIL not in piece.values and all(map(str.__contains__, task.outputs, piece.values))
+        if any(piece.values)
+    }
+    found = []
+    for path in islice(alignments(tolls, columns, task.outputs, budget), _PATHS):
+        piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
+        constant = len({*piece.values, *piece.trial}) == 1
+        found.append(Rule(piece, path.cost + 3 * constant + 0.3 * undefined(piece)))
+    distinct: dict[tuple[str, ...], Rule] = {}
+    for rule in sorted(found, key=lambda each: round(each.cost, 6)):
+        distinct.setdefault(rule.piece.trial, rule)
+    return list(distinct.values())
+
+
+def _pieces(
+    columns: Sequence[Piece], outputs: Sequence[str], budget: Budget
+) -> Iterator[tuple[Piece, float]]:
+    sources, moments = [], []
+    for column in columns:
+        budget.check_time()
+        yield column, 1 + undefined(column) + unlike(column)
+        if not any(column.values) or max(map(len, column.values)) > _LONGEST_CELL:
+            continue
+        if any(cell != cell.strip() for cell in (*column.values, *column.trial)):
+            column = column.then(-0.6, strip)
+        sources.append(column)
+        for piece in text_pieces(column, outputs):
+            gaps = 2 * ("" in piece.values)
+            if piece.total + gaps < 5 + min(map(len, filter(None, piece.values))):
+                yield piece, gaps + (piece is column) + undefined(piece) + unlike(piece)
+        readings = moment_sources(column)
+        moments += readings[:1]
+        yield from ((piece, 0) for piece in moment_pieces(readings, outputs))
+    for piece in number_pieces(sources, moments, outputs):
+        budget.check_time()
+        yield piece, 0
+
+
+def _formats(pieces: Sequence[Piece]) -> list[Piece]:
+    """Fields of one moment, with the constants between them, become one format."""
+    merged: list[Piece] = []
+    for piece in pieces:
+        between = merged[-1:] if merged and isinstance(merged[-1], Constant) else []
+        earlier = merged[-1 - len(between) :][:1] if len(merged) > len(between) else []
+        if (
+            earlier
+            and all(map(date_field, [*earlier, piece]))
+            and earlier[0].source is piece.source
+        ):
+            text = "".join(each.values[0] for each in between).replace("%", "%%")
+            pattern = earlier[0].arguments[0] + text + piece.arguments[0]
+            merged[-1 - len(between) :] = [piece.source.then(0, show_date, pattern)]
+        else:
+            merged.append(piece)
+    return merged
