@@ -40,12 +40,17 @@ def read_examples(lines: Sequence[str], type: Type | None = None) -> Rows:
     """A side holds Python literals if it does in every example, and otherwise plain text."""
     lefts, rights = zip(*map(_sides, lines), strict=True)
     parameters, result = ((), None) if type is None else signature(type)
-    inputs, outputs = [_literal(f"({left},)") for left in lefts], list(map(_literal, rights))
+    inputs = [_literal(f"({left},)") for left in lefts]
     if _NOT_LITERAL in inputs or parameters in [(STRING,), (CHAR,)]:
         inputs = [(_text(left),) for left in lefts]
-    if _NOT_LITERAL in outputs or result in (STRING, CHAR):
-        outputs = [_text(right) for right in rights]
+    outputs = read_column(rights, text=result in (STRING, CHAR))
     return [(*given, output) for given, output in zip(inputs, outputs, strict=True)]
+
+
+def read_column(cells: Sequence[str], text: bool = False) -> list[Any]:
+    """Python literals if every cell is one and `text` is not asked for; otherwise text."""
+    values = list(map(_literal, cells))
+    return list(map(_text, cells)) if text or _NOT_LITERAL in values else values
 
 
 def _is_file(word: str) -> bool:

@@ -174,7 +174,7 @@ def _shift_cost(shift: Fraction, step: Fraction, unit: Fraction, mode: Primitive
         return 1.5 if abs(shift) == step / 2 else 3.5
     into_bin = (shift > 0) == (mode in (numbers.round_down, numbers.round_inward))
     cost = 3.5 if not into_bin else 0.8 if abs(shift) in (step, step - unit, unit) else 2.5
-    return cost + 0.3 * (mode is numbers.round_inward)  # its bin around zero is twice as wide
+    return cost + 0.3 * (mode is not numbers.round_down)  # most bins hold their lower end
 
 
 def _plus(source: Piece, amount: Fraction, cost: float, derive: Any) -> Piece:
