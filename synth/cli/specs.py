@@ -14,7 +14,7 @@ from synth.solver.spec import Spec
 from synth.solver.specify import specify
 
 EXAMPLES = """examples:
-  {command} 'Ada Lovelace -> A. Lovelace' 'Alan Turing -> A. Turing'
+  {command} 'Ada Lovelace -> A. Lovelace' 'Grace Hopper -> G. Hopper'
   {command} '"abcde", 2 -> "de"' '"xyz", 1 -> "z"'
   {command} 'f [3, 1, 2] == [1, 2, 3] && f [2, 1] == [1, 2]'
   {command} examples.txt

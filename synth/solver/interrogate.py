@@ -71,7 +71,8 @@ class _Opaque(BaseException):
 @define
 class _Run:
     answers: list[bool]
-    asked: int = 0
+    asked: dict[tuple[int, int], tuple[bool, Any]] = field(factory=dict)
+    """The answers given. The values are held so that their ids stay theirs."""
     untested: set[int] = field(factory=set)
     called: int = 0
 
@@ -95,11 +96,13 @@ class _Run:
     def ask(self, result: _Result, value: Any) -> bool:
         if isinstance(value, _Result | _Comparison):
             raise _Opaque
-        if self.asked == len(self.answers):
-            raise _Asked((*result.arguments, value))
+        question = result.serial, id(value)  # `a and b` tests a False `a` twice
+        if question not in self.asked:
+            if len(self.asked) == len(self.answers):
+                raise _Asked((*result.arguments, value))
+            self.asked[question] = self.answers[len(self.asked)], value
         self.untested.discard(result.serial)
-        self.asked += 1
-        return self.answers[self.asked - 1]
+        return self.asked[question][0]
 
 
 @define(eq=False, repr=False)

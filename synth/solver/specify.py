@@ -12,8 +12,8 @@ from synth.errors import InputError
 from synth.files import StrPath
 from synth.lang.parse import parse_type
 from synth.lang.terms import Lit
-from synth.lang.types import DOUBLE, TCon, TVar, Type, parts, signature, variables
-from synth.lang.unify import match
+from synth.lang.types import DOUBLE, INT, TCon, TVar, Type, parts, signature, variables
+from synth.lang.unify import match, substitute
 from synth.lang.values import freeze, type_of
 from synth.library import Library
 from synth.solver.infer import Row, check_arity, conformed, infer, instantiate
@@ -57,10 +57,19 @@ def specify(
     check_arity([*banned, *bare], len(signature(base.type)[0]), f"{base.type} takes")
     return evolve(
         base,
+        type=_as_general_as(declared, base.type),
         examples=_distinct(base.examples),
         forbidden=_distinct([*base.forbidden, *_examples(banned, base.type)]),
         unlabelled=_distinct_inputs([*base.unlabelled, *(conformed(r, base.type) for r in bare)]),
     )
+
+
+def _as_general_as(declared: Type | None, instance: Type) -> Type:
+    """The search holds the values of a type variable as Ints, so only those variables can stay."""
+    bindings = None if declared is None else match(declared, instance)
+    if declared is None or bindings is None:
+        return instance
+    return substitute(declared, {name: type for name, type in bindings.items() if type != INT})
 
 
 def _from_rows(rows: list[Row], others: list[Row], declared: Type | None) -> Spec:
