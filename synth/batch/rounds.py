@@ -13,6 +13,7 @@ from synth.batch.workers import Workers
 from synth.formats.library import write_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
+from synth.lang.program import Program
 from synth.library import Library, parse
 
 
@@ -55,11 +56,13 @@ class Batch:
             self.results[job.task] = answer
             yield job.task, answer, False
 
-    def learned(self) -> Library:
-        """The base, taught every solution in the order of the tasks: the same after a resume."""
+    def solutions(self) -> list[Program]:
+        """In the order of the tasks, so that a resumed run learns the same."""
         found = (self.results[task] for task in self.tasks if task in self.results)
-        texts = [f"({each.program}) :: {each.type}" for each in found if each.program]
-        return self.base.learn([parse(text, self.base) for text in texts])
+        return [parse(f"({it.program}) :: {it.type}", self.base) for it in found if it.program]
+
+    def learned(self) -> Library:
+        return self.base.learn(self.solutions())
 
     def _finished(self, job: Job) -> Result | None:
         earlier = self.journal.of(digest(job.task))

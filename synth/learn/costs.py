@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from synth.component import Component
+from synth.formats.library import MAX_COST
 from synth.lang.terms import expand
 from synth.learn.tiling import Tiling, eta_cost
 
@@ -17,6 +18,7 @@ SMOOTHING = 3
 HALF_LIFE = 30
 """Programs after which a use of a skill counts half."""
 MIN_WEIGHT = 0.1
+BEST_LENGTH = 12
 SEATS = 10
 """Skills at each cost. Branching stays the same, however much is learned."""
 
@@ -28,8 +30,10 @@ def refit(lines: Sequence[Component], uses: Counter[Component]) -> list[Componen
     fitted = []
     for line, share in zip(lines, shares, strict=True):
         surprise = math.log((uses[line] + SMOOTHING) / (share * scale + SMOOTHING), ODDS)
-        step = (surprise < -0.5) - (surprise > 0.5)
-        fitted.append(evolve(line, cost=max(1, line.cost + step), uses=line.uses + uses[line]))
+        step = (surprise < -1) - (surprise > 0.5)  # unsolved tasks might have used it
+        fitted.append(
+            evolve(line, cost=min(max(1, line.cost + step), MAX_COST), uses=line.uses + uses[line])
+        )
     return fitted
 
 
@@ -38,20 +42,20 @@ def aged(skill: Component, programs: int, uses: int) -> Component:
     return evolve(skill, uses=skill.uses + uses, weight=round(weight, 4))
 
 
-def ranked(skills: Iterable[Component], base: Tiling) -> list[tuple[Component, int]]:
-    """The most promising first, each with the cost of writing it out from `base`."""
-    priced = [
-        (line, base.cover(expand(line.term), line.scheme.type).cost - eta_cost(line.scheme.type))
-        for line in skills
-    ]
-    # A longer skill saves more on each use, but fits fewer tasks.
-    return sorted(
-        priced, key=lambda each: -(each[0].weight or 0) * math.log(min(max(each[1], 1), 8))
-    )
+def written_out(skill: Component, tiling: Tiling) -> int:
+    """What a call of it costs without it, the arguments aside."""
+    type = skill.scheme.type
+    return tiling.cover(expand(skill.term), type).cost - eta_cost(type)
 
 
-def seated(skill: Component, rank: int, written_out: int) -> Component | None:
+def promise(skill: Component, tiling: Tiling) -> float:
+    """A longer skill saves more on each use, but fits fewer tasks."""
+    length = max(written_out(skill, tiling), 1)
+    return (skill.weight or 0) * math.log(length) * min(1, BEST_LENGTH / length)
+
+
+def seated(skill: Component, rank: int, tiling: Tiling) -> Component | None:
     """At the cost that its rank earns, or None if that is no saving or it has long been idle."""
     cost = 1 + rank // SEATS
-    pays = cost < written_out and (skill.weight or 0) >= MIN_WEIGHT
+    pays = (skill.weight or 0) >= MIN_WEIGHT and cost < written_out(skill, tiling)
     return evolve(skill, cost=cost) if pays else None

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from attrs import evolve
 
 from synth.component import Component, definitions
 from synth.errors import InputError
 from synth.lang.program import Program
-from synth.lang.terms import Ref, Term, eta_reduce, expand
+from synth.lang.terms import Ref, Skill, Term, eta_reduce, expand
 from synth.lang.typed import annotate
 from synth.lang.types import Type
-from synth.learn.abstraction import compress
+from synth.learn.abstraction import compress, size
 from synth.learn.behaviours import Behaviours
-from synth.learn.costs import aged, ranked, refit, seated
+from synth.learn.costs import aged, promise, refit, seated
+from synth.learn.numbers import plain, shared_numbers
 from synth.learn.skills import make_skill
 from synth.learn.subexpressions import subexpressions
 from synth.learn.tiling import Tiling
@@ -22,45 +24,63 @@ from synth.names import unused_name
 
 PART_WEIGHT = 0.4
 """A part of a program, against the whole. Parts that recur are found as abstractions."""
+MAX_SIZE = 200
+"""Leaves of a skill when expanded. Without a limit they could double with each generation."""
 
 
 def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Library:
     for program in programs:
         if not isinstance(program, Program):
             raise InputError(f"learn takes programs, not {program!r}: see synth.parse")
-    corpus = [Program(eta_reduce(expand(each.term)), each.type, each.cost) for each in programs]
+    corpus = [Program(plain(each.term, each.type), each.type, each.cost) for each in programs]
+    library |= Library(shared_numbers(corpus, library))
     folding = Tiling(library.components, fold=True)
     covers = [folding.cover(each.term, each.type) for each in corpus]
     uses = Counter(line for cover in covers for line in cover.used)
+    rewritten = [Program(c.term, p.type, c.cost) for c, p in zip(covers, corpus, strict=True)]
 
-    given = [line for line in library.components if line.weight is None]
+    given = refit([line for line in library.components if line.weight is None], uses)
     learned = [line for line in library.components if line.weight is not None]
     old = [aged(line, len(corpus), uses[line]) for line in learned]
-    rewritten = [Program(c.term, p.type, c.cost) for c, p in zip(covers, corpus, strict=True)]
-    found = [*_abstractions(rewritten, max_skills), *_parts(corpus)]
-
-    behaviours = Behaviours(library.components)
+    new = [*_abstractions(rewritten, max_skills), *_parts(corpus)]
     taken = {*library.names, *(each.name for each in definitions(each.term for each in corpus))}
-    skills: list[Component] = []
-    for line, written_out in ranked(found + old, Tiling(given)):
-        placed = seated(line, len(skills), written_out) if len(skills) < max_skills else None
-        if placed and any(line is each for each in old):
-            skills.append(placed)
-        elif placed and placed.skill and behaviours.admit(placed.skill.term, placed.scheme):
-            skill = evolve(placed.skill, name=unused_name(placed.skill.name, taken))
-            skills.append(evolve(placed, term=Ref(skill)))
-            taken.add(skill.name)
-    return Library(refit(given, uses) + skills)
+    return Library([*given, *islice(_chosen(given, old, new, taken), max_skills)])
+
+
+def _chosen(
+    given: list[Component], old: list[Component], new: list[Component], taken: set[str]
+) -> Iterator[Component]:
+    """The most promising first. Each must still pay when those before it are at hand."""
+    behaviours, rank = Behaviours(given + old), 0
+    tiling, folding = Tiling(given, fold=True), Tiling((), fold=True)
+    candidates = [(line, False) for line in old] + [(line, True) for line in new]
+    for candidate, is_new in sorted(candidates, key=lambda each: -promise(each[0], tiling)):
+        line = seated(candidate, rank, tiling)
+        if line is None or line.skill is None:
+            continue
+        if is_new:
+            if size(line.skill.term) > MAX_SIZE or not behaviours.admit(
+                line.skill.term, line.scheme
+            ):
+                continue
+            taken.add(name := unused_name(line.skill.name, taken))
+            term = eta_reduce(folding.cover(line.skill.term, line.scheme.type).term)
+            line = evolve(line, term=Ref(Skill(name, term, line.scheme)))
+        tiling.add(line)
+        folding.add(line)
+        rank += 1
+        yield line
 
 
 def _abstractions(corpus: Sequence[Program], count: int) -> Iterator[Component]:
     compression = compress(corpus, count)
     users = [annotate(each.term, each.type) for each in compression.programs]
     users += [annotate(skill.term) for skill in compression.skills]
-    references = [node for user in users for node in user.walk() if isinstance(node.term, Ref)]
+    references = [[node for node in user.walk() if isinstance(node.term, Ref)] for user in users]
     for skill in compression.skills:
-        types = [node.type for node in references if node.term == Ref(skill)]
-        yield _candidate(expand(skill.term), types, len(types))
+        uses = [[node.type for node in nodes if node.term == Ref(skill)] for nodes in references]
+        types = [type for each in uses for type in each]
+        yield _candidate(expand(skill.term), types, sum(map(bool, uses)))
 
 
 def _parts(corpus: Sequence[Program]) -> Iterator[Component]:
@@ -75,6 +95,5 @@ def _parts(corpus: Sequence[Program]) -> Iterator[Component]:
 
 
 def _candidate(term: Term, uses: Sequence[Type], weight: float) -> Component:
-    """Skills are stored expanded, so that retiring one never affects another."""
     skill = make_skill(term, (), uses)
     return Component(Ref(skill), skill.scheme, 1, len(uses), float(weight))

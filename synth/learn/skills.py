@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref, Skill, Term, eta_reduce, subterms
 from synth.lang.typed import annotate
-from synth.lang.types import Scheme, Type, signature, variables
+from synth.lang.types import Scheme, TVar, Type, signature, variables
 from synth.lang.unify import match, name_unknowns, substitute
 from synth.names import unused_name
 
@@ -35,10 +35,15 @@ def _most_general(term: Term) -> Scheme:
 
 
 def _narrowed(scheme: Scheme, uses: Sequence[Type]) -> Scheme:
-    """Search must guess a variable that the result leaves open, so fix it where all uses agree."""
+    """Fixes, where all uses agree, the variables that multiply a search.
+
+    One that the result leaves open must be guessed; a result that is one fits every goal.
+    """
+    result = signature(scheme.type)[1]
+    harmless = () if isinstance(result, TVar) else variables(result)
     seen = [bindings for use in uses if (bindings := match(scheme.type, use)) is not None]
     fixed = {}
-    for name in set(variables(scheme.type)) - set(variables(signature(scheme.type)[1])):
+    for name in set(variables(scheme.type)) - set(harmless):
         types = {bindings[name] for bindings in seen}
         if len(types) == 1 and not variables(only := types.pop()):
             fixed[name] = only

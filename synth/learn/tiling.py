@@ -55,15 +55,19 @@ class Tiling:
 
     def __init__(self, components: Iterable[Component], fold: bool = False) -> None:
         self._tiles: dict[Term | None, list[_Tile]] = defaultdict(list)
+        self._fold = fold
         for component in components:
-            skill = component.skill if fold else None
-            unfolded = [skill.term, expand(skill.term)] if skill else []
-            for body in dict.fromkeys([component.term, *unfolded]):
-                body, arity = eta_reduce(body), 0
-                while isinstance(body, Lam):
-                    body, arity = body.body, arity + 1
-                if not isinstance(body, Var) and all(mentions(body, i) for i in range(arity)):
-                    self._tiles[_head(body)].append(_Tile(component, arity, body))
+            self.add(component)
+
+    def add(self, component: Component) -> None:
+        skill = component.skill if self._fold else None
+        unfolded = [skill.term, expand(skill.term)] if skill else []
+        for body in dict.fromkeys([component.term, *unfolded]):
+            body, arity = eta_reduce(body), 0
+            while isinstance(body, Lam):
+                body, arity = body.body, arity + 1
+            if not isinstance(body, Var) and all(mentions(body, i) for i in range(arity)):
+                self._tiles[_head(body)].append(_Tile(component, arity, body))
 
     def cover(self, term: Term, type: Type | None = None) -> Cover:
         # Reducing exposes partial applications, but can take a line's last argument away.
