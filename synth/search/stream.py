@@ -121,7 +121,7 @@ class Stream:
             given, finished, effort = 0, False, 2**12
             while not finished:
                 if self.max_cost is not None or cost - last_cost <= BARREN_LEVELS:
-                    effort *= 4
+                    effort = min(4 * effort, 2**22)
                 elif self.bank.memo.work - last_work > BARREN_WORK:
                     self.ending = "barren"
                     return
