@@ -68,6 +68,8 @@ class Role(Enum):
     PLUS = auto()
     MINUS = auto()
     TIMES = auto()
+    LESS = auto()
+    EQUAL = auto()
     AND = auto()
     OR = auto()
     BRANCH = auto()

@@ -63,7 +63,31 @@ def scanned(output, xs):
     return zipped(output[1:], output, xs)
 
 
+def is_empty(start, output):
+    return len(start) == 0
+
+
+def kept_from_the_right(output, start, xs):
+    """A fold that conses some of the items onto nothing has the output's suffixes as its states."""
+    calls, left = [], len(output)
+    for x in reversed(xs):
+        state = output[left:]
+        left -= left > 0 and output[left - 1] == x
+        calls.append(((x, state), [output[left:]]))
+    return calls
+
+
+def found_at(output, xs):
+    return [((x,), [i in output]) for i, x in enumerate(xs)]
+
+
+def is_indexed_by(xs, output):
+    return all(0 <= i < len(xs) for i in output) and sorted(output) == output
+
+
 INVERSES = [
+    (folds.foldr, Calls(kept_from_the_right, {1: is_empty, 2: fits.covers})),
+    (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),
     (folds.zip_with, Calls(zipped, {1: fits.no_shorter, 2: fits.as_long})),

@@ -20,14 +20,8 @@ def dividends(quotient, divisor):
     return range(quotient * divisor, (quotient + 1) * divisor) if divisor > 1 else []
 
 
-def above(holds, x):
-    """The y for which `x < y` is `holds`."""
-    return (at_least(x + 1) if holds else at_most(x)) if isinstance(x, int) else []
-
-
-def below(holds, y):
-    """The x for which `x < y` is `holds`."""
-    return (at_most(y - 1) if holds else at_least(y)) if isinstance(y, int) else []
+def no_less(holds, x):
+    return (at_least(x) if holds else at_most(x - 1)) if isinstance(x, int) else []
 
 
 def bounds(output):
@@ -60,12 +54,11 @@ INVERSES = [
     (logic.choose, Role.BRANCH),
     (logic.both, Role.AND),
     (logic.at_least_one, Role.OR),
+    (logic.less, Role.LESS),
+    (logic.equal, Role.EQUAL),
     (logic.not_, undo(lambda output: [not output])),
     (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
-    (logic.less, undo(above, {0: None})),
-    (logic.less, undo(below, {1: None})),
-    (logic.at_most, undo(lambda holds, x: below(not holds, x), {0: None})),
-    (logic.at_most, undo(lambda holds, y: above(not holds, y), {1: None})),
+    (logic.at_most, undo(no_less, {0: None})),
     (records.just, contents(Just)),
     (records.left, contents(Left)),
     (records.right, contents(Right)),

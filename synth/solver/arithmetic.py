@@ -1,4 +1,4 @@
-"""Binary operators on numbers and truth values, for which whole tables can be searched at once."""
+"""Sums and straight lines, for which whole tables of numbers can be searched at once."""
 
 from __future__ import annotations
 
@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverse import Role
-from synth.lang.terms import Lit
-from synth.lang.types import BOOL, INT
+from synth.lang.types import INT
 from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Node, Row, cheaper
 from synth.solver.goal import Goal
-from synth.solver.inversion import complete
-from synth.solver.literals import price
-from synth.solver.move import Attempt, Move, ranked
+from synth.solver.literals import number
+from synth.solver.move import Move
 from synth.solver.rulebook import Use
 from synth.solver.table import fingerprints
 
@@ -89,9 +87,6 @@ def _fit_line(scope: Scope, times: Use, goal: Goal, fuel: float, bound: float) -
 
 
 def _line(scope: Scope, times: Use, row: Row, slope: int, offset: int) -> Derivation | None:
-    def number(value: int) -> Derivation:
-        return Node.of(Lit(value, INT), price(value, INT))
-
     def scaled(factor: int) -> Derivation:
         return row if factor == 1 else Node.of(times.head, times.cost, number(factor), row)
 
@@ -103,25 +98,3 @@ def _line(scope: Scope, times: Use, row: Row, slope: int, offset: int) -> Deriva
     if minus and offset < 0:
         return Node.of(minus.head, minus.cost, scaled(slope), number(-offset))
     return plus and Node.of(plus.head, plus.cost, scaled(slope), number(offset))
-
-
-def connectives(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
-    """Take a first operand that settles many columns and spoils none; the rest is a new goal."""
-    decisive = use.inverse is Role.OR
-    columns = list(goal.exact)
-    wanted = np.array([goal.exact[column] == decisive for column in columns])
-    if fuel < 10 or not goal.is_exact or wanted.sum() < 2:
-        return iter(())
-    table = scope.table(BOOL, bound - 3)
-    keys = table.keys[columns, : int(fuel * ROWS_PER_STEP)]
-    scope.meter.spend(2 + keys.size / 10_000)
-    settled = (keys[wanted] == decisive).sum(axis=0)
-    harmless = (keys[~wanted] == (not decisive)).all(axis=0) & (keys != FAILED).all(axis=0)
-    rows = np.flatnonzero(harmless & (settled > 0) & (settled < wanted.sum()))
-    rows = table.distinct(rows[table.costs[rows] < bound - use.cost - 2], columns)
-    rows = rows[np.argsort((table.costs[rows] + use.cost) / settled[rows], kind="stable")]
-    attempts: list[Attempt] = []
-    for row in rows[: int(fuel / 10)]:
-        rest = goal.on(c for c, key in zip(columns, keys[:, row], strict=True) if key != decisive)
-        attempts.append(partial(complete, scope, use, {0: Row.of(table, row, columns)}, {1: rest}))
-    return ranked(1, attempts)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
 LEAST_FUEL = 25
+HEAD_START = 40
 SPLIT_WORD = 1.5
 """The price of a cut between two letters or two digits."""
 
@@ -85,24 +86,27 @@ class _Graph:
         # What an item still to be explained is expected to cost. It overestimates, for haste.
         items = sum(self.end) / len(self.end)
         self.rate = min(5.0, (10 + 1.2 * items) / items) / len(self.end)
-        self.queue: list[tuple[float, int, _Edge]] = []
+        self.queues: tuple[list[tuple[float, int, _Edge]], ...] = ([], [])
+        """Easy edges and hard ones."""
         self.order = count()
 
     def search(self) -> Derivation | None:
         meter, best, failures = self.scope.meter, None, 0
-        stop_at = meter.steps + self.fuel
         reached: dict[Place, float] = {}
         self._expand(_Path(0, (0,) * len(self.end), ()))
-        while self.queue and meter.steps < stop_at:
-            edge = heapq.heappop(self.queue)[-1]
-            path, stop, joint, piece, hard = edge
+        # Easy edges get a head start; then the two kinds share the fuel.
+        spent = [-HEAD_START, 0.0]
+        while any(self.queues) and sum(spent) < self.fuel:
+            hard = not self.queues[0] or (bool(self.queues[1]) and spent[1] < 2 * spent[0])
+            edge, steps = heapq.heappop(self.queues[hard])[-1], meter.steps
+            path, stop, joint, piece, _ = edge
             price = self._price(edge)
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
             spare = ceiling - path.cost - price
             if piece is None:
                 piece = self._solve(edge, self.fuel / (3 + failures) if hard else 0, spare)
                 if piece is not None:
-                    self._push(edge._replace(piece=piece))
+                    self._push(edge._replace(piece=piece, hard=False))
                 elif hard:
                     failures += 1
                 else:
@@ -113,6 +117,7 @@ class _Graph:
             elif piece.cost < spare and joint is not None:
                 reached[stop] = path.cost + price + piece.cost
                 self._expand(_Path(reached[stop], stop, (*path.links, (joint, price, piece))))
+            spent[hard] += meter.steps - steps
         return best
 
     def _price(self, edge: _Edge) -> float:
@@ -132,7 +137,7 @@ class _Graph:
         guess = self.hope if edge.hard else 3
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
         left = sum(self.end) - sum(edge.stop)
-        heapq.heappush(self.queue, (cost + self.rate * left, next(self.order), edge))
+        heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
 
     def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)

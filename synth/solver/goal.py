@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from primitives.inverse import ANYTHING, Allowed, Except
-from primitives.values import FAIL
+from primitives.values import FAIL, INT_LIMIT
 from synth.lang.types import Type
 
 
@@ -59,16 +59,30 @@ def allows(allowed: Allowed, value: Any) -> bool:
     return value is not FAIL and value in allowed
 
 
+def roundest(low: int, high: int) -> int:
+    """The number from `low` to `high` that a person is likeliest to have chosen."""
+    if low <= 0 <= high:
+        return 0
+    if high < 0:
+        return -roundest(-high, -low)
+    middle = (low + high) // 2
+    for zeros in range(len(str(middle)), 0, -1):
+        for step in (10**zeros, 10**zeros // 2):
+            if low <= (rounded := (middle + step // 2) // step * step) <= high:
+                return rounded
+    return middle
+
+
 def common(alloweds: Sequence[Allowed]) -> list[Any]:
-    """Values that all of `alloweds` allow; of a range, only the simplest few."""
+    """Values that all of `alloweds` allow; of a range, only the simplest."""
     listed = [each for each in alloweds if isinstance(each, list)]
     ranges = [each for each in alloweds if isinstance(each, range)]
     if listed:
         candidates = min(listed, key=len)
     elif ranges:
         low, high = max(each.start for each in ranges), min(each.stop for each in ranges) - 1
-        nearest = min(max(low, 0), high)
-        candidates = [nearest, -(-nearest // 10) * 10]
+        bounded = high - low < INT_LIMIT // 2
+        candidates = [roundest(low, high) if bounded and low <= high else min(max(low, 0), high)]
     else:
         return []
     return [value for value in candidates if all(allows(each, value) for each in alloweds)]

@@ -92,7 +92,11 @@ def _invert(function: Callable[..., Any], output: Any, known: Sequence[Any]) -> 
 def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Allowed, ...] | None:
     """What the unknown arguments may be on one column."""
     pooled: list[Any] = []
-    for output in _outputs(allowed):
+    outputs = _outputs(allowed)
+    if not (isinstance(allowed, list) and len(allowed) == 1):  # or the bank has sifted already
+        for (_, fits), value in zip(sorted(inverse.given.items()), known, strict=True):
+            outputs = [each for each in outputs if fits is None or _invert(fits, value, [each])]
+    for output in outputs:
         arguments = _invert(inverse.function, output, known)
         if arguments is None or [] in arguments:
             continue
@@ -161,32 +165,33 @@ def function_moves(
 ) -> Iterator[Move]:
     """Solve for a function argument as a smaller problem, with examples of its own."""
     if scope.depth >= DEEPEST_LAMBDA or fuel < 2 * FUEL_FOR_A_BANK or not goal.is_exact:
-        return iter(())
+        return
     options: list[tuple[float, Attempt]] = []
     for guess in guesses(scope, use, calls.given, goal, fuel / 5, bound):
         values = [row.table.values(row.row) for row in guess.values()]
         alone: Examples = []
         in_context: Examples = []
+        occasions = 0
         scope.meter.spend(0.3 * len(goal.exact))
         for column, output in goal.exact.items():
             examples = _invert(calls.function, output, [each[column] for each in values])
             if examples is None:
                 break
             alone += examples
+            occasions += len({repr(inputs) for inputs, _ in examples})
             in_context += [(scope.inputs[column] + inputs, allowed) for inputs, allowed in examples]
         else:
             cost = sum(row.cost for row in guess.values())
             for outer, examples in (((), alone), (scope.arguments, in_context)):
                 merged = _merge(examples)
                 if merged and not _changes_nothing(merged):
-                    # Items that recur with the same result are evidence for this guess.
-                    support = math.log2(1 + len(examples) - len(merged))
+                    # Items that recur across examples with the same result bear the guess out.
+                    support = math.log2(1 + max(0, occasions - len(merged)))
                     attempt = partial(_solve_function, scope, use, guess, outer, merged)
-                    options.append((cost + bool(outer) - min(support, 3), attempt))
+                    options.append((cost + bool(outer) / 2 - min(support, 3) / 2, attempt))
     options.sort(key=lambda option: option[0])
-    chosen = options[: int(math.sqrt(fuel / FUEL_FOR_A_BANK))]
-    weight = 3 / use.cost / len(calls.given) * min(1, 2 ** (3 - chosen[0][0])) if chosen else 0
-    return ranked(weight, [attempt for _, attempt in chosen])
+    for place, (rank, attempt) in enumerate(options[: int(math.sqrt(fuel / FUEL_FOR_A_BANK))], 1):
+        yield Move(10 / (use.cost * place * 1.6**rank), attempt)
 
 
 def _merge(examples: Examples) -> Examples | None:

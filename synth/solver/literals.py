@@ -33,6 +33,10 @@ def price(value: Any, type: Type) -> float:
     return 1 + min(letters, 3) + 0.5 * (len(value) - min(letters, 3))
 
 
+def number(value: int) -> Derivation:
+    return Node.of(Lit(value, INT), price(value, INT))
+
+
 def constant(goal: Goal) -> Derivation | None:
     """The cheapest literal that meets the goal, if there is one."""
     if goal.type not in (INT, STRING, CHAR, DOUBLE):

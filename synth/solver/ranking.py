@@ -103,11 +103,11 @@ class Ranking:
             layouts
         ) ** 2
 
-    @cached_property
-    def evidence(self) -> float:
-        """Roughly what it would cost to list the outputs, on the scale of description lengths."""
-        outputs = {repr(example.output): example.output for example in self.spec.examples[:200]}
-        return sum(map(_size, outputs.values())) + len(self.spec.examples) / 3
+
+def evidence(outputs: Iterable[Any]) -> float:
+    """Roughly what it would cost to list the outputs, on the scale of description lengths."""
+    listed = list(islice(outputs, 200))
+    return sum(map(_size, {repr(each): each for each in listed}.values())) + len(listed) / 3
 
 
 def _size(value: Any) -> float:

@@ -17,7 +17,7 @@ from primitives.values import FAIL
 from synth.lang.types import Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
-from synth.solver import arithmetic, cases, concatenation, inversion, stones
+from synth.solver import arithmetic, cases, concatenation, connectives, inversion, stones
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.literals import constant
@@ -90,7 +90,7 @@ class Scope:
     def fund(self, fuel: float) -> None:
         """Let each table grow for about as long as `fuel` lasts in deduction."""
         self._allowance = max(
-            self._allowance, int(fuel * CANDIDATES_PER_STEP * 8 / (8 + len(self.inputs)))
+            self._allowance, int(fuel * CANDIDATES_PER_STEP * 16 / (16 + len(self.inputs)))
         )
 
     def table(self, type: Type, bound: float) -> Table:
@@ -180,7 +180,7 @@ class Scope:
             found = attempt(fuel * weight / total, bound())
             if found is not None:
                 yield found
-        branch = self.use(Role.BRANCH, goal.type) if skip is None else None
+        branch = self.use(Role.BRANCH, goal.type) if skip is None or cases.is_choice(goal) else None
         if branch is not None:
             yield from cases.split(self, branch, goal, fuel / 2, bound)
 
@@ -200,5 +200,7 @@ class Scope:
                     yield from arithmetic.sums(self, use, goal, fuel)
                 case Role.TIMES:
                     yield from arithmetic.lines(self, use, goal)
+                case Role.LESS:
+                    yield from connectives.comparisons(self, use, goal)
                 case Role.AND | Role.OR:
-                    yield from arithmetic.connectives(self, use, goal, fuel, bound)
+                    yield from connectives.moves(self, use, goal, fuel)

@@ -18,7 +18,7 @@ from synth.solver.focus import Focus
 from synth.solver.literals import constant, harvest
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.outcome import NotFound, Reason
-from synth.solver.ranking import Ranking
+from synth.solver.ranking import Ranking, evidence
 from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
 from synth.solver.spec import Spec
 from synth.solver.table import Table
@@ -66,11 +66,13 @@ class Search:
         harvested = harvest(spec, library) if literals else None
         prepare(library)
         # The bank starts from the leanest of these, and moves on if that yields nothing.
-        stages = [tailored(library, spec.type) if literals else library, library]
-        stages = [*map(without_branches, stages), library] if spec.examples else stages
-        first, *self._stages = dict.fromkeys(stages)
-        self._setting = Setting(library, first, harvested, self._meter, seed)
+        stages = [
+            (each, without_branches(each) if spec.examples else each)
+            for each in (tailored(library, spec.type) if literals else library, library)
+        ]
+        first, *self._stages = dict.fromkeys([*stages, (library, library)])
         self._is_lean = stages[0] != stages[1]
+        self._setting = Setting(*first, harvested, self._meter, seed)
         self._ranking = Ranking(spec)
         self._focus = Focus(spec, self._ranking, library, seed)
         self._answers: dict[Term, Answer | None] = {}
@@ -159,7 +161,10 @@ class Search:
         try:
             while self._best is not None:
                 room = self._best.score - self._reach - 1
-                doubt = min(1, self._best.score / max(self._ranking.evidence, 1))
+                doubt = min(
+                    1,
+                    self._best.score / max(evidence(each.output for each in self.spec.examples), 1),
+                )
                 patience = CANDIDATES_PER_STEP * 30 * min(room, 12) * 2 ** (4 * doubt)
                 limit = first + int(patience + first * min(room, 4) / 4)
                 if room <= 0.5 or meter.tried >= limit:
@@ -192,7 +197,8 @@ class Search:
         )
         overdue = self._fuel > WIDENING_FUEL and self._best is None and self._is_lean
         if self._stages and (spent or overdue):
-            self._setting = evolve(self._setting, enumerated=self._stages.pop(0))
+            library, enumerated = self._stages.pop(0)
+            self._setting = evolve(self._setting, library=library, enumerated=enumerated)
             self._is_lean = False
             self._open()
             return True

@@ -11,6 +11,7 @@ from synth.library import Component, Library
 from synth.solver.rulebook import declarations, instances, universe_of
 
 _EVERYDAY = {"->", "[]", "Int", "Bool"}
+SMALL = 30
 RARE = 3
 """A higher-order line of this cost or more is tried at few types."""
 
@@ -53,4 +54,7 @@ def tailored(library: Library, type: Type) -> Library:
 @lru_cache(maxsize=64)
 def without_branches(library: Library) -> Library:
     """Conditionals would swamp the bank, and case splitting finds them sooner."""
+    parameters = (each for line in library.components for each in signature(line.scheme.type)[0])
+    if len(library) <= SMALL and any(map(is_function, parameters)):
+        return library  # it has few ways to work but by branching inside a fold
     return Library(each for each in library.components if Role.BRANCH not in declarations(each))
