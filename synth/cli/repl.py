@@ -1,0 +1,35 @@
+"""`synth repl`: a prompt for predicates, types and expressions."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from synth.cli.options import add_library_options, library_from
+from synth.cli.specs import positive
+from synth.library import shipped_names
+from synth.repl.session import Session
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add_library_options(parser)
+    add("--timeout", type=positive(float), default=10, metavar="S", help="seconds (default 10)")
+    add("--history", type=Path, metavar="FILE", help="keep the typed lines here")
+
+
+def run(options: Namespace) -> int:
+    source = None if options.library in shipped_names() else options.library
+    session = Session(library_from(options), options.timeout, source)
+    if sys.stdin.isatty():
+        from synth.repl.terminal import converse
+
+        converse(session, options.history or user_state_path("magicsynth") / "history")
+        return 0
+    status = 0
+    for line in sys.stdin.buffer:
+        status = max(status, session.enter(line.decode("utf-8-sig", "replace").rstrip()))
+        if session.finished:
+            break
+    return status

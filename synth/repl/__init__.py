@@ -1,0 +1,1 @@
+"""The interactive prompt: `session` does the work, and `terminal` reads the lines."""

@@ -1,0 +1,202 @@
+"""What each line typed at the prompt does."""
+
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import Console
+from rich.syntax import Syntax
+from rich.text import Text
+
+import synth
+from synth.component import redirect
+from synth.errors import Failure, InputError, nearest
+from synth.lang.program import Program
+from synth.lang.show import show_value
+from synth.lang.terms import Definition, Ref, Skill, Term
+from synth.lang.types import Scheme, is_function, show_scheme, signature
+from synth.library import Library
+from synth.query import Query, read_query, show_result
+from synth.repl.listing import Listing
+from synth.search.budget import Stopped
+from synth.solver.exemplify import differences
+from synth.solver.outcome import NotFound
+from synth.solver.spec import Spec
+
+ANSWERS_A_PAGE = 3
+PROGRAMS_A_PAGE = 10
+
+FORMS = {
+    'f "abcde" 2 == "de"': "a predicate: programs that meet it",
+    "ab cd -> cd; x y -> y": "examples, with ; between them: the same",
+    "[a] -> [a]": "a type: its programs, cheapest first",
+    "map (* 2) [1 .. 4]": "an expression: its value and type",
+    'it "abc", it2 "abc"': "in an expression, the first and second program listed",
+}
+COMMANDS = {
+    ":more": ("[N]", "list N more programs"),
+    ":exemplify": ("", "show inputs on which the answers differ"),
+    ":python": ("[N]", "print program N as Python (default 1)"),
+    ":learn": ("[N]", "add what program N teaches to the library (default 1)"),
+    ":save": ("FILE", "write the library, for --library"),
+    ":timeout": ("[S]", "show or set the seconds that a search may take"),
+    ":help": ("", "show this"),
+    ":quit": ("", "leave, as Ctrl-D does; Ctrl-C ends only the search"),
+}
+
+
+class Session:
+    def __init__(self, library: Library, timeout: float, source: str | None = None) -> None:
+        """`source` is the file that the library came from, which `:save` may replace."""
+        self.library = library
+        self.timeout = timeout
+        self.unsaved = False
+        self.finished = False
+        self._replaceable = {Path(source).resolve()} if source else set()
+        self._listing = Listing(tuple, 1)
+        self._spec: Spec | None = None
+        self._out = Console(soft_wrap=True)
+        self._notes = Console(soft_wrap=True, stderr=True)
+
+    def enter(self, line: str) -> int:
+        """Carry out a line. The result is the exit status that a command would have."""
+        try:
+            if line.lstrip().startswith(":"):
+                word, _, argument = line.strip().partition(" ")
+                self._command(word)(argument.strip())
+            elif line.strip():
+                self._ask(self._read(line))
+        except InputError as error:
+            self.note(f"error: {error}", "red")
+            return 2
+        except (NotFound, Stopped, Failure) as error:
+            self.note(str(error), "yellow")
+            return 1
+        return 0
+
+    def note(self, text: str, style: str = "dim") -> None:
+        self._notes.print(Text(text, style))
+
+    def _command(self, word: str) -> Callable[[str], None]:
+        matches = [name for name in COMMANDS if name.startswith(word.lower())]
+        if len(matches) != 1:
+            hint = nearest(word, COMMANDS) or "; :help lists them"
+            raise InputError(f"there is no command {word}{hint}")
+        method: Callable[[str], None] = getattr(self, matches[0].replace(":", "_"))
+        return method
+
+    def _read(self, line: str) -> Query:
+        """`it` and `it2` are replaced by their programs, since the next query renumbers them."""
+        listed: dict[Definition, Term] = {}
+        for name, digits in set(re.findall(r"\b(it([1-9]\d{0,5})?)\b", line)):
+            if int(digits or 1) <= len(self._listing.programs):
+                program = self._listing.pick(int(digits or 1))
+                listed[Skill(name, program.term, Scheme(program.type))] = program.term
+        names = {each.name: (each,) for each in listed} | dict(self.library.names)
+        query = read_query(line, self.library, names)
+        if not isinstance(query, Program):
+            return query
+        term = redirect(query.term, lambda each: listed.get(each, Ref(each)))
+        return Program(term, query.type, query.cost)
+
+    def _ask(self, query: Query) -> None:
+        if isinstance(query, Program):
+            self._evaluate(query)
+            return
+        if isinstance(query, Spec):
+            self._out.print(Text(f"f :: {query.type}", "cyan"))
+            self._spec = query
+            self._listing = Listing(
+                lambda: synth.solutions(query, library=self.library, timeout=self.timeout),
+                ANSWERS_A_PAGE,
+            )
+        else:
+            self._spec = None
+            self._listing = Listing(lambda: synth.enumerate(query, self.library), PROGRAMS_A_PAGE)
+        self._more("")
+
+    def _evaluate(self, program: Program) -> None:
+        """A function becomes program 1. A value leaves the list alone, so `it` can be retried."""
+        if is_function(program.type):
+            self._spec, self._listing = None, Listing(tuple, 1)
+            self._listing.programs.append(program)
+        text = str(program) if is_function(program.type) else show_result(program)
+        self._out.print(_coloured(text, "haskell") + Text(f" :: {program.type}", "cyan"))
+
+    def _more(self, argument: str) -> None:
+        listing = self._listing
+        count, before = _number(argument, listing.page), len(listing.programs)
+        for program in listing.more(count):
+            number = Text(f"{len(listing.programs):>3}  ", "dim")
+            self._out.print(Text.assemble(number, _coloured(str(program), "haskell")))
+        if len(listing.programs) < before + count:
+            self.note("no more were found" if listing.programs else "no program was found")
+
+    def _exemplify(self, _: str) -> None:
+        spec, programs = self._spec, self._listing.programs
+        if spec is None or len(programs) < 2:
+            raise InputError(":exemplify needs two answers to a predicate or to examples")
+        found = differences(programs, like=[example.inputs for example in spec.examples])
+        for difference in found:
+            self._out.print(_coloured(spec.show_call(difference.inputs), "haskell"))
+            for number, output in enumerate(difference.outputs, 1):
+                shown = _coloured(show_value(output, signature(spec.type)[1]), "haskell")
+                self._out.print(Text.assemble((f"{number:>3}  ", "dim"), shown))
+        if not found:
+            self.note("they agree on every input that was tried")
+
+    def _python(self, argument: str) -> None:
+        program = self._listing.pick(_number(argument, 1))
+        self._out.print(_coloured(program.to_python(), "python"))
+
+    def _learn(self, argument: str) -> None:
+        known = set(self.library.skills)
+        self.library = self.library.learn([self._listing.pick(_number(argument, 1))])
+        self.unsaved = True
+        gained = [skill for skill in self.library.skills if skill not in known]
+        for skill in gained:
+            body = Program(skill.term, skill.scheme.type, 0)
+            type = Text(f" :: {show_scheme(skill.scheme)}", "cyan")
+            self._out.print(_coloured(f"{skill.name} = {body}", "haskell") + type)
+        learned = f"{len(gained)} new skill{'s' * (len(gained) != 1)}"
+        self.note(f"{learned}, and refitted costs; :save FILE keeps them")
+
+    def _save(self, argument: str) -> None:
+        if not argument:
+            raise InputError(":save needs the name of a file, as in :save mine.lib")
+        path = Path(argument.strip("\"'")).expanduser()
+        if path.exists() and path.resolve() not in self._replaceable:
+            raise InputError(f"{path} exists, and is not this session's library: choose a new name")
+        self.library.save(path)
+        self._replaceable.add(path.resolve())
+        self.unsaved = False
+        self.note(f"saved; start with --library {path} to use it")
+
+    def _timeout(self, argument: str) -> None:
+        if argument:
+            if not re.fullmatch(r"\d*\.?\d+", argument) or not 0 < float(argument) < math.inf:
+                raise InputError(f"expected a positive number of seconds, not {argument!r}")
+            self.timeout = float(argument)
+        self.note(f"a search may take {self.timeout:g} s")
+
+    def _help(self, _: str) -> None:
+        usages = {f"{name} {usage}": effect for name, (usage, effect) in COMMANDS.items()}
+        for form, effect in (FORMS | usages).items():
+            self._out.print(Text.assemble((f"  {form:<24}", "cyan"), effect))
+
+    def _quit(self, _: str) -> None:
+        self.finished = True
+
+
+def _number(argument: str, default: int) -> int:
+    if argument and not re.fullmatch(r"[1-9]\d{0,8}", argument):
+        raise InputError(f"expected a whole number from 1 up, not {argument!r}")
+    return int(argument or default)
+
+
+def _coloured(code: str, language: str) -> Text:
+    text = Syntax(code, language, theme="ansi_dark").highlight(code)
+    text.justify = None
+    text.rstrip()
+    return text

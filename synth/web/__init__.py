@@ -1,0 +1,1 @@
+"""The web page. `app` hands each request to a `pool` of processes, where `answers` runs it."""

@@ -1,0 +1,80 @@
+"""The inside of a worker process.
+
+It reads pickles from the server: the library and limits, then jobs, where None cancels the current
+one. It writes events as lines of JSON, with an empty line whenever it is ready for a job.
+"""
+
+import _thread
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import BinaryIO
+
+from synth.query import warm_up
+from synth.web.answers import Answerer
+from synth.web.jobs import Job, Search, line_of
+
+
+class _Inbox:
+    """A thread reads the jobs, so that a cancellation gets through while one runs."""
+
+    def __init__(self) -> None:
+        self.jobs: SimpleQueue[tuple[Job, threading.Event]] = SimpleQueue()
+        self.running: threading.Event | None = None
+        """Set once its job is cancelled. None wherever an interruption would be unsafe."""
+        signal.signal(signal.SIGINT, lambda *_: self.check())
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def check(self) -> None:
+        if self.running and self.running.is_set():
+            self.running = None
+            raise KeyboardInterrupt
+
+    def _listen(self) -> None:
+        cancelled = threading.Event()
+        with suppress(EOFError):
+            while True:
+                if (job := pickle.load(sys.stdin.buffer)) is None:
+                    cancelled.set()
+                    _thread.interrupt_main()
+                else:
+                    self.jobs.put((job, cancelled := threading.Event()))
+        os._exit(0)  # the server is gone
+
+
+def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
+    job, cancelled = inbox.jobs.get()
+    events = answerer.reply(job)
+    with suppress(KeyboardInterrupt):
+        while True:
+            inbox.running = cancelled
+            inbox.check()
+            event = next(events, None)
+            inbox.running = None
+            if event is None:
+                return
+            replies.write(line_of(event))
+            replies.flush()
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a user's primitive prints must not pass for a reply
+    for file in pickle.load(sys.stdin.buffer):
+        file.primitives()  # the library refers to these
+    answerer = Answerer(*pickle.load(sys.stdin.buffer))
+    inbox = _Inbox()
+    warm_up(answerer.library)
+    list(answerer.reply(Search(text=r"\xs -> reverse xs")))  # loads the exporter and the lexers
+    while True:
+        replies.write(b"\n")
+        replies.flush()
+        _answer(answerer, inbox, replies)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""The page's grid of examples: from cells to a specification, and from values back to cells."""
+
+import json
+import re
+from typing import Any
+
+from synth.errors import InputError
+from synth.formats.examples import read_column
+from synth.library import Library
+from synth.solver.spec import Spec
+from synth.solver.specify import specify
+
+Rows = list[list[str]]
+
+
+def read_grid(rows: Rows, library: Library) -> tuple[Spec, dict[int, tuple[Any, ...]]]:
+    """Also the inputs of the rows that have no output yet, by their index."""
+    if len(set(map(len, rows))) != 1 or len(rows[0]) < 2:
+        raise InputError("every row needs the same number of inputs, and then an output")
+    labelled, blank = _kinds(rows)
+    if not labelled:
+        raise InputError("type an output for at least one row")
+    columns = [[rows[i][at] for i in labelled + blank] for at in range(len(rows[0]) - 1)]
+    inputs = dict(zip(labelled + blank, zip(*map(read_column, columns), strict=True), strict=True))
+    outputs = read_column([rows[index][-1] for index in labelled])
+    examples = [(*inputs.pop(i), output) for i, output in zip(labelled, outputs, strict=True)]
+    return specify(examples, library=library, unlabelled=inputs.values()), inputs
+
+
+def blamed_cell(rows: Rows, message: str) -> tuple[int, int] | None:
+    """The row and column that a complaint about an example names."""
+    named = re.match(r"(example|unlabelled input) (\d+), (?:argument (\d+)|the output)", message)
+    if named is None:
+        return None
+    kind, number, argument = named.groups()
+    indices = _kinds(rows)[kind != "example"]
+    return indices[int(number) - 1], int(argument or len(rows[0])) - 1
+
+
+def write_cell(value: Any) -> str:
+    """Text goes without quotes wherever it would be read back as the same text."""
+    if not isinstance(value, str):
+        return repr(value)
+    is_plain = value and value == value.strip() and value.isprintable()
+    if is_plain and read_column([value]) == [value]:
+        return value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _kinds(rows: Rows) -> tuple[list[int], list[int]]:
+    """The indices of the rows with an output, and of those with only inputs."""
+    labelled = [index for index, row in enumerate(rows) if row[-1]]
+    return labelled, [index for index, row in enumerate(rows) if any(row) and not row[-1]]

@@ -1,0 +1,87 @@
+"""A bounded queue in front of warm workers, each replaced when it dies or overruns."""
+
+import asyncio
+from collections import deque
+
+from synth.errors import InputError
+from synth.web.jobs import Job, failure, line_of
+from synth.web.worker import Recipe, Ticket, Worker
+
+RETRY_SECONDS = 1.0
+
+
+class Busy(Exception):
+    """The queue is full."""
+
+
+class Pool:
+    def __init__(self, recipe: Recipe, size: int, seconds: float) -> None:
+        """`seconds` is the time for one job, counted from when a worker takes it."""
+        self._recipe, self._size, self._seconds = recipe, size, seconds
+        self._waiting: deque[Ticket] = deque()
+        self._idle = 0
+        self._stirred = asyncio.Event()
+        self._keepers: list[asyncio.Task[None]] = []
+
+    async def start(self) -> None:
+        """Returns when every worker is warm."""
+        firsts = [asyncio.Future[bool]() for _ in range(self._size)]
+        self._keepers = [asyncio.create_task(self._keep(first)) for first in firsts]
+        if not all(await asyncio.gather(*firsts)):
+            raise InputError("a worker process could not start")
+
+    async def stop(self) -> None:
+        for keeper in self._keepers:
+            keeper.cancel()
+        await asyncio.gather(*self._keepers, return_exceptions=True)
+        while self._waiting:
+            self._waiting.pop().close(_STOPPING)
+
+    def submit(self, job: Job) -> Ticket:
+        ahead = len(self._waiting) - self._idle
+        if ahead >= self._recipe.limits.queue:
+            raise Busy
+        ticket = Ticket(job, self._seconds)
+        if ahead >= 0:
+            ticket.lines.put_nowait(line_of({"event": "queued", "ahead": ahead}))
+        self._waiting.append(ticket)
+        self._stirred.set()
+        return ticket
+
+    def withdraw(self, ticket: Ticket) -> None:
+        """Nobody is listening any more: free its place in the queue, or its worker."""
+        ticket.close()
+        if ticket in self._waiting:
+            self._waiting.remove(ticket)
+
+    async def _keep(self, first: asyncio.Future[bool]) -> None:
+        """Keep one place in the pool filled."""
+        while True:
+            worker = await Worker.start(self._recipe, self._stirred.set)
+            try:
+                is_warm = await worker.warm()
+                if not first.done():
+                    first.set_result(is_warm)
+                await (self._employ(worker) if is_warm else asyncio.sleep(RETRY_SECONDS))
+            finally:
+                await worker.stop()
+
+    async def _employ(self, worker: Worker) -> None:
+        while ticket := await self._next_for(worker):
+            try:
+                if not await worker.attend(ticket):
+                    return
+            finally:
+                ticket.close(_STOPPING)
+
+    async def _next_for(self, worker: Worker) -> Ticket | None:
+        """None if the worker dies while it waits."""
+        self._idle += 1
+        while worker.is_alive and not self._waiting:
+            self._stirred.clear()
+            await self._stirred.wait()
+        self._idle -= 1
+        return self._waiting.popleft() if worker.is_alive else None
+
+
+_STOPPING = failure("stopping", "the server is stopping")

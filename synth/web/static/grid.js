@@ -1,0 +1,106 @@
+// The grid of examples. Each row holds the inputs, then the output.
+import { button, byId, element } from "./dom.js";
+
+const head = byId("grid").tHead.rows[0];
+const body = byId("grid").tBodies[0];
+const fieldsOf = (row) => [...row.querySelectorAll("input")];
+
+export const read = () => [...body.rows].map((row) => fieldsOf(row).map((field) => field.value));
+export const field = (row, column) => (body.rows[row] ? fieldsOf(body.rows[row]).at(column) : undefined);
+
+export function write(rows) {
+  const width = Math.max(2, ...rows.map((row) => row.length));
+  const labels = Array.from({ length: width - 1 }, (_, at) => (width > 2 ? `Input ${at + 1}` : "Input"));
+  const titles = labels.map((label, at) =>
+    element("th", {}, label, width > 2 ? remover(`Remove ${label}`, () => removeInput(at)) : ""),
+  );
+  head.replaceChildren(element("td"), ...titles, element("td"), element("th", {}, "Output"), element("td"));
+  body.replaceChildren(...(rows.length ? rows : [[]]).map((row, at) => draw(row, at, [...labels, "Output"])));
+}
+
+// Takes the place of a row that waits with the same inputs, or else of an empty one.
+export function add(cells) {
+  const rows = read();
+  const waits = (row) => !row.at(-1) && row.slice(0, -1).every((cell, at) => cell === cells[at]);
+  const places = [rows.findIndex(waits), rows.findIndex((row) => !row.some(Boolean)), rows.length];
+  const index = places.find((place) => place >= 0);
+  rows[index] = cells;
+  write(rows);
+  return field(index, -1);
+}
+
+// Shows what the best answer gives for the rows that have no output.
+export function fill(outputs) {
+  for (const [index, row] of [...body.rows].entries()) {
+    const output = fieldsOf(row).at(-1);
+    output.placeholder = outputs[index] ?? " ";
+    output.classList.toggle("filled", index in outputs);
+  }
+}
+
+function draw(cells, index, labels) {
+  const fields = labels.map((label, at) =>
+    element("input", { value: cells[at] ?? "", placeholder: " ", ariaLabel: `${label}, row ${index + 1}` }),
+  );
+  fields.at(-1).className = "output";
+  const boxes = fields.map((each) => element("td", {}, each));
+  boxes.splice(-1, 0, element("td", { className: "arrow", ariaHidden: "true" }, "→"));
+  const remove = element("td", { className: "remove" }, remover(`Remove row ${index + 1}`, () => removeRow(index)));
+  return element("tr", {}, element("td", { className: "number-of" }), ...boxes, remove);
+}
+
+const remover = (label, onclick) => button({ className: "quiet", ariaLabel: label, title: label, onclick }, "×");
+
+function change(rows, row, column) {
+  write(rows);
+  field(Math.min(row, body.rows.length - 1), column).focus();
+}
+
+const removeRow = (index) => change(read().toSpliced(index, 1), index, 0);
+const removeInput = (at) => change(read().map((row) => row.toSpliced(at, 1)), 0, 0);
+const placeOf = (input) => [input.closest("tr").sectionRowIndex, fieldsOf(input.closest("tr")).indexOf(input)];
+
+byId("add-row").onclick = () => change([...read(), []], Infinity, 0);
+byId("add-input").onclick = () => change(read().map((row) => row.toSpliced(-1, 0, "")), 0, -2);
+byId("clear").onclick = () => change([[], [], []], 0, 0);
+
+body.oninput = () => fill({});
+
+body.onkeydown = (event) => {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  const [row, column] = placeOf(event.target);
+  const rows = read();
+  if (row + step === rows.length && rows[row].some(Boolean)) change([...rows, []], Infinity, 0);
+  else field(row + step, column)?.focus();
+};
+
+// A spreadsheet copies tabs between cells, and quotes a cell that holds a tab or a line break.
+const CELL = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n|$)/gy;
+
+function cellsOf(text) {
+  const rows = [[]];
+  for (const [whole, quoted, , separator] of text.replace(/\r\n?/g, "\n").replace(/\n$/, "").matchAll(CELL)) {
+    const typed = whole.slice(0, whole.length - separator.length);
+    rows.at(-1).push(/[\t\n"]/.test(quoted ?? "") ? JSON.stringify(quoted.replaceAll('""', '"')) : typed);
+    if (!separator) break;
+    if (separator === "\n") rows.push([]);
+  }
+  return rows;
+}
+
+body.onpaste = (event) => {
+  const text = event.clipboardData.getData("text/plain");
+  if (!/[\t\r\n]./s.test(text.replace(/\r\n$/, "")) || !event.target.matches("input")) return;
+  event.preventDefault();
+  const [top, left] = placeOf(event.target);
+  const pasted = cellsOf(text);
+  const width = Math.max(...pasted.map((cells) => left + cells.length));
+  const extra = (row) => Array(Math.max(0, width - row.length)).fill("");
+  const rows = read().map((row) => row.toSpliced(-1, 0, ...extra(row)));
+  for (const [down, cells] of pasted.entries()) {
+    (rows[top + down] ??= rows[0].map(() => "")).splice(left, cells.length, ...cells);
+  }
+  change(rows, top, left);
+};
