@@ -55,10 +55,10 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
 
 
 def as_datetime(moment: Moment) -> datetime:
-    year, month, day, hour, minute, second, micro = (
-        stand_in if part < 0 else part for part, stand_in in zip(moment, _STAND_INS, strict=True)
-    )
-    return datetime(year, month, day, hour, minute, second, micro)
+    if -1 in moment:
+        moment = [part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)]
+    year, month, day, hour, minute, second, microsecond = moment
+    return datetime(year, month, day, hour, minute, second, microsecond)
 
 
 def _parts(at: datetime) -> Moment:
@@ -66,29 +66,37 @@ def _parts(at: datetime) -> Moment:
 
 
 def _moved(moment: Moment, at: datetime) -> Moment:
+    if -1 not in moment:
+        return _parts(at)
     return [-1 if old < 0 else new for old, new in zip(moment, _parts(at), strict=True)]
 
 
 @lru_cache(maxsize=1024)
-def _split(pattern: str) -> list[str]:
-    return re.split(r"%([-^#]?.)", pattern)
+def _compiled(pattern: str) -> tuple[str, set[int], list[Callable[[datetime], int | str]]]:
+    """A template for the % operator, the parts that it needs, and the values that go into it."""
+    needed, values = set[int](), list[Callable[[datetime], int | str]]()
+
+    def slot(found: re.Match[str]) -> str:
+        flag, code = found.groups()
+        if code == "%":
+            return "%%"
+        parts, width, value = _FIELDS[code]
+        case = {"^": str.upper, "#": str.lower}.get(flag)
+        needed.update(parts)
+        values.append(value if case is None else lambda at: case(str(value(at))))
+        return f"%0{width}d" if width and not flag else "%s"
+
+    return re.sub(r"%([-^#]?)(.?)", slot, pattern), needed, values
 
 
 @primitive("String -> [Int] -> String", name="showDate")
 def show_date(pattern: str, moment: Moment) -> str:
     """By codes like strftime's. %-d drops the padding, %^b is upper case and %#b lower case."""
+    template, needed, values = _compiled(pattern)
+    if -1 in moment and any(moment[part] < 0 for part in needed):
+        raise ValueError(f"the date lacks a part that {pattern} needs")
     at = as_datetime(moment)
-    chunks = list(_split(pattern))
-    for index in range(1, len(chunks), 2):
-        flag, code = chunks[index][:-1], chunks[index][-1]
-        if code == "%":
-            continue
-        needs, width, value = _FIELDS[code]
-        if any(moment[part] < 0 for part in needs):
-            raise ValueError(f"the date does not say what %{code} is")
-        text = str(value(at)).zfill(0 if flag == "-" else width)
-        chunks[index] = text.upper() if flag == "^" else text.lower() if flag == "#" else text
-    return "".join(chunks)
+    return template % tuple([value(at) for value in values])
 
 
 @primitive("Int -> [Int] -> [Int]", name="addSeconds")

@@ -7,7 +7,9 @@ from primitives.cells.dates import MONTHS, Moment, as_datetime
 from primitives.primitive import primitive
 
 _HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
-_ZONE = r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?[03]0\b(?!:| ?[ap]m))?"
+_ZONE = re.compile(
+    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?[03]0\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
+)
 _CLOCKS = [
     re.compile(pattern)
     for pattern in (
@@ -68,7 +70,7 @@ def _take_clock(text: str) -> tuple[dict[str, str], str]:
     hour, half = int(parts["H"]), found.groupdict().get("half")
     if half and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
-    after = re.sub("^" + _ZONE + r"(?: [a-z]{3,4}(?= \d{4}$))?", "", text[found.end() :])
+    after = _ZONE.sub("", text[found.end() :], count=1)
     return parts | {"H": str(0 if hour == 24 else hour)}, f"{text[: found.start()]} {after}"
 
 
@@ -76,7 +78,8 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
     order = orders[0]
     timed = not {*order} <= {*"ymd"} and not clock
     if not timed:
-        named = max(_NAMED.finditer(text), key=lambda found: len(found[0]), default=None)
+        names = _NAMED.finditer(text) if text.islower() else iter(())  # digits alone have no case
+        named = max(names, key=lambda found: len(found[0]), default=None)
         if named and (any(named.group(1, 2, 4)) or not _NUMERIC[0].search(text)):
             return _named_parts(order, named)
         for found in filter(None, (pattern.search(text) for pattern in _NUMERIC)):

@@ -9,9 +9,7 @@ from functools import lru_cache
 
 from primitives.primitive import primitive
 
-_CASED = "".join(map(chr, [*range(0x530), *range(0x1E00, 0x2000)]))
-_UPPER = "[" + "".join(filter(str.isupper, _CASED)) + "]"
-_LOWER = "[" + "".join(filter(str.islower, _CASED)) + "]"
+_UPPER, _LOWER = "[:upper:]", "[:lower:]"  # `re` lacks these, so `_pattern` spells them out
 _LETTER = r"[^\W\d_]"
 
 CLASSES = {
@@ -38,7 +36,12 @@ CLASSES = {
 
 @lru_cache(maxsize=1024)
 def _pattern(marker: str) -> re.Pattern[str]:
-    return re.compile(CLASSES.get(marker) or re.escape(marker))
+    pattern = CLASSES.get(marker) or re.escape(marker)
+    for name, test in [(_UPPER, str.isupper), (_LOWER, str.islower)]:
+        if name in pattern:
+            alphabets = map(chr, [*range(0x530), *range(0x1E00, 0x2000)])  # Latin, Greek, Cyrillic
+            pattern = pattern.replace(name, "[" + "".join(filter(test, alphabets)) + "]")
+    return re.compile(pattern)
 
 
 def _ordinal_index(occurrence: int) -> int:

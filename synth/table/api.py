@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 from attrs import evolve, frozen
 
@@ -188,4 +189,5 @@ def _typed(
 
 
 def _text(cell: Any) -> str:
-    return cell if cell.__class__ is str else "" if cell is None or cell != cell else str(cell)
+    """An accent is one character with its letter, however it was saved. NaN is an empty cell."""
+    return "" if cell is None or cell != cell else normalize("NFC", str(cell))

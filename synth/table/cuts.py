@@ -52,7 +52,7 @@ def text_pieces(column: Piece, outputs: Sequence[str]) -> list[Piece]:
     joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:5]
     first = [column.then(*step) for step in _steps(column.values, wanted[0], joints, reach=12)]
     first += [column, column.then(4, reverse), *_edits(column, outputs)]
-    if not all(text.isascii() for text in (*column.values, *column.trial)):
+    if not all(text.isascii() for text in column.values):
         first.append(column.then(1.5, tokens.drop_accents))
     first = [piece for piece in first if _promising(piece, wanted)]
     found = [piece for piece in first if _occurs(piece.values, wanted)]
