@@ -44,7 +44,9 @@ def pool(columns: Floats, target: Floats) -> Pooled:
     diagonal = np.arange(columns.shape[-1])
     products[..., diagonal, diagonal] = 1 + RIDGE
     sizes = peaks[..., 0, :] * norms
-    return Pooled(products[..., :-1, :-1], products[..., :-1, -1], sizes[..., -1:] / sizes[..., :-1])
+    return Pooled(
+        products[..., :-1, :-1], products[..., :-1, -1], sizes[..., -1:] / sizes[..., :-1]
+    )
 
 
 class Refiner(eqx.Module):

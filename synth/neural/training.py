@@ -1,9 +1,6 @@
-"""The one training loop: it shows progress, and resumes where it was interrupted."""
+"""The training loop of every network."""
 
-import json
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -12,15 +9,11 @@ import jax
 import numpy as np
 import optax
 from attrs import asdict, frozen
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
-from synth.errors import InputError
 from synth.files import StrPath
 from synth.neural import weights
+from synth.neural.resuming import Checkpoint, repeat
 from synth.neural.weights import Network
-
-CHECKPOINT_SECONDS = 15
 
 Batch = TypeVar("Batch")
 
@@ -67,74 +60,25 @@ def train(
         updates, moments = optimiser.update(gradient, moments, eqx.filter(network, eqx.is_array))
         return (eqx.apply_updates(network, updates), moments), value
 
-    checkpoint = _Checkpoint(out, weights.describe(network) | asdict(schedule))
-    done, state = checkpoint.resume((network, optimiser.init(eqx.filter(network, eqx.is_array))))
     losses: list[float] = []
-    saved = time.monotonic()
-    try:
-        with _progress(done, schedule.steps) as show:
-            while done < schedule.steps:
-                batch = draw(np.random.default_rng([schedule.seed, done]))
-                improved, value = improve(state, batch, np.asarray(done, np.uint32))
-                losses.append(float(value))
-                if not np.isfinite(losses[-1]):
-                    raise FloatingPointError(f"the loss is {losses[-1]} at step {done}")
-                done, state = done + 1, improved
-                show(done, float(np.mean(losses[-100:])))
-                if time.monotonic() > saved + CHECKPOINT_SECONDS:
-                    checkpoint.save(done, state)
-                    saved = time.monotonic()
-    except KeyboardInterrupt:
-        checkpoint.save(done, state)
-        raise
-    checkpoint.finish(state[0])
-    return Trained(state[0], losses)
+
+    def advance(step: int, state: Any) -> tuple[Any, str]:
+        batch = draw(np.random.default_rng([schedule.seed, step]))
+        state, value = improve(state, batch, np.asarray(step, np.uint32))
+        losses.append(float(value))
+        if not np.isfinite(losses[-1]):
+            raise FloatingPointError(f"the loss is {losses[-1]} at step {step}")
+        return state, f"loss {np.mean(losses[-100:]):.4f}"
+
+    checkpoint = Checkpoint(beside(out, "partial"), weights.describe(network) | asdict(schedule))
+    start = network, optimiser.init(eqx.filter(network, eqx.is_array))
+    title = f"training on {jax.devices()[0].device_kind}"
+    trained, _ = repeat(title, advance, start, schedule.steps, checkpoint)
+    if out is not None:
+        weights.save(trained, out)
+    checkpoint.discard()
+    return Trained(trained, losses)
 
 
-@frozen
-class _Checkpoint:
-    out: StrPath | None
-    run: dict[str, Any]
-
-    @property
-    def path(self) -> Path:
-        return Path(f"{self.out}.partial")
-
-    def resume(self, state: Any) -> tuple[int, Any]:
-        if self.out is None or not self.path.exists():
-            self.save(0, state)  # a folder that cannot be written is found now, not at the end
-            return 0, state
-        header, arrays = weights.read(self.path)
-        if header.get("run") != json.loads(json.dumps(self.run)):
-            raise InputError(
-                f"{self.path} is an unfinished run with other settings: "
-                "repeat those to resume it, or delete it to start afresh"
-            )
-        return header["done"], weights.fill(state, arrays, self.path)
-
-    def save(self, done: int, state: Any) -> None:
-        if self.out is not None:
-            weights.write(self.path, {"run": self.run, "done": done}, state)
-
-    def finish(self, network: eqx.Module) -> None:
-        if self.out is not None:
-            weights.save(network, self.out)
-            self.path.unlink()
-
-
-@contextmanager
-def _progress(done: int, steps: int) -> Iterator[Callable[[int, float], None]]:
-    """A bar on a terminal; ten plain lines in a log."""
-    console = Console(stderr=True, highlight=False)
-    verb = f"resuming at step {done}" if done else "training"
-    console.print(f"{verb} on {jax.devices()[0].device_kind}")
-    columns = *Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("steps")
-    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("compiling", total=steps, completed=done)
-
-        def show(step: int, loss: float) -> None:
-            progress.update(bar, completed=step, description=f"loss {loss:.4f}")
-            if progress.disable and 10 * step % steps < 10:
-                console.print(f"step {step}/{steps}: loss {loss:.4f}")
-
-        yield show
+def beside(out: StrPath | None, suffix: str) -> Path | None:
+    return None if out is None else Path(f"{out}.{suffix}")

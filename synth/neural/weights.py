@@ -76,12 +76,12 @@ def fill(outline: Tree, arrays: Arrays, path: StrPath) -> Tree:
     """`outline`, with the stored arrays in the places of its own."""
 
     def stored(place: jax.tree_util.KeyPath, leaf: object) -> object:
-        if not isinstance(leaf, jax.Array | jax.ShapeDtypeStruct):
+        if not isinstance(leaf, jax.Array | jax.ShapeDtypeStruct | np.ndarray):
             return leaf
         array = arrays[jax.tree_util.keystr(place)]
         if array.shape != leaf.shape or not np.isfinite(array).all():
             raise ValueError(place)
-        return jnp.asarray(array, leaf.dtype)
+        return (np if isinstance(leaf, np.ndarray) else jnp).asarray(array, leaf.dtype)
 
     with _understanding(path):
         filled: Tree = jax.tree.map_with_path(stored, outline)
