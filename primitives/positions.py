@@ -1,5 +1,5 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
-"""Lists by position, counted from 0. Slices clamp; a single position outside the list fails."""
+"""Lists by position, counted from 0. Slices clamp, and an edit outside the list does nothing."""
 
 from primitives.primitive import primitive
 
@@ -28,15 +28,11 @@ def init(xs):
     return xs[:-1]
 
 
-def position(n, xs):
-    if n < 0 or n >= len(xs):
-        raise IndexError(n)
-    return n
-
-
 @primitive("[a] -> Int -> a", name="!!")
 def item(xs, n):
-    return xs[position(n, xs)]
+    if n < 0:
+        raise IndexError(n)
+    return xs[n]
 
 
 @primitive("Int -> [a] -> [a]")
@@ -98,14 +94,16 @@ def insert_at(n, x, xs):
 
 @primitive("Int -> [a] -> [a]", name="removeAt")
 def remove_at(n, xs):
-    return xs[: position(n, xs)] + xs[n + 1 :]
+    return xs[:n] + xs[n + 1 :] if n >= 0 else xs
 
 
 @primitive("Int -> a -> [a] -> [a]", name="replaceAt")
 def replace_at(n, x, xs):
-    return [*xs[: position(n, xs)], x, *xs[n + 1 :]]
+    return [*xs[:n], x, *xs[n + 1 :]] if 0 <= n < len(xs) else xs
 
 
 @primitive("Int -> Int -> [a] -> [a]", name="swapAt")
 def swap_at(i, j, xs):
-    return replace_at(i, xs[position(j, xs)], replace_at(j, xs[position(i, xs)], xs))
+    if min(i, j) < 0 or max(i, j) >= len(xs):
+        return xs
+    return replace_at(i, xs[j], replace_at(j, xs[i], xs))

@@ -18,7 +18,7 @@ class Component:
     scheme: Scheme
     cost: int
     uses: int = field(default=0, eq=False)
-    """How often the programs learned from used it. Search does not depend on this."""
+    """How many of the programs learned from used it. Search does not depend on this."""
     weight: float | None = field(default=None, eq=False)
     """A learned skill's uses, the older ones counting less. Lines without it never retire."""
 

@@ -1,5 +1,6 @@
 """What `Library.learn` does."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -36,7 +37,7 @@ def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Lib
     library |= Library(shared_numbers(corpus, library))
     folding = Tiling(library.components, fold=True)
     covers = [folding.cover(each.term, each.type) for each in corpus]
-    uses = Counter(line for cover in covers for line in cover.used)
+    uses = Counter(line for cover in covers for line in set(cover.used))
     rewritten = [Program(c.term, p.type, c.cost) for c, p in zip(covers, corpus, strict=True)]
 
     given = refit([line for line in library.components if line.weight is None], uses)
@@ -96,4 +97,4 @@ def _parts(corpus: Sequence[Program]) -> Iterator[Component]:
 
 def _candidate(term: Term, uses: Sequence[Type], weight: float) -> Component:
     skill = make_skill(term, (), uses)
-    return Component(Ref(skill), skill.scheme, 1, len(uses), float(weight))
+    return Component(Ref(skill), skill.scheme, 1, math.ceil(weight), float(weight))

@@ -99,13 +99,15 @@ def _index(typed: Typed, program: int, nodes: list[_Node]) -> _Node:
 def _grown(pattern: _Pattern, max_arity: int) -> Iterator[_Pattern]:
     """Every way to fill the first hole that is still worth pursuing."""
     depth, *others = pattern.depths
+    # A skill that calls its parameter fits nearly anywhere, and so only slows a search.
+    is_head = pattern.tokens[-1:] == (App,)
     groups: dict[_Token, list[_Site]] = defaultdict(list)
     for root, (node, *rest), arguments, saving in pattern.sites:
         term, holes = node.typed.term, tuple(rest)
         if not isinstance(term, Var) or term.index < depth:
             token = type(term) if isinstance(term, App | Lam) else term
             groups[token].append(_Site(root, node.parts + holes, arguments, saving))
-        if min(node.free, default=depth) < depth:
+        if min(node.free, default=depth) < depth or is_head:
             continue
         for number, (argument, above) in enumerate(arguments):
             if argument.size == node.size and argument.as_argument(above) == node.as_argument(

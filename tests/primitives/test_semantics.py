@@ -25,6 +25,8 @@ CASES = {
     'stride 2 "abcde"': "ace",
     'chunksOf 2 "abcde"': ["ab", "cd", "e"],
     "insertAt 9 'x' \"ab\"": "abx",
+    '[removeAt (-1) "ab", removeAt 2 "ab", swapAt 0 2 "ab"]': ["ab", "ab", "ab"],
+    "replaceAt 1 0 [7]": [7],
     'swapAt 0 2 "abc"': "cba",
     "replicate (-2) 1": [],
     "intersperse 0 [1, 2]": [1, 0, 2],
@@ -95,7 +97,13 @@ CASES = {
 }
 
 UNDEFINED = [
-    *('head ""', 'tail ""', 'init ""', '"abc" !! (-1)', '"abc" !! 3', 'removeAt (-1) "a"'),
+    *(
+        'head ""',
+        'tail ""',
+        'init ""',
+        '"abc" !! (-1)',
+        '"abc" !! 3',
+    ),
     *("div 1 0", "2 ^ (-1)", "2 ^ 62", "3 ^ 999999999999", "maximum (drop 1 [1])", "chr (-1)"),
     *('read "1_0" + 0', 'read "+1" + 0', 'read "٣" + 0', 'read "-" + 0', 'read "nan" + 0.5'),
     *("digitToInt 'g'", "intToDigit (-1)", "sqrt (-1)", "1 / 0", "fromJust Nothing + 1"),
