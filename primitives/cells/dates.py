@@ -56,7 +56,9 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
 
 def as_datetime(moment: Moment) -> datetime:
     if -1 in moment:
-        moment = [part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)]
+        moment = [
+            part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)
+        ]
     year, month, day, hour, minute, second, microsecond = moment
     return datetime(year, month, day, hour, minute, second, microsecond)
 

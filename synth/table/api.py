@@ -54,6 +54,8 @@ def fill(
     Rows are dicts, or lists under a header row, or bare lists if `column` is a position.
     """
     given = list(rows)
+    if not given:
+        raise InputError("there are no rows")
     if all(isinstance(row, Mapping) for row in given):
         records: list[Any] = given
         keys = list(dict.fromkeys(key for row in records for key in row))

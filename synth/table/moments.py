@@ -19,16 +19,16 @@ MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 604800
 _FULL_ORDERS = {"mdy": 0.0, "dmy": 0.05, "ymd": 0.15, "ydm": 1.5}
 _OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM"]
 _TIME_STEPS = {
-    **{HOUR: 0.0, 30 * MINUTE: 0.05, 15 * MINUTE: 0.15, 10 * MINUTE: 0.25, 5 * MINUTE: 0.3},
-    **{MINUTE: 0.3, 20 * MINUTE: 0.6, DAY: 0.8},
+    HOUR: 0.0, 30 * MINUTE: 0.05, 15 * MINUTE: 0.15, 10 * MINUTE: 0.25, 5 * MINUTE: 0.3,
+    MINUTE: 0.3, 20 * MINUTE: 0.6, DAY: 0.8,
     **{hours * HOUR: 0.5 for hours in (2, 3, 4, 6, 8, 12)},
     **dict.fromkeys((30, 15, 10, 5, 1), 0.7),
 }
 _CLOCK_CODES = {"H": 0.0, "I": 0.05, "M": -0.35, "S": 0.0, "p": 0.0, "#p": 0.0, "r": 0.5, "#r": 0.5}
 _DATE_CODES = {
-    **{"Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0, "o": 0.1},
-    **{"^B": 0.3, "^b": 0.2, "#B": 0.3, "#b": 0.3, "^A": 0.3, "^a": 0.3, "#A": 0.3, "#a": 0.3},
-    **{"q": 0.6, "j": 0.8, "V": 1.0, "U": 1.1, "G": 0.6, "n": 1.3, "u": 1.3, "w": 1.4, "L": 0.5},
+    "Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0, "o": 0.1,
+    "^B": 0.3, "^b": 0.2, "#B": 0.3, "#b": 0.3, "^A": 0.3, "^a": 0.3, "#A": 0.3, "#a": 0.3,
+    "q": 0.6, "j": 0.8, "V": 1.0, "U": 1.1, "G": 0.6, "n": 1.3, "u": 1.3, "w": 1.4, "L": 0.5,
 }
 _FIELD_COST = 0.7
 _UNIX_DAY_OF_SERIAL_ZERO = 25569
@@ -74,8 +74,8 @@ def _from_number(number: Piece) -> Iterator[Piece]:
 def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
     """A lone number or a pair can pass for a date by accident; a whole date or a clock hardly."""
     sure = [
-        sum(part >= 0 for part in moment) >= 3
-        and not text.strip().isdecimal()
+        (sum(part >= 0 for part in moment) >= 3
+        and not text.strip().isdecimal())
         or (moment[1] > 0 and re.search(dates.MONTHS[moment[1] - 1][:3], text, re.IGNORECASE))
         for moment, text in zip(moments, texts, strict=True)
     ]

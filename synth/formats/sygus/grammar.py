@@ -14,8 +14,16 @@ from typing import Any
 from attrs import frozen
 
 from primitives.values import Just
-from synth.formats.sygus.syntax import Expression, atoms, complaint, write
-from synth.formats.sygus.theory import Macro, Typed, builtin, sort_name, translate
+from synth.formats.sygus.syntax import Expression, atoms, complaint, constant, write
+from synth.formats.sygus.theory import (
+    Macro,
+    Typed,
+    builtin,
+    sort_name,
+    sort_named,
+    sort_of,
+    translate,
+)
 from synth.lang.terms import App, Lam, Lit, Ref, Skill, Term, Var, abstract, spine
 from synth.lang.types import Scheme, TCon, Type, arrow
 from synth.library import Component, Library
@@ -70,6 +78,7 @@ class Grammar:
                 for name, rule in self.rules.items()
                 for production in rule.productions
                 if production not in parameters or self.encodings[str(production)].depth
+                if production[:1] != ("Constant",)
             )
         )
 
@@ -93,6 +102,9 @@ class Grammar:
         pattern = next(iter(self.rules)) if pattern is None else pattern
         if isinstance(pattern, str) and pattern in self.rules:
             return any(self.derives(sentence, each) for each in self.rules[pattern].productions)
+        if pattern[:1] == ("Constant",):
+            value = constant(sentence)
+            return value is not None and sort_of(value) == sort_named(pattern[1])
         if isinstance(pattern, str) or isinstance(sentence, str):
             return sentence == pattern
         return len(sentence) == len(pattern) and all(map(self.derives, sentence, pattern))

@@ -1,7 +1,9 @@
 """From the commands of a SyGuS file to a Problem."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from os.path import commonprefix
 
 from synth.errors import InputError
 from synth.files import StrPath, read_text
@@ -10,7 +12,6 @@ from synth.formats.sygus.problem import Problem
 from synth.formats.sygus.syntax import (
     Constant,
     Expression,
-    atoms,
     complaint,
     constant,
     literal,
@@ -18,7 +19,10 @@ from synth.formats.sygus.syntax import (
     write,
 )
 from synth.formats.sygus.theory import SORTS, Macro, function_term, sort_named, sort_of
-from synth.lang.types import BOOL, INT, Type
+from synth.lang.terms import Lit
+from synth.lang.types import BOOL, INT, STRING, Type
+from synth.library import Library
+from synth.solver.specify import specify
 
 Row = tuple[Constant, ...]
 
@@ -131,9 +135,7 @@ def _rows(formula: Expression, name: str, sorts: list[Type]) -> Iterator[Row]:
 
 def _whole_theory(result: Type) -> Expression:
     """The grammar of a function that declares none. Its names are none that a file can use."""
-    text = _WHOLE_THEORY
-    for name in "SIB":
-        text = re.sub(rf"\b{name}\b", f"|\\\\{name}|", text)
+    text = re.sub(r"\b[SIB]\b", r"|\\\g<0>|", _WHOLE_THEORY)
     return tuple(sorted(read(text), key=lambda rule: SORTS[str(rule[1])] != result))
 
 
@@ -141,36 +143,47 @@ def _rules(
     grammar: Expression, parameters: Mapping[str, Type], rows: Sequence[Row]
 ) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
+    classes: dict[str, Rule] = {}
+
+    def named(production: Expression) -> Expression:
+        """Each (Variable S) and (Constant S) becomes a non-terminal."""
+        match production:
+            case ("Variable" | "InputVariable", sort):
+                members = [name for name, type in parameters.items() if type == sort_named(sort)]
+                classes[write(production)] = Rule(sort_named(sort), tuple(members))
+            case ("Constant", sort):
+                tried = map(literal, _constants(sort_named(sort), rows))
+                classes[write(production)] = Rule(sort_named(sort), (*tried, production))
+            case ("let", *_):
+                raise complaint(production, "grammars with let are not supported")
+            case _:
+                return production if isinstance(production, str) else tuple(map(named, production))
+        return write(production)
+
     for rule in grammar or [grammar]:
         match rule:
             case (str(name), sort, tuple(productions)) if name not in {*rules, *parameters}:
-                if "let" in atoms(productions):
-                    raise complaint(rule, "grammars with let are not supported")
-                spelled = [each for p in productions for each in _expand(p, parameters, rows)]
-                rules[name] = Rule(sort_named(sort), tuple(spelled))
+                rules[name] = Rule(sort_named(sort), tuple(map(named, productions)))
             case _:
                 raise complaint(
                     grammar, f"expected a new (Name Sort (...)), not {write(rule)[:60]}"
                 )
     if "Start" in rules and rules["Start"].sort == sort_of(rows[0][-1]):
-        return {"Start": rules["Start"], **rules}  # version 1 lets it stand anywhere
-    return rules
-
-
-def _expand(
-    production: Expression, parameters: Mapping[str, Type], rows: Sequence[Row]
-) -> list[Expression]:
-    match production:
-        case ("Variable" | "InputVariable", sort):
-            return [name for name, type in parameters.items() if type == sort_named(sort)]
-        case ("Constant", sort):
-            return [literal(value) for value in _constants(sort_named(sort), rows)]
-    return [production]
+        rules = {"Start": rules["Start"], **rules}  # version 1 lets it stand anywhere
+    return rules | classes
 
 
 def _constants(sort: Type, rows: Sequence[Row]) -> Sequence[Constant]:
-    if sort == BOOL:
-        return [True, False]
-    if sort == INT:
-        return [-1, 0, 1, 2, 3, 4, 5]
-    return ["", " "]
+    """Of all that (Constant S) allows, those that the examples suggest."""
+    from synth.solver.literals import harvest
+
+    suggested = [each.term for each in harvest(specify(rows), Library())]
+    values = [term.value for term in suggested if isinstance(term, Lit) and term.type == sort]
+    outputs = [row[-1] for row in rows if sort_of(row[-1]) == sort]
+    if sort == STRING:
+        texts = list(map(str, outputs))
+        ends = [commonprefix(texts), commonprefix([text[::-1] for text in texts])[::-1]]
+        values += ["", " ", *(ends if len(texts) > 1 else ())]
+    repeated = [value for value, count in Counter(outputs).most_common(8) if count > 1]
+    usual = {INT: [0, 1, 2], BOOL: [True, False]}.get(sort, [])
+    return list(dict.fromkeys([*usual, *values, *repeated]))

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from synth.cli import main
+from synth.errors import InputError
+from synth.formats.examples import read_specification
+from synth.lang.parse import parse_type
+
+PROBLEM = """(synth-fun f ((x String)) String ((S String (x "-" (str.++ S S)))))
+(constraint (= (f "a") "a-a"))"""
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.sl").write_text(PROBLEM)
+    return lambda *words: (main(words), *capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["Pat O'Hara -> O'Hara", '"a b" -> b'], [("Pat O'Hara", "O'Hara"), ("a b", "b")]),
+        (['"abc", 2 -> "bc"'], [("abc", 2, "bc")]),
+        (["[1,234] -> [True]"], [([1, 234], [True])]),
+        (["1,234 -> 1234", "007 -> 7"], [("1,234", 1234), ("007", 7)]),
+        (["12 -> 1", "ab -> a"], [("12", "1"), ("ab", "a")]),
+        (["+44 → 44"], [("+44", 44)]),
+        (['"a->b" -> "b"'], [("a->b", "b")]),
+        (['f "a->b" == "b"'], 'f "a->b" == "b"'),
+        ([r"f (\x -> x) 1 == 1"], r"f (\x -> x) 1 == 1"),
+    ],
+)
+def test_words(words, expected):
+    assert read_specification(words) == expected
+
+
+def test_a_type_makes_digits_text():
+    assert read_specification(["12 -> 1"], parse_type("String -> String")) == [("12", "1")]
+
+
+def test_files(tmp_path):
+    (tmp_path / "my examples.txt").write_bytes(b"\xef\xbb\xbf# two\r\nab -> b\r\n\r\n#c -> c\r\n")
+    (tmp_path / "e.JSON").write_text('[["ab", 1, "b"]]')
+    (tmp_path / "bad.txt").write_text("ab -> b\ncd d\n")
+    assert read_specification([str(tmp_path / "my examples.txt")]) == [("ab", "b"), ("#c", "c")]
+    assert read_specification([str(tmp_path / "e.JSON")]) == [("ab", 1, "b")]
+    with pytest.raises(InputError, match="'cd d' has no"):
+        read_specification([str(tmp_path / "bad.txt")])
+
+
+def test_solve_prints_an_answer_that_check_passes(run):
+    spec = ["abc -> cba", "xy -> yx"]
+    status, out, _ = run("solve", *spec)
+    assert status == 0
+    assert run("check", out.strip(), *spec)[:2] == (0, "passed\n")
+
+
+def test_solve_exports_python(run):
+    scope = {}
+    exec(run("solve", 'f "abcde" 2 == "de" && f "xyz" 1 == "z"', "--python")[1], scope)
+    assert scope["f"]("hello", 3) == "llo"
+
+
+def test_several_answers_come_with_inputs_that_tell_them_apart(run):
+    _, out, err = run("solve", "2 -> 4", "-n", "3")
+    assert len(set(out.splitlines())) == 3
+    assert "they differ on f " in err
+
+
+def test_failure_as_text_and_as_json(run):
+    status, out, err = run("solve", "a -> 1", "a -> 2")
+    assert (status, out) == (1, "")
+    assert "examples 1 and 2" in err
+    status, out, _ = run("solve", "a -> 1", "a -> 2", "--json", "-n", "2")
+    assert (status, json.loads(out)["not_found"]["reason"]) == (1, "contradiction")
+
+
+def test_check_names_what_is_missed(run):
+    status, out, _ = run("check", "tail", "abc -> bc", "xy -> x", '"" -> ""')
+    assert status == 1
+    assert out.splitlines() == [
+        'example 2: f "xy" == "x", but the program gives "y"',
+        'example 3: f "" == "", but the program is undefined',
+        "failed",
+    ]
+    assert "predicate is false" in run("check", "negate", "f 2 > f 1")[1]
+    assert "has type Bool -> Bool" in run("check", "not", "1 -> 2")[2]
+
+
+def test_sygus(run):
+    status, out, _ = run("solve", "p.sl")
+    assert (status, out[:36]) == (0, "(define-fun f ((x String)) String (s")
+    assert run("check", out, "p.sl")[0] == 0
+    assert run("check", '"a-a"', "p.sl")[:2] == (1, "the program is not in the grammar\nfailed\n")
+    assert run("solve", "p.sl", "--library", "lists")[0] == 2

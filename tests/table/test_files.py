@@ -1,0 +1,144 @@
+import json
+from datetime import date, datetime
+
+import openpyxl
+import pytest
+
+from synth.cli import main
+from synth.formats.table import read_table
+
+CLEAN = 'id,Name,Short,note\n007,Zoë Bär,Z. Bär,"a, ""b"""\n008,"Al Ek",A. Ek,\n009,Jo Lí,{},x\n'
+
+
+@pytest.fixture
+def fill(tmp_path, capsysbinary):
+    def run(data, *options, column="short"):
+        table = tmp_path / "table.csv"
+        table.write_bytes(data if isinstance(data, bytes) else data.encode())
+        before = table.read_bytes()
+        status = main(["fill", str(table), "--column", column, *map(str, options)])
+        assert table.read_bytes() == before
+        out, err = capsysbinary.readouterr()
+        return status, out, err.decode()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace(",", ";").encode("utf-8-sig"),
+        lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        lambda text: ("\ufeff" + text).encode("utf-16-be"),
+        lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+        lambda text: text.replace("\n", "\r").rstrip().encode(),
+        lambda text: ("Short\nStaff, May\n\n" + text.replace("\n009", "\n,,,\n\n009")).encode(),
+        lambda text: ("sep=|\n" + text.replace(",", "|").replace("Short", " SHORT ")).encode(),
+        lambda text: text.replace("a, ", "a\n").encode(),
+    ],
+)
+def test_only_the_empty_cell_changes(fill, save):
+    status, out, err = fill(save(CLEAN.format("")))
+    assert (status, out) == (0, save(CLEAN.format("J. Lí")))
+    assert "filled 1 row from 'Name'" in err
+
+
+def test_short_rows_are_lengthened_and_separators_quoted(fill):
+    out = fill('Name,x,Short\nAl Ek,,"Ek, Al"\nBo Li,,"Li, Bo"\nCy Ng')[1]
+    assert out.endswith(b'\nCy Ng,,"Ng, Cy"')
+
+
+@pytest.mark.parametrize(
+    ("cell", "written"),
+    [
+        ("=1+2", "'=1+2"), ("@SUM(A1)", "'@SUM(A1)"), ("-2+3", "'-2+3"), ("+A1", "'+A1"),
+        ("-5160.65", "-5160.65"), ("-$5.20", "-$5.20"),
+    ],
+)  # fmt: skip
+def test_a_filled_cell_is_never_a_formula(fill, cell, written):
+    out = fill(f"a,short\nx:k9,k9\ny:(m),(m)\nw:7 q,7 q\nz:{cell},\n")[1]
+    assert out.decode().splitlines()[-1] == f"z:{cell},{written}"
+
+
+def test_reports_use_the_rows_of_the_file(fill):
+    text = "Title\nday,short\n6/6/2001,6 June\n\n2/4/1953,\nsoon,\n"
+    report = json.loads(fill(text, "--json")[1])
+    assert (report["failed"], report["doubtful"]) == ([6], [5])
+    assert "row 5: '4 February', or '2 April'" in fill(text)[2]
+
+
+def test_python_and_the_table_together(fill, tmp_path):
+    scope = {}
+    exec(fill(CLEAN.format(""), "--python", "-o", tmp_path / "out.csv")[1], scope)
+    assert scope["f"]("Max Born") == "M. Born"
+    assert (tmp_path / "out.csv").read_text("utf-8") == CLEAN.format("J. Lí")
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("", "holds no table"),
+        ("a,shrot\n1,2\n", "did you mean 'shrot'"),
+        ("a,Short,SHORT\n1,2,3\n", "2 columns are called"),
+        ("a,short\n1,2\n1,5,3\n", "row 3 has 3 cells"),
+        ('a,short\n1,2\n"3,\n4,\n', "row 3: a quote"),
+        (b"PK\x03\x04junk", "not an xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+    ],
+)
+def test_bad_files(fill, data, message):
+    status, out, err = fill(data)
+    assert (status, out) == (2, b"")
+    assert message in err
+
+
+def test_the_output_is_never_the_input_nor_of_another_kind(fill, tmp_path):
+    assert "never changed" in fill(CLEAN.format(""), "-o", tmp_path / "table.csv")[2]
+    assert "wrong name" in fill(CLEAN.format(""), "-o", tmp_path / "out.xlsx")[2]
+
+
+def test_the_header_is_found_without_a_name(tmp_path):
+    (tmp_path / "t.csv").write_text("Results\n\nx;y\n1,5;2\n3;4,25\n")
+    table = read_table(tmp_path / "t.csv")
+    assert (table.header, table.rows, table.numbers) == (
+        ["x", "y"],
+        [["1,5", "2"], ["3", "4,25"]],
+        [4, 5],
+    )
+
+
+def filled_workbook(tmp_path, rows, formats=()):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "notes"
+    sheet = book.create_sheet("data")
+    for row in [["A title"], ["given", "out", "other"], *rows]:
+        sheet.append(row)
+    for place, number_format in formats:
+        sheet[place].number_format = number_format
+    book.save(tmp_path / "in.xlsx")
+    assert (
+        main(["fill", str(tmp_path / "in.xlsx"), "-c", "Out", "-o", str(tmp_path / "o.xlsx")]) == 0
+    )
+    book = openpyxl.load_workbook(tmp_path / "o.xlsx")
+    assert book.worksheets[0]["A1"].value == "notes"
+    return book["data"]
+
+
+def test_workbooks_keep_formulas_and_gain_none(tmp_path):
+    sheet = filled_workbook(tmp_path, [["a:x", "x", "=1+1"], ["b:(y)", "(y)"], ["c:=2+2"]])
+    assert [(sheet[at].value, sheet[at].data_type) for at in ("C3", "B5")] == [
+        ("=1+1", "f"),
+        ("=2+2", "s"),
+    ]
+
+
+def test_workbook_cells_take_after_the_typed_ones(tmp_path):
+    money = filled_workbook(
+        tmp_path, [["$1,200.50", 1200.5], ["$3.00", 3], ["-$5,160.65"]], [("B3", "0.00")]
+    )
+    assert (money["B5"].value, money["B5"].number_format) == (-5160.65, "0.00")
+    days = filled_workbook(tmp_path, [["3 May 2020", date(2020, 5, 3)], ["14 Jun 2021"]])
+    assert days["B4"].value == datetime(2021, 6, 14)
+    zeros = filled_workbook(tmp_path, [[7, "#007"], [42]], [("A3", "000"), ("A4", "000")])
+    assert zeros["B4"].value == "#042"

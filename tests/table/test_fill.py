@@ -1,0 +1,102 @@
+from copy import deepcopy
+
+import pytest
+
+import synth
+from benchmarks.fill import FOLDER, read_tasks
+
+TASKS = read_tasks(FOLDER / "tuning.txt")
+NAMES = [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Kurt Gödel", "K. Gödel"]]
+
+
+def blanked(rows, typed=3):
+    return [*rows[:typed], *([*row[:-1], ""] for row in rows[typed:])]
+
+
+@pytest.mark.parametrize("name", [name for name in TASKS if name != "code: in brackets"])
+def test_everyday_columns(name):
+    rows = TASKS[name]
+    result = synth.fill(blanked(rows), -1, timeout=60)
+    assert result.rows == rows
+    inputs = [rows[-1][column] for column in result.columns]
+    assert synth.parse(str(result.program))(*inputs) == rows[-1][-1]
+    exported = {}
+    exec(result.program.to_python(), exported)
+    assert exported["f"](*inputs) == rows[-1][-1]
+
+
+def test_rows_may_be_dicts_or_lists_under_a_header_and_are_not_changed():
+    records = [{"n": 7, "Code": "007"}, {"n": 42, "Code": "042"}, {"n": 5, "Code": None}, {"n": 1}]
+    before = deepcopy(records)
+    result = synth.fill(records, "code")
+    assert result.rows[2:] == [{"n": 5, "Code": "005"}, {"n": 1, "Code": "001"}]
+    assert (records, result.columns, result.filled) == (before, ["n"], [2, 3])
+    table = [["name", "short"], *NAMES, ["Emmy Noether"]]
+    assert synth.fill(table, "short").rows[-1] == ["Emmy Noether", "E. Noether"]
+
+
+def test_one_row_far_down_settles_the_order_of_day_and_month():
+    vague = [[f"{1 + n % 12:02}/{1 + n // 12 % 12:02}/{1900 + n // 144}", ""] for n in range(9000)]
+    rows = [["05/05/2001", "5 May"], ["02/04/1953", ""], *vague]
+    undecided = synth.fill(rows, 1)
+    assert (undecided.values[1], undecided.doubtful[1]) == ("4 February", "4 Feb")
+    rows[0] = ["06/06/2001", "6 June"]
+    assert synth.fill(rows, 1).doubtful[1] == "2 April"
+    assert synth.fill([*rows, ["27/08/1998", ""]], 1).values[1] == "2 April"
+
+
+def test_a_row_that_fails_stays_empty_and_a_blank_one_is_not_counted():
+    result = synth.fill([["1.25", "1.3"], ["7", "7.0"], ["n/a", ""], ["", ""], ["2", ""]], 1)
+    assert (result.values[2:], result.failed) == (["", "", "2.0"], [2])
+
+
+@pytest.mark.parametrize("count", [3, 300])
+def test_the_typed_row_at_odds_is_named(count):
+    rows = [[f"{first} x{n}", f"x{n}/{first}"] for n, first in enumerate(["Al", "Bo", "Cy"] * 100)]
+    rows = [*rows[:count], ["Emmy x77", "x77/Emym"], ["Jo x1", ""]]
+    with pytest.raises(synth.NotFound, match=f"row {count + 1} is at odds.*'x77/Emmy'"):
+        synth.fill(rows, 1, timeout=60)
+
+
+def test_equal_rows_with_different_cells_are_named():
+    with pytest.raises(synth.NotFound, match="rows 1 and 4"):
+        synth.fill([*NAMES, ["Ada Lovelace", "Ada"]], 1)
+
+
+def test_a_lookup_does_not_guess_at_new_values():
+    given = ["red", "green", "red", "green", "blue"]
+    result = synth.fill(list(zip(given, ["stop", "go", "", "", ""], strict=True)), 1)
+    assert result.values[2:] == ["stop", "go", ""]
+
+
+def test_cases_by_a_threshold():
+    ages = [[15, "minor"], [42, "adult"], [9, "minor"], [21, "adult"], [3, ""], [70, ""]]
+    assert synth.fill(ages, 1, timeout=60).values[4:] == ["minor", "adult"]
+
+
+def test_the_solver_finds_loops():
+    rows = [
+        [text, " ".join(text.split()[::-1])] for text in ("a bc d", "ef g", "h i jk l", "m n o p q")
+    ]
+    assert synth.fill(blanked(rows), 1, timeout=60).rows == rows
+
+
+def test_stray_spaces_and_decomposed_accents_change_nothing():
+    rows = [NAMES[0], ["Grace Hopper", "G. Hopper "], [" Emmy  No\u0308ther ", ""]]
+    assert synth.fill(rows, 1).values == ["A. Lovelace", "G. Hopper ", "E. Nöther"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "column", "message"),
+    [
+        ([["a", "b"], ["x", ""]], "b", "type its first few cells"),
+        ([["name", "short"]], "shrot", "did you mean 'short'"),
+        ([["a"], ["b"]], 0, "no column but"),
+        ([["a", "b"]], 2, "no column 2"),
+        (["ab"], 0, "all dicts, or all lists"),
+        ([], "a", "no rows"),
+    ],
+)
+def test_bad_input(rows, column, message):
+    with pytest.raises(synth.InputError, match=message):
+        synth.fill(rows, column)
