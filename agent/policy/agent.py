@@ -15,7 +15,7 @@ from agent.policy.repertoire import Repertoire
 from agent.policy.rule import Rule
 from agent.policy.skills_file import Skills, read_skills, write_skills
 from agent.policy.synthesis import Synthesis
-from agent.policy.turn import Turn
+from agent.policy.turn import MASTERY, Turn
 from synth.files import StrPath
 
 _MOST_PICKERS = 12
@@ -39,7 +39,7 @@ class PolicyAgent:
         self._table_shape: set[str] = set()  # of the last lesson that memory mastered
         self._table_size = 0
         self._way: _Way | None = None
-        self._answered: Turn | None = None
+        self._on_test: Turn | None = None
 
     def step(self, reward: int, character: str) -> str:
         """Reply to the teacher's next character. `reward` (-1, 0 or 1) is for the last reply."""
@@ -74,16 +74,18 @@ class PolicyAgent:
             self._start_lesson()
 
     def judged(self, turn: Turn) -> None:
-        if (turn.fresh and turn.reward < 0) or self._lesson.is_contradicted(turn):
+        if (turn.fresh and turn.reward < 0) or self._lesson.is_ended_by(turn):
             self._start_lesson()
         self._lesson.add(turn)
 
     def answer(self, turn: Turn, question: str) -> str | None:
         self._study(turn, question)
-        refuted = {old.said for old in self._lesson.about(question) if not old.right}
+        past = self._lesson.about(question)
+        refuted = {old.said for old in past if not old.right}
         for way, guess in self._guesses(question):
             if guess.removesuffix(self._dialogue.terminator) not in refuted and _is_sayable(guess):
-                self._way, self._answered = way, turn
+                # Agreeing with what it was made to fit says nothing for a rule.
+                self._way, self._on_test = way, None if past else turn
                 return guess
         return None
 
@@ -94,16 +96,18 @@ class PolicyAgent:
     def _start_lesson(self) -> None:
         self._lesson = Lesson(self._lesson.picker)
         self._induction = Induction(self._lesson, self._repertoire, self._synthesis)
-        self._repertoire.forget_coincidences()
+        self._repertoire.start_lesson()
 
     def _study(self, turn: Turn, question: str) -> None:
         """Learn from the episodes that the feedback in `turn` completes."""
         lesson, dialogue = self._lesson, self._dialogue
-        rule, answered = self._way, self._answered
+        rule, answered = self._way, self._on_test
         if isinstance(rule, Rule) and answered:
-            self._answered = None
+            self._on_test = None
             if self._repertoire.credit(rule, answered.reward > 0):
                 self._synthesis.learn(rule)
+            if answered.reward > 0:
+                lesson.confirm(rule)
         news = lesson.read(turn, dialogue.chopper, dialogue.terminator, self._pickers)
         for episode in news:
             if self._is_reflexive:
@@ -121,7 +125,9 @@ class PolicyAgent:
         lesson = self._lesson
         if lesson.picker and lesson.confirmed:
             self._pickers = list(dict.fromkeys([lesson.picker, *self._pickers]))[:_MOST_PICKERS]
-        if isinstance(self._way, Table):
+        latest = list(lesson.episodes)[-MASTERY:]
+        repeats = sum(len(lesson.about(episode.question)) > 1 for episode in latest)
+        if repeats >= MASTERY - 1 and not self._repertoire.explains(latest):
             self._table_shape, self._table_size = lesson.shape(), lesson.size()
 
     def _looks_like_a_table(self) -> bool:
@@ -139,11 +145,13 @@ class PolicyAgent:
             return
         offers = self._repertoire.offers(question)
         if known:
-            best = next(offers, None)
-            agrees = best is not None and best[1] == known[-1]
-            yield best[0].way if best and agrees else self._repertoire.tables[0], known[-1]
+            yield self._repertoire.author(question, known[-1]), known[-1]
         for habit, guess in offers:
-            yield habit.way, guess
+            is_rule = isinstance(habit.way, Rule)
+            yield (
+                habit.way if is_rule else self._repertoire.author(question, guess, habit.way),
+                guess,
+            )
 
 
 def _is_sayable(answer: str) -> bool:

@@ -53,6 +53,10 @@ class Chopper:
     correction: Cut = Length(0)
     question: Cut = Length(1)
 
+    @property
+    def cuts(self) -> tuple[Cut, Cut, Cut]:
+        return self.praise, self.correction, self.question
+
     def start(self, turn: Turn) -> int | None:
         """Where the question starts, once that much has been heard."""
         if turn.asked_from is not None:

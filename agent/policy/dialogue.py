@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import cycle
 from random import Random
+from string import printable, punctuation
 from typing import Protocol
 
 from agent.policy.chopper import Chopper
@@ -15,7 +16,7 @@ _PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two wor
 _MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
 _LONGEST_TURN = 2000
 _MOST_CHOPPERS = 12
-_SYMBOLS = "".join(map(chr, [*range(33, 127), *range(32), *range(127, 256)]))
+_SYMBOLS = (punctuation + printable + bytes(range(256)).decode("latin-1")).replace(SILENCE, "")
 
 
 class Mind(Protocol):
@@ -49,7 +50,6 @@ class Dialogue:
         self._listening = True
         self._brief = True  # answers are judged at their first character
         self._owed = False  # the teacher went on without a reward
-        self._pays_late = False
         self._streak = self._failures = self._unsure = 0
 
     def resume(self, known: list[Chopper], terminator: str) -> None:
@@ -59,7 +59,7 @@ class Dialogue:
 
     def step(self, reward: int, character: str) -> str:
         turn = self._turn
-        if reward and self._owed and not turn.said.strip(SILENCE):
+        if reward and self._owed and turn.said[-1] != self.terminator and not self._probing:
             self._pay_late(reward)
         elif turn.heard and (reward or self._is_released(character)):
             self._close(reward)
@@ -73,7 +73,7 @@ class Dialogue:
     def _reply(self, character: str) -> str:
         turn = self._turn
         if self._plan is None:
-            if not (self._owed and self._pays_late) and (span := self.chopper.span(turn)):
+            if span := self.chopper.span(turn):
                 self._plan = self._respond(turn.heard[span])
         elif character != SILENCE:  # the question was not over after all
             self._plan, self._probing = iter(""), False
@@ -90,7 +90,7 @@ class Dialogue:
         """Every symbol that might end an answer, likeliest first."""
         heard = (self._previous.speech + self._turn.speech)[::-1]
         likely = [symbol for symbol in self.terminator + heard if symbol in _SYMBOLS]
-        return cycle(dict.fromkeys([*likely, *sorted(_SYMBOLS[:94], key=str.isalnum), *_SYMBOLS]))
+        return cycle(dict.fromkeys([*likely, *_SYMBOLS]))
 
     def _is_released(self, character: str) -> bool:
         """Whether a listening teacher has spoken again because the answer ended."""
@@ -102,7 +102,7 @@ class Dialogue:
         """A reward that follows the feedback also shows where the next question starts."""
         self._previous.reward = self._turn.last_reward = reward
         self._turn.asked_from = len(self._turn.heard)
-        self._owed, self._pays_late, self._plan = False, True, None
+        self._owed, self._plan = False, None
         self._count(reward)
 
     def _close(self, reward: int) -> None:
@@ -117,7 +117,8 @@ class Dialogue:
             turn = self._rejoin(turn)
         else:
             self._mind.judged(turn)
-        self._pays_late &= not self._owed
+        if self._owed:
+            self._count(0)
         self._owed = not reward
         if reward:
             self._count(reward)
@@ -154,6 +155,8 @@ class Dialogue:
         if turn.asked_from is not None:
             self._model = turn.speech[turn.asked_from :]
         span = self.chopper.span(turn)
+        if span and turn.reward > 0:
+            turn.busy = span.stop
         self._unsure = 0 if turn.sure_end else self._unsure + 1
         if not turn.sure:
             interrupted = not turn.sure_end and not self._brief
@@ -163,10 +166,11 @@ class Dialogue:
         self._listening = not span
         if span:
             self._brief = span.stop == len(turn.heard)
-        if not span or (turn.reward <= 0 and _is_round(self._failures)):
+        on_trial = self.chopper not in self.known and self._failures < 8
+        if not span or (self._failures and (on_trial or _is_round(self._failures))):
             shake = shaker(self._random, self._failures)
             self.chopper = fit(list(self._evidence), self.chopper, self.known, self._model, shake)
 
 
 def _is_round(failures: int) -> bool:
-    return failures in (3, 6) or (failures > 0 and failures % 12 == 0)
+    return failures in (3, 6) or failures % 12 == 0

@@ -1,8 +1,11 @@
 """One question, what the agent said to it, and what came of that."""
 
+import re
 from functools import lru_cache
 
 from attrs import frozen
+
+_TOKEN = re.compile(r"\w+|\S")
 
 
 @frozen
@@ -21,8 +24,7 @@ class Episode:
 
 @lru_cache(maxsize=1024)
 def cues(question: str) -> tuple[str, ...]:
-    """Its words and marks, and its words again with their number, as in "3 words"."""
+    """Its words, its words again with their number ("3 word"), and their parts between marks."""
     words = question.split()
-    marks = [symbol for symbol in "".join(words) if not symbol.isalnum()]
     counted = [f"{len(words)} {word}" for word in ("", *words)]
-    return tuple(dict.fromkeys(["", *words, *counted, *marks]))
+    return tuple(dict.fromkeys(["", *words, *counted, *_TOKEN.findall(question)]))

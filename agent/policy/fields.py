@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, takewhile
-from os.path import commonprefix
 from typing import Any
 
 from attrs import frozen
 
+from agent.policy.affixes import shared_end, shared_start
 from synth.lang.program import Program
 from synth.lang.show import show_type, show_value
 from synth.lang.terms import App, Term, Var
@@ -22,6 +22,7 @@ from synth.library import parse
 
 NUMERAL = re.compile(r"-?[1-9][0-9]{0,14}|0")
 
+_DIGITS = re.compile("[0-9]+")
 _SEPARATOR = re.compile(r"(?<=\w)\W+(?=\w)")
 _MOST_FIELDS = 8
 _NO_COINCIDENCE = 5  # so many different values do not share letters at their ends by chance
@@ -57,33 +58,47 @@ def fields(questions: Sequence[str]) -> list[Field]:
 def separator(texts: Sequence[str]) -> str | None:
     """The run of marks that stands between the items of most texts, if they are lists."""
     runs = Counter(run for text in texts for run in dict.fromkeys(_SEPARATOR.findall(text)))
-    return next((run for run, count in runs.most_common(1) if 2 * count >= len(texts)), None)
+    return next((run for run, count in runs.most_common(1) if 2 * count > len(texts)), None)
 
 
 def _parts(question: Field) -> Iterator[Field]:
     sentences = [text.split() for text in question.values]
-    count = len(sentences[0])
     if not all(sentences):
         return
     ends = {words[-1][-1] for words in sentences}
     mark = int(len(ends) == 1 or not any(map(str.isalnum, ends)))  # what ends a question
-    aligned = all(len(words) == count for words in sentences)
+    aligned = len(set(map(len, sentences))) == 1
     if aligned:
-        # From the end, so that a rule still works when a preamble is added.
-        for place in reversed(range(count)):
-            source = f"reverse (words x) !! {place}" if place else "last (words x)"
-            word = question if count == 1 else _map(question, source)
-            if len(set(word.values)) > 1 or len(set(question.values)) == 1:
-                yield from _pieces(_trimmed(word, closing=0 if place else mark))
-    opening = len(commonprefix(sentences)) if len(set(question.values)) > 1 else 1
-    opening = min(opening, *(len(words) - 1 for words in sentences))
-    body = _map(question, f"unwords (drop {opening} (words x))" if opening else "unwords (words x)")
-    closing = len(" ".join(commonprefix([words[opening:][::-1] for words in sentences])))
-    body = _trimmed(body, closing=closing + 1 if 1 < closing < min(map(len, body.values)) else mark)
+        yield from _words(question, len(sentences[0]), mark)
+    body = _body(question, sentences, mark)
     if not (aligned and set.intersection(*(set(text.split()) for text in body.values))):
         yield from _pieces(body)
+    counts = {len(_DIGITS.findall(text)) for text in question.values}
+    for place in range(min(counts) if len(counts) == 1 else 0):
+        yield _map(question, f"runs isDigit x !! {place}")
     if any("  " in text for text in question.values):
         yield _trimmed(question, closing=mark)
+
+
+def _words(question: Field, count: int, mark: int) -> Iterator[Field]:
+    """Counted from the end, so that a rule still works when a preamble is added."""
+    for place in reversed(range(count)):
+        word = _map(question, f"reverse (words x) !! {place}" if place else "last (words x)")
+        if len(set(word.values)) > 1 or len(set(question.values)) == 1:
+            bare = question if word.values == question.values else word
+            yield from _pieces(_trimmed(bare, closing=0 if place else mark))
+
+
+def _body(question: Field, sentences: Sequence[list[str]], mark: int) -> Field:
+    """What stands between the fixed words at the start and those at the end."""
+    opening = shared_start(sentences) if len(set(question.values)) > 1 else 1
+    opening = min(opening, *(len(words) - 1 for words in sentences))
+    words = f"drop {opening} (words x)" if opening else "words x"
+    body = _map(question, f"unwords ({words})")
+    fixed = shared_end(sentence[opening + 1 :] for sentence in sentences)
+    if fixed == 0 or len(set(question.values)) == 1:
+        return _trimmed(body, closing=mark)
+    return _trimmed(body, closing=sum(len(word) + 1 for word in sentences[0][-fixed:]))
 
 
 def _pieces(text: Field) -> Iterator[Field]:
@@ -121,7 +136,7 @@ def _trimmed(text: Field, closing: int = 0) -> Field:
     certain = len(set(text.values)) >= _NO_COINCIDENCE
 
     def shared(values: Sequence[str]) -> int:
-        common = commonprefix(values)
+        common = values[0][: shared_start(values)]
         return len(common if certain else list(takewhile(lambda c: not c.isalnum(), common)))
 
     room = min(map(len, text.values)) - 1

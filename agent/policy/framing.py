@@ -8,18 +8,19 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from os.path import commonprefix
 from random import Random
 
 from attrs import evolve
 
+from agent.policy.affixes import shared_start
 from agent.policy.chopper import Before, Chopper, Cut, Length, Through
 from agent.policy.turn import SILENCE, Turn
 
 _FADING = 0.85  # the weight of a turn, relative to the next
 _FADING_IN_KIND = 0.7  # and again relative to the next with the same kind of feedback
-_LATE = 0.8  # the worth of a wrong answer that may have started in the teacher's silence
+_LATE = 0.8  # the worth of a turn whose question would end in the teacher's silence
 _LIKENESS = 0.5  # the worth of a perfect likeness, relative to a turn explained
+_KINSHIP = 0.7  # the least likeness of two questions of one task
 _TWO_CUTS = 0.03  # the price of ending praise and corrections differently
 _LONGEST_FEEDBACK = 200
 _MOST_MARKS = 3
@@ -42,20 +43,27 @@ def fit(
         for group in (praised, corrected, anchored)
         for age, turn in enumerate(group)
     }
-    likeness = _likeness(model, turns)
+    likeness = _likeness(model, latest)
     old_feedback = [cut for old in (current, *known) for cut in (old.correction, old.praise)]
     old_questions = [old.question for old in (current, *known)]
-    proven = {cut for old in known for cut in (old.praise, old.correction, old.question)}
+    proven = {cut for old in known for cut in old.cuts} - {Length(0)}
+    late = 1 if any(turn.speech.endswith(SILENCE) for turn in turns) else _LATE
 
     @cache
     def price(cut: Cut) -> float:
-        return _price(cut) - 0.1 * (cut in proven) + shake()
+        held = cut in current.cuts and cut != Length(0)
+        return (
+            _price(cut)
+            - 0.02 * (held + (cut in proven))
+            - 0.06 * (held and cut in proven)
+            + shake()
+        )
 
     def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
         return sum(
             weights[turn]
             * (1 + _LIKENESS * likeness(turn.heard[span]))
-            * (_LATE if span.stop > len(turn.speech) and turn.reward <= 0 else 1)
+            * (late if span.stop > len(turn.speech) else 1)
             for turn in group
             if (span := chopper.span(turn))
         )
@@ -78,6 +86,8 @@ def fit(
             apart = common + right[praise] + wrong[correction] - _TWO_CUTS
             scores.setdefault(Chopper(praise, correction, question), apart)
     best = max(scores, key=scores.__getitem__)
+    if not praised and not corrected:
+        return evolve(current, question=best.question)
     if not praised and best.correction == current.correction:
         return evolve(best, praise=current.praise)
     return best
@@ -94,7 +104,7 @@ def _feedback(turn: Turn, model: str) -> Iterator[Cut]:
         yield Length(end)
         if end:
             yield Through((speech[end - 1],), speech.count(speech[end - 1], 0, end))
-        opening = commonprefix([speech[end:], model])
+        opening = model[: shared_start([speech[end:], model])]
         if len(opening) > 1:
             yield Before(opening[: opening.find(SILENCE, 1) + 1] or opening)
 
@@ -102,37 +112,46 @@ def _feedback(turn: Turn, model: str) -> Iterator[Cut]:
 def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
     speech = latest[0].speech
     yield from (Length(count) for count in {1, 2, 3, len(model)} if count)
-    for width in (1, 2, 3):
-        marks: list[str] = []
-        for mark in dict.fromkeys(turn.speech[-width:] for turn in latest):
-            marks.append(mark)
-            if len(marks) <= _MOST_MARKS:
-                for count in range(1, min(4, sum(map(speech.count, marks))) + 1):
-                    yield Through(tuple(sorted(marks)), count)
+    marks = list(dict.fromkeys(turn.speech[-1] for turn in latest))
+    choices = [tuple(sorted(marks[:size])) for size in range(1, _MOST_MARKS + 1)]
+    choices += [(turn.speech[-width:],) for turn in latest[:3] for width in (2, 3)]
+    for choice in choices:
+        for count in range(1, min(4, sum(map(speech.count, choice))) + 1):
+            yield Through(choice, count)
 
 
 def _price(cut: Cut) -> float:
     """Small beside a turn explained: prices only break ties."""
     match cut:
         case Length(count):
-            return 0.04 + 0.002 * count if count else 0.0
+            return 0.04 + 0.002 * count
         case Through(marks, count):
             letters = sum(mark[-1].isalnum() or mark == SILENCE for mark in marks)
-            return 0.01 * len("".join(marks)) + 0.01 * letters + 0.015 * (count - 1)
+            return 0.01 * len("".join(marks)) + 0.02 * letters + 0.015 * (count - 1)
         case Before():
             return 0.025
 
 
-def _likeness(model: str, turns: Sequence[Turn]) -> Callable[[str], float]:
+def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
     """From 0 to 1. Symbols that some turn lacks are content, and count as one and the same."""
-    fixed = set.intersection(*(set(turn.speech) for turn in turns))
+    speeches = [turn.speech for turn in latest if turn.asked_from is None][:3]
+    fixed = set.intersection(*map(set, speeches or [model]))
+    if len(speeches) == 1:
+        fixed = {symbol for symbol in fixed if symbol in model or not symbol.isalnum()}
     content = re.compile(f"[^{re.escape(''.join(fixed) + SILENCE)}]+")
     matcher = SequenceMatcher(b=content.sub("\0", model), autojunk=False)
 
     @cache
     def likeness(question: str) -> float:
         matcher.set_seq1(content.sub("\0", question))
-        lengths = sorted((len(question), len(model)))
-        return 0.9 * matcher.ratio() + 0.1 * lengths[0] / lengths[1]
+        shorter, longer = sorted((len(question), len(model)))
+        return 0.9 * matcher.ratio() + 0.1 * shorter / longer
 
-    return likeness
+    speech = latest[0].speech
+    starts = range(min(len(speech), _LONGEST_FEEDBACK))
+    return likeness if any(likeness(speech[at:]) > _KINSHIP for at in starts) else _plausibility
+
+
+def _plausibility(question: str) -> float:
+    """Without a model of the same task: a question starts with a word, not with punctuation."""
+    return 0.3 * question[0].isalnum() + 0.0002 * len(question)

@@ -26,6 +26,9 @@ class Goal:
 
 def goals(answers: Sequence[str]) -> Iterator[Goal]:
     """The likeliest first."""
+    if not answers:
+        yield Goal((), STRING, "x")
+        return
     if is_choice(answers):
         yes, no = sorted(set(answers), reverse=True)
         choice = f"if x then {quoted(yes)} else {quoted(no)}"
@@ -43,7 +46,7 @@ def goals(answers: Sequence[str]) -> Iterator[Goal]:
 
 
 def is_choice(answers: Sequence[str]) -> bool:
-    return len(answers) > 3 and len(set(answers)) == 2
+    return len(answers) > 5 and len(set(answers)) == 2
 
 
 def bits(answers: Sequence[str]) -> int:

@@ -1,29 +1,20 @@
 """After a mistake: which episodes to explain by one rule, and how hard to try."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections import defaultdict
 
-from attrs import define, frozen
+from attrs import define
 
-from agent.policy.episode import Episode, cues
-from agent.policy.goals import is_choice
+from agent.policy.cases import Case, split
 from agent.policy.lesson import Lesson
 from agent.policy.repertoire import Repertoire
+from agent.policy.rule import Rule
 from agent.policy.synthesis import Synthesis
 
-_EFFORT = 200_000  # candidates for a first attempt; each failure on a case triples it
-_MOST_EFFORT = 27 * _EFFORT
-_MOST_EXAMPLES = 8
-_MOST_CHOICES = 32  # an answer that is one of two tells so little
-_MOST_CUES = 2
-
-
-@frozen
-class Case:
-    """Episodes that may follow one rule, because their questions share a cue."""
-
-    name: str
-    examples: Sequence[Episode]
-    others: Sequence[str]
+_EFFORT = 150_000  # candidates for a first attempt
+_MOST_EFFORT = 16 * _EFFORT
+_SIMPLE = 6  # a rule of this cost is taken without a look at the alternatives
+_EARLY = 16  # after so many mistakes, cases that a cue tells apart have had their chance
 
 
 @define
@@ -34,59 +25,46 @@ class _Setback:
 
 
 class Induction:
-    """Lasts for one lesson."""
+    """Lasts for one lesson. Attempts on a case grow harder and rarer as they fail."""
 
     def __init__(self, lesson: Lesson, repertoire: Repertoire, synthesis: Synthesis) -> None:
         self._lesson = lesson
         self._repertoire = repertoire
         self._synthesis = synthesis
-        self._setbacks: dict[str, _Setback] = {}
+        self._setbacks: defaultdict[str, _Setback] = defaultdict(_Setback)
+        self._spent = 0
 
     def explain(self, question: str) -> None:
         """Find a rule for the latest episode and those like it. `question` is the one to come."""
-        episodes, mistakes = list(self._lesson.episodes), self._lesson.mistakes
-        for case in cases(episodes, question):
-            if any(rule.explains(case.examples) for rule in self._repertoire.rules):
-                return
-            setback = self._setbacks.setdefault(case.name, _Setback())
-            if mistakes < setback.retry_at:
-                continue
-            if rule := self._synthesis.rule(case.examples, case.others, setback.effort):
-                self._repertoire.adopt(rule, episodes)
-                return
-            setback.effort = min(3 * setback.effort, _MOST_EFFORT)
-            setback.retry_at = mistakes + 1 + mistakes // 2
+        episodes = list(self._lesson.episodes)
+        cases = split(episodes, question)
+        early = self._lesson.mistakes < _EARLY
+        if any(map(self._is_explained, [cases.whole, *cases.by_cue[:early]])):
+            return
+        rule = self._attempt(cases.whole)
+        if not rule or (early and rule.cost > _SIMPLE):
+            for case in cases.by_cue:
+                part = None if self._is_explained(case) else self._attempt(case)
+                if part and (not rule or 2 * part.cost <= rule.cost):
+                    rule = part
+                    break
+        for case in cases.last_resorts:
+            if not rule and early and not self._is_explained(case):
+                rule = self._synthesis.rule(case, _EFFORT // 3)
+        if rule:
+            self._repertoire.adopt(rule, episodes)
 
+    def _is_explained(self, case: Case) -> bool:
+        return bool(case.examples) and self._repertoire.explains(case.examples)
 
-def cases(episodes: Sequence[Episode], question: str) -> Iterator[Case]:
-    """Ever smaller groups that hold the latest example.
-
-    Where several answers are right, no one rule need fit them all. The last resorts are therefore
-    the mistakes alone, which leave the fewest answers open, and the latest example by itself.
-    """
-    known = [episode for episode in episodes if episode.answer is not None]
-    if not known:
-        return
-    latest = known[-1]
-    asked = list(dict.fromkeys([*(episode.question for episode in episodes[-40:]), question]))
-    groups: dict[tuple[Episode, ...], str] = {}
-    for cue in cues(latest.question):
-        groups.setdefault(tuple(each for each in known if cue in cues(each.question)), cue)
-    ranked = sorted(groups, key=len, reverse=True)
-    chosen = [ranked[0], *(group for group in ranked[1 : 1 + _MOST_CUES] if len(group) > 1)]
-
-    def case(name: str, group: Sequence[Episode], cue: str) -> Case:
-        examples = list({example.question: example for example in reversed(group)}.values())
-        examples = examples[:_MOST_CHOICES]
-        if not is_choice([example.answer or "" for example in examples]):
-            examples = examples[:_MOST_EXAMPLES]
-        answered = {example.question for example in examples}
-        others = [other for other in asked if other not in answered and cue in cues(other)]
-        return Case(name, examples, others[-_MOST_EXAMPLES:])
-
-    for group in chosen:
-        yield case(groups[group], group, groups[group])
-    cue = groups[chosen[-1]]
-    if len(mistakes := [each for each in chosen[-1] if not each.right][-4:]) > 1:
-        yield case(f"{cue} (mistakes)", mistakes, cue)
-    yield case("(latest)", [latest], cue)
+    def _attempt(self, case: Case) -> Rule | None:
+        setback, mistakes = self._setbacks[case.cue], self._lesson.mistakes
+        if mistakes < setback.retry_at or self._spent > _EFFORT * (12 + 8 * math.sqrt(mistakes)):
+            return None
+        tried = self._synthesis.tried
+        rule = self._synthesis.rule(case, setback.effort)
+        self._spent += self._synthesis.tried - tried
+        if rule is None:
+            setback.effort = min(2 * setback.effort, _MOST_EFFORT)
+        setback.retry_at = mistakes + 1 + (mistakes // 3 if rule is None else mistakes // _EARLY)
+        return rule

@@ -1,7 +1,7 @@
 """What has happened since the teacher last moved on to another instance or task."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from attrs import evolve
@@ -12,6 +12,7 @@ from agent.policy.picker import Picker, doubt, proposals
 from agent.policy.turn import Turn
 
 _LONGEST = 200
+_FAILING = 30  # mistakes after which a question of another shape means another task
 _EVIDENCE = 12  # the episodes on which pickers are compared
 _LAYOUTS = 5  # the corrections from which pickers are drawn
 
@@ -48,13 +49,19 @@ class Lesson:
         self.episodes.extend(news)
         if news and news[-1].right:
             self._charges.clear()
-            shown = (episode.answer for episode in self.episodes if not episode.right)
-            self.confirmed = self.confirmed or news[-1].said in shown
+            self.confirm(lambda _: news[-1].said)
         elif news:
             self.mistakes += 1
             if self._repick(known):
                 return list(self.episodes)
         return news
+
+    def confirm(self, rewarded: Callable[[str], str | None]) -> None:
+        """Trust the picker if a way of answering that has just paid agrees with what it showed."""
+        self.confirmed = self.confirmed or any(
+            not episode.right and episode.answer and episode.answer == rewarded(episode.question)
+            for episode in self.episodes
+        )
 
     def about(self, question: str) -> list[Episode]:
         return [episode for episode in self.episodes if episode.question == question]
@@ -68,22 +75,24 @@ class Lesson:
         """The entries that a table of its questions needs."""
         return len({episode.question for episode in self.episodes})
 
-    def is_contradicted(self, turn: Turn) -> bool:
-        """Whether `turn` punished an answer that is known to have been right."""
+    def is_ended_by(self, turn: Turn) -> bool:
+        """Whether `turn` punished an answer known to be right, or gave up on a failed lesson."""
         chopper, terminator = self._reading
         if turn.reward >= 0 or not (span := chopper.span(turn)):
             return False
+        question = turn.heard[span]
+        if self.mistakes >= _FAILING and not self.shape() <= set(cues(question)):
+            return True
         said = turn.said[span.stop - 1 :].removesuffix(terminator)
         return any(
-            episode.answer == said and (episode.right or self.confirmed)
-            for episode in self.about(turn.heard[span])
+            old.answer == said and (old.right or self.confirmed) for old in self.about(question)
         )
 
     def _label(self, episode: Episode) -> Episode:
         if episode.right:
             return episode
-        pick = self.picker(episode.feedback) if self.picker else None
-        return evolve(episode, answer=pick and pick.removesuffix(self._reading[1]))
+        answer = self.picker.answer(episode, self._reading[1]) if self.picker else None
+        return evolve(episode, answer=answer)
 
     def _repick(self, known: Sequence[Picker]) -> bool:
         """After a mistake, choose the least doubtful picker. True if it is another one."""
@@ -96,10 +105,10 @@ class Lesson:
             self._charges[self.picker] += 1
         scores = {}
         for picker in dict.fromkeys([*known, *proposals(corrections[-_LAYOUTS:])]):
-            pick = picker(last.feedback)
+            pick = picker.answer(last, terminator)
             if pick is None:
                 continue
-            if pick.removesuffix(terminator) == last.said:
+            if pick == last.said:
                 self._refuted.add(picker)
             if picker not in self._refuted:
                 scores[picker] = doubt(picker, recent, terminator) + self._prior(picker, known)

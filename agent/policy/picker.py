@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from os.path import commonprefix
 
 from attrs import frozen
 
+from agent.policy.affixes import shared_end, shared_start
 from agent.policy.episode import Episode
 from agent.policy.turn import SILENCE
 
@@ -36,13 +36,20 @@ class Picker:
         end = rest.find(self.right) if self.right else len(rest)
         return rest[:end][: self.width] if end > 0 else None
 
+    def answer(self, episode: Episode, terminator: str) -> str | None:
+        """The pick without its terminator, unless the teacher would not have heard it out."""
+        pick = self(episode.feedback)
+        if pick is None:
+            return None
+        answer = pick.removesuffix(terminator)
+        return None if terminator and terminator in answer and not episode.length else answer
+
 
 def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
     """Pickers for each stretch of the last feedback, anchored on text that the others share."""
     texts = [episode.feedback for episode in corrections]
     text = texts[-1]
-    suffix = commonprefix([other[::-1] for other in texts])
-    edges = {0, len(commonprefix(texts)), len(text) - len(suffix), len(text) - 1, len(text)}
+    edges = {0, shared_start(texts), len(text) - shared_end(texts), len(text) - 1, len(text)}
     edges.update(token.start() for token in _TOKEN.finditer(text))
     ordered = sorted(edges)
     if len(ordered) > _MOST_EDGES:
@@ -68,14 +75,13 @@ def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float
     for episode in episodes:
         if episode.right:
             continue
-        raw = picker(episode.feedback)
-        if raw is None:
+        pick = picker.answer(episode, terminator)
+        if pick is None:
             total += 3
             continue
-        pick = picks[episode.question] = raw.removesuffix(terminator)
-        total += 5 * (episode.length not in (None, len(raw)))
+        picks[episode.question] = pick
+        total += 5 * (episode.length not in (None, len(picker(episode.feedback) or "")))
         total += 2 * (answers.setdefault(episode.question, pick) != pick)
-        total += 3 * bool(terminator and terminator in pick)
     if not picks:
         return total + 3
     return total + _oddness(picks) - 3 * bool(rewarded & set(picks.values()))
@@ -87,8 +93,8 @@ def _oddness(picks: dict[str, str]) -> float:
     fixed = set.intersection(*(set(_TOKEN.findall(text)) for text in texts)) - {SILENCE}
     oddness = sum(0.8 if token.isalnum() else 0.4 for token in fixed) if len(texts) > 1 else 0.0
     oddness += min(len(texts) - 1, 4) * (len(set(texts)) == 1)
-    oddness += 0.5 * all(text in question for question, text in picks.items())
-    oddness += 0.6 * all(text != text.strip(SILENCE) for text in texts)
+    oddness += 0.35 * all(text in question for question, text in picks.items())
+    oddness += 1.0 * all(text != text.strip(SILENCE) for text in texts)
     return oddness - min(0.3, 0.02 * sum(map(len, texts)) / len(texts))
 
 
@@ -102,9 +108,9 @@ def _shared(text: str, others: Sequence[str]) -> str:
 
 def _repeated(picker: Picker, corrections: Sequence[Episode]) -> int | None:
     """How much of its pick stays the same when a question comes again: the rest is noise."""
-    step = -1 if picker.backwards else 1
+    shared = shared_end if picker.backwards else shared_start
     sizes = [
-        len(commonprefix([(picker(episode.feedback) or "")[::step] for episode in pair]))
+        shared(picker(episode.feedback) or "" for episode in pair)
         for pair in combinations(corrections, 2)
         if pair[0].question == pair[1].question
     ]

@@ -1,6 +1,6 @@
 """All the ways of answering that the agent has, and which words of a question call for which."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import define, field
 
@@ -12,6 +12,7 @@ PROVEN = 5
 """A rule that has earned this many rewards in a row is kept for good."""
 
 _HINDSIGHT = 2
+_TABLE_COST = 100  # more than any rule
 _MOST_PROVEN = 100
 _MOST_ON_TRIAL = 10
 _MOST_CUES = 400
@@ -26,10 +27,13 @@ class Record:
     """Right answers since the last wrong one."""
     breaks: int = 0
     """Earlier runs. A cue that is right by chance collects these."""
+    hits: int = 0
 
     @property
     def trust(self) -> float:
-        return self.run / (1 + self.breaks)
+        """The present run, discounted as far as earlier runs proved short."""
+        usual = (self.hits - self.run) / max(1, self.breaks)
+        return max(self.run / (1 + self.breaks), min(self.run, usual / 3))
 
     @property
     def weight(self) -> int:
@@ -47,10 +51,16 @@ class Habit:
     records: dict[str, Record] = field(factory=dict)
     earned: int = 0
     """Rewards in a row for answers that were really given; it stays once at `PROVEN`."""
+    misses: int = 0
+    """Wrong answers, given or not, since the last right one."""
 
     @property
     def proven(self) -> bool:
         return self.earned >= PROVEN
+
+    @property
+    def cost(self) -> int:
+        return self.way.cost if isinstance(self.way, Rule) else _TABLE_COST
 
     def trust(self, question: str) -> float:
         return max((self.records[c].trust for c in cues(question) if c in self.records), default=0)
@@ -62,15 +72,18 @@ class Habit:
             return False
         if guess is not None and guess == episode.answer:
             for cue in cues(episode.question):
-                self.records.setdefault(cue, Record()).run += 1
+                record = self.records.setdefault(cue, Record())
+                record.run, record.hits = record.run + 1, record.hits + 1
             if len(self.records) > 2 * _MOST_CUES:
                 ranked = sorted(self.records.items(), key=lambda item: -item[1].weight)
                 self.records = dict(ranked[:_MOST_CUES])
+            self.misses = 0
             return True
         if episode.answer is not None or guess in (None, episode.said):
+            self.misses += 1
             for cue in cues(episode.question):
-                if (record := self.records.get(cue)) and record.run:
-                    record.run, record.breaks = 0, record.breaks + 1
+                if (broken := self.records.get(cue)) and broken.run:
+                    broken.run, broken.breaks = 0, broken.breaks + 1
         return False
 
 
@@ -93,7 +106,7 @@ class Repertoire:
         for episode in episodes:
             habit.observe(episode)
         for record in habit.records.values():  # fitting the past is not yet predicting
-            record.run = min(record.run, _HINDSIGHT)
+            record.run = record.hits = min(record.run, _HINDSIGHT)
 
     def observe(self, episode: Episode, again: bool = False) -> None:
         """Tables are scored before they store, and so never on an episode seen `again`."""
@@ -117,12 +130,25 @@ class Repertoire:
         return habit.proven
 
     def offers(self, question: str) -> Iterator[tuple[Habit, str]]:
-        """Answers, the most trusted first; among equals a proven rule, then a cheap one."""
-        rules = sorted(self.rules.values(), key=lambda habit: not habit.proven)
-        for habit in sorted([*rules, *self.recalls], key=lambda habit: -habit.trust(question)):
+        """Answers, the most trusted first; among equals the least refuted, then the simplest."""
+        for habit in sorted(
+            [*self.rules.values(), *self.recalls],
+            key=lambda habit: (-habit.trust(question), habit.misses, not habit.proven, habit.cost),
+        ):
             if (guess := habit.way(question)) is not None:
                 yield habit, guess
 
-    def forget_coincidences(self) -> None:
+    def explains(self, examples: Sequence[Episode]) -> bool:
+        return any(rule.explains(examples) for rule in self.rules)
+
+    def author(self, question: str, answer: str, table: Rule | Table | None = None) -> Rule | Table:
+        """Whom to credit with an answer from memory: a rule that is trusted and agrees, if any."""
+        agreeing = [habit for rule, habit in self.rules.items() if rule(question) == answer]
+        best = max(agreeing, key=lambda habit: habit.trust(question), default=None)
+        return best.way if best and best.trust(question) > _HINDSIGHT else table or self.tables[0]
+
+    def start_lesson(self) -> None:
+        """Give every habit another chance, and forget the cues that were coincidences."""
         for habit in [*self.rules.values(), *self.recalls]:
+            habit.misses = 0
             habit.records = {cue: old for cue, old in habit.records.items() if old.is_telling}

@@ -26,6 +26,10 @@ class Rule:
         answer = self.program.attempt(question)
         return None if answer is FAIL else answer
 
+    @property
+    def cost(self) -> int:
+        return self.program.cost
+
     def explains(self, examples: Iterable[Episode]) -> bool:
         return all(self(example.question) == example.answer for example in examples)
 

@@ -115,7 +115,7 @@ def _write_cues(habit: Habit) -> dict[str, tuple[Any, ...]]:
 
 
 def _read_cues(cues: dict[str, Any]) -> dict[str, Record]:
-    return {cue: Record(_count(run), _count(breaks)) for cue, (run, breaks) in cues.items()}
+    return {cue: Record(*map(_count, counts)) for cue, counts in cues.items()}
 
 
 def _write_cut(cut: Cut) -> dict[str, Any]:

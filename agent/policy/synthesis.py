@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from agent.policy.episode import Episode
+from agent.policy.cases import Case
 from agent.policy.fields import Field, fields
 from agent.policy.goals import Goal, bits, goals
 from agent.policy.rule import Rule, compose
 from synth.component import definitions
 from synth.lang.program import Program
 from synth.lang.terms import Skill
-from synth.lang.types import arrow
+from synth.lang.types import STRING, arrow
 from synth.library import Library
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
@@ -19,6 +19,7 @@ from synth.solver.spec import Example, Spec
 
 _BITS_PER_COST = 3
 _FREE_COST = 5  # a program this small is worth trying on any evidence
+_MOST_SKILL_COST = 10  # the parts of a dearer program are mostly accidents
 _TIMEOUT = 3.0  # a backstop: effort ends a search long before
 
 
@@ -34,13 +35,15 @@ class Synthesis:
         self.tried = 0
         self._seed = seed
 
-    def rule(self, examples: Sequence[Episode], others: Sequence[str], effort: int) -> Rule | None:
-        """A rule that is shorter than a table of the examples. `others` are like questions."""
-        arguments = fields([*(example.question for example in examples), *others])
-        answers = [example.answer or "" for example in examples]
+    def rule(self, case: Case, effort: int) -> Rule | None:
+        """A rule that is shorter than a table of the examples."""
+        episodes = [*case.examples, *case.counterexamples]
+        arguments = fields([*(episode.question for episode in episodes), *case.others])
+        answers = [example.answer or "" for example in case.examples]
+        affordable = _FREE_COST + min(bits(answers) / _BITS_PER_COST, 2 * len(answers))
         for goal in goals(answers):
-            operation = self._solve(arguments, goal, effort)
-            if operation and (operation.cost - _FREE_COST) * _BITS_PER_COST <= bits(answers):
+            operation = self._solve(arguments, goal, case, effort)
+            if operation and operation.cost <= affordable:
                 used = [d for d in definitions([operation.term]) if isinstance(d, Skill)]
                 program = compose(goal.writer.term, operation, [each.term for each in arguments])
                 return Rule(program, operation, tuple(map(describe, used)))
@@ -48,22 +51,24 @@ class Synthesis:
 
     def learn(self, rule: Rule) -> None:
         """Make skills of the parts of a proven rule."""
-        if rule.operation:
+        if rule.operation and rule.cost <= _MOST_SKILL_COST:
             old = set(self.library.skills)
             self.library = self.library.learn([rule.operation])
             self.gained += [describe(skill) for skill in self.library.skills if skill not in old]
 
-    def _solve(self, arguments: Sequence[Field], goal: Goal, effort: int) -> Program | None:
+    def _solve(
+        self, arguments: Sequence[Field], goal: Goal, case: Case, effort: int
+    ) -> Program | None:
         rows = list(zip(*(argument.values for argument in arguments), strict=True))
+        unlabelled = rows[len(goal.values) :]
+        banned = [episode.said for episode in case.counterexamples if goal.type == STRING]
         spec = Spec(
             arrow(*(argument.type for argument in arguments), goal.type),
             examples=tuple(map(Example, rows, goal.values)),
-            unlabelled=tuple(rows[len(goal.values) :]),
+            forbidden=tuple(map(Example, unlabelled, banned)),
+            unlabelled=tuple(unlabelled),
         )
-        try:
-            search = Search(spec, self.library, timeout=_TIMEOUT, effort=effort, seed=self._seed)
-        except NotFound:
-            return None
+        search = Search(spec, self.library, timeout=_TIMEOUT, effort=effort, seed=self._seed)
         try:
             return search.best()
         except NotFound:
