@@ -17,7 +17,6 @@ from primitives import (
     smt,
     sorting,
     text,
-    vowels,
 )
 from primitives.cells import dates, numbers, read_date, tokens
 from primitives.primitive import Primitive
@@ -31,7 +30,7 @@ def declared_in(*modules: ModuleType) -> tuple[Primitive, ...]:
 BUILTINS: tuple[Primitive, ...] = (
     *declared_in(
         *(logic, integers, lists, positions, folds, searching, sorting),
-        *(records, functions, chars, text, doubles, ratios, smt, vowels),
+        *(records, functions, chars, text, doubles, ratios, smt),
         *(tokens, numbers, dates, read_date),
     ),
     *integers.arithmetic_on("Double"),

@@ -122,3 +122,9 @@ def is_punctuation(c):
 @primitive("Char -> Bool", name="isSymbol")
 def is_symbol(c):
     return unicodedata.category(c).startswith("S")
+
+
+@primitive("Char -> Bool", name="isVowel")
+def is_vowel(c):
+    """Of the basic Latin alphabet."""
+    return c in "aeiouAEIOU"
