@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import threading
@@ -102,6 +103,8 @@ def _live_while(lifeline: Connection) -> None:
 def _cluster(address: str) -> Iterator[Executor]:
     with needs_extra("cluster"):
         from distributed import Client
+    # It logs a traceback for each connection error, which is reported here in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

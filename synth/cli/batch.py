@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
     for complaint in complaints:
         _note(f"error: {complaint}")
     if not tasks:
-        raise InputError(f"{options.tasks} holds no task")
+        raise InputError(f"{options.tasks} holds no task: expected one JSON object on each line")
     library = library_from(options)
     files = tuple(PythonFile.read(path) for path in options.primitives)
     with Workers(options.jobs, options.scheduler) as workers:

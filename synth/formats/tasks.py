@@ -57,7 +57,7 @@ def _task(line: str, number: int) -> Task:
     if type is not None:
         parameters, result = signature(parse_type(type))
         rows = [_fields(row, (*parameters, result)) for row in rows]
-    return Task(str(fields.get("name", f"line {number}")), type, tuple(rows), number)
+    return Task(str(fields.get("name") or f"line {number}"), type, tuple(rows), number)
 
 
 def _row(example: object, index: int) -> tuple[Any, ...]:

@@ -16,8 +16,8 @@ from attrs import define, field
 from synth.lang.terms import App, Lam, Term, Var, abstract, mentions, shift
 from synth.lang.typed import Typed
 
-EFFORT = 1_000_000
-"""Sites examined in one search, after which the best pattern so far is taken."""
+EFFORT = 200
+"""Visits for each site in the corpus, after which the best pattern so far is taken."""
 
 
 @define(eq=False)
@@ -71,7 +71,7 @@ def best_pattern(corpus: Sequence[Typed], max_arity: int) -> Term | None:
     nodes.sort(key=lambda node: node.span.start)
     sites = [_Site(node, (node,), (), node.size - 1) for node in nodes if node.size > 1]
     stack = [_Pattern((), (0,), sites, sum(site.saving for site in sites), 0)]
-    best, best_gain, effort = None, 0, EFFORT
+    best, best_gain, effort = None, 0, EFFORT * len(sites)
     while stack and effort > 0:
         pattern = stack.pop()
         if pattern.bound <= best_gain:
@@ -105,7 +105,7 @@ def _grown(pattern: _Pattern, max_arity: int) -> Iterator[_Pattern]:
     for root, (node, *rest), arguments, saving in pattern.sites:
         term, holes = node.typed.term, tuple(rest)
         if not isinstance(term, Var) or term.index < depth:
-            token = type(term) if isinstance(term, App | Lam) else term
+            token: _Token = type(term) if isinstance(term, App | Lam) else term
             groups[token].append(_Site(root, node.parts + holes, arguments, saving))
         if min(node.free, default=depth) < depth or is_head:
             continue

@@ -112,7 +112,8 @@ def test_bad_options_harm_no_file(folder, capsys, options, message):
 
 
 def test_types_supply_what_json_lacks(folder):
-    line = '{"Type": "[(Int, Bool)] -> Maybe Int", "examples": [[[[[1, true]]], 1], [[[]], null]]}'
+    examples = [[[[[1, True]]], 1], [[[]], None]]
+    line = json.dumps({"name": None, "Type": "[(Int, Bool)] -> Maybe Int", "examples": examples})
     (folder / "tasks.jsonl").write_bytes(f"\ufeff\r\n{line}\r\n".encode())
     [read], complaints = read_tasks("tasks.jsonl")
     assert (read.name, complaints) == ("line 2", [])
