@@ -73,6 +73,7 @@ class Role(Enum):
     AND = auto()
     OR = auto()
     BRANCH = auto()
+    FOLD = auto()
 
 
 Declaration = Inverse | Calls | Role

@@ -3,9 +3,10 @@
 
 from itertools import pairwise
 
-from primitives import folds, searching
-from primitives.inverse import Calls
+from primitives import folds, records, searching
+from primitives.inverse import Calls, Role
 from primitives.inverses import fits
+from primitives.values import Just
 
 
 def zipped(output, *sources):
@@ -63,20 +64,6 @@ def scanned(output, xs):
     return zipped(output[1:], output, xs)
 
 
-def is_empty(start, output):
-    return len(start) == 0
-
-
-def kept_from_the_right(output, start, xs):
-    """A fold that conses some of the items onto nothing has the output's suffixes as its states."""
-    calls, left = [], len(output)
-    for x in reversed(xs):
-        state = output[left:]
-        left -= left > 0 and output[left - 1] == x
-        calls.append(((x, state), [output[left:]]))
-    return calls
-
-
 def found_at(output, xs):
     return [((x,), [i in output]) for i, x in enumerate(xs)]
 
@@ -85,8 +72,17 @@ def is_indexed_by(xs, output):
     return all(0 <= i < len(xs) for i in output) and sorted(output) == output
 
 
+def has_same_case(option, output):
+    return isinstance(option, Just) == isinstance(output, Just)
+
+
+def inside_just(output, option):
+    return zipped([output.value], [option.value]) if isinstance(option, Just) else []
+
+
 INVERSES = [
-    (folds.foldr, Calls(kept_from_the_right, {1: is_empty, 2: fits.covers})),
+    (records.fmap, Calls(inside_just, {1: has_same_case})),
+    (folds.foldr, Role.FOLD),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),

@@ -48,7 +48,7 @@ INVERSES = [
     (integers.negate, undo(lambda output: [-output])),
     (integers.div, undo(dividends, {1: None})),
     (integers.from_to, Inverse(bounds)),
-    (integers.from_digits, undo(lambda output: [integers.digits(output)])),
+    (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
     (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
     (logic.choose, Role.BRANCH),

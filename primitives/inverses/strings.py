@@ -75,7 +75,9 @@ def is_filler(filler, output):
 
 def unpadded(output, filler):
     bare = output.lstrip(filler)
-    return [len(output)] if bare != output else at_most(len(output)), [bare, filler + bare, output]
+    if bare == output:
+        return at_most(len(output)), [output]
+    return [len(output)], [bare, filler + bare, output]
 
 
 def split(output, separator):

@@ -111,17 +111,21 @@ class _Pool:
         return helped
 
     def _subsets(self) -> Iterator[int]:
-        """In turn: what a good branch leaves, a few at random, and a side of a cheap test."""
+        """In turn: what good branches leave, a few at random, and a side of a cheap test."""
         chance = random.Random(f"{self.scope.setting.seed} {self.fuel}")
         bits = [1 << bit for bit in range(len(self.columns))]
         pairs = zip(self.tests.passes, self.tests.fails, strict=True)
         sides = (int(side) for pair in pairs for side in pair)
         seen = {0, self.all}
         for turn in range(2 * len(bits)):
-            covers = list(self.best())
-            leftovers = [self.all & ~cover for cover in covers[:8] if cover.bit_count() > 1]
-            needy = [bit for bit in bits if not any(cover & bit for cover in covers)]
-            needy = needy or [bit for bit in bits if leftovers and bit & leftovers[0]] or bits
+            covers = [cover for cover in self.best() if cover.bit_count() > 1]
+            leftovers = [self.all & ~cover for cover in covers[:8]]
+            left = self.all
+            for cover in covers:
+                if (cover & left).bit_count() > 1 and left & ~cover:
+                    left &= ~cover
+                    leftovers.insert(0, left)
+            needy = [bit for bit in bits if bit & left]
             sample = chance.sample(needy, min(len(needy), (3, 2, 4, 1)[turn % 4]))
             for options in (leftovers, [sum(sample)], sides):
                 if subset := next((each for each in options if each not in seen), 0):

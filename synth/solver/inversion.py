@@ -14,6 +14,7 @@ from primitives.inverse import Allowed, Calls, Fits, Inverse
 from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.types import TCon, Type, list_of, signature
+from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal, allows
 from synth.solver.move import Attempt, Move, ranked
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 MOST_VALUES = 40
 """A column of a goal lists no more values than this."""
-MOST_COLUMNS = 64
 DEEPEST_LAMBDA = 2
 FUEL_TO_GUESS = (0, 12, 100)
 """The least fuel for which it pays to guess 0, 1 or 2 arguments."""

@@ -58,7 +58,7 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
         for text, cost in _text_literals(inputs, outputs):
             costs.setdefault(Lit(text, STRING), cost)
             if len(text) == 1:
-                costs.setdefault(Lit(text, CHAR), 2)
+                costs.setdefault(Lit(text, CHAR), max(cost, 2))
     if spec.predicate is not None:
         for literal in spec.literals[:12]:
             costs.setdefault(literal, math.ceil(price(literal.value, literal.type)))

@@ -1,5 +1,6 @@
 """How likely a program that fits the examples is to be the one that was meant."""
 
+import math
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import Any, TypeVar
 
 from primitives.values import FAIL
 from synth.lang.program import Program
-from synth.lang.terms import Term, mentions
+from synth.lang.terms import Lam, Lit, Term, mentions, subterms
 from synth.lang.types import signature
+from synth.solver.literals import price
 from synth.solver.spec import Spec
 
 T = TypeVar("T")
@@ -73,11 +75,17 @@ class Ranking:
         return set(map(shape, outputs)), set(map(widths, outputs))
 
     def penalty(self, program: Program, body: Term, probes: Sequence[Inputs]) -> float:
-        # What a caller labels in full is presumably all relevant; a table's columns are not.
-        unused = sum(not mentions(body, index) for index in range(self.arity))
-        if self.unlabelled:
+        """The fewer the examples, the likelier that a constant or a shortcut fits by chance."""
+        scarcity = 1 / max(len(self.spec.examples), 1)
+        unused = sum(not self._uses(program, body, at, probes) for at in range(self.arity))
+        if self.unlabelled:  # a table has columns that play no part
             unused = 0 < unused == self.arity
-        penalty = UNUSED_ARGUMENT * unused / max(len(self.spec.examples), 1)
+        penalty = UNUSED_ARGUMENT * scarcity * math.sqrt(unused)
+        for part in subterms(body):
+            if isinstance(part, Lit):
+                penalty += (price(part.value, part.type) - 1.5) * scarcity**2
+            elif isinstance(part, Lam) and not mentions(part.body, 0):
+                penalty += UNUSED_ARGUMENT * scarcity / 2
         if probes:
             failures = sum(program.attempt(*inputs) is FAIL for inputs in probes)
             penalty += PROBE_FAILURE * failures / len(probes)
@@ -85,6 +93,19 @@ class Ranking:
             oddities = self.oddities(program)
             penalty += sum(oddities) / len(oddities) + ANY_FAILURE * (max(oddities) == FAILURE)
         return penalty
+
+    def _uses(self, program: Program, body: Term, at: int, probes: Sequence[Inputs]) -> bool:
+        """Whether the argument sways the result, as far as the probes can tell."""
+        if not mentions(body, self.arity - 1 - at):
+            return False
+        if len(probes) < 3 or not self.spec.examples:
+            return True
+        samples = [*(each.inputs for each in self.spec.examples[:2]), *probes]
+        for base in samples[:3]:
+            outputs = (program.attempt(*base[:at], each[at], *base[at + 1 :]) for each in samples)
+            if len({repr(output) for output in outputs if output is not FAIL}) > 1:
+                return True
+        return isinstance(self.spec.examples[0].output, bool)  # few inputs pass a narrow test
 
     def oddities(self, program: Program) -> list[float]:
         """For each unlabelled input, how unlike the examples' outputs the program's is."""

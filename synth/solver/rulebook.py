@@ -1,6 +1,6 @@
 """Which inverses a library offers for a goal of a given type."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from itertools import product
@@ -69,7 +69,7 @@ def _checked(inverse: Declaration, parameters: Sequence[Type], head: Term) -> De
 @lru_cache(maxsize=1024)
 def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[Use, ...]:
     """Type variables that the goal leaves open range over `universe`."""
-    uses = []
+    uses: dict[Hashable, Use] = {}
     for component in sorted(library.components, key=lambda each: each.cost):
         declared = declarations(component)
         _, result = signature(component.scheme.type)
@@ -80,8 +80,9 @@ def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[
             types, _ = signature(instance)
             for each in declared:
                 inverse = _checked(each, types, component.term)
-                uses.append(Use(component.term, component.cost, types, inverse))
-    return tuple(uses)
+                use = Use(component.term, component.cost, types, inverse)
+                uses.setdefault((use.head, types, each), use)
+    return tuple(uses.values())
 
 
 def universe_of(types: Iterable[Type]) -> tuple[Type, ...]:

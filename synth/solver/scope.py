@@ -17,7 +17,7 @@ from primitives.values import FAIL
 from synth.lang.types import Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
-from synth.solver import arithmetic, cases, concatenation, connectives, inversion, stones
+from synth.solver import arithmetic, cases, concatenation, connectives, inversion, sieves, stones
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.literals import constant
@@ -27,6 +27,8 @@ from synth.solver.rulebook import Use, universe_of, uses_for
 from synth.solver.table import Table
 
 LEAST_FUEL = 3
+MINOR_TYPE = 3
+"""Tables of types that the problem does not mention get this many times fewer candidates."""
 FUEL_FOR_LITERALS = 60
 SMALLEST_APPLICATION = 3.8
 """The least that a primitive applied to a variable and a literal costs."""
@@ -83,14 +85,15 @@ class Scope:
             seed=setting.seed,
             max_nesting=1,
         )
-        self._allowance = 0
+        self.allowance = 0
+        self._main_types = (result, INT, *arguments)
         self._tables: dict[Type, Table] = {}
         self._memo: dict[Hashable, _Memo] = {}
 
     def fund(self, fuel: float) -> None:
         """Let each table grow for about as long as `fuel` lasts in deduction."""
-        self._allowance = max(
-            self._allowance, int(fuel * CANDIDATES_PER_STEP * 16 / (16 + len(self.inputs)))
+        self.allowance = max(
+            self.allowance, int(fuel * CANDIDATES_PER_STEP * 16 / (16 + len(self.inputs)))
         )
 
     def table(self, type: Type, bound: float) -> Table:
@@ -98,7 +101,7 @@ class Scope:
         table = self._tables.get(type)
         if table is None:
             table = self._tables[type] = Table(self._bank, type, self._doubts, self.meter)
-        table.grow(self._allowance, bound)
+        table.grow(self.allowance // (1 if type in self._main_types else MINOR_TYPE), bound)
         return table
 
     def inner(
@@ -202,5 +205,7 @@ class Scope:
                     yield from arithmetic.lines(self, use, goal)
                 case Role.LESS:
                     yield from connectives.comparisons(self, use, goal)
+                case Role.FOLD:
+                    yield from sieves.moves(self, use, goal, fuel)
                 case Role.AND | Role.OR:
                     yield from connectives.moves(self, use, goal, fuel)

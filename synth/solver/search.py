@@ -22,7 +22,8 @@ from synth.solver.ranking import Ranking, evidence
 from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
 from synth.solver.spec import Spec
 from synth.solver.table import Table
-from synth.solver.tailoring import tailored, without_branches
+from synth.solver.tailoring import relevant, tailored, without_branches
+from synth.solver.tidy import tidy
 
 FIRST_FUEL = 30
 GROWTH = 2.5
@@ -31,6 +32,7 @@ LAST_FUEL = 5000
 WIDENING_FUEL = 15_000
 SECOND_LOOK = 0.4
 """The look for a better answer takes at most this share of the timeout or the effort."""
+PATIENCE = 25 * CANDIDATES_PER_STEP
 ROWS_JUDGED = 12
 SHOWN_MISSES = 3
 
@@ -66,9 +68,10 @@ class Search:
         harvested = harvest(spec, library) if literals else None
         prepare(library)
         # The bank starts from the leanest of these, and moves on if that yields nothing.
+        lean = (relevant(library, spec.type), tailored(library, spec.type))
         stages = [
-            (each, without_branches(each) if spec.examples else each)
-            for each in (tailored(library, spec.type) if literals else library, library)
+            (whole, without_branches(enumerated) if spec.examples else enumerated)
+            for whole, enumerated in (lean if literals else (library, library), (library, library))
         ]
         first, *self._stages = dict.fromkeys([*stages, (library, library)])
         self._is_lean = stages[0] != stages[1]
@@ -165,8 +168,10 @@ class Search:
                     1,
                     self._best.score / max(evidence(each.output for each in self.spec.examples), 1),
                 )
-                patience = CANDIDATES_PER_STEP * 30 * min(room, 12) * 2 ** (4 * doubt)
-                limit = first + int(patience + first * min(room, 4) / 4)
+                patience = PATIENCE * (3 + min(room, 12)) * 2 ** (4 * doubt)
+                if self._setting.literals is None:
+                    patience /= 3  # constants must be computed, which inflates every length
+                limit = first + int(patience + first * min(room, 4) / 8)
                 if room <= 0.5 or meter.tried >= limit:
                     return
                 meter.effort = limit if effort is None else min(effort, limit)
@@ -209,10 +214,12 @@ class Search:
         scope, goal = self._scope, self._goal
         scope.fund(self._fuel)
         table = scope.table(goal.type, 0)
+        # Close above the bank's reach, enumeration is the surest way to a better answer.
+        allowance = scope.allowance * (4 if self._bound() < table.reach + 5 else 1)
         # Level by level, so that an easy answer is not kept waiting for dearer ones.
         while True:
             reach = table.reach
-            scope.table(goal.type, min(reach + 2, self._bound()))
+            table.grow(allowance, min(reach + 2, self._bound()))
             self._reach = table.reach
             unjudged = self._judge_rows(table)
             if table.reach == reach:
@@ -263,7 +270,7 @@ class Search:
 
     def _judge(self, found: Derivation, *, refute: bool = True) -> Answer | None:
         """Every answer passes through here, and so through the reference evaluator."""
-        body = found.term()
+        body = tidy(found.term(), self.library, literals=self._setting.literals is not None)
         term = abstract(body, self._ranking.arity)
         if term in self._answers:
             return self._answers[term]

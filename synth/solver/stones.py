@@ -15,48 +15,54 @@ import numpy as np
 
 from primitives.inverses.fits import covers
 from synth.lang.types import TCon
-from synth.solver.derivation import Derivation, Let, Row
+from synth.solver.derivation import Derivation, Let, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.move import Move, ranked
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
-LEAST_FUEL = 400
+LEAST_FUEL = 200
 LEAST_COST = 3
-DEEPEST = 3
+MOST_HOPS = 6
 ROWS_PER_FUEL = 100
 
 
 def moves(scope: Scope, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
     is_list = isinstance(goal.type, TCon) and goal.type.name == "[]"
-    if fuel < LEAST_FUEL or not is_list or not goal.is_exact or scope.depth >= DEEPEST:
+    if fuel < LEAST_FUEL or not is_list or not goal.is_exact or scope.depth:
         return iter(())
+    stones = _stones(scope, goal, fuel, bound)[: int(math.sqrt(fuel / LEAST_FUEL))]
+    return ranked(1.5, [partial(_hop, scope, goal, stone, MOST_HOPS) for stone in stones])
+
+
+def _stones(scope: Scope, goal: Goal, fuel: float, bound: float) -> list[Row]:
+    """Rows that hold all of each output and less else than the input does, best first."""
     table = scope.table(goal.type, bound - 2)
-    if bound <= table.reach + 1:
-        return iter(())
     rows = table.select(covers, goal, fuel * ROWS_PER_FUEL, bound - 2)
-    if len(rows) < 2:
-        return iter(())
-    wanted = sum(map(len, goal.exact.values()))
-    excess = table.sizes(rows, list(goal.exact)) - wanted
-    closer = (excess < excess[0]) & (excess > 0) & (table.costs[rows] >= LEAST_COST)
-    rows, excess = rows[closer], excess[closer]
-    ranks = table.costs[rows] + 3 * np.log2(excess + len(goal.exact))
-    # Rows of equal size are mostly alike, so one stands for all.
-    _, firsts = np.unique(excess, return_index=True)
-    chosen = firsts[np.argsort(ranks[firsts], kind="stable")[: int(math.sqrt(fuel / LEAST_FUEL))]]
-    stones = (Row.of(table, rows[at], list(goal.exact)) for at in chosen)
-    return ranked(1.5, [partial(_from_stone, scope, goal, stone) for stone in stones])
+    if len(rows) < 2 or bound <= table.reach + 1:
+        return []
+    excess = table.sizes(rows, list(goal.exact)) - sum(map(len, goal.exact.values()))
+    gain = np.log((excess[0] + 1) / (excess + 1))
+    closer = (gain > 0) & (excess > 0) & (table.costs[rows] >= LEAST_COST)
+    # Rows of equal size are mostly alike, so the cheapest stands for all.
+    firsts = np.flatnonzero(closer)[np.unique(excess[closer], return_index=True)[1]]
+    chosen = firsts[np.argsort(-gain[firsts] / (table.costs[rows[firsts]] + 2), kind="stable")]
+    return [Row.of(table, row, list(goal.exact)) for row in rows[chosen]]
 
 
-def _from_stone(
-    scope: Scope, goal: Goal, stone: Row, fuel: float, bound: float
+def _hop(
+    scope: Scope, goal: Goal, stone: Row, hops: int, fuel: float, bound: float
 ) -> Derivation | None:
+    """Solve from `stone`; failing that, go on to the best stone beyond it."""
     values = stone.table.values(stone.row)
     inner = scope.inner((goal.type,), [(values[column],) for column in goal.exact], goal.type)
     inner.fund(fuel)
     rest = Goal.of(goal.type, range(len(goal.exact)), goal.exact.values())
-    body = inner.solve(rest, fuel, bound - stone.cost + 1)
+    spare = bound - stone.cost + 1
+    body = inner.solve(rest, fuel / 2, spare)
+    for following in _stones(inner, rest, fuel, body.cost if body else spare)[:1] if hops else ():
+        further = _hop(inner, rest, following, hops - 1, 0.7 * fuel, body.cost if body else spare)
+        body = cheaper(body, further)
     found = body and Let.of(stone, body)
     return found if found and found.cost < bound else None

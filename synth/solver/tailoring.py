@@ -1,19 +1,41 @@
-"""Leaner libraries to grow banks from. Deduction still sees the whole one."""
+"""Leaner libraries to start a search with. Only the default library's lines are trimmed."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from attrs import evolve
 
 from primitives.inverse import Role
-from synth.lang.types import BOOL, Scheme, TCon, Type, is_function, parts, signature, variables
+from synth.lang.terms import Term
+from synth.lang.types import (
+    BOOL,
+    Scheme,
+    TCon,
+    Type,
+    holds_function,
+    is_function,
+    parts,
+    signature,
+    variables,
+)
 from synth.library import Component, Library
 from synth.solver.rulebook import declarations, instances, universe_of
 
-_EVERYDAY = {"->", "[]", "Int", "Bool"}
 SMALL = 30
 RARE = 3
-"""A higher-order line of this cost or more is tried at few types."""
+"""A higher-order line of this cost or more has all its variables stand for the same type."""
+
+_EVERYDAY = {"->", "[]", "Int", "Bool"}
+
+
+@cache
+def _default_costs() -> dict[tuple[Term, Scheme], int]:
+    return {(each.term, each.scheme): each.cost for each in Library.of(None).components}
+
+
+def _added(library: Library) -> list[Component]:
+    return [each for each in library.components if (each.term, each.scheme) not in _default_costs()]
 
 
 def _kinds(type: Type) -> set[str]:
@@ -21,34 +43,39 @@ def _kinds(type: Type) -> set[str]:
 
 
 @lru_cache(maxsize=64)
-def tailored(library: Library, type: Type) -> Library:
-    """The default library's lines, only at the types that the problem or other lines mention.
+def relevant(library: Library, type: Type) -> Library:
+    """Less the lines about kinds of data that nothing else mentions, such as text among numbers."""
+    present = _kinds(type).union(*(_kinds(each.scheme.type) for each in _added(library)))
+    return Library(each for each in library.components if _kinds(each.scheme.type) <= present)
 
-    Text is seldom of use among numbers, and each further type multiplies the bank's tables.
-    """
-    default = {(each.term, each.scheme) for each in Library.of(None).components}
-    added = [each for each in library.components if (each.term, each.scheme) not in default]
-    present = _kinds(type).union(*(_kinds(each.scheme.type) for each in added))
+
+@lru_cache(maxsize=64)
+def tailored(library: Library, type: Type) -> Library:
+    """The relevant lines, at only the types in play: each further one multiplies a bank's tables."""
+    library = relevant(library, type)
     parameters, result = signature(type)
-    results = [result, *(signature(each.scheme.type)[1] for each in added)]
-    universe = universe_of(
-        [*parameters, *(t for t in results if t != BOOL and (t is result or not variables(t)))]
-    )
-    takes_functions = any(is_function(part) for each in parameters for part in parts(each))
+    if variables(type) or any(map(holds_function, parameters)):
+        return library
+    made = (signature(each.scheme.type)[1] for each in _added(library))
+    results = [each for each in (result, *made) if each != BOOL and not variables(each)]
+    universe = universe_of([*parameters, *results])
 
     def lines(component: Component) -> Iterator[Component]:
         own, _ = signature(component.scheme.type)
-        if not _kinds(component.scheme.type) <= present:
-            return
-        if takes_functions or not own or component in added or variables(type):
+        cost = _default_costs().get((component.term, component.scheme))
+        if cost is None or not own:
             yield component
             return
-        rare = component.cost >= RARE and any(map(is_function, own))
+        rare = cost >= RARE and any(map(is_function, own))
         for choice in [(each,) for each in universe] if rare else [universe]:
             for instance in instances(component.scheme, {}, choice):
                 yield evolve(component, scheme=Scheme(instance))
 
-    return Library(line for component in library.components for line in lines(component))
+    cheapest: dict[tuple[Term, Scheme], Component] = {}
+    for line in chain.from_iterable(map(lines, library.components)):
+        rival = cheapest.get((line.term, line.scheme), line)
+        cheapest[line.term, line.scheme] = min(rival, line, key=lambda each: each.cost)
+    return Library(cheapest.values())
 
 
 @lru_cache(maxsize=64)
