@@ -21,6 +21,8 @@ def read_grid(rows: Rows, library: Library) -> tuple[Spec, dict[int, tuple[Any, 
     if not labelled:
         raise InputError("type an output for at least one row")
     columns = [[rows[i][at] for i in labelled + blank] for at in range(len(rows[0]) - 1)]
+    for at, cells in enumerate(columns):
+        _check_gaps(cells, at, len(labelled))
     inputs = dict(zip(labelled + blank, zip(*map(read_column, columns), strict=True), strict=True))
     outputs = read_column([rows[index][-1] for index in labelled])
     examples = [(*inputs.pop(i), output) for i, output in zip(labelled, outputs, strict=True)]
@@ -45,6 +47,15 @@ def write_cell(value: Any) -> str:
     if is_plain and read_column([value]) == [value]:
         return value
     return json.dumps(value, ensure_ascii=False)
+
+
+def _check_gaps(cells: list[str], column: int, examples: int) -> None:
+    """An empty cell is empty text, which would silently turn a column of numbers into text."""
+    typed = read_column([cell for cell in cells if cell])
+    if "" in cells and not all(isinstance(value, str) for value in typed):
+        at = cells.index("")
+        row = f"example {at + 1}" if at < examples else f"unlabelled input {at - examples + 1}"
+        raise InputError(f"{row}, argument {column + 1}: this cell is empty")
 
 
 def _kinds(rows: Rows) -> tuple[list[int], list[int]]:

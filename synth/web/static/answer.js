@@ -41,7 +41,11 @@ export function card(answer, rank, { type, parameters, sample }) {
     clearTimeout(pause);
     run();
   };
-  part("details").ontoggle = ({ target }) => target.open && runIfComplete();
+  part("details").ontoggle = ({ target }) => {
+    if (!target.open) return;
+    part("pre").scrollTop = part("pre").scrollHeight; // the function comes after its helpers
+    runIfComplete();
+  };
   part("details").open = rank === 1;
   return item;
 }

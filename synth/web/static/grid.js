@@ -53,6 +53,7 @@ const remover = (label, onclick) => button({ className: "quiet", ariaLabel: labe
 
 function change(rows, row, column) {
   write(rows);
+  body.dispatchEvent(new Event("input", { bubbles: true }));
   field(Math.min(row, body.rows.length - 1), column).focus();
 }
 

@@ -44,7 +44,8 @@ function search(asked, programs = []) {
   const tally = () => `${programs.length || "no"} program${programs.length === 1 ? "" : "s"}`;
   const compare = () => {
     clearTimeout(lull);
-    if (about?.kind !== "specification" || programs.length < 2 || programs.length === compared) return;
+    if (about?.kind !== "specification" || !isCurrent(asked)) return;
+    if (programs.length < 2 || programs.length === compared) return;
     compared = programs.length;
     exemplify.show(asked, [...programs]);
   };
@@ -119,6 +120,7 @@ byId("query").onsubmit = (event) => {
   reset();
   search(query.read());
 };
+byId("query").addEventListener("input", exemplify.hide); // its questions are about the old query
 byId("stop").onclick = () => stop?.();
 copies(byId("share"), () => new URL(query.toLink(query.read()), location).href);
 

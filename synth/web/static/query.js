@@ -30,11 +30,7 @@ export function fromLink(link) {
 
 // Adds an example to the query that it is about, and gives the field in which it ends.
 export function extend(asked, predicate, { row, clause }) {
-  if (asked.rows) {
-    mode.value = "rows";
-    refresh();
-    return grid.add(row);
-  }
+  if (asked.rows) return grid.add(row);
   write({ text: `${predicate}\n&& ${clause}` });
   return text;
 }

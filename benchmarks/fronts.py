@@ -1,0 +1,142 @@
+"""python -m benchmarks.fronts: the prompt and the web server, on an input and one ten times it."""
+
+import json
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+import httpx
+import pexpect
+import psutil
+
+from benchmarks.many_examples import name
+
+READY = "\x1b[?2004h"  # the prompt has the terminal again
+PASTE = "\x1b[200~{}\x1b[201~\r"
+
+Workload = Callable[[int], object]
+random = Random(0)
+
+
+def examples(count: int) -> list[list[str]]:
+    """New ones each time, so that no memo answers."""
+    return [[text := name(random), text.split()[1]] for _ in range(count)]
+
+
+def predicate(count: int) -> str:
+    return " && ".join(f'f "{given}" == "{wanted}"' for given, wanted in examples(count))
+
+
+def compare(title: str, small: int, workload: Workload, repeats: int) -> None:
+    medians = []
+    for size in small, 10 * small:
+        seconds = []
+        for _ in range(repeats):
+            started = time.perf_counter()
+            workload(size)
+            seconds.append(time.perf_counter() - started)
+        medians.append(1000 * statistics.median(seconds))
+    few, many = medians
+    print(f"  {title}: {few:.0f} ms for {small:,}, {many:.0f} ms for {10 * small:,}", flush=True)
+
+
+@contextmanager
+def measuring(title: str, pid: int, started: float) -> Iterator[None]:
+    print(f"{title}: ready in {time.perf_counter() - started:.2f} s", flush=True)
+    yield
+    family = [psutil.Process(pid), *psutil.Process(pid).children()]
+    cpu = sum(sum(each.cpu_times()[:2]) for each in family)
+    memory = " + ".join(f"{each.memory_info().rss / 2**20:.0f}" for each in family)
+    print(f"  {cpu:.1f} s of CPU in all, {memory} MB at the end, load {os.getloadavg()[0]:.1f}")
+
+
+def repl(repeats: int) -> None:
+    started = time.perf_counter()
+    child = pexpect.spawn(
+        sys.executable,
+        ["-m", "synth", "repl", "--history", os.devnull],
+        env=os.environ | {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"},
+        encoding="utf-8",
+        timeout=300,
+    )
+    child.delaybeforesend = None
+
+    def enter(line: str, expected: str) -> None:
+        child.send(PASTE.format(line))
+        child.expect_exact(READY)
+        if expected not in child.before:
+            raise SystemExit(f"expected {expected!r}, not {child.before[-300:]!r}")
+
+    def listing(count: int) -> None:
+        enter("String -> String", "10")
+        enter(f":more {count - 10}", f"{count}")
+
+    with child:
+        child.expect_exact(READY)
+        with measuring("repl", child.pid, started):
+            compare("3 answers, by examples", 10, lambda n: enter(predicate(n), "\\s"), repeats)
+            compare("programs of a type, listed", 100, listing, repeats)
+            compare(
+                "an expression, by list items",
+                10_000,
+                lambda n: enter(f"sum (map (* 2) [1 .. {n}])", str(n * (n + 1))),
+                repeats,
+            )
+
+
+def serve(repeats: int) -> None:
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "synth", "serve", "--port", "0", "--queue", "20"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    client = httpx.Client(base_url=server.stdout.readline().strip(), timeout=300, trust_env=False)
+
+    def ask(path: str, **job: Any) -> None:
+        last = json.loads(client.post(f"api/{path}", json=job).text.splitlines()[-1])
+        if last["event"] != "done":
+            raise SystemExit(last["message"])
+
+    def attempt(length: int) -> None:
+        ask("try", program="reverse", type="String -> String", arguments=["x" * length])
+
+    def crowd(count: int) -> None:
+        with ThreadPoolExecutor(count) as visitors:
+            grids = [examples(3) for _ in range(count)]
+            list(visitors.map(lambda rows: ask("search", rows=rows, count=1), grids))
+
+    try:
+        with client, measuring("serve", server.pid, started):
+            for count in 1, 5:
+                compare(
+                    f"{count} answer(s), by rows",
+                    10,
+                    lambda n, count=count: ask("search", rows=examples(n), count=count),
+                    repeats,
+                )
+            compare("try it, by characters", 1000, attempt, repeats)
+            compare("searches at once, until the last ends", 2, crowd, repeats)
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.communicate()
+
+
+def main() -> None:
+    fronts = {"repl": repl, "serve": serve}
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=fronts)
+    parser.add_argument("--repeats", type=int, default=5, help="the median counts")
+    options = parser.parse_args()
+    for title in [options.only] if options.only else fronts:
+        fronts[title](options.repeats)
+
+
+if __name__ == "__main__":
+    main()

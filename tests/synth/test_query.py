@@ -1,0 +1,70 @@
+import pytest
+
+import synth
+from synth.lang.parse import parse_type
+from synth.query import MAX_SHOWN, read_query, show_result
+from synth.solver.spec import Spec
+
+
+def read(text):
+    return read_query(text, synth.Library.of(None))
+
+
+@pytest.mark.parametrize("text", ["Int", "[a] -> [a]", "a -> b -> a", "Ord a => [a] -> Maybe a"])
+def test_types(text):
+    assert read(text) == parse_type(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "examples"),
+    [
+        ('f "ab" 2 == "b"', [(("ab", 2), "b")]),
+        ('f "a -> b" == "Int"', [(("a -> b",), "Int")]),
+        ("f (3 :: Int) == 4", [((3,), 4)]),
+        ("abc -> cba", [(("abc",), "cba")]),
+        ("Ada L → A; Bo X → B;", [(("Ada L",), "A"), (("Bo X",), "B")]),
+        ('"a;b" -> "b"\n"c" -> "c"', [(("a;b",), "b"), (("c",), "c")]),
+        ("[1, 2], 1 -> 2", [(([1, 2], 1), 2)]),
+    ],
+)
+def test_specifications(text, examples):
+    spec = read(text)
+    assert isinstance(spec, Spec)
+    assert [(each.inputs, each.output) for each in spec.examples] == examples
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Just 3", "Just 3"),
+        ("[]", "[]"),
+        ("True", "True"),
+        ('"f -> Int"', '"f -> Int"'),
+        ("let f x = x + 1 in f 2", "3"),
+        (r"(\f -> f 1) succ", "2"),
+        ("3 :: Double", "3.0"),
+    ],
+)
+def test_expressions(text, shown):
+    assert show_result(read(text)) == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "position"),
+    [
+        ("Int -> Strng", "did you mean 'String'", 7),
+        ('f "a" == revrse "a"', "did you mean 'reverse'", 9),
+        ("x", "unknown name 'x'", 0),
+        ("1 -> 2; 3", "an example is", 8),
+    ],
+)
+def test_a_mistake_is_blamed_on_what_the_line_looks_like(text, message, position):
+    with pytest.raises(synth.InputError, match=message) as raised:
+        read(text)
+    assert raised.value.position == position
+
+
+def test_a_long_value_says_that_it_is_cut_short():
+    shown = show_result(read("[1 .. 100000]"))
+    assert shown.startswith("[1, 2, 3")
+    assert shown[MAX_SHOWN:] == " ... (cut short)"
