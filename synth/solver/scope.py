@@ -14,7 +14,7 @@ from attrs import define, field, frozen
 
 from primitives.inverse import Calls, Inverse, Role
 from primitives.values import FAIL
-from synth.lang.types import Type
+from synth.lang.types import INT, Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
 from synth.solver import arithmetic, cases, concatenation, connectives, inversion, sieves, stones
