@@ -29,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: Namespace) -> int:
     if options.connect:
         return _attend(options)
+    if options.env:
+        return _live(options)
     tasks = _tasks(options)
     teacher = Teacher(options.seed, options.max_steps, options.questions, load_words(options.words))
     results: list[Result] = []
@@ -111,6 +113,14 @@ def _attend(options: Namespace) -> int:
     print(f"the environment closed the connection after {steps:,} steps", file=sys.stderr)
     if options.json:
         print(json.dumps({"seed": options.seed, "steps": steps}))
+    return 0
+
+
+def _live(options: Namespace) -> int:
+    from agent.ucai import Life
+    from agent.views.world import watch
+
+    watch(Life(options.env, options.seed), options.cycles, options.env, options.json)
     return 0
 
 

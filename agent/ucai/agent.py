@@ -1,0 +1,183 @@
+"""The agent: it holds a mixture of models, and takes the action that is best under it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import isfinite
+from random import Random
+
+import numpy as np
+from attrs import frozen
+
+from agent.ucai.bounds import Bounds, Expectimax, certified
+from agent.ucai.catalogue import catalogue_of, default_library
+from agent.ucai.curiosity import Curiosity
+from agent.ucai.evidence import UNCOUNTED, Evidence
+from agent.ucai.leads import Leads
+from agent.ucai.memory import Memory
+from agent.ucai.mixture import MARGIN, WIDTH, Mixture
+from agent.ucai.plan import ENDED, Planner
+from synth.errors import InputError
+from synth.library import Library, LibraryLike
+
+MAX_ACTIONS = 256
+UNDECLARED_REWARDS = 8
+
+
+@frozen
+class Choice:
+    """`certified` says that the action is proved best. If not, it is the best estimate."""
+
+    action: int
+    certified: bool
+
+
+@frozen
+class Beliefs:
+    """The leading models of each half of the percept, with their shares of the weight in hand."""
+
+    observation: list[tuple[float, str]]
+    reward: list[tuple[float, str]]
+
+
+class Agent:
+    """Call `start`, then `choose` and `observe` in turn. Actions and observations count from 0.
+
+    `rewards` lists every possible reward: without it nothing can be certified. During the first
+    `learning_period` cycles, an uncertified choice puts trying something new above earning.
+    """
+
+    def __init__(
+        self,
+        actions: int,
+        observations: int,
+        *,
+        rewards: Iterable[float] | None = None,
+        library: LibraryLike = None,
+        discount: Fraction | float = Fraction(19, 20),
+        learning_period: int = 96,
+        seed: int = 0,
+    ) -> None:
+        if not 1 <= actions <= MAX_ACTIONS or observations < 1:
+            raise InputError(
+                f"expected 1 to {MAX_ACTIONS} actions and at least 1 observation,"
+                f" not {actions} and {observations}"
+            )
+        if not 0 < discount < 1:
+            raise InputError(f"discount must lie between 0 and 1, not {discount}")
+        self._actions, self._observations = actions, observations
+        self._declared = None if rewards is None else set(rewards)
+        self._codes = {0.0: 0}  # programs see each reward as a small whole number
+        self._discount = Fraction(discount)
+        self._learning_period = learning_period
+        self._random = Random(seed)
+        library = default_library() if library is None else Library.of(library)
+        catalogue = catalogue_of(library, actions, observations)
+        self._evidence = Evidence()
+        self._seeing = Mixture(catalogue, self._evidence, observations + 1)
+        self._earning = Mixture(
+            catalogue, self._evidence, len(self._declared or ()) or UNDECLARED_REWARDS
+        )
+        self._library = library
+        self._leads = [Leads(library, self._evidence, m) for m in (self._seeing, self._earning)]
+        self._curiosity = Curiosity()
+        self._age = 0
+        self._memory: Memory | None = None
+        self._bounds: list[Bounds] | None = None
+
+    def start(self, observation: int) -> None:
+        """Begin an episode. What was learned is kept."""
+        self._memory = Memory(
+            0, (), (_checked("observation", observation, self._observations),), ()
+        )
+        self._bounds = None
+
+    def choose(self) -> Choice:
+        if self._declared and self._seeing.is_mostly_known() and self._earning.is_mostly_known():
+            for depth in (1, 2, 3):
+                if (action := certified(self.bounds(depth))) is not None:
+                    return Choice(action, certified=True)
+        values = self._estimates()
+        ties = np.flatnonzero(np.isclose(values, values.max(), rtol=1e-9, atol=0)).tolist()
+        return Choice(self._random.choice(ties), certified=False)
+
+    def observe(self, action: int, observation: int | None, reward: float) -> None:
+        """What followed the action. An observation of None ends the episode."""
+        memory, action = self._now(), _checked("action", action, self._actions)
+        sight = (
+            ENDED
+            if observation is None
+            else _checked("observation", observation, self._observations)
+        )
+        if not isfinite(reward) or (self._declared and reward not in self._declared):
+            raise InputError(f"a reward must be finite, and among any declared, not {reward}")
+        code = self._codes.setdefault(float(reward), len(self._codes))
+        self._age += 1
+        if self._age > UNCOUNTED:
+            self._curiosity.visit(memory, action)
+            self._evidence.add(memory, action)
+            self._seeing.observe(sight)
+            self._earning.observe(code)
+            self._leads[0].follow()
+            self._leads[1].follow(wanted=self._codes[max(self._codes)])
+        self._memory = None if observation is None else memory.after(action, sight, code)
+        self._bounds = None
+
+    def bounds(self, depth: int = 1) -> list[Bounds]:
+        """For each action, exact bounds on the expected discounted return. Depth narrows them."""
+        if not self._declared:
+            raise InputError("bounds need the possible rewards: pass rewards=[...] to the agent")
+        for mixture in (self._seeing, self._earning):
+            mixture.search(MARGIN * depth, WIDTH * depth)
+        rewards = [Fraction(reward) for reward in (*self._codes, *self._declared)]
+        expectimax = Expectimax(
+            self._actions, rewards, self._discount, min(4**depth, 128), 300 * depth
+        )
+        fresh = expectimax.bounds(self._now(), self._seeing, self._earning)
+        self._bounds = [new & old for new, old in zip(fresh, self._bounds or fresh, strict=True)]
+        return self._bounds
+
+    def beliefs(self, count: int = 3) -> Beliefs:
+        rewards = [f"{reward:g}" for reward in self._codes]
+        sights = lambda sight: "end" if sight == ENDED else str(sight)
+        return Beliefs(
+            [(share, table.describe(sights)) for share, table in self._seeing.shares()[:count]],
+            [
+                (share, table.describe(rewards.__getitem__))
+                for share, table in self._earning.shares()[:count]
+            ],
+        )
+
+    def skills(self) -> Library:
+        """The library, with the subexpressions of the models that stood. Pass it to a new agent."""
+        return self._library.learn(key.program for leads in self._leads for key in leads.skills)
+
+    def _now(self) -> Memory:
+        if self._memory is None:
+            raise InputError("no episode is under way: call start(observation) first")
+        return self._memory
+
+    def _estimates(self) -> np.ndarray:
+        memory, curiosity = self._now(), self._curiosity
+        if not self._evidence:
+            return np.zeros(self._actions)
+        rewards = list(self._codes)
+        span = max(rewards) - min(rewards) or 1.0
+        learning = self._age < self._learning_period
+        keenness = span * (1 if learning else 0.05)
+
+        def bonus(observation: int, action: int, blank: float) -> float:
+            return keenness * (blank + ((observation, action) not in curiosity.tried))
+
+        planner = Planner(self._actions, rewards, float(self._discount), bonus)
+        seeing, earning = self._seeing.leading(), self._earning.leading()
+        values = planner.values(memory, seeing, earning)
+        puzzled = seeing[0][1].noisy or earning[0][1].noisy
+        interest = curiosity.rarity if puzzled and learning else curiosity.novelty
+        pull = span * (1.5 if learning else 0.001)
+        return values + pull * np.array([interest(memory, a) for a in range(self._actions)])
+
+
+def _checked(name: str, value: int, count: int) -> int:
+    if value not in range(count):
+        raise InputError(f"an {name} must be a whole number from 0 to {count - 1}, not {value!r}")
+    return int(value)

@@ -1,0 +1,133 @@
+"""What is believed about one half of the percept: the observation, or the reward."""
+
+from collections import deque
+from collections.abc import Iterable
+from fractions import Fraction
+from math import factorial, floor, inf
+
+import numpy as np
+
+from agent.ucai.catalogue import Catalogue
+from agent.ucai.evidence import Evidence
+from agent.ucai.key import Key
+from agent.ucai.sieve import Sieve
+from agent.ucai.table import Table, bits_of
+
+MARGIN = 4.0
+WIDTH = 8
+DOUBT = 14.0
+WORK = 1_200_000
+"""Table rows looked up in one search. Past PRIME cycles, a search that finds nothing gets less."""
+PRIME = 100
+
+
+class Mixture:
+    """`tables` are the heaviest known, in order. The sieve keeps track of all the others."""
+
+    def __init__(self, catalogue: Catalogue, evidence: Evidence, alphabet: int) -> None:
+        self.symbols: list[int] = []
+        self._fallback = self._rival = Table((), True, alphabet)
+        self.tables = [self._fallback]
+        self._adopted: deque[Table] = deque(maxlen=4)
+        self._sieve = Sieve(catalogue, evidence, alphabet)
+        self._evidence = evidence
+        self._alphabet = alphabet
+        self._distinct: dict[int, int] = {}
+        self._numbers: list[int] = []
+        self._searched = -inf
+        self._searches = 0
+
+    @property
+    def leader(self) -> Table:
+        return self.tables[0]
+
+    def observe(self, symbol: int) -> None:
+        """Filter by the symbol that followed the latest situation, and search if that hurt."""
+        self.symbols.append(symbol)
+        self._numbers.append(self._distinct.setdefault(symbol, len(self._distinct)))
+        self._rank([])
+        if self._limit(MARGIN) > self._searched or self._rival.refuted:
+            self._searches += 1
+            self.search(work=WORK * PRIME**2 // max(PRIME, self._searches) ** 2 + WORK // 20)
+
+    def search(self, margin: float = MARGIN, width: int = WIDTH, work: int = WORK) -> None:
+        """Look for the `width` heaviest tables within `margin` bits of the best."""
+        if not self.symbols:
+            return
+        numbers = np.array(self._numbers[: self._evidence.sifted], np.int64)
+        found, finished = self._sieve.search(numbers, self._limit(margin), margin, work)
+        tables = [self._table(block.keys(index), block.noisy) for _, block, index in found[:width]]
+        plainest = self._sieve.plainest(numbers, self._limit(DOUBT))
+        self._rival = self._fallback if plainest is None else self._table(plainest, noisy=False)
+        self._rank(tables, width)
+        for (bits, block, index), table in zip(found, tables, strict=False):
+            actual = table.bits - bits_of(self._common())
+            if actual > bits + 1e-6:  # the sieve's figure was only a bound
+                block.correct(index, actual)
+                finished = False
+        self._searched = self._limit(MARGIN) if finished else -inf
+
+    def adopt(self, keys: tuple[Key, ...]) -> None:
+        """Keep an eye on a table that the sieve would not find."""
+        self._adopted.append(self._table(keys, noisy=False))
+        self._rank([])
+
+    def build_on(self, bases: Iterable[tuple[Key, ...]]) -> None:
+        for base in bases:
+            self._sieve.build_on(base)
+        self._searched = -inf
+
+    def shares(self) -> list[tuple[float, Table]]:
+        """Each of `tables`, with its part of their weight."""
+        weights = [2 ** (self.leader.bits - table.bits) for table in self.tables]
+        return [(w / sum(weights), table) for w, table in zip(weights, self.tables, strict=True)]
+
+    def leading(self) -> tuple[tuple[float, Table], ...]:
+        """The few tables worth planning with.
+
+        A clever table can fit by luck, and then steer the agent away from all that would refute
+        it. So the best table of plain variables keeps a say until it is DOUBT bits behind.
+        """
+        shares, rival = self.shares(), self._rival
+        top = shares[0][0]
+        heavy = {table: share for share, table in shares[:3] if share >= top / 4}
+        if not rival.noisy and rival.bits < self.leader.bits + DOUBT:
+            heavy.setdefault(rival, top / 8)
+        return tuple((share, table) for table, share in heavy.items())
+
+    def exact(self) -> tuple[Table, ...]:
+        """The tables whose weights and predictions are both exactly known."""
+        plain = (table for table in self.tables if not table.noisy)
+        return tuple(table for table in plain if all(key.enumerated for key in table.keys))
+
+    def is_mostly_known(self) -> bool:
+        """Whether the leader outweighs all that is unenumerated."""
+        return bool(2 ** -self._limit(0) > self._sieve.unreached())
+
+    def total(self) -> Fraction:
+        """A bound on the weight of all the models that are consistent with the history."""
+        exponent = self._sieve.total()
+        rounded_up = Fraction(2 ** (exponent % 1)) * (1 + Fraction(1, 10**9))
+        return rounded_up * Fraction(2) ** floor(exponent) * self._common()
+
+    def _table(self, keys: tuple[Key, ...], noisy: bool) -> Table:
+        for table in self._known():
+            if (set(table.keys), table.noisy) == (set(keys), noisy):
+                return table
+        return Table(keys, noisy, self._alphabet)
+
+    def _known(self) -> list[Table]:
+        return [*self.tables, *self._adopted, self._rival, self._fallback]
+
+    def _rank(self, found: list[Table], width: int = WIDTH) -> None:
+        for table in (tables := self._known() + found):
+            table.catch_up(self._evidence, self.symbols)
+        alive = {(frozenset(t.keys), t.noisy): t for t in reversed(tables) if not t.refuted}
+        self.tables = sorted(alive.values(), key=lambda table: table.bits)[:width]
+
+    def _common(self) -> Fraction:
+        """The most that any table keeps of its weight after the symbols' first appearances."""
+        return Fraction(1, self._alphabet ** len(self._distinct) * factorial(len(self._distinct)))
+
+    def _limit(self, margin: float) -> float:
+        return self.leader.bits - bits_of(self._common()) + margin

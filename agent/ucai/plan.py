@@ -1,0 +1,141 @@
+"""The best estimate of each action's value: expectimax over the leading models, in floats.
+
+The tree is folded into a graph, since histories that no model tells apart have the same future.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, reduce
+from operator import or_
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from agent.ucai.memory import UNBOUNDED, Arguments, Memory, Reach
+from agent.ucai.table import Row, Table
+
+ENDED = -1
+"""The observation that ends an episode."""
+
+MAX_CHOICES = 800
+MAX_DEPTH = 20
+FAR = 64  # the horizon once the graph is complete
+BRANCHES = 5
+# A short horizon cannot see what testing a prediction is worth, so guesses give way to it.
+GUESSING = 1 / 16
+
+Belief = tuple[tuple[float, Table], ...]
+
+
+@frozen
+class Forecast:
+    """The chance of each symbol and the belief that follows it; and how much rests on blanks."""
+
+    branches: list[tuple[int, float, Belief]]
+    blank: float
+
+
+@frozen
+class Planner:
+    """`bonus(observation, action, blank)` is what a choice is worth for what it teaches."""
+
+    actions: int
+    rewards: Sequence[float]
+    discount: float
+    bonus: Callable[[int, int, float], float]
+
+    def values(self, memory: Memory, seeing: Belief, earning: Belief) -> NDArray[np.float64]:
+        tables = [table for _, table in seeing + earning]
+        reach, identity = _reach_and_identity(tables)
+        forecast = cache(_forecast)
+        nodes = [(memory.within(reach), seeing, earning)]
+        numbers = {(identity(nodes[0][0]), seeing, earning): 0}
+        gains: list[float] = []
+        edges: list[tuple[int, int, float]] = []  # a choice, the node that follows, its chance
+
+        def expand(memory: Memory, seeing: Belief, earning: Belief, action: int) -> None:
+            arguments = memory.arguments(action)
+            sights = forecast(seeing, _rows(seeing, arguments))
+            earnings = forecast(earning, _rows(earning, arguments))
+            gain = self.bonus(memory.observations[0], action, sights.blank + earnings.blank)
+            for reward, chance, still_earning in earnings.branches:
+                gain += chance * self.rewards[reward]
+                for sight, other_chance, still_seeing in sights.branches:
+                    if sight != ENDED:
+                        following = memory.after(action, sight, reward).within(reach)
+                        name = identity(following), still_seeing, still_earning
+                        number = numbers.setdefault(name, len(nodes))
+                        if number == len(nodes):
+                            nodes.append((following, still_seeing, still_earning))
+                        edges.append((len(gains), number, chance * other_chance))
+            gains.append(gain)
+
+        done = depth = 0
+        while done < len(nodes) and depth < MAX_DEPTH:
+            if depth and len(nodes) * self.actions > MAX_CHOICES:
+                break
+            layer, done, depth = nodes[done:], len(nodes), depth + 1
+            for node in layer:
+                for action in range(self.actions):
+                    expand(*node, action)
+        return self._back_up(gains, edges, len(nodes), FAR if done == len(nodes) else depth)
+
+    def _back_up(
+        self, gains: list[float], edges: list[tuple[int, int, float]], nodes: int, horizon: int
+    ) -> NDArray[np.float64]:
+        columns = np.array(edges).reshape(-1, 3).T
+        choices, following = columns[:2].astype(np.intp)
+        worth, now = np.zeros(nodes), np.array(gains)
+        for _ in range(horizon):
+            later = np.bincount(choices, columns[2] * worth[following], len(gains))
+            values = (now + self.discount * later).reshape(-1, self.actions)
+            worth[: len(values)] = values.max(axis=1)
+        first: NDArray[np.float64] = values[0]
+        return first
+
+
+def _reach_and_identity(tables: Sequence[Table]) -> tuple[Reach, Callable[[Memory], Hashable]]:
+    """What to remember, and what makes two memories one node.
+
+    A key that reads a whole list would keep every history apart, so its value stands for the list.
+    """
+    keys = list(dict.fromkeys(key for table in tables for key in table.keys))
+    folds = [key for key in keys if UNBOUNDED in key.reach]
+    near = reduce(or_, (key.reach for key in keys if key not in folds), Reach(observations=1))
+    if not folds:
+        return near, lambda memory: memory
+    near |= Reach(step=1)
+
+    def identity(memory: Memory) -> Hashable:
+        arguments = memory.arguments(0)
+        return memory.within(near), *[key.value(arguments) for key in folds]
+
+    return reduce(or_, (key.reach for key in folds), near), identity
+
+
+def _rows(belief: Belief, arguments: Arguments) -> tuple[Row, ...]:
+    return tuple([table.row(arguments) for _, table in belief])
+
+
+def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
+    chances: Counter[int] = Counter()
+    blank = 0.0
+    for (weight, table), row in zip(belief, rows, strict=True):
+        shares = {symbol: table.share(row, symbol) for symbol in table.likely(row, BRANCHES)}
+        vote = weight if row in table.rows else weight * GUESSING
+        for symbol, share in shares.items():
+            chances[symbol] += vote * share / sum(shares.values())
+        blank += weight * table.is_blank(row)
+
+    def after(symbol: int) -> Belief:
+        return tuple(
+            each for each, row in zip(belief, rows, strict=True) if each[1].share(row, symbol)
+        )
+
+    likeliest = chances.most_common(BRANCHES)
+    total = sum(chance for _, chance in likeliest)
+    return Forecast(
+        [(symbol, chance / total, after(symbol)) for symbol, chance in likeliest],
+        blank / sum(weight for weight, _ in belief),
+    )

@@ -1,0 +1,106 @@
+"""The compiled loops that hold thousands of tables to the history at once."""
+
+from math import inf, log2
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Values = NDArray[np.uint32]
+"""A word for each key and cycle. Equal values have equal words."""
+
+FAILURE = 2**32 - 1
+MAX_CYCLES = 512
+_SLOTS = 8 * MAX_CYCLES  # a cycle fills at most two
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def chance(
+    hits: int, visits: int, stock: int, stocked: int, alphabet: int, noisy: bool
+) -> tuple[int, int]:
+    """The share of a table's weight that predicts a symbol, as a numerator and a denominator.
+
+    The symbol was seen in `hits` of the `visits` to this row, and is `stock` of the table's
+    `stocked` entries. Entries come from a Pólya urn, so tables that repeat themselves weigh more.
+    """
+    drawn, urn = alphabet * stock + 1, alphabet * (stocked + 1)
+    if noisy or visits == 0:
+        return 2 * hits * urn + drawn, (2 * visits + 1) * urn
+    return min(hits, 1), 1
+
+
+@njit(cache=True, inline="always")  # type: ignore[untyped-decorator]
+def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
+    """Count `name` once more, and return its earlier count. Other owners' slots are free."""
+    slot = (name * 0x2545F4914F6CDD1D >> 40) % _SLOTS
+    while counts[slot, 0] == owner and counts[slot, 1] != name:
+        slot = (slot + 1) % _SLOTS
+    earlier: int = counts[slot, 2] if counts[slot, 0] == owner else 0
+    counts[slot, 0], counts[slot, 1], counts[slot, 2] = owner, name, earlier + 1
+    return earlier
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def sift(
+    bits: NDArray[np.float64],
+    prior: float,
+    limit: float,
+    rows: NDArray[np.int64],
+    values: Values,
+    symbols: NDArray[np.int64],
+    alphabet: int,
+    noisy: bool,
+    work: int,
+) -> int:
+    """Bring up to date the `bits` that are below `limit`, and return what is left of the `work`.
+
+    Table k is looked up by `rows` and `values[k]` together. Its bits are the negative logarithm
+    of its weight, less what all tables pay for a symbol's first appearance. They never fall, so
+    a stale figure is a lower bound, and so is one cut short well past the limit.
+    """
+    counts = np.full((_SLOTS, 3), -1, np.int64)
+    urn = np.zeros(symbols.max() + 1, np.int64)
+    negligible = 2.0 ** max(-900.0, prior - limit - 16)
+    for table in np.flatnonzero(bits < limit):
+        if work <= 0:
+            break
+        urn[:] = 0
+        likelihood, stocked, distinct = 1.0, 0, 0
+        for cycle, symbol in enumerate(symbols):
+            visits = hits = 0
+            if values[table, cycle] != FAILURE:
+                row = (rows[cycle] << 32 | values[table, cycle]) << 16
+                visits = _tally(counts, table, row)
+                hits = _tally(counts, table, row + 1 + symbol)
+            share, whole = chance(hits, visits, urn[symbol], stocked, alphabet, noisy)
+            likelihood *= share / whole
+            if urn[symbol] == 0:
+                distinct += 1
+                likelihood *= alphabet * distinct
+            if hits == 0:
+                urn[symbol] += 1
+                stocked += 1
+            work -= 1
+            if likelihood < negligible:
+                break
+        bits[table] = max(bits[table], prior - log2(likelihood)) if likelihood else inf
+    return work
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def groupings(values: Values) -> NDArray[np.int64]:
+    """For each key, a hash of how its values group the columns, and the number of groups."""
+    found = np.zeros((len(values), 2), np.int64)
+    groups = np.zeros(values.shape[1], np.uint32)
+    for key in range(len(values)):
+        digest = count = 0
+        for value in values[key]:
+            group, groups[count] = 0, value
+            while groups[group] != value:
+                group += 1
+            count += group == count
+            digest = (digest + (-1 if value == FAILURE else group + 1)) * 0x2545F4914F6CDD1D
+            digest ^= digest >> 29
+        found[key, 0], found[key, 1] = digest, count
+    return found
