@@ -19,6 +19,10 @@ def inserted(output, xs):
     return places, item
 
 
+def removed(output, xs):
+    return at_least(len(xs)) if xs == output else gaps(xs, output)
+
+
 def replaced(output, xs):
     changed = [i for i in range(len(xs)) if xs[i] != output[i]]
     return (changed, [output[changed[0]]]) if changed else (ANYTHING, ANYTHING)
@@ -75,7 +79,7 @@ INVERSES = [
     (lists.interleave, Inverse(lambda output: ([output[::2]], [output[1::2]]))),
     (lists.transpose, undo(transposed)),
     (positions.insert_at, Inverse(inserted, {2: fits.lacks_one})),
-    (positions.remove_at, undo(lambda output, xs: gaps(xs, output), {1: fits.has_one_more})),
+    (positions.remove_at, undo(removed, {1: fits.has_at_most_one_more})),
     (positions.replace_at, Inverse(replaced, {2: fits.differs_once})),
     (positions.swap_at, Inverse(swapped, {2: fits.differs_twice})),
     (searching.elem, undo(member, {1: None})),

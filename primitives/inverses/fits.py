@@ -57,8 +57,8 @@ def lacks_one(xs, output):
     return len(xs) + 1 == len(output) and covers(output, xs)
 
 
-def has_one_more(xs, output):
-    return len(xs) == len(output) + 1 and covers(xs, output)
+def has_at_most_one_more(xs, output):
+    return len(xs) <= len(output) + 1 and covers(xs, output)
 
 
 def differences(xs, output):

@@ -133,7 +133,7 @@ def moves(
         key = tuple(subgoal.key for subgoal in subgoals.values())
         if key not in seen and not any(_only_wraps(each, goal) for each in subgoals.values()):
             seen.add(key)
-            attempts.append(partial(complete, scope, use, guess, subgoals))
+            attempts.append(partial(_complete, scope, use, goal, guess, subgoals))
     if not inverse.given and goal.type not in use.parameters:
         weight = 1.5  # a constructor or a conversion that applies is seldom a coincidence
     return ranked(weight, attempts)
@@ -146,8 +146,14 @@ def _only_wraps(subgoal: Goal, goal: Goal) -> bool:
     )
 
 
-def complete(
-    scope: Scope, use: Use, guess: Guess, subgoals: Mapping[int, Goal], fuel: float, bound: float
+def _complete(
+    scope: Scope,
+    use: Use,
+    goal: Goal,
+    guess: Guess,
+    subgoals: Mapping[int, Goal],
+    fuel: float,
+    bound: float,
 ) -> Derivation | None:
     arguments: dict[int, Derivation] = dict(guess)
     spare = bound - use.cost - sum(row.cost for row in guess.values()) - len(subgoals)
@@ -157,7 +163,11 @@ def complete(
             return None
         arguments[position] = found
         spare -= found.cost - 1
-    return Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
+    node = Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
+    # An inverse leaves several arguments open where what each may be depends on the others.
+    if sum(bool(subgoal.defined) for subgoal in subgoals.values()) > 1:
+        return node if all(goal.hits(scope.run(node, goal.type, scope.inputs))) else None
+    return node
 
 
 def function_moves(
