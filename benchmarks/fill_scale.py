@@ -59,7 +59,7 @@ def main() -> None:
             right = sum(got == wanted for got, wanted in zip(filled, rows, strict=True))
             peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
             print(
-                f"{kind}: {right:,} of {count:,} rows right in {seconds:.1f} s ({cpu:.1f} s of CPU);"
+                f"{kind}: {right:,} of {count:,} right in {seconds:.1f} s ({cpu:.1f} s of CPU);"
                 f" peak so far {peak:.0f} MB, load {os.getloadavg()[0]:.1f}"
             )
 

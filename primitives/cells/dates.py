@@ -134,8 +134,8 @@ def ceil_time(seconds: int, moment: Moment) -> Moment:
 
 @primitive("Int -> [Int] -> [Int]", name="roundTime")
 def round_time(seconds: int, moment: Moment) -> Moment:
-    rounded: Moment = floor_time(seconds, add_seconds(seconds // 2, moment))
-    return rounded
+    at, step = as_datetime(moment) + timedelta(seconds=seconds / 2), timedelta(seconds=seconds)
+    return _moved(moment, at - (at - datetime.min) % step)
 
 
 @primitive("Ratio Int -> [Int]", name="fromUnixTime")

@@ -1,6 +1,7 @@
 """Numbers as people write them. They are exact ratios in between, so no cent is lost."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -45,7 +46,7 @@ def read_compact(point: str, occurrence: int, text: str) -> Fraction:
     """1.5K is 1500, and 2 million is 2000000."""
     unit = re.match(r" ?([a-z]+)", text[_numeral(point, occurrence, text).end() :].lower())
     scale: int = 10 ** _UNITS.get(unit[1] if unit else "", 0)
-    return read_number(point, occurrence, text) * scale
+    return Fraction(plain_number(point, occurrence, text)) * scale
 
 
 @lru_cache(maxsize=1024)
@@ -70,8 +71,8 @@ def show_number(pattern: str, number: Fraction) -> str:
     prefix, width, grouped, fewest, most, suffix = _layout(chosen)
     scale = 10**most
     units = (2 * abs(number.numerator) * scale + number.denominator) // (2 * number.denominator)
-    if below_zero and units == 0:
-        return show_number(positive, Fraction(0))
+    if below_zero and units == 0:  # nobody writes -0.00
+        prefix, *_, suffix = _layout(positive)
     whole, part = divmod(units, scale)
     digits = (f"{whole:,}" if grouped else str(whole)).lstrip("0").zfill(width)
     decimals = str(part).zfill(most).rstrip("0").ljust(fewest, "0")
@@ -82,7 +83,22 @@ def show_number(pattern: str, number: Fraction) -> str:
 def show_compact(pattern: str, number: Fraction) -> str:
     """In thousands (K), millions (M), billions (B) or trillions (T), whichever suits."""
     power = sum(abs(number) >= 1000**step for step in range(1, 5))
-    return show_number(pattern, number / 1000**power) + ["", "K", "M", "B", "T"][power]
+    return f"{show_number(pattern, number / 1000**power)}{['', 'K', 'M', 'B', 'T'][power]}"
+
+
+def _magnitude(number: Fraction) -> int:
+    """The power of ten of the first digit."""
+    return (Decimal(number.numerator) / number.denominator).adjusted() if number else 0
+
+
+@primitive("String -> Ratio Int -> String", name="showScientific")
+def show_scientific(pattern: str, number: Fraction) -> str:
+    """By a pattern such as "0.00E+00" or "0.0e0"."""
+    mantissa, letter, plus, exponent = re.split(r"([Ee])(\+?)", pattern)
+    rounded = round_significant(len(mantissa.replace(".", "")), number)
+    power = _magnitude(rounded)
+    digits = show_number(mantissa, rounded / Fraction(10) ** power)
+    return f"{digits}{letter}{'-' if power < 0 else plus}{abs(power):0{len(exponent)}}"
 
 
 @primitive("String -> String -> String", name="withMarks")
@@ -92,10 +108,10 @@ def with_marks(marks: str, numeral: str) -> str:
 
 
 @primitive("Ratio Int -> String")
-def ordinal(number: Fraction | int) -> str:
+def ordinal(number: Fraction) -> str:
     if number.denominator != 1:
         raise ValueError("not a whole number")
-    last = 0 if abs(number) % 100 in (11, 12, 13) else abs(int(number)) % 10
+    last = 0 if abs(number.numerator) % 100 in (11, 12, 13) else abs(number.numerator) % 10
     return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
 
 
@@ -126,6 +142,13 @@ def round_nearest(step: Fraction, number: Fraction) -> Fraction:
     """Halves go away from zero, as in a spreadsheet."""
     steps = (2 * abs(number) + step) // (2 * step)
     return (steps if number > 0 else -steps) * step
+
+
+@primitive("Int -> Ratio Int -> Ratio Int", name="roundSignificant")
+def round_significant(digits: int, number: Fraction) -> Fraction:
+    step = Fraction(10) ** (_magnitude(number) + 1 - max(1, min(digits, 18)))
+    rounded: Fraction = round_nearest(step, number)
+    return rounded
 
 
 ROUNDINGS = (round_nearest, round_down, round_inward, round_up, round_outward)

@@ -39,10 +39,15 @@ _NUMERIC = [
 def read_date(order: str, text: str) -> Moment:
     """`order` says what bare numbers mean, in the letters ymdHMS: "dmy", "my", "HM".
 
-    A year of four digits, a month's name and a clock time are known wherever they stand. Further
-    orders may follow for dates with a certain separator, as in "mdy d.m.y".
+    A year of four digits, a month's name and a clock time are known wherever they stand. An order
+    may follow for dates with a certain separator, as in "mdy d.m.y", or for those that the first
+    cannot read, as in "mdy or dmy".
     """
-    return list(_read(order, text))
+    usual, _, other = order.partition(" or ")
+    try:
+        return list(_read(usual, text))
+    except ValueError:
+        return list(_read(other or usual, text))
 
 
 @lru_cache(maxsize=256)
@@ -102,7 +107,7 @@ def _named_parts(order: str, found: re.Match[str]) -> dict[str, str]:
     numbers = [number for number in found.group(1, 2, 4, 5) if number]
     numbers = numbers[-3:-1] if found[2] and found[5] else numbers[-2:]
     years = [n for n in numbers if not n.isdecimal() or len(n) > 2 or int(n) > 31]
-    parts = {"m": str(month)} | {"y": year.lstrip("'’") for year in years[:1]}
+    parts = {"m": str(month)} | ({"y": years[0].lstrip("'’")} if years else {})
     day_first = "d" in order and (len(numbers) == 1 or order[0] != "y")
     free = [letter for letter in ("dy" if day_first else "yd") if letter not in parts]
     return parts | dict(zip(free, (n for n in numbers if n not in years), strict=False))

@@ -92,6 +92,15 @@ def text_after_marker(marker: str, occurrence: int, text: str) -> str:
     return text[_span(marker, occurrence, text)[1] :].strip()
 
 
+@primitive("Int -> Int -> String -> String")
+def mid(position: int, count: int, text: str) -> str:
+    """So many characters from a position, which counts as occurrences do."""
+    part = text[_ordinal_index(position) :][:count]
+    if len(part) != count or -position > len(text):
+        raise ValueError("the text is too short")
+    return part
+
+
 @primitive("String -> String -> String -> String", name="joinTokens")
 def join_tokens(marker: str, separator: str, text: str) -> str:
     return separator.join(_pattern(marker).findall(text))

@@ -102,7 +102,7 @@ def _summary(table: Table, result: Filled) -> Iterator[str]:
     if result.failed:
         yield f"left {_count(result.failed)} empty, where it fails: {_rows(table, result.failed)}"
     for index in result.odd:
-        yield f"{_rows(table, [index])} is unlike the other typed rows and has its own case: check it"
+        yield f"{_rows(table, [index])} is unlike the other typed rows, so it has its own case"
     if result.doubtful:
         yield f"the best programs disagree on {_count(result.doubtful)}; type one to settle it:"
     for index, other in list(result.doubtful.items())[:_LISTED]:

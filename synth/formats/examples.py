@@ -16,6 +16,8 @@ Rows = list[tuple[Any, ...]]
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _ARROW = re.compile("->|→")
+_PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)")
+"""Python would misread 1,234 and +44."""
 _NOT_LITERAL = object()
 
 
@@ -95,12 +97,8 @@ def _sides(line: str) -> tuple[str, str]:
 
 
 def _literal(text: str) -> Any:
-    if (
-        re.search(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)", text)
-        and text.lstrip("(")[:1] != "["
-    ):
-        if '"' not in text and "'" not in text:
-            return _NOT_LITERAL  # Python would misread 1,234 and +44, which are text to a person
+    if _PERSONS_NUMBER.search(text) and not re.search(r"""["'[]""", text):
+        return _NOT_LITERAL
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(text)

@@ -61,9 +61,10 @@ def read_workbook(data: bytes, column: str | None, name: str | None) -> Workshee
     sheet = (named or sheets)[0]
     grid = _grid(sheet, sheet.max_row)
     formulas = [cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
-    results = _load(data, data_only=True)[sheet.title] if formulas else None
-    for cell in formulas if results else ():
-        grid[cell.row - 1][cell.column - 1] = _shown(results[cell.coordinate])
+    if formulas:
+        results = _load(data, data_only=True)[sheet.title]
+        for cell in formulas:
+            grid[cell.row - 1][cell.column - 1] = _shown(results[cell.coordinate])
     return Worksheet(grid, sheet)
 
 

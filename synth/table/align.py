@@ -26,6 +26,8 @@ Place = tuple[int, ...]
 _JOIN = 0.4
 _VISITS = 4
 """How often one place is left with one stem in hand. More only finds more runners-up."""
+_CROWD = 60
+"""After this many visits to a place in all, each stem leaves it only once."""
 _DETOUR = 7.0
 """No edge is taken that looks this much worse than the best from its place."""
 _MARGIN = 2.0
@@ -74,26 +76,23 @@ class Path:
             repeats = edge.field in fields
             if moment in (None, piece.source):
                 cost, fields = cost + 1.3 * repeats, fields | {edge.field}
-            elif self._may_turn_to(piece.source, repeats):
+            elif repeats or piece.source in self.paid or piece.source.primitive is read_date:
                 closes_range = piece.source.primitive is ceil_time  # 2:00 to 2:00 is no range
-                cost, fields = (
-                    cost + 1.5 * (not repeats) + 0.5 * closes_range,
-                    frozenset([edge.field]),
-                )
+                cost += 1.5 * (not repeats) + 0.5 * closes_range
+                fields = frozenset([edge.field])
             else:
                 return None
             moment = piece.source
         cost += sum(step.cost for step in piece.steps - self.paid if step is not piece)
         return Path((*self.pieces, piece), round(cost, 6), self.paid | piece.steps, moment, fields)
 
-    def _may_turn_to(self, other: Piece, repeats: bool) -> bool:
-        """The end of a range is one step from its start, or from what its start is a step from."""
-        assert self.moment is not None
-        if other in self.paid or other.primitive is read_date:
+    def may_write(self, other: Piece | None) -> bool:
+        """A range ends one step from its start, or from what its start is one step from."""
+        moment = self.moment
+        if moment is None or other is None or other in self.paid or other.primitive is read_date:
             return True
-        sibling = other.source is self.moment.source and other.source.primitive is not read_date
-        related = other.source is self.moment or sibling or other.column is not self.moment.column
-        return repeats and related
+        sibling = other.source is moment.source and other.source.primitive is not read_date
+        return other.source is moment or sibling or other.column is not moment.column
 
 
 def date_field(piece: Piece) -> str | None:
@@ -110,11 +109,12 @@ def alignments(
     """Cheapest first. `tolls` holds the pieces, each with what the unfilled rows say against it."""
     start, goal = (0,) * len(outputs), tuple(map(len, outputs))
     edges = _edges(tolls, columns, outputs, budget)
-    rest = {goal: 0.0}
+    rest, onward = {goal: 0.0}, defaultdict[Place, dict[Piece | None, list[Edge]]](dict)
     for place in sorted(edges, key=sum, reverse=True):
-        edges[place] = [edge for edge in edges[place] if edge.end in rest]
-        if edges[place]:
-            rest[place] = min(edge.estimate + rest[edge.end] for edge in edges[place])
+        live = {edge: edge.estimate + rest[edge.end] for edge in edges[place] if edge.end in rest}
+        for edge in sorted(live, key=live.__getitem__):
+            if live[edge] <= rest.setdefault(place, live[edge]) + _DETOUR:
+                onward[place].setdefault(edge.piece.source if edge.field else None, []).append(edge)
     visits, order = Counter[object](), count()
     queue, best = [(0.0, 0, start, Path())], inf
     while queue and queue[0][0] < best + _MARGIN:
@@ -124,12 +124,14 @@ def alignments(
             best = min(best, path.cost)
             yield path
             continue
-        visits[place, path.stem] += 1
-        for edge in edges[place] if visits[place, path.stem] <= _VISITS else ():
-            if edge.estimate + rest[edge.end] > rest[place] + _DETOUR:
-                continue
-            if longer := path.along(edge):
-                heapq.heappush(queue, (longer.cost + rest[edge.end], next(order), edge.end, longer))
+        visits.update([stem := (place, path.stem), place])
+        if visits[stem] > (_VISITS if visits[place] <= _CROWD else 1):
+            continue
+        for moment in filter(path.may_write, onward[place]):
+            for edge in onward[place][moment]:
+                if longer := path.along(edge):
+                    estimate = longer.cost + rest[edge.end]
+                    heapq.heappush(queue, (estimate, next(order), edge.end, longer))
 
 
 def _edges(
@@ -176,7 +178,8 @@ def _splitting(outputs: Sequence[str], place: Place) -> float:
 
 
 def _constants(columns: Sequence[Piece], outputs: Sequence[str], place: Place) -> Iterator[Piece]:
-    shared = commonprefix([output[at:] for output, at in zip(outputs, place, strict=True)])
+    rests = [output[at:] for output, at in zip(outputs, place, strict=True)]
+    shared = commonprefix(rests)  # noqa: RUF071
     ends = {*range(1, 9), len(shared), *(word.end() for word in re.finditer(r"\w+|\W", shared))}
     for end in sorted(ends):
         if 0 < end <= len(shared):
@@ -191,4 +194,6 @@ def _constant_cost(text: str, columns: Sequence[Piece]) -> float:
         token = re.compile(r"(?<![^\W_])" * (len(word) < 3) + re.escape(word), re.IGNORECASE)
         if any(all(map(token.search, column.values)) for column in columns):
             cost += 2.0 if len(word) < 3 or not word.strip("0") else 3.5
+        elif word.strip("0").isdecimal():
+            cost += 3 / len(columns[0].values) ** 2  # a number that few rows share may be computed
     return cost

@@ -1,4 +1,4 @@
-"""Pieces that are numbers: from each numeral in the typed cells, back to a format and a rounding."""
+"""Pieces that are numbers: from each typed numeral, back to a format and a rounding."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,13 @@ from typing import Any
 from primitives.cells import dates, numbers, tokens
 from primitives.lists import length
 from primitives.primitive import Primitive
+from primitives.text import show
 from primitives.values import FAIL
 from synth.table.evidence import undefined
 from synth.table.numerals import Numeral, numerals
 from synth.table.piece import Piece, on_ratios
 
-PLUS, MINUS, TIMES, OVER, ABS, TO_RATIO = map(
-    on_ratios, ["+", "-", "*", "/", "abs", "fromIntegral"]
-)
+PLUS, MINUS, TIMES, OVER, ABS = map(on_ratios, ["+", "-", "*", "/", "abs"])
 
 _CONVERSIONS = [2, 7, 12, 24, 60, 1024, 3600, 86400, 1024**2, 1024**3]
 _MOST_OPERANDS = 8
@@ -60,8 +59,15 @@ def number_pieces(
         yield source.then(2, numbers.ordinal)
         for pattern in ("0.#", "0.0", "0.##", "0.00", "0"):
             yield source.then(3, numbers.show_compact, pattern)
+        if found := re.search(r"\d(\.\d+)?[Ee][-+]?\d+", outputs[0]):
+            pattern = re.sub(r"\d", "0", found[0])
+            for sign in ("", "+"):
+                yield source.then(2, numbers.show_scientific, re.sub("[-+]", sign, pattern))
     computed = list(_computed(columns, sources, moments))
     dated = {moment.column for moment in moments if moment.total < _SURE_DATE}
+    for column in columns:
+        yield column.then(5, length).then(0.5, show)
+        yield column.then(5, tokens.count_tokens, "<word>").then(0.5, show)
     for target in targets:
         copies = [source for source in sources if list(source.values) == target.values]
         fixed = len(set(target.values)) == 1 < len(outputs)
@@ -73,6 +79,8 @@ def number_pieces(
                 continue
             for scaled in _scaled(source, target, derive):
                 yield from target.spell(scaled)
+                for digits in (1, 2, 3, 4) if scaled is source and target.alone else ():
+                    yield from target.spell(source.then(3.5, numbers.round_significant, digits))
                 if scaled.total - source.total <= 1.5 and not (copies and target.alone):
                     for rounded in _rounded(scaled, target, derive):
                         yield from target.spell(rounded)
@@ -88,9 +96,6 @@ def _computed(
 ) -> Iterator[Piece]:
     times = [moment.then(2, dates.unix_time) for moment in moments if moment.total < _SURE_DATE][:4]
     pieces = [*times, *(Piece(0, MINUS, *pair) for pair in permutations(times, 2))]
-    for column in columns:
-        pieces.append(column.then(5, length).then(0, TO_RATIO))
-        pieces.append(column.then(5, tokens.count_tokens, "<word>").then(0, TO_RATIO))
     if len(columns) > 1:  # then each column gives its first number
         sources = list({source.column: source for source in reversed(sources)}.values())[::-1]
     for left, right in permutations(sources[: _MOST_OPERANDS if len(columns) > 1 else 3], 2):

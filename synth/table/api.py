@@ -173,7 +173,7 @@ def _typed(
 ) -> dict[Cells, Typed]:
     given = [index for index, output in enumerate(outputs) if output.strip()]
     # Spaces around a cell are a slip unless they are on all, or pad all to one width.
-    aligned = len({len(outputs[index]) for index in given}) == 1
+    aligned = len({len(outputs[index]) for index in given}) == 1 < len(given) - 1
     spaced = aligned or all(outputs[index] != outputs[index].strip() for index in given)
     typed: dict[Cells, Typed] = {}
     for index in given:

@@ -1,10 +1,12 @@
-"""Columns that no one rule spells: the typed rows are grouped by rule, and the solver joins them."""
+"""Where no one rule spells a column, rows are grouped by rule and the solver joins the groups."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from math import inf
+from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from primitives.logic import choose
 from primitives.primitive import Primitive
@@ -22,6 +24,8 @@ from synth.table.rule import Rule, Task, rules
 
 _SLACK = 5
 """A rule that takes in one more row may grow by this much. Past it, the fit is a coincidence."""
+_PAIR = 24
+"""The same for two rows: one alone is too easily spelled to set a bar."""
 _EFFORT = 200_000
 
 
@@ -52,25 +56,27 @@ def groups(task: Task, budget: Budget) -> list[Group]:
         part = Task([task.inputs[i] for i in rows], [task.outputs[i] for i in rows], sample)
         return next((Group(rows, rule) for rule in rules(part, budget)), None)
 
-    found: list[Group] = []
+    def growth(rows: tuple[int, ...], row: int) -> float:
+        """How much of its slack a group's rule needs to take in the row."""
+        grown, before = group_of((*rows, row)), len(rows) > 1 and group_of(rows)
+        if grown is None:
+            return inf
+        return (grown.rule.cost - before.rule.cost) / _SLACK if before else grown.rule.cost / _PAIR
+
+    parts: list[tuple[int, ...]] = []
     for row in range(len(task.outputs)):
-        grown = [(group_of((*group.rows, row)), group) for group in found]
-        fits = [(new, old) for new, old in grown if new and new.rule.cost < _ceiling(old)]
-        if fits:
-            new, old = min(fits, key=lambda pair: pair[0].rule.cost - pair[1].rule.cost)
-            found[found.index(old)] = new
-        elif alone := group_of((row,)):
-            found.append(alone)
+        least, index = min(
+            ((growth(rows, row), i) for i, rows in enumerate(parts)), default=(inf, 0)
+        )
+        if least < 1:
+            parts[index] += (row,)
+        else:
+            parts.append((row,))
     columns = task.columns()
-    found = [
-        evolve(each, rule=Rule(each.rule.piece.over(columns), each.rule.cost)) for each in found
+    return [
+        Group(group.rows, Rule(group.rule.piece.over(columns), group.rule.cost))
+        for group in filter(None, map(group_of, sorted(parts, key=len, reverse=True)))
     ]
-    return sorted(found, key=lambda group: -len(group.rows))
-
-
-def _ceiling(group: Group) -> float:
-    """One row alone is too easily spelled to set a bar."""
-    return group.rule.cost + _SLACK * (1 if len(group.rows) > 1 else 3)
 
 
 def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
@@ -105,7 +111,7 @@ def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
     return Rule(piece_of(program.term), program.cost)
 
 
-def _by_row(piece: Piece):
+def _by_row(piece: Piece) -> Callable[[int], Any]:
     return {row: value for row, value in enumerate(piece.values) if value is not FAIL}.__getitem__
 
 
@@ -124,7 +130,7 @@ def _words(piece: Piece) -> set[str]:
 
 
 def _best_tests(task: Task) -> dict[Piece, float]:
-    """For each way to split the typed rows, the test that best sends the others after their like."""
+    """For each split of the typed rows, the test that best sends the others after their like."""
     nearest = _nearest(task)
 
     def cost(test: Piece) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 
 from primitives.cells import tokens
 from primitives.lists import reverse
-from primitives.positions import between, drop, drop_end, take, take_end
+from primitives.positions import drop, drop_end, take, take_end
 from primitives.primitive import Primitive
 from primitives.text import capitalize, lower, pad_left, pad_right, replace, upper
 from primitives.values import FAIL
@@ -71,7 +71,7 @@ def text_pieces(column: Piece, outputs: Sequence[str]) -> list[Piece]:
     return [*cased, *(each for piece in cased for each in _padded(piece, outputs))]
 
 
-def _occurs(values: Sequence[str], wanted: Sequence[str]) -> bool:
+def _occurs(values: Sequence[Any], wanted: Sequence[str]) -> bool:
     pairs = zip(values, wanted, strict=True)
     return FAIL not in values and any(values) and all(v.casefold() in w for v, w in pairs)
 
@@ -101,14 +101,19 @@ def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int)
         yield 3 + price, tokens.drop_tokens, marker
         for joint in joints:
             if is_class:
-                yield 3 + min(price, 0.6), tokens.join_tokens, marker, joint
+                usual = (marker, joint) == ("<digits>", "")
+                yield 2.5 if usual else 3 + min(price, 0.6), tokens.join_tokens, marker, joint
             elif joint not in ("", marker):
                 yield 3.1 + price, replace, marker, joint
     for edge in dict.fromkeys(c for text in texts for c in text[:1] + text[-1:]):
         if edge == "0" or not edge.isalnum():
             yield 3.0, tokens.trim_start, edge
             yield 3.0, tokens.trim_end, edge
-    yield from _counted(texts[0], wanted)
+    # To cut into a number is seldom meant, unless all have one length, as codes do.
+    amounts = all(re.fullmatch(r"-?[\d.,]+", text) for text in texts)
+    toll = 1.5 * (amounts and (len(texts) == 1 or len(set(map(len, texts))) > 1))
+    for cost, primitive, *constants in _counted(texts[0], wanted):
+        yield cost + toll, primitive, *constants
 
 
 def _markers(texts: Sequence[str]) -> dict[str, float]:
@@ -145,7 +150,10 @@ def _counted(text: str, wanted: str) -> Iterator[Step]:
         for end in range(count + 1, min(len(text), count + _WIDEST) + 1):
             if text[count:end].casefold() not in wanted:
                 break
-            yield 3.8 + price + 0.8 * (end == count + 1), between, count, end
+            cost = 3.5 + price + 0.8 * (end == count + 1)
+            yield cost, tokens.mid, count + 1, end - count
+            if len(text) - count <= _WIDEST // 2:
+                yield cost + 0.2, tokens.mid, count - len(text), end - count
 
 
 def _edits(column: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
@@ -179,7 +187,13 @@ def _padded(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     filler = r"(([0xX\W_])\2*)"
     for pad, pattern in [(pad_left, filler + "{}"), (pad_right, "{}" + filler)]:
         found = re.search(pattern.format(re.escape(value)), output)
-        if value and found and (found[2] == "0" or len(found[1]) > 1):
-            padded = piece.then(0.9 if pad is pad_left else 1.5, pad, len(found[0]), found[2])
+        varies = len({len(each) for each in (*piece.values, *piece.trial) if each is not FAIL}) > 1
+        if (
+            value
+            and found
+            and (varies or piece is piece.column)
+            and (found[2] == "0" or len(found[1]) > 1)
+        ):
+            padded = piece.then(0.9 if pad is pad_left else 2.5, pad, len(found[0]), found[2])
             if all(map(str.__contains__, outputs, padded.values)):
                 yield padded

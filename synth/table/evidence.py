@@ -49,30 +49,26 @@ def unlike(piece: Piece) -> float:
     A token always looks right and a field always has the right neighbours, so it takes both
     tests to weigh "Obispo" against "San Luis Obispo".
     """
-    rows = [
-        pair
-        for pair in zip(piece.trial, piece.column.trial, strict=True)
-        if pair[0] not in (FAIL, "")
-    ]
-    if not rows:
-        return 0.0
-    shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
-    odd = sum(shape(value) not in shapes for value, _ in rows) / len(piece.trial)
-    uneven = _share(len(value) not in lengths for value, _ in rows)
-    typed = list(map(_neighbours, piece.values, piece.column.values))
-    usual = [frozenset.intersection(*side) for side in zip(*typed, strict=True)]
-    astray = sum(
-        any(
-            wanted and found and wanted.isdisjoint(found)
-            for wanted, found in zip(usual, _neighbours(*row), strict=True)
+    typed = map(_neighbours, piece.values, piece.column.values)
+    before, after = (frozenset.intersection(*side) for side in zip(*typed, strict=True))
+
+    def strays(value: Any, cell: str) -> bool:
+        left, right = _neighbours(value, cell) if value is not FAIL else ((), ())
+        return bool(
+            (before and left and before.isdisjoint(left))
+            or (after and right and after.isdisjoint(right))
         )
-        for row in rows
-    ) / len(piece.trial)
-    return (
-        (0.25 + 1.5 * odd) * (odd > 0)
-        + (0.3 + 1.5 * astray) * (astray > 0)
-        + 0.4 * uneven * (len(lengths) == 1 < len(piece.values))
-    )
+
+    astray = _share(map(strays, piece.trial, piece.column.trial))
+    return misshapen(piece) + (0.3 + 1.5 * astray) * (astray > 0)
+
+
+def misshapen(piece: Piece) -> float:
+    shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
+    texts = ["" if value is FAIL else value for value in piece.trial]
+    odd = _share(bool(text) and shape(text) not in shapes for text in texts)
+    uneven = _share(bool(text) and len(text) not in lengths for text in texts)
+    return (0.25 + 1.5 * odd) * (odd > 0) + 0.4 * uneven * (len(lengths) == 1 < len(piece.values))
 
 
 @lru_cache(maxsize=16384)

@@ -18,7 +18,7 @@ _FIRST_SHOWN = 8
 _MARGIN = 0.75
 """A rule that is longer than the best by less than this is a rival."""
 _MOST_RIVALS = 3
-_COST_PER_ROW = 5
+_COST_PER_ROW = 4
 """A searched program that costs more than this for each typed row may well be a coincidence."""
 
 

@@ -16,19 +16,55 @@ from synth.table.piece import Piece, attempt
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86400, 604800
 
-_FULL_ORDERS = {"mdy": 0.0, "dmy": 0.05, "ymd": 0.15, "ydm": 1.5}
+_FULL_ORDERS = {
+    "mdy": 0.0,
+    "dmy": 0.05,
+    "ymd": 0.15,
+    "mdy or dmy": 1.0,
+    "dmy or mdy": 1.05,
+    "ydm": 1.5,
+}
 _OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM"]
 _TIME_STEPS = {
-    HOUR: 0.0, 30 * MINUTE: 0.05, 15 * MINUTE: 0.15, 10 * MINUTE: 0.25, 5 * MINUTE: 0.3,
-    MINUTE: 0.3, 20 * MINUTE: 0.6, DAY: 0.8,
+    HOUR: 0.0,
+    30 * MINUTE: 0.05,
+    15 * MINUTE: 0.15,
+    10 * MINUTE: 0.25,
+    5 * MINUTE: 0.3,
+    MINUTE: 0.3,
+    20 * MINUTE: 0.6,
+    DAY: 0.8,
     **{hours * HOUR: 0.5 for hours in (2, 3, 4, 6, 8, 12)},
     **dict.fromkeys((30, 15, 10, 5, 1), 0.7),
 }
 _CLOCK_CODES = {"H": 0.0, "I": 0.05, "M": -0.35, "S": 0.0, "p": 0.0, "#p": 0.0, "r": 0.5, "#r": 0.5}
 _DATE_CODES = {
-    "Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0, "o": 0.1,
-    "^B": 0.3, "^b": 0.2, "#B": 0.3, "#b": 0.3, "^A": 0.3, "^a": 0.3, "#A": 0.3, "#a": 0.3,
-    "q": 0.6, "j": 0.8, "V": 1.0, "U": 1.1, "G": 0.6, "n": 1.3, "u": 1.3, "w": 1.4, "L": 0.5,
+    "Y": -0.1,
+    "y": 0.1,
+    "m": 0.0,
+    "d": 0.0,
+    "B": 0.0,
+    "b": 0.02,
+    "A": 0.0,
+    "a": 0.0,
+    "o": 0.1,
+    "^B": 0.3,
+    "^b": 0.2,
+    "#B": 0.3,
+    "#b": 0.3,
+    "^A": 0.3,
+    "^a": 0.3,
+    "#A": 0.3,
+    "#a": 0.3,
+    "q": 0.6,
+    "j": 0.8,
+    "V": 1.0,
+    "U": 1.1,
+    "G": 0.6,
+    "n": 1.3,
+    "u": 1.3,
+    "w": 1.4,
+    "L": 0.5,
 }
 _FIELD_COST = 0.7
 _UNIX_DAY_OF_SERIAL_ZERO = 25569
@@ -64,21 +100,20 @@ def _from_number(number: Piece) -> Iterator[Piece]:
         yield Piece(0, TIMES, days, Fraction(DAY)).then(1.5, dates.from_unix_time)
     for factor, fits in [
         (Fraction(1, 1000), largest > 1e10),
-        (MINUTE, largest < 1440),
-        (HOUR, largest < 24),
+        (Fraction(MINUTE), largest < 1440),
+        (Fraction(HOUR), largest < 24),
     ]:
         if fits:
-            yield Piece(0.5, TIMES, number, Fraction(factor)).then(1.5, dates.from_unix_time)
+            yield Piece(0.5, TIMES, number, factor).then(1.5, dates.from_unix_time)
 
 
 def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
     """A lone number or a pair can pass for a date by accident; a whole date or a clock hardly."""
-    sure = [
-        (sum(part >= 0 for part in moment) >= 3
-        and not text.strip().isdecimal())
-        or (moment[1] > 0 and re.search(dates.MONTHS[moment[1] - 1][:3], text, re.IGNORECASE))
-        for moment, text in zip(moments, texts, strict=True)
-    ]
+    sure = []
+    for moment, text in zip(moments, texts, strict=True):
+        whole = sum(part >= 0 for part in moment) >= 3 and not text.strip().isdecimal()
+        named = moment[1] > 0 and dates.MONTHS[moment[1] - 1][:3].lower() in text.lower()
+        sure.append(whole or named)
     return 1.2 if any(sure) else 2.6
 
 
@@ -127,6 +162,8 @@ def _with_padding(
         )
     hours_padded = not re.search(r"(?<![\d:])\d:(?!\d\d ?[AaPp])", given) and ":" in outputs[0]
     wanted = dict.fromkeys("mdjVU", padded) | {"H": hours_padded, "I": False, "M": True, "S": True}
+    if re.search(r"\d ?[AaPp]\.?[Mm]\b", outputs[0]):
+        codes = codes | {"H": 0.8}
     priced = dict(codes)
     for code, pads in wanted.items():
         priced[code] = codes[code] + 0.25 * (not pads)

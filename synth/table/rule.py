@@ -14,7 +14,7 @@ from synth.search.budget import Budget
 from synth.table.align import alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
-from synth.table.evidence import Cells, undefined, unlike
+from synth.table.evidence import Cells, misshapen, undefined, unlike
 from synth.table.moments import moment_pieces, moment_sources
 from synth.table.piece import Column, Constant, Piece
 
@@ -56,7 +56,10 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
     for path in islice(alignments(tolls, columns, task.outputs, budget), _PATHS):
         piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
         constant = len({*piece.values, *piece.trial}) == 1
-        found.append(Rule(piece, path.cost + 3 * constant + 0.3 * undefined(piece)))
+        verdict = (
+            3 * constant + 0.3 * undefined(piece) + 0.4 * misshapen(piece) * (len(path.pieces) > 1)
+        )
+        found.append(Rule(piece, path.cost + verdict))
     distinct: dict[tuple[str, ...], Rule] = {}
     for rule in sorted(found, key=lambda each: round(each.cost, 6)):
         distinct.setdefault(rule.piece.trial, rule)

@@ -58,7 +58,7 @@ def test_a_general_answer_runs_on_other_types():
 
 
 def test_contradictions_name_both_examples():
-    with pytest.raises(synth.NotFound, match='examples 1 and 4 .* f "a" == 1, but f "a" == 3'):
+    with pytest.raises(synth.NotFound, match=r'examples 1 and 4 .* f "a" == 1, but f "a" == 3'):
         synth.solve([("a", 1), ("b", 2), ("a", 1), ("a", 3)])
     assert "forbidden" in specify([(1, 2)], forbidden=[(1, 2)]).contradiction()
     assert specify([(1, 2), (1, 2)], forbidden=[(1, 3)]).contradiction() is None

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
+from typing import Any
 
 from synth.errors import InputError
 from synth.files import StrPath, read_text
@@ -36,6 +37,7 @@ _OTHER_KINDS = {
     "uninterpreted function": ("declare-fun",),
     "assumption": ("assume",),
 }
+_USUAL: dict[Type, list[Constant]] = {STRING: ["", " "], INT: [0, 1, 2], BOOL: [True, False]}
 _WHOLE_THEORY = """
 (S String ((Variable String) (Constant String) (str.++ S S) (str.replace S S S) (str.at S I)
            (str.substr S I I) (str.from_int I) (ite B S S)))
@@ -177,13 +179,10 @@ def _constants(sort: Type, rows: Sequence[Row]) -> Sequence[Constant]:
     """Of all that (Constant S) allows, those that the examples suggest."""
     from synth.solver.literals import harvest
 
-    suggested = [each.term for each in harvest(specify(rows), Library())]
-    values = [term.value for term in suggested if isinstance(term, Lit) and term.type == sort]
-    outputs = [row[-1] for row in rows if sort_of(row[-1]) == sort]
-    if sort == STRING:
-        texts = list(map(str, outputs))
-        ends = [commonprefix(texts), commonprefix([text[::-1] for text in texts])[::-1]]
-        values += ["", " ", *(ends if len(texts) > 1 else ())]
-    repeated = [value for value, count in Counter(outputs).most_common(8) if count > 1]
-    usual = {INT: [0, 1, 2], BOOL: [True, False]}.get(sort, [])
-    return list(dict.fromkeys([*usual, *values, *repeated]))
+    terms = [each.term for each in harvest(specify(rows), Library())]
+    values: list[Any] = [*_USUAL[sort], *(term.value for term in terms if isinstance(term, Lit))]
+    outputs = [row[-1] for row in rows]
+    values += [value for value, count in Counter(outputs).most_common(8) if count > 1]
+    for step in (1, -1) if len(rows) > 1 else ():  # what all outputs start or end with
+        values.append(commonprefix([str(each)[::step] for each in outputs])[::step])  # noqa: RUF071
+    return list(dict.fromkeys(v for v in values if sort_of(v) == sort))
