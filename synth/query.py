@@ -3,20 +3,29 @@
 import re
 from contextlib import suppress
 
+from attrs import frozen
+
 from synth.errors import InputError
 from synth.formats.examples import Rows, read_examples
 from synth.lang.infer import Names
-from synth.lang.parse import parse_term, parse_type
+from synth.lang.parse import parse_scheme, parse_term, parse_type
 from synth.lang.program import Program
 from synth.lang.show import show_value
-from synth.lang.types import Type, signature, variables
+from synth.lang.types import Scheme, signature, variables
 from synth.library import Library
 from synth.solver.api import solve
 from synth.solver.outcome import NotFound
 from synth.solver.spec import Spec
 from synth.solver.specify import specify
 
-Query = Spec | Type | Program
+
+@frozen
+class Expression:
+    program: Program
+    scheme: Scheme
+
+
+Query = Spec | Scheme | Expression
 """Programs that meet a specification, the programs of a type, or an expression's value."""
 
 MAX_SHOWN = 10_000
@@ -31,7 +40,7 @@ def read_query(text: str, library: Library, names: Names | None = None) -> Query
     """`names`, if given, are those that an expression may use."""
     bare = _QUOTED.sub('""', text)
     if _is_type(bare):
-        return parse_type(text)
+        return parse_scheme(text)
     if _ARROW.search(bare) and not re.search(r"\\\s*[\w(].*->|::", bare, re.DOTALL):
         return specify(_examples(text), library=library)
     try:
@@ -40,7 +49,7 @@ def read_query(text: str, library: Library, names: Names | None = None) -> Query
         if re.search(r"\bf\b", bare):
             return specify(text, library=library)
         raise
-    return Program(term, scheme.type, library.cost(term, scheme.type))
+    return Expression(Program(term, scheme.type, library.cost(term, scheme.type)), scheme)
 
 
 def _examples(text: str) -> Rows:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rich.console import Console
-from rich.syntax import Syntax
 from rich.text import Text
 
 import synth
+from synth.colours import coloured
 from synth.component import redirect
 from synth.errors import Failure, InputError, nearest
 from synth.lang.program import Program
@@ -17,7 +17,7 @@ from synth.lang.show import show_value
 from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Scheme, is_function, show_scheme, signature
 from synth.library import Library
-from synth.query import Query, read_query, show_result
+from synth.query import Expression, Query, read_query, show_result
 from synth.repl.listing import Listing
 from synth.search.budget import Stopped
 from synth.solver.exemplify import differences
@@ -44,6 +44,7 @@ COMMANDS = {
     ":help": ("", "show this"),
     ":quit": ("", "leave, as Ctrl-D does; Ctrl-C ends only the search"),
 }
+_STYLES = {"comment": "dim", "keyword": "magenta", "number": "yellow", "string": "green"}
 
 
 class Session:
@@ -95,14 +96,14 @@ class Session:
                 listed[Skill(name, program.term, Scheme(program.type))] = program.term
         names = {each.name: (each,) for each in listed} | dict(self.library.names)
         query = read_query(line, self.library, names)
-        if not isinstance(query, Program):
+        if not isinstance(query, Expression):
             return query
-        term = redirect(query.term, lambda each: listed.get(each, Ref(each)))
-        return Program(term, query.type, query.cost)
+        term = redirect(query.program.term, lambda each: listed.get(each, Ref(each)))
+        return Expression(Program(term, query.scheme.type, query.program.cost), query.scheme)
 
     def _ask(self, query: Query) -> None:
-        if isinstance(query, Program):
-            self._evaluate(query)
+        if isinstance(query, Expression):
+            self._evaluate(query.program, query.scheme)
             return
         if isinstance(query, Spec):
             self._out.print(Text(f"f :: {query.type}", "cyan"))
@@ -113,16 +114,17 @@ class Session:
             )
         else:
             self._spec = None
-            self._listing = Listing(lambda: synth.enumerate(query, self.library), PROGRAMS_A_PAGE)
+            stream = synth.enumerate(show_scheme(query), self.library)
+            self._listing = Listing(lambda: stream, PROGRAMS_A_PAGE)
         self._more("")
 
-    def _evaluate(self, program: Program) -> None:
+    def _evaluate(self, program: Program, scheme: Scheme) -> None:
         """A function becomes program 1. A value leaves the list alone, so `it` can be retried."""
         if is_function(program.type):
             self._spec, self._listing = None, Listing(tuple, 1)
             self._listing.programs.append(program)
         text = str(program) if is_function(program.type) else show_result(program)
-        self._out.print(_coloured(text, "haskell") + Text(f" :: {program.type}", "cyan"))
+        self._out.print(_coloured(text, "haskell") + Text(f" :: {show_scheme(scheme)}", "cyan"))
 
     def _more(self, argument: str) -> None:
         listing = self._listing
@@ -196,7 +198,5 @@ def _number(argument: str, default: int) -> int:
 
 
 def _coloured(code: str, language: str) -> Text:
-    text = Syntax(code, language, theme="ansi_dark").highlight(code)
-    text.justify = None
-    text.rstrip()
-    return text
+    runs = coloured(code.rstrip(), language)
+    return Text.assemble(*((text, _STYLES.get(kind, "")) for kind, text in runs))

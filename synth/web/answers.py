@@ -2,36 +2,40 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any
 
 from attrs import frozen
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Number, Operator, String
 
 import synth
 from primitives.values import FAIL
+from synth.colours import coloured
 from synth.errors import Failure, InputError
 from synth.formats.examples import read_column
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import parse_term, parse_type
 from synth.lang.program import Program
 from synth.lang.show import show_value
-from synth.lang.types import CHAR, DOUBLE, STRING, Type, is_function, parts, signature, variables
+from synth.lang.types import (
+    CHAR,
+    DOUBLE,
+    STRING,
+    Scheme,
+    Type,
+    is_function,
+    parts,
+    show_scheme,
+    signature,
+    variables,
+)
 from synth.library import Library
-from synth.query import Query, read_query, show_result
+from synth.query import Expression, Query, read_query, show_result
 from synth.search.budget import Stopped
 from synth.solver.exemplify import Difference, differences
 from synth.solver.outcome import NotFound
 from synth.solver.spec import Spec
 from synth.web.grid import blamed_cell, read_grid, write_cell
 from synth.web.jobs import Event, Exemplify, Job, Limits, Search, Try, failure
-
-_COLOURS = {
-    Comment: "comment", String: "string", Number: "number", Keyword: "keyword", Operator: "operator"
-}  # fmt: skip
 
 
 @frozen
@@ -69,31 +73,31 @@ class Answerer:
         memory = self.limits.memory // 2  # so that a search stops well before it would be killed
         programs: Iterable[Program]
         if isinstance(query, Spec):
-            kind, type = "specification", query.type
-            programs = synth.solutions(
-                query, None, self.library, self.limits.seconds, memory=memory
-            )
-        elif isinstance(query, Program):
-            kind, type, programs = "expression", query.type, [query]
+            kind, scheme = "specification", Scheme(query.type)
+            seconds = self.limits.seconds
+            programs = synth.solutions(query, None, self.library, seconds, memory=memory)
+        elif isinstance(query, Expression):
+            kind, scheme, programs = "expression", query.scheme, [query.program]
         else:
-            kind, type = "type", query
-            programs = synth.enumerate(query, self.library, memory=memory)
+            kind, scheme = "type", query
+            programs = synth.enumerate(show_scheme(scheme), self.library, memory=memory)
         yield {
             "event": "query",
             "kind": kind,
-            "type": str(type),
-            "parameters": list(map(str, signature(type)[0])),
+            "type": show_scheme(scheme),
+            "parameters": list(map(str, signature(scheme.type)[0])),
             "sample": _sample(query, blank),
         }
-        if isinstance(query, Program) and not is_function(type):
-            yield {"event": "value", "value": show_result(query)}
+        if isinstance(query, Expression) and not is_function(scheme.type):
+            yield {"event": "value", "value": show_result(query.program)}
             return
         for program in islice(programs, job.count):
             outputs = {index: program.attempt(*inputs) for index, inputs in blank.items()}
+            blank = {}  # only the best answer fills the grid
             yield {
                 "event": "answer",
-                "program": _coloured(str(program), "haskell"),
-                "python": _coloured(program.to_python(), "python"),
+                "program": coloured(str(program), "haskell"),
+                "python": coloured(program.to_python(), "python"),
                 "cost": program.cost,
                 "fills": {i: write_cell(each) for i, each in outputs.items() if each is not FAIL},
             }
@@ -139,11 +143,11 @@ def _question(job: Search, spec: Spec, difference: Difference) -> Event:
     for number, output in enumerate(difference.outputs, 1):
         shown = show_value(output, result)
         adds = {"row": [*cells, write_cell(output)], "clause": clause + shown}
-        choice = {"output": shown, "answers": [], "adds": None if output is FAIL else adds}
+        choice: Event = {"output": shown, "answers": [], "adds": None if output is FAIL else adds}
         choices.setdefault(shown, choice)["answers"].append(number)
     return {
         "event": "difference",
-        "call": _coloured(call, "haskell"),
+        "call": coloured(call, "haskell"),
         "choices": list(choices.values()),
         "other": {"row": [*cells, ""], "clause": clause},
         "predicate": _open_to_conjunction(job.text, spec),
@@ -175,17 +179,3 @@ def _place(job: Job, error: InputError) -> Event:
     if job.rows:
         return {"cell": blamed_cell(job.rows, error.message)}
     return {"position": error.position if error.text == job.text else None}
-
-
-def _coloured(code: str, language: str) -> list[tuple[str, str]]:
-    """Runs of (class, text) that join up to the code. The page never sees markup."""
-    tokens = _lexer(language).get_tokens_unprocessed(code)
-    runs = groupby(
-        tokens, lambda token: next((c for k, c in _COLOURS.items() if token[1] in k), "")
-    )
-    return [(colour, "".join(text for _, _, text in run)) for colour, run in runs]
-
-
-@cache
-def _lexer(language: str) -> Lexer:
-    return get_lexer_by_name(language)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from attrs import field, frozen
-from attrs.validators import deep_iterable, ge, instance_of, le, max_len
+from attrs.validators import and_, deep_iterable, ge, instance_of, le, max_len
 
 from synth.errors import InputError
 
@@ -29,8 +29,8 @@ class Limits:
     """For running programs."""
 
 
-def _texts(most: int) -> Any:
-    return deep_iterable(instance_of(str), [instance_of(list), max_len(most)])
+def _list_of(item: Any, most: int) -> Any:
+    return deep_iterable(item, and_(instance_of(list), max_len(most)))
 
 
 @frozen(kw_only=True)
@@ -39,15 +39,14 @@ class Search:
 
     text: str = field(default="", validator=instance_of(str))
     rows: list[list[str]] = field(
-        factory=list,
-        validator=deep_iterable(_texts(MAX_COLUMNS), [instance_of(list), max_len(MAX_ROWS)]),
+        factory=list, validator=_list_of(_list_of(instance_of(str), MAX_COLUMNS), MAX_ROWS)
     )
     count: int = field(default=5, validator=[instance_of(int), ge(1), le(MAX_ANSWERS)])
 
 
 @frozen(kw_only=True)
 class Exemplify(Search):
-    programs: list[str] = field(validator=_texts(MAX_ANSWERS))
+    programs: list[str] = field(validator=_list_of(instance_of(str), MAX_ANSWERS))
     seed: int = field(default=0, validator=[instance_of(int), ge(0), le(2**30)])
 
 
@@ -55,7 +54,7 @@ class Exemplify(Search):
 class Try:
     program: str = field(validator=instance_of(str))
     type: str = field(validator=instance_of(str))
-    arguments: list[str] = field(validator=_texts(50))
+    arguments: list[str] = field(validator=_list_of(instance_of(str), 50))
 
 
 Job = Search | Exemplify | Try

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 
 from synth.errors import InputError
 from synth.web.jobs import Job, failure, line_of
 from synth.web.worker import Recipe, Ticket, Worker
 
 RETRY_SECONDS = 1.0
+_STOPPING = failure("stopping", "the server is stopping")
 
 
 class Busy(Exception):
@@ -57,14 +59,17 @@ class Pool:
     async def _keep(self, first: asyncio.Future[bool]) -> None:
         """Keep one place in the pool filled."""
         while True:
-            worker = await Worker.start(self._recipe, self._stirred.set)
-            try:
-                is_warm = await worker.warm()
-                if not first.done():
-                    first.set_result(is_warm)
-                await (self._employ(worker) if is_warm else asyncio.sleep(RETRY_SECONDS))
-            finally:
-                await worker.stop()
+            with suppress(OSError):  # the system may be short of processes for a while
+                worker = await Worker.start(self._recipe, self._stirred.set)
+                try:
+                    if await worker.warm():
+                        _settle(first, True)
+                        await self._employ(worker)
+                        continue
+                finally:
+                    await worker.stop()
+            _settle(first, False)
+            await asyncio.sleep(RETRY_SECONDS)
 
     async def _employ(self, worker: Worker) -> None:
         while ticket := await self._next_for(worker):
@@ -84,4 +89,6 @@ class Pool:
         return self._waiting.popleft() if worker.is_alive else None
 
 
-_STOPPING = failure("stopping", "the server is stopping")
+def _settle(first: asyncio.Future[bool], started: bool) -> None:
+    if not first.done():
+        first.set_result(started)

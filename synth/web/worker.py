@@ -57,6 +57,7 @@ class Worker:
         assert process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self._memory = recipe.limits.memory
+        self._fresh_size = 0
         self._exit = asyncio.create_task(process.wait())
         self._exit.add_done_callback(lambda _: on_exit())
         self._send(recipe.files)
@@ -85,7 +86,9 @@ class Worker:
 
     async def warm(self) -> bool:
         """Wait, under no limit, until it is ready. False if it died instead."""
-        return await self._output.readline() == b"\n"
+        line = await self._output.readline()
+        self._fresh_size = self._resident()
+        return line == b"\n"
 
     async def attend(self, ticket: Ticket) -> bool:
         """Relay the reply to a job. True if the worker is fit for another."""
@@ -109,7 +112,8 @@ class Worker:
                 self._send(None)
                 deadline, cancelled = time.monotonic() + GRACE_SECONDS, True
         ticket.close()
-        return self._resident() < self._memory / 2  # a search may ask for the other half
+        # What this job left behind must not eat into the next one's share.
+        return self._resident() < self._fresh_size + self._memory / 4
 
     async def stop(self) -> None:
         with suppress(ProcessLookupError):

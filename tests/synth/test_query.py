@@ -1,7 +1,7 @@
 import pytest
 
 import synth
-from synth.lang.parse import parse_type
+from synth.lang.parse import parse_scheme
 from synth.query import MAX_SHOWN, read_query, show_result
 from synth.solver.spec import Spec
 
@@ -12,7 +12,7 @@ def read(text):
 
 @pytest.mark.parametrize("text", ["Int", "[a] -> [a]", "a -> b -> a", "Ord a => [a] -> Maybe a"])
 def test_types(text):
-    assert read(text) == parse_type(text)
+    assert read(text) == parse_scheme(text)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_specifications(text, examples):
     ],
 )
 def test_expressions(text, shown):
-    assert show_result(read(text)) == shown
+    assert show_result(read(text).program) == shown
 
 
 @pytest.mark.parametrize(
@@ -65,6 +65,6 @@ def test_a_mistake_is_blamed_on_what_the_line_looks_like(text, message, position
 
 
 def test_a_long_value_says_that_it_is_cut_short():
-    shown = show_result(read("[1 .. 100000]"))
+    shown = show_result(read("[1 .. 100000]").program)
     assert shown.startswith("[1, 2, 3")
     assert shown[MAX_SHOWN:] == " ... (cut short)"

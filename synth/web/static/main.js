@@ -116,9 +116,9 @@ function follow() {
 byId("query").onsubmit = (event) => {
   event.preventDefault();
   const link = query.toLink(query.read());
-  if (link !== location.hash) history.pushState(null, "", link);
   reset();
   search(query.read());
+  if (link !== location.hash) history.pushState(null, "", link);
 };
 byId("query").addEventListener("input", exemplify.hide); // its questions are about the old query
 byId("stop").onclick = () => stop?.();

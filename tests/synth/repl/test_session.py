@@ -42,6 +42,12 @@ def test_a_type_lists_its_stream_to_the_end(enter):
     assert "no more were found" in enter("Bool")
 
 
+def test_constraints_count(enter):
+    assert enter("sort") == "sort :: Ord a => [a] -> [a]\n"
+    assert "sort" in enter("Ord a => [a] -> a")
+    assert "sort" not in enter("[a] -> a")
+
+
 def test_python_runs_and_holds_no_name_of_the_prompt(enter):
     enter(MIRROR)
     assert "it" not in enter("reverse . it").split()

@@ -74,6 +74,7 @@ def test_an_answer_has_python_that_runs_and_fills_the_open_rows():
         ("reverse", "String -> String", ["120"], '"021"'),
         ("reverse", "[a] -> [a]", ['"ab"'], '"ba"'),
         ("reverse", "[a] -> [a]", ["[1 .. 3]"], "[3, 2, 1]"),
+        ("sort", "Ord a => [a] -> [a]", ["[2, 1]"], "[1, 2]"),
         ("map", "(Int -> Int) -> [Int] -> [Int]", ["(+ 1)", "[1]"], "[2]"),
         (r"\x -> x + 1", "Double -> Double", ["2"], "3.0"),
     ],
