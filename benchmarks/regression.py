@@ -1,4 +1,4 @@
-"""python -m benchmarks.regression: `synth.neural.fit` beside least squares and a flat perceptron."""
+"""python -m benchmarks.regression: `fit` beside least squares and a flat perceptron."""
 
 import os
 import time
@@ -57,11 +57,8 @@ def race(problems: Problems) -> None:
     found = error(partial(fit, network=refiner), problems)
     print(f"refiner, trained {allowed:.0f} s ({time.process_time() - cpu:.0f} s CPU): {found:.1e}")
     seconds = []
-    for steps in (
-        1,
-        100,
-        600,
-    ):  # the first warms up; the others tell a step's time from compilation's
+    # The first run warms up; the others tell a step's time from compilation's.
+    for steps in 1, 100, 600:
         started = time.perf_counter()
         flat_perceptron(steps)
         seconds.append(time.perf_counter() - started)

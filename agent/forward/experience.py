@@ -5,6 +5,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from numpy.typing import NDArray
 
 from agent.forward import dialogue
 from agent.forward.dialogue import NOTHING, SILENCE, WINDOW, History
@@ -61,7 +62,9 @@ def _draw(experience: Experience, random: np.random.Generator) -> Trials:
     )
 
 
-def _histories(experience: Experience, moments: Codes, random: np.random.Generator) -> History:
+def _histories(
+    experience: Experience, moments: NDArray[np.int64], random: np.random.Generator
+) -> History:
     """What led up to each moment. Some are cut short, as they are after a surprise."""
     ages = np.arange(WINDOW)[::-1]
     steps = moments[:, None] - ages

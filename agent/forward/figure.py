@@ -14,8 +14,9 @@ _SHOWN = (2, 3, 5, 8)
 
 
 def draw(model: ForwardModel, curves: Curves, held: Digits, path: StrPath, seed: int = 0) -> None:
-    figure = Figure(figsize=(11, 8), layout="constrained")
-    top, bottom = figure.subfigures(2, height_ratios=(2, 3))
+    figure = Figure(figsize=(11, 7), layout="constrained")
+    halves = figure.add_gridspec(2)
+    top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     labels = "loss on the next patch (nats)", "accuracy of a logistic regression on z"
     for axes, curve, label in zip(top.subplots(1, 2), curves, labels, strict=True):
         axes.plot(range(1, GLIMPSES + 1), curve, marker="o")

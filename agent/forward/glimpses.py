@@ -70,7 +70,7 @@ def look(images: Images, key: jax.Array, count: int = GLIMPSES) -> Glimpses:
     reach = SIDE - PATCH
     corners = jax.random.randint(key, (len(images), count, 2), 0, reach + 1)
 
-    def cut(image: jax.Array, corner: jax.Array) -> jax.Array:
+    def cut(image: Images, corner: jax.Array) -> jax.Array:
         return jax.lax.dynamic_slice(image, tuple(corner), (PATCH, PATCH)).ravel()
 
     patches = jax.vmap(jax.vmap(cut, (None, 0)))(images, corners)

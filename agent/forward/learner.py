@@ -7,6 +7,7 @@ import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.typing import ArrayLike
 from numpy.typing import NDArray
 
 from agent.forward import dialogue
@@ -96,7 +97,7 @@ class ForwardAgent:
 
 
 @eqx.filter_jit
-def _imagine(model: ForwardModel, history: History, replies: Codes, seed: jax.Array) -> jax.Array:
+def _imagine(model: ForwardModel, history: History, replies: Codes, seed: ArrayLike) -> jax.Array:
     """[reply, outcome, whether that symbol follows], averaged over samples of z."""
 
     def chances(reply: jax.Array, key: jax.Array) -> jax.Array:

@@ -11,8 +11,9 @@ from synth.lang.terms import Term, abstract, spine
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.neural.clues import Example
-from synth.search.bank import Bank, Level
+from synth.search.bank import Bank
 from synth.search.budget import Budget, Stopped
+from synth.search.level import Level
 from synth.search.probes import sample_inputs
 from synth.solver.tailoring import tailored
 

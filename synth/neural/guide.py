@@ -6,6 +6,7 @@ from pathlib import Path
 
 import equinox as eqx
 import jax
+import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,9 +22,9 @@ from synth.solver.spec import Spec
 SHIPPED = {"default": Path(__file__).parent / "trained" / "guide.npz"}
 
 # A line costs 1 while its chance is over _LIKELY, and 1 more each time that falls by _FALL.
-_LIKELY = 0.05
+_LIKELY = 0.3
 _FALL = 3.0
-_MAX_RISE = 3
+_MAX_RISE = 4
 
 
 class Guide(eqx.Module):
@@ -82,7 +83,7 @@ def kind_of(type: Type) -> str:
 
 @eqx.filter_jit
 def _chances(perceptron: eqx.nn.MLP, seen: NDArray[np.float16]) -> jax.Array:
-    return jax.nn.sigmoid(perceptron(seen.astype(np.float32)))
+    return jax.nn.sigmoid(perceptron(jnp.asarray(seen, jnp.float32)))
 
 
 def _cost(component: Component, chance: float | None) -> int:

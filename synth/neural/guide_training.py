@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import optax
 from numpy.typing import NDArray
@@ -108,6 +109,6 @@ def _dream(
 
 
 def _loss(guide: Guide, batch: Table, _: jax.Array) -> jax.Array:
-    seen, used = (part.astype(np.float32) for part in batch)
+    seen, used = (jnp.asarray(part, jnp.float32) for part in batch)
     nats: jax.Array = optax.sigmoid_binary_cross_entropy(jax.vmap(guide.perceptron)(seen), used)
     return nats.sum(axis=1).mean()

@@ -65,14 +65,14 @@ def fit(
     origin = features.min(0) / 2 + features.max(0) / 2 if intercept else np.zeros(len(features.T))
     try:
         with np.errstate(over="raise"):
-            problem = pool(expand(features - origin, terms), target)
-            with jax.enable_x64():
-                estimate, basis = map(np.asarray, _refine(network, problem))
-            found = estimate * problem.units
+            columns = expand(features - origin, terms)
+            found, doubt = _weights(network, columns, target)
+            # Pooling loses digits of nearly parallel columns; the rows' residuals restore them.
+            found += _weights(network, columns, target - columns @ found)[0]
             found = _moved_back(found, terms, origin) if intercept else found
     except FloatingPointError:
         raise InputError("the terms or their weights are too large for floating point") from None
-    if RIDGE * np.sum(basis**2) > 0.01 * np.sum(basis * (problem.products @ basis)) / len(terms):
+    if doubt > 0.01:
         message = "some terms are (almost) combinations of others, so other weights fit as well"
         warnings.warn(Underdetermined(message), stacklevel=2)
     return found
@@ -86,6 +86,15 @@ def expand(features: Floats, terms: list[Monomial]) -> Floats:
 @cache
 def _shipped() -> Refiner:
     return weights.load(Refiner, SHIPPED)
+
+
+def _weights(network: Refiner, columns: Floats, target: Floats) -> tuple[Floats, float]:
+    """Also how many directions the ridge settled, rather than the data."""
+    problem = pool(columns, target)
+    with jax.enable_x64():
+        estimate, basis = map(np.asarray, _refine(network, problem))
+    shares = RIDGE * np.sum(basis**2, axis=0) / np.sum(basis * (problem.products @ basis), axis=0)
+    return estimate * problem.units, float(shares.sum())
 
 
 @eqx.filter_jit
@@ -116,7 +125,7 @@ def _checked(rows: ArrayLike, outputs: ArrayLike) -> tuple[Floats, Floats]:
         raise InputError(f"X must be rows of features, but its shape is {features.shape}")
     if target.shape not in [(len(features),), (len(features), 1)]:
         raise InputError(
-            f"y must be one number for each of {len(features)} rows, but its shape is {target.shape}"
+            f"y must be a number for each of {len(features)} rows, but has shape {target.shape}"
         )
     return features, target.ravel()
 

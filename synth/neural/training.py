@@ -9,6 +9,7 @@ import jax
 import numpy as np
 import optax
 from attrs import asdict, frozen
+from jax.typing import ArrayLike
 
 from synth.files import StrPath
 from synth.neural import weights
@@ -53,7 +54,7 @@ def train(
     optimiser = schedule.optimiser()
 
     @eqx.filter_jit
-    def improve(state: Any, batch: Batch, step: jax.Array) -> tuple[Any, jax.Array]:
+    def improve(state: Any, batch: Batch, step: ArrayLike) -> tuple[Any, jax.Array]:
         network, moments = state
         key = jax.random.fold_in(jax.random.key(schedule.seed), step)
         value, gradient = eqx.filter_value_and_grad(loss)(network, batch, key)

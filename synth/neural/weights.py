@@ -75,7 +75,7 @@ def read(path: StrPath) -> tuple[dict[str, Any], Arrays]:
 def fill(outline: Tree, arrays: Arrays, path: StrPath) -> Tree:
     """`outline`, with the stored arrays in the places of its own."""
 
-    def stored(place: jax.tree_util.KeyPath, leaf: object) -> object:
+    def stored(place: jax.tree_util.KeyPath[Any], leaf: object) -> object:
         if not isinstance(leaf, jax.Array | jax.ShapeDtypeStruct | np.ndarray):
             return leaf
         array = arrays[jax.tree_util.keystr(place)]
