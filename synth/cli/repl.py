@@ -1,5 +1,6 @@
 """`synth repl`: a prompt for predicates, types and expressions."""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -28,8 +29,8 @@ def run(options: Namespace) -> int:
         converse(session, options.history or user_state_path("magicsynth") / "history")
         return 0
     status = 0
-    for line in sys.stdin.buffer:
-        status = max(status, session.enter(line.decode("utf-8-sig", "replace").rstrip()))
+    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
+        status = max(status, session.enter(line.rstrip()))
         if session.finished:
             break
     return status

@@ -12,6 +12,9 @@ from synth.solver.specify import specify
 
 Rows = list[list[str]]
 
+# Where text is wanted, a number too long to be a count or a position is a phone number or the like.
+_CODE = re.compile(r"\d{4,}")
+
 
 def read_grid(rows: Rows, library: Library) -> tuple[Spec, dict[int, tuple[Any, ...]]]:
     """Also the inputs of the rows that have no output yet, by their index."""
@@ -20,11 +23,15 @@ def read_grid(rows: Rows, library: Library) -> tuple[Spec, dict[int, tuple[Any, 
     labelled, blank = _kinds(rows)
     if not labelled:
         raise InputError("type an output for at least one row")
-    columns = [[rows[i][at] for i in labelled + blank] for at in range(len(rows[0]) - 1)]
-    for at, cells in enumerate(columns):
-        _check_gaps(cells, at, len(labelled))
-    inputs = dict(zip(labelled + blank, zip(*map(read_column, columns), strict=True), strict=True))
-    outputs = read_column([rows[index][-1] for index in labelled])
+    outputs = _read([rows[index][-1] for index in labelled])
+    columns = []
+    for at in range(len(rows[0]) - 1):
+        cells = [rows[index][at] for index in labelled + blank]
+        is_code = isinstance(outputs[0], str) and any(map(_CODE.fullmatch, cells))
+        if not is_code:
+            _check_gaps(cells, at, len(labelled))
+        columns.append(_read(cells, is_code))
+    inputs = dict(zip(labelled + blank, zip(*columns, strict=True), strict=True))
     examples = [(*inputs.pop(i), output) for i, output in zip(labelled, outputs, strict=True)]
     return specify(examples, library=library, unlabelled=inputs.values()), inputs
 
@@ -49,9 +56,21 @@ def write_cell(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _read(cells: list[str], text: bool = False) -> list[Any]:
+    """One cell that a person would take for text makes its whole column text."""
+    values = read_column(cells, text)
+    return read_column(cells, text=True) if any(map(_is_text, cells, values)) else values
+
+
+def _is_text(cell: str, value: Any) -> bool:
+    if isinstance(value, tuple):
+        return not cell.lstrip().startswith("(")
+    return not isinstance(value, int | float | list)
+
+
 def _check_gaps(cells: list[str], column: int, examples: int) -> None:
     """An empty cell is empty text, which would silently turn a column of numbers into text."""
-    typed = read_column([cell for cell in cells if cell])
+    typed = _read([cell for cell in cells if cell])
     if "" in cells and not all(isinstance(value, str) for value in typed):
         at = cells.index("")
         row = f"example {at + 1}" if at < examples else f"unlabelled input {at - examples + 1}"

@@ -112,8 +112,8 @@ def test_an_interrupted_listing_goes_on_without_repeats():
     assert listing.programs == list("abcd")
 
 
-def test_piped_lines_as_windows_saves_them(monkeypatch, capsys):
-    lines = "\ufeff1 + 1\r\n\r\nnope\r\n2 * 3\r\n:quit\r\n4\r\n"
+def test_piped_lines_with_any_line_ends(monkeypatch, capsys):
+    lines = "\ufeff1 + 1\r\n\r\nnope\r2 * 3\r\n:quit\r\n4\r\n"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines.encode())))
     assert main(["repl"]) == 2
     assert capsys.readouterr().out == "2 :: Int\n6 :: Int\n"

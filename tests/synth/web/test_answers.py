@@ -30,6 +30,23 @@ def test_a_grid_is_read_column_by_column():
     assert blank == {2: ("12", 3)}
 
 
+@pytest.mark.parametrize(
+    ("rows", "inputs"),
+    [
+        ([["1,2,3", "1-2-3"], ["4,5", "4-5"]], ["1,2,3", "4,5"]),
+        ([["(1, 2)", "3"]], [(1, 2)]),
+        ([["None", "4"], ["{1}", "3"]], ["None", "{1}"]),
+        ([['"12"', "2"], ["345", "3"]], ["12", "345"]),
+        ([["5550199", "555-0199"], ["12", "12"]], ["5550199", "12"]),
+        ([["5550199", "7"]], [5550199]),
+        ([["3", "aaa"]], [3]),
+    ],
+)
+def test_cells_are_text_where_a_person_would_think_so(rows, inputs):
+    spec, _ = read_grid(rows, LIBRARY)
+    assert [each.inputs[0] for each in spec.examples] == inputs
+
+
 @given(
     st.text()
     | st.sampled_from(["12", "True", '"a"', "'", "[1]", "1,234", "None"])
