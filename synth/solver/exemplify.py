@@ -1,6 +1,5 @@
 """Inputs on which programs differ: what the user should say next to choose between them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from synth.lang.types import signature
 from synth.lang.unify import match
 from synth.lang.values import freeze
 from synth.search.probes import sample_inputs
+from synth.solver.variations import variations
 
 SAMPLES = 400
 
@@ -42,18 +42,17 @@ def differences(
     like: Iterable[tuple[Any, ...]] = (),
     seed: int = 0,
 ) -> list[Difference]:
-    """Up to `count` inputs that split the programs, each in another way, most telling first."""
+    """Up to `count` inputs that split the programs, each in another way; those near `like` first."""
     if len(programs) < 2:
         return []
     like = tuple(like)
-    candidates = [*like, *sample_inputs(_shared_parameters(programs), SAMPLES, seed, like=like)]
-    familiar = set("a9[](), '").union(*map(_marks, like))
-    rows = [
-        Difference(inputs, tuple(program.attempt(*inputs) for program in programs))
-        for inputs in candidates
-    ]
+    sampled = sample_inputs(_shared_parameters(programs), SAMPLES, seed, like=like)
+    rows = []
+    for candidates in ([*like, *variations(like, SAMPLES // 2, seed)], sampled):
+        tried = (Difference(each, tuple(p.attempt(*each) for p in programs)) for each in candidates)
+        rows += sorted(tried, key=_telling)
     splits: dict[tuple[int, ...], Difference] = {}
-    for row in sorted(rows, key=lambda row: _telling(row, familiar)):
+    for row in rows:
         frozen_outputs = [freeze(output) for output in row.outputs]
         split = tuple(map(frozen_outputs.index, frozen_outputs))
         if any(split):
@@ -69,15 +68,8 @@ def _shared_parameters(programs: Sequence[Program]) -> tuple[Any, ...]:
     raise InputError(f"programs of different types cannot be compared: {types}")
 
 
-def _telling(row: Difference, familiar: set[str]) -> tuple[bool, int, int, int]:
-    """First inputs like the user's own; then many different values, few failures, and brevity."""
+def _telling(row: Difference) -> tuple[int, int, int]:
+    """Most different values first; then few failures; then what is easiest to read."""
     values = [output for output in row.outputs if output is not FAIL]
-    marks = _marks(row.inputs)
-    strange = not familiar.issuperset(marks) or bool(re.search("' | '[],]|''|  ", marks))
-    return strange, -len(set(map(freeze, values))), -len(values), len(marks)
-
-
-def _marks(inputs: tuple[Any, ...]) -> str:
-    """The inputs written out, with an a for each letter and a 9 for each digit."""
-    shown = repr([value for value in inputs if not callable(value)])
-    return re.sub(r"\d", "9", re.sub(r"[^\W\d_]", "a", shown))
+    shown = repr([value for value in row.inputs if not callable(value)])
+    return -len(set(map(freeze, values))), -len(values), len(shown) + 5 * shown.count("\\")

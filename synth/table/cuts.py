@@ -147,13 +147,13 @@ def _counted(text: str, wanted: str) -> Iterator[Step]:
             yield 2.9 + price, drop, count
         if count <= 4 or text[:-count].casefold() in wanted:
             yield 2.9 + price, drop_end, count
-        for end in range(count + 1, min(len(text), count + _WIDEST) + 1):
-            if text[count:end].casefold() not in wanted:
+    for start in range(min(len(text), _WIDEST)):
+        for count in range(1, min(len(text) - start, _WIDEST) + 1):
+            if text[start : start + count].casefold() not in wanted:
                 break
-            cost = 3.5 + price + 0.8 * (end == count + 1)
-            yield cost, tokens.mid, count + 1, end - count
-            if len(text) - count <= _WIDEST // 2:
-                yield cost + 0.2, tokens.mid, count - len(text), end - count
+            cost = 3.5 + 0.15 * log2(start + 1) + 0.8 * (count == 1)
+            yield cost, tokens.mid, start + 1, count
+            yield cost + 0.2, tokens.mid, start - len(text), count
 
 
 def _edits(column: Piece, outputs: Sequence[str]) -> Iterator[Piece]:

@@ -67,8 +67,10 @@ def misshapen(piece: Piece) -> float:
     shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
     texts = ["" if value is FAIL else value for value in piece.trial]
     odd = _share(bool(text) and shape(text) not in shapes for text in texts)
-    uneven = _share(bool(text) and len(text) not in lengths for text in texts)
-    return (0.25 + 1.5 * odd) * (odd > 0) + 0.4 * uneven * (len(lengths) == 1 < len(piece.values))
+    cost = (0.25 + 1.5 * odd) * (odd > 0)
+    if len(lengths) == 1 < len(piece.values):  # the further from a fixed width, the worse
+        cost += 1.5 * _share(min(abs(len(text) - min(lengths)) / 4, 1) for text in texts if text)
+    return cost
 
 
 @lru_cache(maxsize=16384)
@@ -101,6 +103,6 @@ def score(piece: Piece) -> float:
     return piece.total + undefined(piece) + unlike(piece)
 
 
-def _share(verdicts: Iterable[bool]) -> float:
+def _share(verdicts: Iterable[float]) -> float:
     listed = list(verdicts)
     return sum(listed) / len(listed) if listed else 0.0

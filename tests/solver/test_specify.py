@@ -147,7 +147,8 @@ def test_every_query_of_magichaskeller_is_understood(shared):
 
 def test_exemplify_finds_a_difference_only_where_there_is_one():
     first, second = synth.parse("last . words"), synth.parse('after " "')
-    (text,) = synth.exemplify(first, second, like=[("Ada Lovelace",)])
+    (text,) = synth.exemplify(first, second, like=[("Ada Lovelace",), ("Grace Hopper",)])
+    assert set(text.split()) <= {"Ada", "Lovelace", "Grace", "Hopper"}
     assert first.attempt(text) != second.attempt(text)
     assert synth.exemplify(synth.parse("reverse . reverse"), synth.parse("take 1000")) is None
     with pytest.raises(InputError, match="different types"):
