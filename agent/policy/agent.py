@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 
 from agent.learner import Insight
-from agent.policy.chopper import Chopper
 from agent.policy.dialogue import Dialogue
 from agent.policy.induction import Induction
 from agent.policy.lesson import Lesson
@@ -91,7 +90,7 @@ class PolicyAgent:
 
     @property
     def _is_reflexive(self) -> bool:
-        return self._dialogue.chopper == Chopper()
+        return self._dialogue.chopper.is_reflexive
 
     def _start_lesson(self) -> None:
         self._lesson = Lesson(self._lesson.picker)

@@ -57,6 +57,11 @@ class Chopper:
     def cuts(self) -> tuple[Cut, Cut, Cut]:
         return self.praise, self.correction, self.question
 
+    @property
+    def is_reflexive(self) -> bool:
+        """Whether each character is a question, and nothing corrects a wrong answer."""
+        return (self.correction, self.question) == (Length(0), Length(1))
+
     def start(self, turn: Turn) -> int | None:
         """Where the question starts, once that much has been heard."""
         if turn.asked_from is not None:

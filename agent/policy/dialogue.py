@@ -14,6 +14,7 @@ from agent.policy.turn import MASTERY, SILENCE, Turn
 _PATIENCE = 12  # steps of mutual silence after which the teacher must be waiting
 _PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two words
 _MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
+_LONG_FAILURE = 14  # more wrong answers than a small table explains
 _LONGEST_TURN = 2000
 _MOST_CHOPPERS = 12
 _SYMBOLS = (punctuation + printable + bytes(range(256)).decode("latin-1")).replace(SILENCE, "")
@@ -50,7 +51,7 @@ class Dialogue:
         self._listening = True
         self._brief = True  # answers are judged at their first character
         self._owed = False  # the teacher went on without a reward
-        self._streak = self._failures = self._unsure = 0
+        self._streak = self._unsure = self._failures = self._refitted_at = 0
 
     def resume(self, known: list[Chopper], terminator: str) -> None:
         self.known, self.terminator = known, terminator
@@ -113,7 +114,7 @@ class Dialogue:
         turn.reward = reward
         turn.terminated = turn.said[-1] == self.terminator
         turn.sure_end = reward > 0 or not at_first_symbol or turn.heard.endswith(_PAUSE)
-        if turn.terminated and turn.sure_end and self._was_interrupted():
+        if self._continues_previous(turn):
             turn = self._rejoin(turn)
         else:
             self._mind.judged(turn)
@@ -129,28 +130,34 @@ class Dialogue:
     def _open(self, turn: Turn) -> None:
         self._turn, self._plan, self._probing = turn, None, False
 
-    def _was_interrupted(self) -> bool:
-        return not (self._previous.sure_end or self._previous.terminated or self._brief)
+    def _continues_previous(self, turn: Turn) -> bool:
+        """Whether the punishment that cut the last answer short was for talking over the teacher."""
+        if self._previous.sure_end or self._previous.terminated or not turn.sure_end:
+            return False
+        if self._brief:  # such punishments are the rule, so only a turn without feedback tells
+            return self.chopper.start(turn) is None
+        return turn.terminated or not self.chopper.span(turn)
 
     def _rejoin(self, rest: Turn) -> Turn:
-        """This teacher waits for a terminator, so the last punishment was for talking."""
         turn = self._previous
         turn.busy = len(turn.heard) + 1
         turn.heard += rest.heard
         turn.said += rest.said
-        turn.reward, turn.sure_end, turn.terminated = rest.reward, True, True
+        turn.reward, turn.sure_end, turn.terminated = rest.reward, True, rest.terminated
         return turn
 
     def _count(self, reward: int) -> None:
         self._streak = self._streak + 1 if reward > 0 else 0
-        self._failures = 0 if reward > 0 else self._failures + 1
+        self._failures += reward <= 0
+        if self._streak > 1:  # one right answer may be luck
+            self._failures = self._refitted_at = 0
         if self._streak == MASTERY:
             self.known = list(dict.fromkeys([self.chopper, *self.known]))[:_MOST_CHOPPERS]
 
     def _review(self, turn: Turn) -> None:
         """Check the chopper against a finished turn; replace it, or listen, if it is in doubt."""
         if turn.fresh:  # its feedback is in the old manner, whatever its question is
-            turn.asked_from = self.chopper.start(turn)
+            turn.asked_from = self._end_of_praise(turn)
             self._evidence.clear()
         if turn.asked_from is not None:
             self._model = turn.speech[turn.asked_from :]
@@ -166,11 +173,17 @@ class Dialogue:
         self._listening = not span
         if span:
             self._brief = span.stop == len(turn.heard)
-        on_trial = self.chopper not in self.known and self._failures < 8
-        if not span or (self._failures and (on_trial or _is_round(self._failures))):
+        if not span or self._is_failing():
+            self._refitted_at = self._failures
             shake = shaker(self._random, self._failures)
             self.chopper = fit(list(self._evidence), self.chopper, self.known, self._model, shake)
 
+    def _end_of_praise(self, turn: Turn) -> int | None:
+        start = self.chopper.start(turn)
+        praise = self._previous.heard[: self.chopper.start(self._previous)]
+        return len(praise) if start is None and turn.heard.startswith(praise) else start
 
-def _is_round(failures: int) -> bool:
-    return failures in (3, 6) or failures % 12 == 0
+    def _is_failing(self) -> bool:
+        """Whether wrong answers give reason to doubt a chopper that times them rightly."""
+        on_trial = self.chopper not in self.known and self._failures < _LONG_FAILURE
+        return self._failures - self._refitted_at >= (1 if on_trial else _LONG_FAILURE)

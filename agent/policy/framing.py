@@ -21,7 +21,7 @@ _FADING_IN_KIND = 0.7  # and again relative to the next with the same kind of fe
 _LATE = 0.8  # the worth of a turn whose question would end in the teacher's silence
 _LIKENESS = 0.5  # the worth of a perfect likeness, relative to a turn explained
 _KINSHIP = 0.7  # the least likeness of two questions of one task
-_TWO_CUTS = 0.03  # the price of ending praise and corrections differently
+_TWO_CUTS = 0.08  # the price of ending praise and corrections differently
 _LONGEST_FEEDBACK = 200
 _MOST_MARKS = 3
 
@@ -52,12 +52,7 @@ def fit(
     @cache
     def price(cut: Cut) -> float:
         held = cut in current.cuts and cut != Length(0)
-        return (
-            _price(cut)
-            - 0.02 * (held + (cut in proven))
-            - 0.06 * (held and cut in proven)
-            + shake()
-        )
+        return _price(cut) - (0.08 * (1 + held) if cut in proven else 0.02 * held) + shake()
 
     def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
         return sum(
@@ -88,9 +83,8 @@ def fit(
     best = max(scores, key=scores.__getitem__)
     if not praised and not corrected:
         return evolve(current, question=best.question)
-    if not praised and best.correction == current.correction:
-        return evolve(best, praise=current.praise)
-    return best
+    alike = (old for old in (*known, current) if old.cuts[1:] == best.cuts[1:])
+    return best if praised else next(alike, best)
 
 
 def shaker(random: Random, failures: int) -> Callable[[], float]:
@@ -154,4 +148,4 @@ def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
 
 def _plausibility(question: str) -> float:
     """Without a model of the same task: a question starts with a word, not with punctuation."""
-    return 0.3 * question[0].isalnum() + 0.0002 * len(question)
+    return 0.12 * question[0].isalnum() + 0.0002 * len(question)

@@ -97,7 +97,10 @@ class Lesson:
     def _repick(self, known: Sequence[Picker]) -> bool:
         """After a mistake, choose the least doubtful picker. True if it is another one."""
         last, terminator = self.episodes[-1], self._reading[1]
-        if not last.feedback or (self.confirmed and last.answer not in (None, last.said)):
+        plausible = last.answer not in (None, last.said) and not (
+            self.picker and self.picker.misjudges_length(last)
+        )
+        if not last.feedback or (self.confirmed and plausible and self.mistakes % _EVIDENCE):
             return False
         recent = list(self.episodes)[-_EVIDENCE:]
         corrections = [episode for episode in recent if episode.feedback and not episode.right]
@@ -124,8 +127,9 @@ class Lesson:
         prior = 0.15 * self._charges[picker] + 0.2 * (picker.width is not None)
         prior += 0.3 * picker.left[-1:].isalnum() + 0.3 * picker.right[:1].isalnum()
         prior -= 0.7 * bool(terminator and picker.right.startswith(terminator))
+        prior -= 2 * (self.confirmed and picker == self.picker)
         if picker in known:  # the more of its wording recurs, the surer that it is the same layout
-            prior -= 0.5 * min(len(picker.left + picker.right), 10)
+            prior -= 0.5 * min(len(picker.left + picker.right), 10) + 1.0 * (picker == known[0])
         return prior
 
 

@@ -44,6 +44,9 @@ class Picker:
         answer = pick.removesuffix(terminator)
         return None if terminator and terminator in answer and not episode.length else answer
 
+    def misjudges_length(self, episode: Episode) -> bool:
+        return episode.length not in (None, len(self(episode.feedback) or ""))
+
 
 def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
     """Pickers for each stretch of the last feedback, anchored on text that the others share."""
@@ -73,14 +76,15 @@ def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float
     picks: dict[str, str] = {}
     total = 0.0
     for episode in episodes:
-        if episode.right:
-            continue
         pick = picker.answer(episode, terminator)
+        if episode.right:  # praise may repeat the answer, in the same layout
+            total -= 0.3 * (pick == episode.said)
+            continue
         if pick is None:
             total += 3
             continue
         picks[episode.question] = pick
-        total += 5 * (episode.length not in (None, len(picker(episode.feedback) or "")))
+        total += 5 * picker.misjudges_length(episode)
         total += 2 * (answers.setdefault(episode.question, pick) != pick)
     if not picks:
         return total + 3
