@@ -88,14 +88,16 @@ def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float
         total += 2 * (answers.setdefault(episode.question, pick) != pick)
     if not picks:
         return total + 3
-    return total + _oddness(picks) - 3 * bool(rewarded & set(picks.values()))
+    feedback = [each.feedback for each in episodes if not each.right and picker(each.feedback)]
+    return total + _oddness(picks, feedback) - 3 * bool(rewarded & set(picks.values()))
 
 
-def _oddness(picks: dict[str, str]) -> float:
+def _oddness(picks: dict[str, str], feedback: Sequence[str]) -> float:
     """Answers vary with the question, seldom just repeat it, and hold no fixed words."""
     texts = list(picks.values())
-    fixed = set.intersection(*(set(_TOKEN.findall(text)) for text in texts)) - {SILENCE}
-    oddness = sum(0.8 if token.isalnum() else 0.4 for token in fixed) if len(texts) > 1 else 0.0
+    fixed = set.intersection(*(set(_TOKEN.findall(text)) for text in feedback)) - {SILENCE}
+    held = [token for text in texts for token in fixed.intersection(_TOKEN.findall(text))]
+    oddness = sum(0.8 if token.isalnum() else 0.4 for token in held) / len(texts) * (len(texts) > 1)
     oddness += min(len(texts) - 1, 4) * (len(set(texts)) == 1)
     oddness += 0.35 * all(text in question for question, text in picks.items())
     oddness += 1.0 * all(text != text.strip(SILENCE) for text in texts)

@@ -11,7 +11,8 @@ from agent.policy.rule import Rule
 PROVEN = 5
 """A rule that has earned this many rewards in a row is kept for good."""
 
-_HINDSIGHT = 2
+_SURE = 6  # a longer run on a cue adds no trust
+_HINDSIGHT = 2  # the longest run that a rule gets for fitting the past
 _TABLE_COST = 100  # more than any rule
 _MOST_PROVEN = 100
 _MOST_ON_TRIAL = 10
@@ -63,7 +64,9 @@ class Habit:
         return self.way.cost if isinstance(self.way, Rule) else _TABLE_COST
 
     def trust(self, question: str) -> float:
-        return max((self.records[c].trust for c in cues(question) if c in self.records), default=0)
+        """That of its best cue. Between habits with long records, the one with more cues wins."""
+        trusts = [min(_SURE, self.records[c].trust) for c in cues(question) if c in self.records]
+        return max(trusts, default=0) + sum(trusts) / 1000
 
     def observe(self, episode: Episode) -> bool:
         """Score the answer that this habit would have given. True if it was right."""
@@ -105,7 +108,7 @@ class Repertoire:
         habit = self.rules[rule] = Habit(rule)
         for episode in episodes:
             habit.observe(episode)
-        for record in habit.records.values():  # fitting the past is not yet predicting
+        for record in habit.records.values():
             record.run = record.hits = min(record.run, _HINDSIGHT)
 
     def observe(self, episode: Episode, again: bool = False) -> None:
@@ -145,7 +148,9 @@ class Repertoire:
         """Whom to credit with an answer from memory: a rule that is trusted and agrees, if any."""
         agreeing = [habit for rule, habit in self.rules.items() if rule(question) == answer]
         best = max(agreeing, key=lambda habit: habit.trust(question), default=None)
-        return best.way if best and best.trust(question) > _HINDSIGHT else table or self.tables[0]
+        return (
+            best.way if best and best.trust(question) >= _HINDSIGHT + 1 else table or self.tables[0]
+        )
 
     def start_lesson(self) -> None:
         """Give every habit another chance, and forget the cues that were coincidences."""

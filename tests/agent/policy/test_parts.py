@@ -1,0 +1,84 @@
+import pytest
+
+from agent.policy.chopper import Before, Chopper, Length, Through
+from agent.policy.episode import Episode
+from agent.policy.fields import fields
+from agent.policy.goals import goals
+from agent.policy.picker import Picker, doubt, proposals
+from agent.policy.turn import Turn
+from synth.lang.program import Program
+from synth.lang.terms import Lam
+from synth.lang.types import STRING, arrow
+
+
+@pytest.mark.parametrize(
+    ("cut", "end"),
+    [
+        (Length(3), 3),
+        (Length(30), None),
+        (Through((".",)), 3),
+        (Through((".", "?"), 3), 14),
+        (Through((";",)), None),
+        (Before("ask"), 7),
+    ],
+)
+def test_cuts(cut, end):
+    assert cut.end("no. 12.ask 34?", 0) == end
+
+
+def test_a_chopper_is_refuted_by_speech_after_its_question():
+    chopper = Chopper(Through((";",)), Through((";",)), Through((".",)))
+    assert chopper.span(Turn(heard="no;a b.  ")) == slice(3, 7)
+    assert chopper.span(Turn(heard="no;a. b.  ")) is None
+
+
+@pytest.mark.parametrize(
+    "layout", ["no, {a};", "{a} is right|", "{q} gives {a}, sorry;", "not {said} but <{a}>\n"]
+)
+def test_the_least_doubtful_picker_finds_the_answer(layout):
+    rows = [("cat", "tac", "xx"), ("horse", "esroh", "yy"), ("pig", "gip", "zz")]
+    episodes = [
+        Episode(f"flip {q}.", said, False, layout.format(q=q, a=a, said=said))
+        for q, a, said in rows
+    ]
+    viable = [each for each in proposals(episodes) if each.answer(episodes[-1], ".") != "zz"]
+    best = min(viable, key=lambda picker: doubt(picker, episodes, "."))
+    assert [best(episode.feedback) for episode in episodes] == ["tac", "esroh", "gip"]
+
+
+def test_a_picker_drops_noise_by_counting_from_the_end():
+    assert Picker("", ";", backwards=True, width=2)("9314.;") == "4."
+
+
+@pytest.mark.parametrize(
+    ("questions", "wanted"),
+    [
+        (["say: ab say: cd go:.", "say: ac say: bd go:."], ["ab", "cd"]),
+        (["add(3,14)", "add(13,5)"], [3, 14]),
+        (["sum 1, 2, 3?", "sum 4, 5?"], [[1, 2, 3]]),
+        (["count a in a b c.", "count c in c d."], ["a", "a b c"]),
+        (["say:  a   b .", "say: cd."], ["a b "]),
+        (["3+4=", "12*7="], [3, 4]),
+    ],
+)
+def test_fields_are_the_parts_that_vary(questions, wanted):
+    found = fields(questions)
+    assert all(value in [field.values[0] for field in found] for value in wanted)
+    for field in found:
+        reader = Program(Lam(field.term), arrow(STRING, field.type), 0)
+        assert tuple(map(reader, questions)) == field.values
+
+
+@pytest.mark.parametrize(
+    ("answers", "values"),
+    [
+        (["yes", "no"] * 3, (True, False) * 3),
+        (["12", "-3"], (12, -3)),
+        (["1,2", "3,4,5"], ([1, 2], [3, 4, 5])),
+        (["007", "1"], ("007", "1")),
+    ],
+)
+def test_goals_spell_the_answers_back(answers, values):
+    assert next(goals(answers)).values == values
+    for goal in goals(answers):
+        assert list(map(goal.writer, goal.values)) == answers

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from agent.challenge import Teacher, select
+from agent.policy import PolicyAgent
+from synth import InputError
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    agent, teacher = PolicyAgent(), Teacher(seed=1)
+    for each in select("9.2,14"):
+        teacher.teach(agent, each)
+    path = tmp_path_factory.mktemp("skills") / "skills.json"
+    agent.save(path)
+    return path
+
+
+def loaded(path):
+    agent = PolicyAgent()
+    agent.load(path)
+    return agent
+
+
+def test_a_second_life_needs_no_search(teach, saved):
+    results = teach(loaded(saved), "9.2,14", seed=2)
+    assert [(result.wasted, result.candidates) for result in results] == [(0, 0), (0, 0)]
+
+
+def test_loading_and_saving_change_nothing(saved, tmp_path):
+    loaded(saved).save(tmp_path / "copy.json")
+    assert (tmp_path / "copy.json").read_text() == saved.read_text()
+
+
+def test_an_editor_may_add_a_byte_order_mark_and_crlf(saved, tmp_path):
+    path = tmp_path / "edited.json"
+    path.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n"))
+    loaded(path).save(path)
+    assert path.read_text() == saved.read_text()
+
+
+def test_an_empty_file_holds_no_skills(teach, tmp_path):
+    (tmp_path / "empty").touch()
+    assert teach(loaded(tmp_path / "empty"), "4")[0].passed
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": "other"}, "not a skills file"),
+        ({"version": 2}, "version 2"),
+        ({"terminator": "€"}, "terminator"),
+        ({"choppers": [{"praise": {"length": 0}}]}, "'correction' is missing"),
+        ({"pickers": [[1, 2, 3, 4]]}, "expected a str"),
+        ({"rules": [{"program": "length", "skills": [], "cues": {}}]}, "damaged"),
+        ({"library": ["0 revers"]}, "reverse"),
+    ],
+)
+def test_damage_is_named(saved, tmp_path, change, message):
+    path = tmp_path / "damaged.json"
+    path.write_text(json.dumps(json.loads(saved.read_text()) | change))
+    with pytest.raises(InputError, match=message):
+        loaded(path)
+
+
+def test_half_a_file_is_refused(saved, tmp_path):
+    (tmp_path / "half.json").write_text(saved.read_text()[:300])
+    with pytest.raises(InputError, match="line"):
+        loaded(tmp_path / "half.json")
