@@ -74,6 +74,7 @@ class Role(Enum):
     OR = auto()
     BRANCH = auto()
     FOLD = auto()
+    SORT = auto()
 
 
 Declaration = Inverse | Calls | Role

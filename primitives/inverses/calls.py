@@ -3,7 +3,7 @@
 
 from itertools import pairwise
 
-from primitives import folds, records, searching
+from primitives import folds, records, searching, sorting
 from primitives.inverse import Calls, Role
 from primitives.inverses import fits
 from primitives.values import Just
@@ -41,6 +41,14 @@ def in_chunks_that_start_with_the_item(output, xs):
             start += 1
         starts.append(output.index(x, start))
     return chunked(output, xs, starts[1:]) if starts[1:2] in ([], [0]) else None
+
+
+def in_runs(output, xs):
+    return zipped(sorting.group(output), xs)
+
+
+def has_an_item_for_each_run(xs, output):
+    return len(xs) == len(sorting.group(output))
 
 
 def chunked(output, xs, starts):
@@ -83,12 +91,14 @@ def inside_just(output, option):
 INVERSES = [
     (records.fmap, Calls(inside_just, {1: has_same_case})),
     (folds.foldr, Role.FOLD),
+    (sorting.sort_on, Role.SORT),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),
     (folds.zip_with, Calls(zipped, {1: fits.no_shorter, 2: fits.as_long})),
     (folds.concat_map, Calls(in_equal_chunks, {1: divides_evenly})),
     (folds.concat_map, Calls(in_chunks_that_start_with_the_item, {1: is_spread_over})),
+    (folds.concat_map, Calls(in_runs, {1: has_an_item_for_each_run})),
     (folds.scanl1, Calls(lambda output, xs: scanned(output, xs[1:]), {1: fits.same_start})),
     (
         folds.scanl,

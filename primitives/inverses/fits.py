@@ -73,6 +73,10 @@ def differs_twice(xs, output):
     return len(xs) == len(output) and differences(xs, output) <= 2
 
 
+def is_permutation(xs, output):
+    return len(xs) == len(output) and sorted(xs) == sorted(output)
+
+
 def is_rotation(xs, output):
     return len(xs) == len(output) and is_infix_of(output, xs + xs)
 

@@ -1,5 +1,6 @@
 """`solve` and `solutions`."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Real
 from typing import Any
@@ -8,6 +9,7 @@ from synth.errors import InputError
 from synth.lang.program import Program
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
+from synth.search.budget import Budget
 from synth.solver.search import Search
 from synth.solver.spec import Spec
 from synth.solver.specify import Specification, specify
@@ -78,8 +80,9 @@ def _search(
     for name, limit in limits.items():
         if not isinstance(limit, Real) or not float(limit) > 0:
             raise InputError(f"{name} must be a positive number, not {limit!r}")
+    clock = Budget(time.monotonic() + timeout)
     library = Library.of(library)
     specified = specify(spec, type, library, forbidden=forbidden, unlabelled=unlabelled)
     if guide is not None:
         library = guide(specified, library)
-    return Search(specified, library, timeout=timeout, **options)
+    return Search(specified, library, timeout=clock.remaining(), **options)

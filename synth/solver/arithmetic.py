@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverse import Role
+from primitives.values import INT_LIMIT
 from synth.lang.types import INT
 from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Node, Row, cheaper
@@ -71,7 +72,7 @@ def _fit_line(scope: Scope, times: Use, goal: Goal, fuel: float, bound: float) -
     table = scope.table(INT, bound - 2)
     columns, ys = list(goal.exact), np.array(list(goal.exact.values()))
     low, high = ys.argmin(), ys.argmax()
-    if len(set(ys.tolist())) < 2:
+    if not 0 < int(ys[high]) - int(ys[low]) < INT_LIMIT:
         return None
     xs = table.keys[columns, : int((fuel + 1) * ROWS_PER_STEP)]
     scope.meter.spend(1 + xs.size / 10_000)

@@ -85,7 +85,9 @@ class _Graph:
         self.hope = min(self.pieces.table.reach + 3, 9)
         # What an item still to be explained is expected to cost. It overestimates, for haste.
         items = sum(self.end) / len(self.end)
-        self.rate = min(5.0, (10 + 1.2 * items) / items) / len(self.end)
+        self.rate = min(
+            5.0, (10 + 1.2 * items if goal.type == STRING else 25 + 2 * items) / items
+        ) / len(self.end)
         self.queues: tuple[list[tuple[float, int, _Edge]], ...] = ([], [])
         """Easy edges and hard ones."""
         self.order = count()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from primitives.inverse import Allowed, Calls, Fits, Inverse
-from primitives.values import FAIL
+from primitives.values import FAIL, INT_LIMIT
 from synth.errors import InputError
 from synth.lang.types import TCon, Type, list_of, signature
 from synth.solver.conditions import MOST_COLUMNS
@@ -53,7 +53,7 @@ def guesses(
             return []
         rows = table.distinct(rows, columns) if len(rows) > 1 else rows
         ranks = table.costs[rows]
-        if fits is not None and _is_list(table.type) and len(rows) > 1:
+        if fits and isinstance(use.inverse, Inverse) and _is_list(table.type) and len(rows) > 1:
             ranks = ranks + 2 * np.log2(
                 table.sizes(rows, columns) + len(columns)
             )  # less is left to cut
@@ -102,7 +102,7 @@ def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Al
             continue
         if len(arguments) > 1 or not isinstance(arguments[0], list):
             return tuple(arguments)
-        pooled += arguments[0]
+        pooled += [each for each in arguments[0] if type(each) is not int or abs(each) < INT_LIMIT]
         if len(pooled) >= MOST_VALUES:
             break
     return (pooled[:MOST_VALUES],) if pooled else None
@@ -191,6 +191,8 @@ def function_moves(
             occasions += len({repr(inputs) for inputs, _ in examples})
             in_context += [(scope.inputs[column] + inputs, allowed) for inputs, allowed in examples]
         else:
+            if len(alone) <= len(goal.exact) and _is_list(use.parameters[-1]):
+                continue  # with one item each, the smaller problem is the same one
             cost = sum(row.cost for row in guess.values())
             for outer, examples in (((), alone), (scope.arguments, in_context)):
                 merged = _merge(examples)

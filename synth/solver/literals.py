@@ -14,8 +14,8 @@ from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal, common
 from synth.solver.spec import Spec
 
-_SMALL_NUMBERS = {3: 2, 4: 2, 5: 2, 10: 2, -1: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
-_SAMPLE = 50
+_SMALL_NUMBERS = {-1: 2, 3: 2, 10: 2, 4: 2, 5: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
+_SAMPLE, _LONGEST = 50, 500
 _MARK, _GAP, _WORD = re.compile(r"[\W_]"), re.compile(r"[\W_]{2,4}"), re.compile(r"[^\W\d_]+|\d+")
 
 
@@ -28,7 +28,7 @@ def price(value: Any, type: Type) -> float:
     if type == DOUBLE:
         return 1.5 + len(f"{value:g}".strip("0.")) * 0.8
     if type == CHAR:
-        return 2.5 if value.isalnum() else 2
+        return 2.5 if value.isalnum() else 1.5
     letters = sum(map(str.isalnum, value))
     return 1 + min(letters, 3) + 0.5 * (len(value) - min(letters, 3))
 
@@ -56,6 +56,8 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
         inputs = [list(_texts(each.inputs)) for each in examples]
         outputs = [list(_texts(each.output)) for each in examples]
         for text, cost in _text_literals(inputs, outputs):
+            if len(examples) == 1 and len(text) > 1:  # nothing shows that it recurs
+                cost = math.ceil(price(text, STRING))
             costs.setdefault(Lit(text, STRING), cost)
             if len(text) == 1:
                 costs.setdefault(Lit(text, CHAR), max(cost, 2))
@@ -72,9 +74,9 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
 
 def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
-        yield value
+        yield value[:_LONGEST]
     elif isinstance(value, list | tuple):
-        for part in value:
+        for part in value[:_SAMPLE]:
             yield from _texts(part)
 
 

@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any, TypeVar
 
+from primitives import lists, positions
 from primitives.values import FAIL
 from synth.lang.program import Program
-from synth.lang.terms import Lam, Lit, Term, mentions, subterms
+from synth.lang.terms import App, Lam, Lit, Ref, Term, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.solver.literals import price
 from synth.solver.spec import Spec
@@ -23,6 +24,8 @@ ANY_FAILURE = 1.5
 ODD_SHAPE = 2.0
 ODD_WIDTHS = 1.0
 UNUSED_ARGUMENT = 4.0
+COPIED = 2.0
+LOOKUP_TABLE = 6.0
 PROBE_FAILURE = 0.4
 JUDGED = 60
 """At most this many unlabelled inputs are run for each candidate."""
@@ -32,6 +35,7 @@ _RUNS = [
     (re.compile(pattern), sign)
     for pattern, sign in [(r"[^\W\d_A-Z]", "a"), ("[A-Z]", "A"), (r"\d", "0")]
 ]
+_CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
 _REPEATS = re.compile(r"(.)\1+")
 _LETTERS = re.compile("a+")
 
@@ -60,6 +64,15 @@ def varied(items: Iterable[T], key: Callable[[T], Hashable], count: int) -> list
     return list(islice((item for item in turns if item is not None), count))
 
 
+def _emitted(term: Term) -> Iterator[Lit]:
+    """The literals that reach the output as they are."""
+    head, arguments = spine(term)
+    if isinstance(head, Lit):
+        yield head
+    elif isinstance(head, Ref) and head.definition.name in _CONSTRUCTORS:
+        yield from chain.from_iterable(map(_emitted, arguments))
+
+
 class Ranking:
     """The penalties that are added to a description length."""
 
@@ -80,12 +93,16 @@ class Ranking:
         unused = sum(not self._uses(program, body, at, probes) for at in range(self.arity))
         if self.unlabelled:  # a table has columns that play no part
             unused = 0 < unused == self.arity
-        penalty = UNUSED_ARGUMENT * scarcity * math.sqrt(unused)
+        penalty = UNUSED_ARGUMENT * scarcity * (math.sqrt(unused) + (0 < unused == self.arity))
+        penalty += COPIED * scarcity * sum(map(self._is_copy, _emitted(body)))
         for part in subterms(body):
-            if isinstance(part, Lit):
-                penalty += (price(part.value, part.type) - 1.5) * scarcity**2
-            elif isinstance(part, Lam) and not mentions(part.body, 0):
-                penalty += UNUSED_ARGUMENT * scarcity / 2
+            match part:
+                case Lit(value, type):
+                    penalty += max(price(value, type) - 1.5, 0) * scarcity**2
+                case Lam(inner) if not mentions(inner, 0):
+                    penalty += UNUSED_ARGUMENT * scarcity / 2
+                case App(Ref(positions.item), listed) if spine(listed)[0] == Ref(lists.cons):
+                    penalty += LOOKUP_TABLE
         if probes:
             failures = sum(program.attempt(*inputs) is FAIL for inputs in probes)
             penalty += PROBE_FAILURE * failures / len(probes)
@@ -93,6 +110,14 @@ class Ranking:
             oddities = self.oddities(program)
             penalty += sum(oddities) / len(oddities) + ANY_FAILURE * (max(oddities) == FAILURE)
         return penalty
+
+    def _is_copy(self, literal: Lit) -> bool:
+        """Whether the first inputs all hold its letters and digits: it may come from there."""
+        signs = set(filter(str.isalnum, str(literal.value)))
+        inputs = (
+            repr([v for v in each.inputs if not callable(v)]) for each in self.spec.examples[:3]
+        )
+        return bool(signs) and all(signs <= set(text) for text in inputs)
 
     def _uses(self, program: Program, body: Term, at: int, probes: Sequence[Inputs]) -> bool:
         """Whether the argument sways the result, as far as the probes can tell."""
@@ -133,7 +158,7 @@ def evidence(outputs: Iterable[Any]) -> float:
 
 def _size(value: Any) -> float:
     if isinstance(value, str):
-        return 0.7 * len(value)
+        return 1.2 * len(value)
     if isinstance(value, list | tuple):
         return sum(map(_size, value))
-    return 0.2 if isinstance(value, bool) else 0.8 if isinstance(value, int) else 2
+    return 0.2 if isinstance(value, bool) else 0.6 if isinstance(value, int) else 2

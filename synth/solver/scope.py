@@ -17,7 +17,16 @@ from primitives.values import FAIL
 from synth.lang.types import INT, Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
-from synth.solver import arithmetic, cases, concatenation, connectives, inversion, sieves, stones
+from synth.solver import (
+    arithmetic,
+    cases,
+    concatenation,
+    connectives,
+    inversion,
+    orders,
+    sieves,
+    stones,
+)
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.literals import constant
@@ -86,15 +95,15 @@ class Scope:
             max_nesting=1,
         )
         self.allowance = 0
+        self._heaviness = 1 + len(inputs) / 16 + len(repr(inputs)) / 1500
+        """How long a candidate takes on these inputs, as against one short input."""
         self._main_types = (result, INT, *arguments)
         self._tables: dict[Type, Table] = {}
         self._memo: dict[Hashable, _Memo] = {}
 
     def fund(self, fuel: float) -> None:
         """Let each table grow for about as long as `fuel` lasts in deduction."""
-        self.allowance = max(
-            self.allowance, int(fuel * CANDIDATES_PER_STEP * 16 / (16 + len(self.inputs)))
-        )
+        self.allowance = max(self.allowance, int(fuel * CANDIDATES_PER_STEP / self._heaviness))
 
     def table(self, type: Type, bound: float) -> Table:
         """Grown as far as the funds allow, though rows that cost `bound` are not needed."""
@@ -205,6 +214,8 @@ class Scope:
                     yield from arithmetic.lines(self, use, goal)
                 case Role.LESS:
                     yield from connectives.comparisons(self, use, goal)
+                case Role.SORT:
+                    yield from orders.moves(self, use, goal, fuel, bound)
                 case Role.FOLD:
                     yield from sieves.moves(self, use, goal, fuel)
                 case Role.AND | Role.OR:

@@ -1,51 +1,43 @@
-"""One search for a specification: rounds of growing fuel, each checked against the whole of it."""
+"""One search for a specification: rounds of growing fuel, until the judge is content."""
 
 import math
 import time
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from synth.lang.program import Program
-from synth.lang.terms import Term, abstract
-from synth.lang.types import DOUBLE, parts, signature
+from synth.lang.terms import Term
+from synth.lang.types import signature
 from synth.lang.values import freeze
 from synth.library import Library
 from synth.search.budget import Budget, Stopped
 from synth.solver.cells import prepare
-from synth.solver.derivation import Derivation, Row
+from synth.solver.derivation import Row
 from synth.solver.focus import Focus
+from synth.solver.judge import Judge, Refuted
 from synth.solver.literals import constant, harvest
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.outcome import NotFound, Reason
 from synth.solver.ranking import Ranking, evidence
 from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
+from synth.solver.screening import Screen, is_inexact
 from synth.solver.spec import Spec
 from synth.solver.table import Table
 from synth.solver.tailoring import relevant, tailored, without_branches
-from synth.solver.tidy import tidy
 
 FIRST_FUEL = 30
 GROWTH = 2.5
 LAST_FUEL = 5000
 """When the bank can grow no more, deduction goes on until its rounds are this large."""
 WIDENING_FUEL = 15_000
+"""With no answer by then, the lines that seemed irrelevant join the search."""
 SECOND_LOOK = 0.4
-"""The look for a better answer takes at most this share of the timeout or the effort."""
+"""The look for a better answer takes at most this share of the timeout."""
 PATIENCE = 25 * CANDIDATES_PER_STEP
-ROWS_JUDGED = 12
-SHOWN_MISSES = 3
-
-
-@frozen
-class Answer:
-    program: Program
-    score: float
-    """Its description length plus the ranking's penalties."""
-
-
-class _Refocused(Exception):
-    """The focus has changed, so the bank must be grown again."""
+ROWS_HEARD = 12
+SCREENED_PER_STEP = 8
 
 
 class Search:
@@ -62,27 +54,24 @@ class Search:
         seed: int = 0,
         memory: int | None = None,
     ) -> None:
-        self.spec, self.library = spec, library
+        self.spec = spec
         self._timeout = timeout
         self._meter = Meter(Budget(time.monotonic() + timeout, memory), effort)
-        harvested = harvest(spec, library) if literals else None
         prepare(library)
-        # The bank starts from the leanest of these, and moves on if that yields nothing.
-        lean = (relevant(library, spec.type), tailored(library, spec.type))
+        # Pairs of libraries, for deduction and for the bank, each wider than the one before.
+        whole = (library, library)
+        lean = (relevant(library, spec.type), tailored(library, spec.type)) if literals else whole
         stages = [
-            (whole, without_branches(enumerated) if spec.examples else enumerated)
-            for whole, enumerated in (lean if literals else (library, library), (library, library))
+            (deduced, without_branches(enumerated) if spec.examples else enumerated)
+            for deduced, enumerated in (lean, whole)
         ]
-        first, *self._stages = dict.fromkeys([*stages, (library, library)])
+        first, *self._stages = dict.fromkeys([*stages, whole])
         self._is_lean = stages[0] != stages[1]
-        self._setting = Setting(*first, harvested, self._meter, seed)
-        self._ranking = Ranking(spec)
-        self._focus = Focus(spec, self._ranking, library, seed)
-        self._answers: dict[Term, Answer | None] = {}
-        self._best: Answer | None = None
-        self._horizon = 0.0
-        """Answers are wanted up to this score, or the best one's if that is higher."""
-        self._nearest: list[Program] = []
+        self._setting = Setting(
+            *first, harvest(spec, library) if literals else None, self._meter, seed
+        )
+        self._focus = Focus(spec, Ranking(spec), library, seed)
+        self._judge = Judge(self._focus, library, self._meter, literals=literals)
         self._reach = 0
         self._fuel: float = FIRST_FUEL
         self._open()
@@ -95,25 +84,27 @@ class Search:
     def best(self) -> Program:
         if (contradiction := self.spec.contradiction()) is not None:
             raise NotFound("contradiction", contradiction)
+        judge = self._judge
         reason: Reason = "exhausted"
         try:
-            while self._best is None and self._round():
+            while judge.best is None and self._round():
                 pass
-            if self._best is not None:
-                self._look_further()
         except Stopped as stop:
             reason = stop.reason
-        if self._best is None:
-            raise self._failure(reason)
-        return self._priced(self._best.program)
+        if judge.best is None:
+            partly_right = self._scope.nearest(self._goal.on(self._goal.exact))
+            raise judge.failure(reason, self._reach, partly_right)
+        self._look_further()
+        return judge.priced(judge.best.program)
 
     def __iter__(self) -> Iterator[Program]:
         """Answers that differ on some input. The clock stops while the caller holds one."""
-        batch = [self.best()]
+        batch, judge = [self.best()], self._judge
         probes = self._focus.sample(40) or [()]
-        inputs = [*self._ranking.unlabelled, *probes]
+        inputs = [*self._focus.ranking.unlabelled, *probes]
         behaviours: set[Hashable] = set()
         seen: set[Term] = set()
+        # With more columns, the bank keeps apart the programs that agree on the examples.
         self._focus.probes = probes[:6]
         self._open()
         self._fuel, going = max(FIRST_FUEL, self._fuel / GROWTH**2), True
@@ -124,24 +115,23 @@ class Search:
                 if behaviour not in behaviours:
                     behaviours.add(behaviour)
                     left = self._meter.budget.remaining()
-                    yield self._priced(program)
-                    self._meter.budget = self._for(left)
+                    yield judge.priced(program)
+                    self._allow(left)
+                if self._meter.budget.remaining() < -0.2:
+                    return
             if not going:
                 return
-            assert self._best is not None
-            self._horizon = max(self._horizon, self._best.score + 1) + 2
+            judge.horizon = judge.bound() + 2
             try:
                 going = self._round()
             except Stopped:
                 going = False
-            fresh = [
-                each for each in self._answers.values() if each and each.program.term not in seen
-            ]
-            ripe = [each for each in fresh if each.score < self._horizon or not going]
+            fresh = (each for term, each in judge.answers.items() if each and term not in seen)
+            ripe = [each for each in fresh if each.score < judge.horizon or not going]
             batch = [each.program for each in sorted(ripe, key=lambda each: each.score)]
 
-    def _for(self, seconds: float) -> Budget:
-        return Budget(time.monotonic() + seconds, self._meter.budget.memory)
+    def _allow(self, seconds: float) -> None:
+        self._meter.budget = Budget(time.monotonic() + seconds, self._meter.budget.memory)
 
     def _open(self) -> None:
         inputs, doubts, self._goal = self._focus.columns()
@@ -149,58 +139,43 @@ class Search:
         self._setting.inner.clear()
         self._meter.held = 0
         self._scope = Scope(self._setting, parameters, inputs, result, doubts)
-        self._judged: set[int] = set()
-
-    def _bound(self) -> float:
-        return max(self._best.score, self._horizon) if self._best else math.inf
+        needs_screen = self.spec.predicate is not None or is_inexact(self.spec)
+        self._screen = Screen(self.spec, inputs) if needs_screen else None
+        self._heard: set[int] = set()
 
     def _look_further(self) -> None:
         """Go on for longer, the more room there is below the answer and the less supports it."""
         meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
         first = meter.tried
-        if math.isfinite(self._timeout):
-            seconds = min(budget.remaining(), SECOND_LOOK * self._timeout)
-            meter.budget = self._for(seconds)
-        try:
-            while self._best is not None:
-                room = self._best.score - self._reach - 1
-                doubt = min(
-                    1,
-                    self._best.score / max(evidence(each.output for each in self.spec.examples), 1),
-                )
-                patience = PATIENCE * (3 + min(room, 12)) * 2 ** (4 * doubt)
+        support = max(evidence(each.output for each in self.spec.examples), 1)
+        self._allow(min(budget.remaining(), SECOND_LOOK * self._timeout))
+        with suppress(Stopped):
+            while (room := self._judge.bound() - self._reach - 1) > 0.5:
+                doubt = min(1, self._judge.bound() / support)
+                patience = PATIENCE * (3 + min(room, 12)) * 2 ** (4.5 * doubt)
                 if self._setting.literals is None:
                     patience /= 3  # constants must be computed, which inflates every length
                 limit = first + int(patience + first * min(room, 4) / 8)
-                if room <= 0.5 or meter.tried >= limit:
-                    return
                 meter.effort = limit if effort is None else min(effort, limit)
-                try:
-                    if not self._round():
-                        return
-                except Stopped:
-                    return
-        finally:
-            meter.budget, meter.effort = budget, effort
+                if not self._round():
+                    break
+        meter.budget, meter.effort = budget, effort
 
     def _round(self) -> bool:
         """False if no later round could find more."""
+        judge = self._judge
         while True:
-            try:
-                unjudged = self._attack()
-                if self._best and not self._horizon and self._focus.question(self._best.program):
-                    raise _Refocused
-                break
-            except _Refocused:
-                self._open()
-                self._fuel = max(FIRST_FUEL, self._fuel / GROWTH**0.5)
+            self._meter.spend(0)
+            with suppress(Refuted):
+                pending = self._attack()
+                if not judge.best or judge.horizon or not self._focus.question(judge.best.program):
+                    break
+            self._open()
+            self._fuel = max(FIRST_FUEL, self._fuel / math.sqrt(GROWTH))
         self._fuel *= GROWTH
-        spent = (
-            not unjudged
-            and self._fuel > LAST_FUEL
-            and self._scope.table(self._goal.type, 0).is_complete
-        )
-        overdue = self._fuel > WIDENING_FUEL and self._best is None and self._is_lean
+        table = self._scope.table(self._goal.type, 0)
+        spent = not pending and self._fuel > LAST_FUEL and table.is_complete
+        overdue = self._fuel > WIDENING_FUEL and judge.best is None and self._is_lean
         if self._stages and (spent or overdue):
             library, enumerated = self._stages.pop(0)
             self._setting = evolve(self._setting, library=library, enumerated=enumerated)
@@ -210,106 +185,47 @@ class Search:
         return not spent
 
     def _attack(self) -> bool:
-        """True if rows that may be answers are still to be judged."""
-        scope, goal = self._scope, self._goal
+        """True if rows that may be answers are still to be heard."""
+        scope, goal, judge = self._scope, self._goal, self._judge
         scope.fund(self._fuel)
         table = scope.table(goal.type, 0)
         # Close above the bank's reach, enumeration is the surest way to a better answer.
-        allowance = scope.allowance * (4 if self._bound() < table.reach + 5 else 1)
+        allowance = scope.allowance * (4 if judge.bound() < table.reach + 5 else 1)
         # Level by level, so that an easy answer is not kept waiting for dearer ones.
         while True:
             reach = table.reach
-            table.grow(allowance, min(reach + 2, self._bound()))
+            table.grow(allowance, min(reach + 2, judge.bound()))
             self._reach = table.reach
-            unjudged = self._judge_rows(table)
-            if table.reach == reach:
+            pending = self._hear_rows(table)
+            if table.reach == reach or (pending and self._screen):
                 break
 
         if self._setting.literals is not None and (literal := constant(goal)):
-            self._judge(literal)
+            judge.hear(literal)
         positive = goal.on(goal.exact)
         floor = table.reach + 1 if self._setting.literals is None else SMALLEST_APPLICATION
-        if positive.allowed and self._bound() > floor:
-            for found in scope.deduce(positive, self._fuel, self._bound):
-                self._polish(found)
-        return unjudged
+        if positive.allowed and judge.bound() > floor:
+            for found in scope.deduce(positive, self._fuel, judge.bound):
+                judge.polish(found)
+        return pending
 
-    def _judge_rows(self, table: Table) -> bool:
-        """Judge the cheapest rows that meet the goal. True if the round is too short for all."""
-        goal = self._goal
-        # Doubles inside other values have no hashes that tolerate rounding.
-        inexact = goal.type != DOUBLE and DOUBLE in parts(goal.type)
-        rows = table.matching(goal)
-        if inexact and not len(rows):
-            rows = table.matching(goal.on(()))
-        rows = rows[table.costs[rows] < self._bound()]
-        quota, accepted = int(self._fuel / 4) + ROWS_JUDGED, 0
-        for row in table.cheapest(rows, len(self._judged) + quota).tolist():
-            if table.costs[row] >= self._bound():
+    def _hear_rows(self, table: Table) -> bool:
+        """The cheapest rows that meet the goal. True if the round is too short for all."""
+        goal, judge = self._goal, self._judge
+        rows = table.matching(goal.on(()) if is_inexact(self.spec) else goal)
+        rows = rows[table.costs[rows] < judge.bound()]
+        quota = int(self._fuel * (SCREENED_PER_STEP if self._screen else 1 / 4)) + ROWS_HEARD
+        cheapest = table.cheapest(rows, len(self._heard) + quota).tolist()
+        fresh = [row for row in cheapest if row not in self._heard]
+        values = table.stream(fresh)
+        accepted = 0
+        for row in fresh:
+            if table.costs[row] >= judge.bound():
                 return False
-            if row not in self._judged:
-                self._judged.add(row)
-                found = Row.of(table, row, [*goal.allowed])
-                accepted += self._judge(found, refute=not inexact) is not None
-                if accepted >= ROWS_JUDGED * (1 + self._horizon):
+            self._heard.add(row)
+            self._meter.spend(1 / SCREENED_PER_STEP)
+            if self._screen is None or self._screen.passes(next(values)):
+                accepted += judge.hear(Row.of(table, row, [*goal.allowed])) is not None
+                if accepted >= ROWS_HEARD * (1 + judge.horizon):
                     return True
-        return not self._judged.issuperset(rows[: len(self._judged) + 1].tolist())
-
-    def _polish(self, found: Derivation) -> None:
-        """Judge it, then trade its rows for their twins for as long as that lowers the score."""
-        answer = self._judge(found)
-        while answer is None or answer.score > found.cost + 0.1 or self._horizon:
-            for variant in sorted(found.variants(), key=lambda each: each.cost)[: 3 * ROWS_JUDGED]:
-                score = answer.score if answer else math.inf
-                rival = self._judge(variant) if variant.cost < max(score, self._horizon) else None
-                if rival is not None and rival.score < score:
-                    found, answer = variant, rival
-                    break
-            else:
-                return
-
-    def _judge(self, found: Derivation, *, refute: bool = True) -> Answer | None:
-        """Every answer passes through here, and so through the reference evaluator."""
-        body = tidy(found.term(), self.library, literals=self._setting.literals is not None)
-        term = abstract(body, self._ranking.arity)
-        if term in self._answers:
-            return self._answers[term]
-        self._meter.spend(4)
-        program = Program(term, self.spec.type, math.ceil(found.cost))
-        if not self.spec.accepts(program):
-            self._answers[term] = None
-            if refute and self._focus.refute(program):
-                self._nearest.append(program)
-                raise _Refocused
-            return None
-        self._meter.spend(len(self._ranking.unlabelled) / 4)
-        score = found.cost + self._ranking.penalty(program, body, self._focus.probes)
-        answer = self._answers[term] = Answer(program, score)
-        if self._best is None or score < self._best.score:
-            self._best = answer
-        return answer
-
-    def _failure(self, reason: Reason) -> NotFound:
-        candidates = self._nearest[-3:] + [
-            Program(abstract(found.term(), self._ranking.arity), self.spec.type, 0)
-            for found in self._scope.nearest(self._goal.on(self._goal.exact))
-        ]
-        failure = NotFound(reason, tried=self.tried, reach=self._reach)
-        sample = evolve(self.spec, examples=self.spec.examples[:500])
-        nearest = min(candidates, key=lambda each: len(sample.misses(each)), default=None)
-        if nearest is None or len(misses := self.spec.misses(nearest)) in (
-            0,
-            len(self.spec.examples),
-        ):
-            return failure
-        failure.nearest, failure.misses = self._priced(nearest), tuple(misses)
-        lines = [
-            f"the nearest is {nearest}",
-            f"which misses {len(misses)} of {len(self.spec.examples)} examples:",
-        ]
-        lines += [f"  {self.spec.show(example)}" for example in misses[:SHOWN_MISSES]]
-        failure.detail = "\n".join(lines)
-        return failure
-
-    def _priced(self, program: Program) -> Program:
-        return Program(program.term, program.type, self.library.cost(program.term, program.type))
+        return len(cheapest) < len(rows)

@@ -1,7 +1,7 @@
 """The rows that a bank holds of one type, indexed for the questions that deduction asks."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -126,6 +126,11 @@ class Table:
         """Fetch the values of many rows at once, which is quicker."""
         if new := [row for row in rows if row not in self._values]:
             self._values.update(zip(new, self._rows.values(new), strict=True))
+
+    def stream(self, rows: Sequence[int]) -> Iterator[list[Any]]:
+        """The values of each row, which are not kept."""
+        for start in range(0, len(rows), 256):
+            yield from self._rows.values(rows[start : start + 256])
 
     def cheapest(self, rows: Ints, count: int) -> Ints:
         return rows[np.argsort(self.costs[rows], kind="stable")[:count]]
