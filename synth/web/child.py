@@ -14,6 +14,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO
 
+from synth.interrupts import redeliver_interrupts
 from synth.query import warm_up
 from synth.web.answers import Answerer
 from synth.web.jobs import Job, Search, line_of
@@ -31,7 +32,6 @@ class _Inbox:
 
     def check(self) -> None:
         if self.running and self.running.is_set():
-            self.running = None
             raise KeyboardInterrupt
 
     def _listen(self) -> None:
@@ -49,7 +49,7 @@ class _Inbox:
 def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
     job, cancelled = inbox.jobs.get()
     events = answerer.reply(job)
-    with suppress(KeyboardInterrupt):
+    try:
         while True:
             inbox.running = cancelled
             inbox.check()
@@ -59,6 +59,8 @@ def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
                 return
             replies.write(line_of(event))
             replies.flush()
+    except KeyboardInterrupt:
+        inbox.running = None
 
 
 def main() -> None:
@@ -68,6 +70,7 @@ def main() -> None:
         file.primitives()  # the library refers to these
     answerer = Answerer(*pickle.load(sys.stdin.buffer))
     inbox = _Inbox()
+    redeliver_interrupts()
     warm_up(answerer.library)
     list(answerer.reply(Search(text=r"\xs -> reverse xs")))  # loads the exporter and the lexers
     while True:

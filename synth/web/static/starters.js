@@ -1,5 +1,5 @@
 export const STARTERS = {
-  Initials: { rows: [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Haskell Curry", ""]] },
+  Initials: { rows: [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Haskell B. Curry", ""]] },
   Dates: { rows: [["2024-03-09", "09/03/2024"], ["1999-12-31", "31/12/1999"], ["2001-07-04", ""]] },
   "Mail domain": { rows: [["ada@example.org", "example.org"], ["g.hopper@navy.example", "navy.example"], ["x@y.test", ""]] },
   "Two inputs": { rows: [["ab", "3", "ababab"], ["xyz", "2", "xyzxyz"], ["ha", "4", ""]] },
