@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
             table.rows, target, table.header, table.numbers, options.timeout, library
         )
     except NotFound as error:
-        print(f"not filled: {error.detail}", file=sys.stderr)
+        print(f"not filled: {error}", file=sys.stderr)
         return 1
     if options.output or not (options.python or options.json):
         _write(table, target, result, options.output)

@@ -3,17 +3,20 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import islice
 from typing import Any, ClassVar
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 from attrs import frozen
-from openpyxl.utils.exceptions import IllegalCharacterError
+from openpyxl.utils.datetime import to_excel
 
 from synth.errors import InputError, nearest
+from synth.formats.sheet_xml import Value, recalculating, with_values
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 MAX_CELLS = 20_000_000
@@ -23,74 +26,78 @@ MAX_CELLS = 20_000_000
 class Worksheet:
     is_workbook: ClassVar[bool] = True
     grid: list[list[str]]
-    sheet: Any
+    kinds: list[tuple[type, ...]]
+    """Of the values behind the grid."""
+    data: bytes
+    part: str
+    """The sheet's name in the archive."""
+    epoch: datetime
 
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
-        models = [self.sheet.cell(index + 1, column + 1) for index in typed]
-        read = _reader([model.value for model in models])
-        for index, text in cells.items():
-            cell = self.sheet.cell(index + 1, column + 1)
-            if cell.data_type == "f" or isinstance(cell, openpyxl.cell.MergedCell):
-                continue  # it shows nothing, but it is the user's
-            try:
-                cell.value = value = read(text)
-            except IllegalCharacterError:
-                raise InputError(f"row {index + 1}: a workbook cannot hold {text!r}") from None
-            if isinstance(value, str):
-                cell.data_type = "s"  # even if it starts with =
-            elif models[0].number_format != "General":
-                cell.number_format = models[0].number_format
+        read = _reader({self.kinds[index][column] for index in typed}, self.epoch)
+        values = {index + 1: read(text) for index, text in cells.items()}
+        edits: dict[str, Callable[[str], str]] = {
+            self.part: lambda xml: with_values(xml, column + 1, values, typed[0] + 1),
+            "xl/workbook.xml": recalculating,
+        }
         saved = io.BytesIO()
-        self.sheet.parent.save(saved)
+        with ZipFile(io.BytesIO(self.data)) as old, ZipFile(saved, "w", ZIP_DEFLATED) as new:
+            for name in old.namelist():
+                content = old.read(name)
+                new.writestr(name, edits[name](content.decode()) if name in edits else content)
         return saved.getvalue()
 
 
 def read_workbook(data: bytes, column: str | None, name: str | None) -> Worksheet:
-    book = _load(data, data_only=False)
-    sheets = book.worksheets
-    if name is not None:
-        sheets = [each for each in sheets if each.title.casefold() == name.casefold()]
-        if not sheets:
-            raise InputError(f"no sheet is called {name!r}{nearest(name, book.sheetnames)}")
-    named = [
-        each for each in sheets if header_naming(_grid(each, MAX_PREAMBLE), column) is not None
-    ]
-    if len(named) > 1:
-        titles = ", ".join(repr(each.title) for each in named)
-        raise InputError(f"the sheets {titles} all have a column {column!r}: choose one")
-    sheet = (named or sheets)[0]
-    grid = _grid(sheet, sheet.max_row)
-    formulas = [cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
-    if formulas:
-        results = _load(data, data_only=True)[sheet.title]
-        for cell in formulas:
-            grid[cell.row - 1][cell.column - 1] = _shown(results[cell.coordinate])
-    return Worksheet(grid, sheet)
-
-
-def _load(data: bytes, data_only: bool) -> Any:
     try:
         if sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
             raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Workbook contains no default style")
-            return openpyxl.load_workbook(io.BytesIO(data), data_only=data_only, rich_text=True)
+        with warnings.catch_warnings(action="ignore"):  # about parts that it would drop on saving
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheet = _choose(book, column, name)
+            rows = list(_rows(sheet))
     except InputError:
         raise
     except Exception as error:  # zip, XML and openpyxl each have their own
         raise InputError(f"it is not an xlsx workbook ({error})") from None
+    width = max((len(texts) for texts, _ in rows), default=0)
+    grid = [texts and texts + [""] * (width - len(texts)) for texts, _ in rows]
+    return Worksheet(grid, [kinds for _, kinds in rows], data, sheet._worksheet_path, book.epoch)
 
 
-def _grid(sheet: Any, rows: int) -> list[list[str]]:
-    rows = min(rows, sheet.max_row)
-    if rows * sheet.max_column > MAX_CELLS:
-        raise InputError(f"the sheet {sheet.title!r} spans over the limit of {MAX_CELLS:,} cells")
-    return [[_shown(cell) for cell in row] for row in sheet.iter_rows(max_row=rows)]
+def _choose(book: Any, column: str | None, name: str | None) -> Any:
+    sheets = [
+        each for each in book.worksheets if name is None or each.title.lower() == name.lower()
+    ]
+    if not sheets:
+        raise InputError(f"no sheet is called {name!r}{nearest(str(name), book.sheetnames)}")
+    tops = [[texts for texts, _ in islice(_rows(each), MAX_PREAMBLE)] for each in sheets]
+    named = [
+        each
+        for each, top in zip(sheets, tops, strict=True)
+        if header_naming(top, column) is not None
+    ]
+    if len(named) > 1:
+        titles = ", ".join(repr(each.title) for each in named)
+        raise InputError(f"the sheets {titles} all have a column {column!r}: choose one")
+    return (named or sheets)[0]
+
+
+def _rows(sheet: Any) -> Iterator[tuple[list[str], tuple[type, ...]]]:
+    sheet.reset_dimensions()  # some programs write them wrong
+    width = 1
+    for count, row in enumerate(sheet.iter_rows(), 1):
+        texts = list(map(_shown, row))
+        while texts and not texts[-1]:
+            texts.pop()
+        if count * (width := max(width, len(texts))) > MAX_CELLS:
+            raise InputError(f"the sheet {sheet.title!r} is over the limit of {MAX_CELLS:,} cells")
+        yield texts, tuple([type(cell.value) for cell in row[: len(texts)]])
 
 
 def _shown(cell: Any) -> str:
     value = cell.value
-    if value is None or cell.data_type == "f":
+    if value is None:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
@@ -106,24 +113,18 @@ def _shown(cell: Any) -> str:
     return str(value)
 
 
-def _reader(models: Sequence[Any]) -> Callable[[str], Any]:
+def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
     """Filled cells are numbers, dates or times if all the typed ones are."""
 
-    def read(text: str) -> Any:
-        try:
-            return parse(text)
-        except ValueError:
-            return text
+    def read(text: str) -> Value:
+        if kinds == {bool}:
+            return {"TRUE": True, "FALSE": False}.get(text, text)
+        if kinds <= {int, float} and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
+            return float(text)
+        if kinds <= {date, datetime} or kinds == {time}:
+            with suppress(ValueError):
+                moment = (time if time in kinds else datetime).fromisoformat(text)
+                return float(to_excel(moment, epoch))  # type: ignore[no-untyped-call]
+        return text
 
-    parsers: list[tuple[Any, Callable[[str], Any]]] = [
-        (bool, lambda text: {"TRUE": True, "FALSE": False}.get(text, text)),
-        (
-            int | float,
-            lambda text: float(text) if re.fullmatch(r"-?\d{1,15}(\.\d+)?", text) else text,
-        ),
-        (date, datetime.fromisoformat),
-        (time, time.fromisoformat),
-        (object, str),
-    ]
-    parse = next(each for kind, each in parsers if all(isinstance(v, kind) for v in models))
     return read

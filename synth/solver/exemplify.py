@@ -42,7 +42,7 @@ def differences(
     like: Iterable[tuple[Any, ...]] = (),
     seed: int = 0,
 ) -> list[Difference]:
-    """Up to `count` inputs that split the programs, each in another way; those near `like` first."""
+    """Up to `count` inputs that each split the programs in another way; near `like` first."""
     if len(programs) < 2:
         return []
     like = tuple(like)

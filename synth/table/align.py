@@ -6,12 +6,10 @@ the sum of its edges: A* finds the cheapest, guided by what the rest costs with 
 """
 
 import heapq
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from math import inf
-from os.path import commonprefix
 
 from attrs import frozen
 
@@ -19,6 +17,7 @@ from primitives.cells.dates import ceil_time, show_date
 from primitives.cells.numbers import ROUNDINGS
 from primitives.cells.read_date import read_date
 from synth.search.budget import Budget
+from synth.table.constants import Prices, constants
 from synth.table.piece import Constant, Piece
 
 Place = tuple[int, ...]
@@ -141,7 +140,7 @@ def _edges(
     for piece in tolls:
         by_start[piece.values[0][:1]].setdefault(piece.values, []).append(piece)
     edges: dict[Place, list[Edge]] = {}
-    pending = [(0,) * len(outputs)]
+    pending, prices = [(0,) * len(outputs)], Prices(columns)
     while pending:
         budget.check_time()
         place = pending.pop()
@@ -162,7 +161,7 @@ def _edges(
                 toll + tolls.get(piece, 0),
                 date_field(piece),
             )
-            for piece in [*here, *_constants(columns, outputs, place)]
+            for piece in [*here, *constants(prices, outputs, place)]
         ]
         pending += dict.fromkeys(edge.end for edge in edges[place])
     return edges
@@ -175,25 +174,3 @@ def _splitting(outputs: Sequence[str], place: Place) -> float:
         len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and pair.islower())) for pair in pairs
     ]
     return 0.8 * sum(inside) / len(outputs)
-
-
-def _constants(columns: Sequence[Piece], outputs: Sequence[str], place: Place) -> Iterator[Piece]:
-    rests = [output[at:] for output, at in zip(outputs, place, strict=True)]
-    shared = commonprefix(rests)  # noqa: RUF071
-    ends = {*range(1, 9), len(shared), *(word.end() for word in re.finditer(r"\w+|\W", shared))}
-    for end in sorted(ends):
-        if 0 < end <= len(shared):
-            yield Constant(_constant_cost(shared[:end], columns), shared[:end], columns[0])
-
-
-def _constant_cost(text: str, columns: Sequence[Piece]) -> float:
-    """Marks are cheap. Words that every typed row also holds are more likely copied than fixed."""
-    cost = 0.1 * len(text)
-    for word in re.findall(r"[^\W\d_]+|\d+", text.casefold()):
-        cost += 0.5 + (0.2 if word.strip("0") == "" else 0.7) * min(len(word), 5)
-        token = re.compile(r"(?<![^\W_])" * (len(word) < 3) + re.escape(word), re.IGNORECASE)
-        if any(all(map(token.search, column.values)) for column in columns):
-            cost += 2.0 if len(word) < 3 or not word.strip("0") else 3.5
-        elif word.strip("0").isdecimal():
-            cost += 3 / len(columns[0].values) ** 2  # a number that few rows share may be computed
-    return cost

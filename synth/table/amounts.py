@@ -39,7 +39,7 @@ def number_sources(column: Piece) -> list[Piece]:
             for occurrence in [1, -1, *range(2, min(count, 6) + 1)][: 2 * count]:
                 cost = base + extra + 0.3 * (point == ",") + 0.05 * abs(3 * occurrence - 3)
                 piece = column.then(cost, reader, point, occurrence)
-                if FAIL not in piece.values:
+                if _is_defined(piece):
                     piece.cost += undefined(piece)
                     found.setdefault((piece.values, piece.trial), piece)
     return list(found.values())
@@ -77,7 +77,7 @@ def number_pieces(
                 copies or len(target.decimals[0] + target.wholes[0]) > 2
             ):
                 continue
-            for scaled in _scaled(source, target, derive):
+            for scaled in filter(_is_defined, _scaled(source, target, derive)):
                 yield from target.spell(scaled)
                 for digits in (1, 2, 3, 4) if scaled is source and target.alone else ():
                     yield from target.spell(source.then(3.5, numbers.round_significant, digits))
@@ -85,10 +85,14 @@ def number_pieces(
                     for rounded in _rounded(scaled, target, derive):
                         yield from target.spell(rounded)
         for source in computed if len(targets) <= 4 and not (copies or fixed) else ():
-            for scaled in _scaled(source, target, derive):
+            for scaled in filter(_is_defined, _scaled(source, target, derive)):
                 yield from target.spell(scaled) if scaled.total - source.total <= 3 else ()
                 if target.alone and scaled.total - source.total <= 3:
                     yield from target.spell(derive(2.5, numbers.round_down, target.unit, scaled))
+
+
+def _is_defined(piece: Piece) -> bool:
+    return FAIL not in piece.values
 
 
 def _computed(
@@ -101,7 +105,7 @@ def _computed(
     for left, right in permutations(sources[: _MOST_OPERANDS if len(columns) > 1 else 3], 2):
         both_ways = [PLUS, TIMES] if sources.index(left) < sources.index(right) else []
         pieces += [Piece(3, operator, left, right) for operator in [*both_ways, MINUS, OVER]]
-    return (piece for piece in pieces if FAIL not in piece.values)
+    return filter(_is_defined, pieces)
 
 
 def _scaled(source: Piece, target: Numeral, derive: Any) -> Iterator[Piece]:
@@ -139,6 +143,8 @@ def _rounded(source: Piece, target: Numeral, derive: Any) -> Iterator[Piece]:
             moved = _plus(source, -origin, 2.0, derive)
             for mode, cost in _modes(step):
                 rounded = derive(price + cost, mode, step, moved)
+                if not _is_defined(rounded):
+                    continue
                 shift = target.values[0] - rounded.values[0]
                 pairs = zip(rounded.values, target.values, strict=True)
                 if abs(shift - origin) <= step and all(x + shift == y for x, y in pairs):

@@ -16,7 +16,7 @@ from synth.library import LibraryLike
 from synth.search.budget import Budget, Stopped
 from synth.solver.outcome import NotFound
 from synth.table.evidence import SAMPLE, Cells, diverse
-from synth.table.learn import Lesson, Typed, learn
+from synth.table.learn import Lesson, NotFilled, Typed, learn
 
 _COMPARED = 2000
 """Rival programs are run on this many different rows."""
@@ -137,7 +137,7 @@ def _learn_and_run(
     try:
         lesson = learn(typed, sample, library, budget)
     except Stopped:
-        raise NotFound("timeout", "no rule was found in the time allowed") from None
+        raise NotFilled("timeout", "no rule was found in the time allowed") from None
     spare = budget.remaining()
     results = _run(lesson, unfilled)
     failed = _comparable([row for row in unfilled if row not in results], list(typed), SAMPLE)
@@ -182,7 +182,7 @@ def _typed(
         )
         if "".join(row.inputs).strip() and typed.setdefault(row.inputs, row).output != row.output:
             first = typed[row.inputs]
-            raise NotFound(
+            raise NotFilled(
                 "contradiction",
                 f"rows {first.number} and {row.number} are alike, but one has {first.output!r}"
                 f" and the other {row.output!r}",

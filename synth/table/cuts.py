@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 from math import log2
 from typing import Any
 
@@ -13,6 +14,7 @@ from primitives.positions import drop, drop_end, take, take_end
 from primitives.primitive import Primitive
 from primitives.text import capitalize, lower, pad_left, pad_right, replace, upper
 from primitives.values import FAIL
+from synth.search.budget import Budget
 from synth.table.evidence import best_of, score
 from synth.table.piece import Piece, attempt
 
@@ -46,8 +48,8 @@ _WIDEST = 40
 """Nobody counts further than this many characters into a cell."""
 
 
-def text_pieces(column: Piece, outputs: Sequence[str]) -> list[Piece]:
-    """Those of at most two cuts, and a change of case or padding, that occur in every output."""
+def text_pieces(column: Piece, outputs: Sequence[str], deep: bool, budget: Budget) -> list[Piece]:
+    """One cut, or two if `deep`, and a change of case or padding, that occur in every output."""
     wanted = [output.casefold() for output in outputs]
     joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:5]
     first = [column.then(*step) for step in _steps(column.values, wanted[0], joints, reach=12)]
@@ -57,8 +59,9 @@ def text_pieces(column: Piece, outputs: Sequence[str]) -> list[Piece]:
     first = [piece for piece in first if _promising(piece, wanted)]
     found = [piece for piece in first if _occurs(piece.values, wanted)]
     whole = (piece for piece in found if list(piece.values) == list(outputs))
-    settled = any(score(piece) < _ONE_CUT for piece in whole)
+    settled = not deep or any(score(piece) < _ONE_CUT for piece in whole)
     for parent in () if settled else sorted(best_of(first, tried=8, kept=2), key=score)[:_PARENTS]:
+        budget.check_time()
         text = parent.values[0]
         if parent is column or max(map(len, parent.values)) < 2:
             continue
@@ -122,10 +125,12 @@ def _markers(texts: Sequence[str]) -> dict[str, float]:
     for text in texts:
         for run in re.findall(r"[\W_]+", text):
             markers |= {run: 0.15} | {mark: 0.3 if mark == " " else 0.0 for mark in run}
-    for label in re.findall(r"[^\W\d_]+[\W_]{0,2}", texts[0])[:30]:
-        for marker in (label, re.sub(r"[\W_]", "", label)):
-            if all(marker in text for text in texts):
-                markers[marker] = (0.45 if len(texts) > 1 else 1.5) + 0.3 * marker.isalpha()
+    labels = re.findall(r"[^\W\d_]+[\W_]{0,2}", texts[0])
+    spellings = dict.fromkeys(
+        each for label in labels for each in (label, re.sub(r"[\W_]", "", label))
+    )
+    for marker in islice((each for each in spellings if all(each in text for text in texts)), 30):
+        markers[marker] = (0.45 if len(texts) > 1 else 1.5) + 0.3 * marker.isalpha()
     return markers
 
 
@@ -147,8 +152,8 @@ def _counted(text: str, wanted: str) -> Iterator[Step]:
             yield 2.9 + price, drop, count
         if count <= 4 or text[:-count].casefold() in wanted:
             yield 2.9 + price, drop_end, count
-    for start in range(min(len(text), _WIDEST)):
-        for count in range(1, min(len(text) - start, _WIDEST) + 1):
+    for start in range(min(len(text), _WIDEST)) if len(text) < 2 * _WIDEST else ():
+        for count in range(1, min(len(text) - start, _WIDEST // 3) + 1):
             if text[start : start + count].casefold() not in wanted:
                 break
             cost = 3.5 + 0.15 * log2(start + 1) + 0.8 * (count == 1)

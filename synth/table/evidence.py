@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from primitives.values import FAIL
@@ -35,6 +36,19 @@ def diverse(rows: Sequence[Cells], count: int) -> list[Cells]:
         groups[outline(row)].append(row)
     turns = [(turn, row) for group in groups.values() for turn, row in enumerate(group)]
     return [row for _, row in sorted(turns, key=lambda pair: pair[0])[:count]]
+
+
+def likeliest(columns: Sequence[Piece], outputs: Sequence[str], count: int) -> list[Piece]:
+    """The columns that, row by row, have most of the typed cells' pairs of characters."""
+    wanted = [set(pairwise(f" {output.lower()}")) for output in outputs]
+
+    def overlap(column: Piece) -> float:
+        cells = [set(pairwise(f" {cell.lower()}")) for cell in column.values]
+        return sum(
+            len(pairs & cell) / (len(cell) + 20) for pairs, cell in zip(wanted, cells, strict=True)
+        )
+
+    return sorted(columns, key=overlap, reverse=True)[:count]
 
 
 def undefined(piece: Piece) -> float:

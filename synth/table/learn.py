@@ -11,7 +11,7 @@ from synth.library import Library, LibraryLike
 from synth.search.budget import Budget
 from synth.solver.outcome import NotFound
 from synth.table.cases import groups, join, table_of
-from synth.table.evidence import Cells, diverse
+from synth.table.evidence import Cells, diverse, likeliest
 from synth.table.rule import Rule, Task, rules
 
 _FIRST_SHOWN = 8
@@ -20,6 +20,11 @@ _MARGIN = 0.75
 _MOST_RIVALS = 3
 _COST_PER_ROW = 4
 """A searched program that costs more than this for each typed row may well be a coincidence."""
+
+
+class NotFilled(NotFound):
+    def __str__(self) -> str:
+        return self.detail
 
 
 @frozen
@@ -60,6 +65,7 @@ def learn(
         if not missed:
             rivals = [f for f in lesson.rivals if all(f(r) == t.output for r, t in typed.items())]
             return Lesson(lesson.best, rivals, lesson.odd)
+        budget.check_time()
         shown += [typed[row] for row in diverse(missed, 3)]
 
 
@@ -87,9 +93,9 @@ def _learn(
     if searched := _search(task, library, seconds):
         return Lesson(searched)
     if not odd:
-        raise NotFound("timeout", "no rule gives all the typed cells: check them, or type more")
+        raise NotFilled("timeout", "no rule gives all the typed cells: check them, or type more")
     expected = _formula(main.rule)(odd[0].inputs)
-    raise NotFound(
+    raise NotFilled(
         "contradiction",
         f"row {odd[0].number} is at odds with the other typed rows: it has {odd[0].output!r}, but"
         f" their rule gives {'nothing' if expected is FAIL else repr(expected)}."
@@ -98,17 +104,14 @@ def _learn(
 
 
 def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
-    """The solver, on the columns that share most characters with the typed cells."""
+    """The solver, on the few likeliest columns."""
     from synth.solver.api import solve
 
     if seconds <= 0:
         return None
 
-    def shared(column: int) -> int:
-        pairs = zip(task.inputs, task.outputs, strict=True)
-        return sum(len(set(row[column].lower()) & set(output.lower())) for row, output in pairs)
-
-    columns = sorted(sorted(range(len(task.inputs[0])), key=shared, reverse=True)[:3])
+    every = task.columns()
+    columns = sorted(map(every.index, likeliest(every, task.outputs, 3)))
     inputs, sample = (
         [tuple(row[i] for i in columns) for row in rows] for rows in (task.inputs, task.sample)
     )

@@ -117,15 +117,15 @@ def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
     return 1.2 if any(sure) else 2.6
 
 
-def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str]) -> Iterator[Piece]:
-    """Single fields that occur in every output. `align` strings them into formats."""
+def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) -> Iterator[Piece]:
+    """Single fields that occur in every output; if `deep`, of rounded and shifted moments too."""
     for source in sources:
         codes = _with_padding(_DATE_CODES | _CLOCK_CODES, outputs, source)
         fields = list(_fields(source, codes, outputs))
         yield from fields
         for code, count in product("BA", (1, 2)):
             yield source.then(2, dates.show_date, f"%{code}").then(0.5, take, count)
-        if source.total > sources[0].total + 1 or not re.search(r"\d", outputs[0]):
+        if not deep or source.total > sources[0].total + 1 or not re.search(r"\d", outputs[0]):
             continue
         # Moving the clock changes only its fields; the others are those already seen.
         seen = {field.arguments[0][1:] for field in fields}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from primitives.cells.numbers import ROUNDINGS, round_nearest, show_number, with_marks
 from primitives.values import FAIL
@@ -11,7 +12,7 @@ from synth.table.piece import Piece
 
 _MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
 """A grouping mark, then a decimal one."""
-_LONGEST = 18
+_LONGEST = 28
 
 
 class Numeral:
@@ -32,14 +33,15 @@ class Numeral:
         ]
         self.unit = Fraction(1, 10 ** max(map(len, self.decimals)))
 
-    def is_nearest_to(self, numbers: Sequence[Fraction]) -> bool:
+    def is_nearest_to(self, numbers: Sequence[Any]) -> bool:
         return all(
-            round_nearest(self.unit, x) == y for x, y in zip(numbers, self.values, strict=True)
+            x is not FAIL and round_nearest(self.unit, x) == y
+            for x, y in zip(numbers, self.values, strict=True)
         )
 
     def spell(self, number: Piece) -> Iterator[Piece]:
         """The ways to write `number` that give these numerals."""
-        if FAIL in number.values or not self.is_nearest_to(number.values):
+        if not self.is_nearest_to(number.values):
             return
         binned = any(step.arguments and step.primitive in ROUNDINGS for step in number.steps)
         for pattern, cost in self._patterns(list(number.values) != self.values, binned):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +14,7 @@ from synth.lang.parse import scheme_of
 from synth.lang.program import Program
 from synth.lang.terms import App, Ref, Term, Var, abstract, apply, subterms
 from synth.lang.types import STRING, arrow, signature, variables
-from synth.lang.values import term_of, type_of
+from synth.lang.values import is_small_ratio, term_of, type_of
 
 
 def on_ratios(name: str) -> Primitive:
@@ -21,13 +22,15 @@ def on_ratios(name: str) -> Primitive:
 
 
 def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+    """One call, failing just where it would in a program."""
     for argument in arguments:
         if argument is FAIL:
             return FAIL
     try:
-        return function(*arguments)
+        value = function(*arguments)
     except (ArithmeticError, LookupError, ValueError):
         return FAIL
+    return FAIL if value.__class__ is Fraction and not is_small_ratio(value) else value
 
 
 class Piece:

@@ -14,11 +14,13 @@ from synth.search.budget import Budget
 from synth.table.align import alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
-from synth.table.evidence import Cells, misshapen, undefined, unlike
+from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
 from synth.table.moments import moment_pieces, moment_sources
 from synth.table.piece import Column, Constant, Piece
 
 _PATHS = 40
+_DEEP_COLUMNS = 4
+"""Of a wider table, only the likeliest are cut twice or have their times rounded."""
 _LONGEST_CELL = 2000
 """A longer cell is only copied whole."""
 
@@ -69,22 +71,23 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
 def _pieces(
     columns: Sequence[Piece], outputs: Sequence[str], budget: Budget
 ) -> Iterator[tuple[Piece, float]]:
-    sources, moments = [], []
+    sources, moments, promising = [], [], likeliest(columns, outputs, _DEEP_COLUMNS)
     for column in columns:
         budget.check_time()
+        deep = column in promising
         yield column, 1 + undefined(column) + unlike(column)
         if not any(column.values) or max(map(len, column.values)) > _LONGEST_CELL:
             continue
         if any(cell != cell.strip() for cell in (*column.values, *column.trial)):
             column = column.then(-0.6, strip)
         sources.append(column)
-        for piece in text_pieces(column, outputs):
+        for piece in text_pieces(column, outputs, deep, budget):
             gaps = 2 * ("" in piece.values)
             if piece.total + gaps < 5 + min(map(len, filter(None, piece.values))):
                 yield piece, gaps + (piece is column) + undefined(piece) + unlike(piece)
         readings = moment_sources(column)
         moments += readings[:1]
-        yield from ((piece, 0) for piece in moment_pieces(readings, outputs))
+        yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep))
     for piece in number_pieces(sources, moments, outputs):
         budget.check_time()
         yield piece, 0

@@ -1,5 +1,7 @@
 import json
+import re
 from datetime import date, datetime
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -142,3 +144,22 @@ def test_workbook_cells_take_after_the_typed_ones(tmp_path):
     assert days["B4"].value == datetime(2021, 6, 14)
     zeros = filled_workbook(tmp_path, [[7, "#007"], [42]], [("A3", "000"), ("A4", "000")])
     assert zeros["B4"].value == "#042"
+
+
+def test_nothing_else_in_a_workbook_changes(tmp_path):
+    filled_workbook(
+        tmp_path, [["a:x (y)", "x (y)", "=1+1"], ["b:<y> & z", None, 5], ["c:w", '=""']]
+    )
+    with ZipFile(tmp_path / "in.xlsx") as plain, ZipFile(tmp_path / "rich.xlsx", "w") as rich:
+        for name in plain.namelist():
+            result = rb"<f>1+1</f><v>2</v>"
+            rich.writestr(name, re.sub(rb"<f>1\+1</f><v ?/?>(</v>)?", result, plain.read(name)))
+        rich.writestr("xl/media/image1.png", b"picture")
+    assert (
+        main(["fill", str(tmp_path / "rich.xlsx"), "-c", "out", "-o", str(tmp_path / "o.xlsx")])
+        == 0
+    )
+    assert ZipFile(tmp_path / "o.xlsx").read("xl/media/image1.png") == b"picture"
+    results = openpyxl.load_workbook(tmp_path / "o.xlsx", data_only=True)["data"]
+    assert [results[at].value for at in ("C3", "B4", "C4")] == [2, "<y> & z", 5]
+    assert openpyxl.load_workbook(tmp_path / "o.xlsx")["data"]["B5"].value == '=""'

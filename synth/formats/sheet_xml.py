@@ -1,0 +1,80 @@
+"""Setting cells in the XML of a worksheet, and leaving all else as it came.
+
+Saving through openpyxl would lose the results of formulas, and whatever it does not model.
+"""
+
+import re
+from collections.abc import Mapping
+from xml.sax.saxutils import escape
+
+from openpyxl.utils import column_index_from_string, get_column_letter
+
+Value = str | float | bool
+
+_ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
+_CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def with_values(xml: str, column: int, values: Mapping[int, Value], model: int) -> str:
+    """Rows and columns count from 1. A number takes the style of the cell in the row `model`."""
+    number, numbered = 0, {}
+    for row in _ROW.finditer(xml):
+        number = int(_attribute("r", row[2]) or number + 1)
+        if number in values or number == model:
+            numbered[number] = row
+    _, like = _locate(numbered[model][3], column)
+    pieces, done = [], 0
+    for number, row in numbered.items():
+        prefix, attributes, cells = row.groups("")
+        at, old = _locate(cells, column)
+        if number not in values or (old and re.search(rf"<{prefix}f\b", old[0])):
+            continue  # a formula that shows nothing is still the user's
+        value = values[number]
+        styled = old if isinstance(value, str) else like
+        style = f' s="{found}"' if styled and (found := _attribute("s", styled[2])) else ""
+        kind, content = _content(value, prefix)
+        place = f"{get_column_letter(column)}{number}"
+        cell = f'<{prefix}c r="{place}"{style} t="{kind}">{content}</{prefix}c>'
+        cells = cells[:at] + cell + cells[old.end() if old else at :]
+        attributes = re.sub(
+            r'\sspans="[^"]*"', "", attributes
+        )  # an optional hint, now perhaps wrong
+        pieces += [xml[done : row.start()], f"<{prefix}row{attributes}>{cells}</{prefix}row>"]
+        done = row.end()
+    return "".join([*pieces, xml[done:]])
+
+
+def recalculating(workbook: str) -> str:
+    """Formulas that read the filled cells are brought up to date when the workbook is opened."""
+    unset = re.sub(r'\sfullCalcOnLoad="\w*"', "", workbook)
+    return re.sub(r"<(\w+:)?calcPr\b", r'\g<0> fullCalcOnLoad="1"', unset)
+
+
+def _locate(cells: str, column: int) -> tuple[int, re.Match[str] | None]:
+    """Where the column's cell stands or belongs in a row, and the cell if it is there."""
+    index = end = 0
+    for cell in _CELL.finditer(cells):
+        letters = _attribute("r", cell[2]).rstrip("0123456789")
+        index = column_index_from_string(letters) if letters else index + 1
+        if index >= column:
+            return cell.start(), cell if index == column else None
+        end = cell.end()
+    return end, None
+
+
+def _content(value: Value, prefix: str) -> tuple[str, str]:
+    if isinstance(value, str):
+        text = escape(_UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
+        return (
+            "inlineStr",
+            f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>',
+        )
+    return "b" if isinstance(
+        value, bool
+    ) else "n", f"<{prefix}v>{int(value) if value % 1 == 0 else value}</{prefix}v>"
+
+
+def _attribute(name: str, attributes: str) -> str:
+    found = re.search(rf"""\s{name}=["']([^"']*)""", attributes)
+    return found[1] if found else ""
