@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Protocol
 
 from attrs import Attribute, field, frozen
-from attrs.validators import min_len, optional
+from attrs.validators import in_, not_
 
 from agent.challenge.draw import Draw
 from synth.errors import InputError
@@ -66,7 +66,7 @@ class Task:
 
     name: str
     instances: Callable[[Draw], Iterator[Instance]]
-    terminator: str | None = field(default=".", validator=optional(min_len(1)))
+    terminator: str | None = field(default=".", validator=not_(in_([""])))
     patience: int = 2
     mini: bool = False
 

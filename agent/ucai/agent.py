@@ -1,12 +1,13 @@
 """The agent: it holds a mixture of models, and takes the action that is best under it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import isfinite
+from math import ceil, isfinite, log
 from random import Random
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from agent.ucai.bounds import Bounds, Expectimax, certified
 from agent.ucai.catalogue import catalogue_of, default_library
@@ -19,7 +20,9 @@ from agent.ucai.plan import ENDED, Planner
 from synth.errors import InputError
 from synth.library import Library, LibraryLike
 
-MAX_ACTIONS = 256
+MAX_ACTIONS, MAX_OBSERVATIONS = 256, 2**32
+MAX_HORIZON = 128
+NODES = 150  # of exact expectimax at depth 1
 UNDECLARED_REWARDS = 8
 
 
@@ -57,9 +60,9 @@ class Agent:
         learning_period: int = 96,
         seed: int = 0,
     ) -> None:
-        if not 1 <= actions <= MAX_ACTIONS or observations < 1:
+        if not 1 <= actions <= MAX_ACTIONS or not 1 <= observations <= MAX_OBSERVATIONS:
             raise InputError(
-                f"expected 1 to {MAX_ACTIONS} actions and at least 1 observation,"
+                f"expected 1 to {MAX_ACTIONS} actions and 1 to {MAX_OBSERVATIONS:,} observations,"
                 f" not {actions} and {observations}"
             )
         if not 0 < discount < 1:
@@ -68,7 +71,6 @@ class Agent:
         self._declared = None if rewards is None else set(rewards)
         self._codes = {0.0: 0}  # programs see each reward as a small whole number
         self._discount = Fraction(discount)
-        self._learning_period = learning_period
         self._random = Random(seed)
         library = default_library() if library is None else Library.of(library)
         catalogue = catalogue_of(library, actions, observations)
@@ -78,8 +80,9 @@ class Agent:
             catalogue, self._evidence, len(self._declared or ()) or UNDECLARED_REWARDS
         )
         self._library = library
-        self._leads = [Leads(library, self._evidence, m) for m in (self._seeing, self._earning)]
-        self._curiosity = Curiosity()
+        self._seeing_leads = Leads(library, self._evidence, self._seeing)
+        self._earning_leads = Leads(library, self._evidence, self._earning)
+        self._curiosity = Curiosity(learning_period - UNCOUNTED)
         self._age = 0
         self._memory: Memory | None = None
         self._bounds: list[Bounds] | None = None
@@ -117,8 +120,8 @@ class Agent:
             self._evidence.add(memory, action)
             self._seeing.observe(sight)
             self._earning.observe(code)
-            self._leads[0].follow()
-            self._leads[1].follow(wanted=self._codes[max(self._codes)])
+            self._seeing_leads.follow()
+            self._earning_leads.follow(wanted=self._codes[max(self._codes)])
         self._memory = None if observation is None else memory.after(action, sight, code)
         self._bounds = None
 
@@ -126,55 +129,50 @@ class Agent:
         """For each action, exact bounds on the expected discounted return. Depth narrows them."""
         if not self._declared:
             raise InputError("bounds need the possible rewards: pass rewards=[...] to the agent")
+        if depth < 1:
+            raise InputError(f"depth must be 1 or more, not {depth}")
         for mixture in (self._seeing, self._earning):
             mixture.search(MARGIN * depth, WIDTH * depth)
         rewards = [Fraction(reward) for reward in (*self._codes, *self._declared)]
-        expectimax = Expectimax(
-            self._actions, rewards, self._discount, min(4**depth, 128), 300 * depth
-        )
-        fresh = expectimax.bounds(self._now(), self._seeing, self._earning)
+        horizon = min(MAX_HORIZON, ceil(depth * log(1 / 8) / log(self._discount)))
+        expectimax = Expectimax(self._actions, rewards, self._discount, NODES * depth**2)
+        fresh = expectimax.bounds(self._now(), self._seeing, self._earning, horizon)
         self._bounds = [new & old for new, old in zip(fresh, self._bounds or fresh, strict=True)]
         return self._bounds
 
     def beliefs(self, count: int = 3) -> Beliefs:
-        rewards = [f"{reward:g}" for reward in self._codes]
-        sights = lambda sight: "end" if sight == ENDED else str(sight)
+        def leaders(mixture: Mixture, show: Callable[[int], str]) -> list[tuple[float, str]]:
+            return [(share, table.describe(show)) for share, table in mixture.shares()[:count]]
+
         return Beliefs(
-            [(share, table.describe(sights)) for share, table in self._seeing.shares()[:count]],
-            [
-                (share, table.describe(rewards.__getitem__))
-                for share, table in self._earning.shares()[:count]
-            ],
+            leaders(self._seeing, lambda sight: "end" if sight == ENDED else str(sight)),
+            leaders(self._earning, lambda code: f"{list(self._codes)[code]:g}"),
         )
 
     def skills(self) -> Library:
         """The library, with the subexpressions of the models that stood. Pass it to a new agent."""
-        return self._library.learn(key.program for leads in self._leads for key in leads.skills)
+        keys = self._seeing_leads.skills | self._earning_leads.skills
+        return self._library.learn(key.program for key in keys)
 
     def _now(self) -> Memory:
         if self._memory is None:
             raise InputError("no episode is under way: call start(observation) first")
         return self._memory
 
-    def _estimates(self) -> np.ndarray:
+    def _estimates(self) -> NDArray[np.float64]:
+        """Each action's value in spans of the rewards, with the bonuses of curiosity."""
         memory, curiosity = self._now(), self._curiosity
         if not self._evidence:
             return np.zeros(self._actions)
-        rewards = list(self._codes)
-        span = max(rewards) - min(rewards) or 1.0
-        learning = self._age < self._learning_period
-        keenness = span * (1 if learning else 0.05)
-
-        def bonus(observation: int, action: int, blank: float) -> float:
-            return keenness * (blank + ((observation, action) not in curiosity.tried))
-
-        planner = Planner(self._actions, rewards, float(self._discount), bonus)
+        span = max(self._codes) - min(self._codes) or 1.0
+        rewards = [reward / span for reward in self._codes]
+        planner = Planner(self._actions, rewards, float(self._discount), curiosity.on_the_way)
         seeing, earning = self._seeing.leading(), self._earning.leading()
+        puzzled = self._seeing.leader.noisy or self._earning.leader.noisy
+        bonuses = [curiosity.at_hand(memory, action, puzzled) for action in range(self._actions)]
         values = planner.values(memory, seeing, earning)
-        puzzled = seeing[0][1].noisy or earning[0][1].noisy
-        interest = curiosity.rarity if puzzled and learning else curiosity.novelty
-        pull = span * (1.5 if learning else 0.001)
-        return values + pull * np.array([interest(memory, a) for a in range(self._actions)])
+        values += bonuses
+        return values
 
 
 def _checked(name: str, value: int, count: int) -> int:

@@ -103,7 +103,7 @@ class Catalogue:
             for type in KEY_TYPES:
                 while (level := self._level(type, cost)) is None:
                     yield
-                rows = []
+                rows: list[int] = []
                 for start in range(0, len(level), STEP_ROWS):
                     if start:
                         yield

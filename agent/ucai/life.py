@@ -147,5 +147,6 @@ def _axes(space: Any) -> list[range]:
         case spaces.Tuple() if all(isinstance(part, spaces.Discrete) for part in space):
             return [axis for part in space for axis in _axes(part)]
     raise InputError(
-        f"the observations must be Discrete, a Tuple of those, MultiDiscrete or MultiBinary, not {space}"
+        "the observations must be Discrete, a Tuple of those, MultiDiscrete or MultiBinary,"
+        f" not {space}"
     )

@@ -16,9 +16,8 @@ from agent.ucai.table import Table, bits_of
 MARGIN = 4.0
 WIDTH = 8
 DOUBT = 14.0
-WORK = 1_200_000
-"""Table rows looked up in one search. Past PRIME cycles, a search that finds nothing gets less."""
-PRIME = 100
+WORK = 1_200_000  # table rows looked up in one search
+FULL_SEARCHES = 100  # a world that needs more is beyond the models, so later ones get less work
 
 
 class Mixture:
@@ -48,7 +47,8 @@ class Mixture:
         self._rank([])
         if self._limit(MARGIN) > self._searched or self._rival.refuted:
             self._searches += 1
-            self.search(work=WORK * PRIME**2 // max(PRIME, self._searches) ** 2 + WORK // 20)
+            share = min(1, (FULL_SEARCHES / self._searches) ** 2)
+            self.search(work=int(WORK * max(share, 1 / 20)))
 
     def search(self, margin: float = MARGIN, width: int = WIDTH, work: int = WORK) -> None:
         """Look for the `width` heaviest tables within `margin` bits of the best."""

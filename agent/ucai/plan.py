@@ -3,10 +3,11 @@
 The tree is folded into a graph, since histories that no model tells apart have the same future.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, reduce
-from operator import or_
+from heapq import nlargest
+from operator import itemgetter, or_
 
 import numpy as np
 from attrs import frozen
@@ -119,7 +120,7 @@ def _rows(belief: Belief, arguments: Arguments) -> tuple[Row, ...]:
 
 
 def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
-    chances: Counter[int] = Counter()
+    chances: dict[int, float] = defaultdict(float)
     blank = 0.0
     for (weight, table), row in zip(belief, rows, strict=True):
         shares = {symbol: table.share(row, symbol) for symbol in table.likely(row, BRANCHES)}
@@ -133,7 +134,7 @@ def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
             each for each, row in zip(belief, rows, strict=True) if each[1].share(row, symbol)
         )
 
-    likeliest = chances.most_common(BRANCHES)
+    likeliest = nlargest(BRANCHES, chances.items(), key=itemgetter(1))
     total = sum(chance for _, chance in likeliest)
     return Forecast(
         [(symbol, chance / total, after(symbol)) for symbol, chance in likeliest],

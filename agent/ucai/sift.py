@@ -11,6 +11,8 @@ Values = NDArray[np.uint32]
 """A word for each key and cycle. Equal values have equal words."""
 
 FAILURE = 2**32 - 1
+FAILING = 7 / 8
+"""Where a key fails, the table gets a fresh entry but keeps only this much of its weight."""
 MAX_CYCLES = 512
 _SLOTS = 8 * MAX_CYCLES  # a cycle fills at most two
 
@@ -69,7 +71,9 @@ def sift(
         likelihood, stocked, distinct = 1.0, 0, 0
         for cycle, symbol in enumerate(symbols):
             visits = hits = 0
-            if values[table, cycle] != FAILURE:
+            if values[table, cycle] == FAILURE:
+                likelihood *= FAILING
+            else:
                 row = (rows[cycle] << 32 | values[table, cycle]) << 16
                 visits = _tally(counts, table, row)
                 hits = _tally(counts, table, row + 1 + symbol)

@@ -10,7 +10,7 @@ from operator import or_
 from agent.ucai.evidence import Evidence
 from agent.ucai.key import Key
 from agent.ucai.memory import Arguments, Reach
-from agent.ucai.sift import chance
+from agent.ucai.sift import FAILING, chance
 from primitives.values import FAIL
 from synth.lang.show import show_value
 
@@ -44,7 +44,7 @@ class Table:
         self.bits = bits_of(prior(keys, noisy))
         self._alphabet = alphabet
         self._urn: Counter[int] = Counter()
-        self._cycles = 0
+        self._cycles = self._failures = 0
         self._lookups = [key.value for key in keys]
 
     @property
@@ -60,15 +60,14 @@ class Table:
 
     def catch_up(self, evidence: Evidence, symbols: Sequence[int]) -> None:
         while self._cycles < len(symbols) and not self.refuted:
-            row, symbol = (
-                self.row(evidence.situation(self._cycles, self.reach)),
-                symbols[self._cycles],
-            )
-            share = self.share(row, symbol)
+            row = self.row(evidence.situation(self._cycles, self.reach))
+            symbol, failed = symbols[self._cycles], FAIL in row
+            share = self.share(row, symbol) * FAILING**failed
             self.bits -= log2(share) if share else -inf
-            seen = Counter[int]() if FAIL in row else self.rows.setdefault(row, Counter())
+            seen = Counter[int]() if failed else self.rows.setdefault(row, Counter())
             self._urn[symbol] += not seen[symbol]
             seen[symbol] += 1
+            self._failures += failed
             self._cycles += 1
 
     def share(self, row: Row, symbol: int) -> float:
@@ -86,7 +85,7 @@ class Table:
     @property
     def weight(self) -> Fraction:
         """Exactly, for a table that is neither noisy nor refuted. The urn ignores order."""
-        weight = prior(self.keys, self.noisy)
+        weight = prior(self.keys, self.noisy) * Fraction(FAILING) ** self._failures
         stocks = [stock for count in self._urn.values() for stock in range(count)]
         for stocked, stock in enumerate(stocks):
             weight *= Fraction(*chance(0, 0, stock, stocked, self._alphabet, False))

@@ -12,7 +12,7 @@ Outcome = tuple[Hashable, int, int]
 
 @frozen(slots=False)
 class World:
-    """`move(state, action)` gives an Outcome. The first observation, in state `start`, is `sight`."""
+    """`move(state, action)` gives an Outcome. It begins in `start`, showing `sight`."""
 
     actions: int
     move: Callable[[Any, int], Outcome]

@@ -23,7 +23,7 @@ class Human:
         @keys.add("<any>")
         def reply(event: KeyPressEvent) -> None:
             if len(event.data) == 1 and event.data.isprintable() and event.data <= "\xff":
-                event.app.exit(event.data)
+                event.app.exit(result=event.data)
 
         @keys.add("c-c")
         @keys.add("c-d")

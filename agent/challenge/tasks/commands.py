@@ -95,7 +95,7 @@ def _either(x: str, y: str) -> set[str]:
 
 
 def logic_on_letters(draw: Draw) -> Question:
-    x, y = draw.text("abcde", 2, 2)
+    x, y = draw.one("abcde"), draw.one("abcde")
     others = "abcde".replace(x, "")
     match draw.number(1, 4):
         case 1:  # the original also accepts every suffix of the answer
