@@ -43,6 +43,19 @@ def in_chunks_that_start_with_the_item(output, xs):
     return chunked(output, xs, starts[1:]) if starts[1:2] in ([], [0]) else None
 
 
+def in_chunks_that_end_with_the_item(output, xs):
+    """In text, the item may have changed its case."""
+    items, haystack = (xs.lower(), output.lower()) if isinstance(output, str) else (xs, output)
+    stops = [0]
+    for item in items:
+        stops.append(haystack.index(item, stops[-1]) + 1)
+    return chunked(output, xs, stops[:-1])
+
+
+def is_no_longer(xs, output):
+    return len(xs) <= len(output)
+
+
 def in_runs(output, xs):
     return zipped(sorting.group(output), xs)
 
@@ -99,6 +112,7 @@ INVERSES = [
     (folds.concat_map, Calls(in_equal_chunks, {1: divides_evenly})),
     (folds.concat_map, Calls(in_chunks_that_start_with_the_item, {1: is_spread_over})),
     (folds.concat_map, Calls(in_runs, {1: has_an_item_for_each_run})),
+    (folds.concat_map, Calls(in_chunks_that_end_with_the_item, {1: is_no_longer})),
     (folds.scanl1, Calls(lambda output, xs: scanned(output, xs[1:]), {1: fits.same_start})),
     (
         folds.scanl,

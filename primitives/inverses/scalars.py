@@ -20,6 +20,18 @@ def dividends(quotient, divisor):
     return range(quotient * divisor, (quotient + 1) * divisor) if divisor > 1 else []
 
 
+def divisors(quotient, x):
+    if quotient < 0 or x < 0:
+        return []
+    return range(x // (quotient + 1) + 1, x // quotient + 1) if quotient else at_least(x + 1)
+
+
+def moduli(remainder, x):
+    if x == remainder >= 0:
+        return at_least(x + 1)
+    return [m for m in range(max(remainder, 0) + 1, 101) if x % m == remainder]
+
+
 def no_less(holds, x):
     return (at_least(x) if holds else at_most(x - 1)) if isinstance(x, int) else []
 
@@ -47,6 +59,8 @@ INVERSES = [
     (integers.multiply, undo(other_factor, {1: None})),
     (integers.negate, undo(lambda output: [-output])),
     (integers.div, undo(dividends, {1: None})),
+    (integers.div, undo(divisors, {0: None})),
+    (integers.mod, undo(moduli, {0: None})),
     (integers.from_to, Inverse(bounds)),
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),

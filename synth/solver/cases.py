@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from synth.lang.terms import Var, subterms
 from synth.lang.types import BOOL
 from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of
 from synth.solver.derivation import Derivation, Row
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 LEAST_FUEL = 10
 MOST_BRANCHES = 12
 FUEL_FOR_A_SPARE_BRANCH = 1000
-ALLOWANCE = 18
+ALLOWANCE = 15
 """A tree that costs this much more than the outputs that it explains is a table of them."""
 POOL = 120
 ROWS_PER_FUEL = 100
@@ -36,13 +37,11 @@ def split(
     size, price = len(goal.allowed), use.cost + BRANCH_PRICE
     if fuel < LEAST_FUEL or not 2 <= size <= MOST_COLUMNS or goal.type == BOOL:
         return
-    # Without literals even a constant is dear, so costs say little about overfitting.
-    ceiling = (
-        ALLOWANCE + evidence(goal.exact.values())
-        if scope.setting.literals is not None
-        else math.inf
-    )
-    branches = min(MOST_BRANCHES, max(2, size // 2) + (fuel > FUEL_FOR_A_SPARE_BRANCH))
+    if scope.setting.literals is None:  # even a constant is dear, so cost is no sign of a table
+        ceiling, spare = math.inf, fuel > FUEL_FOR_A_SPARE_BRANCH
+    else:
+        ceiling, spare = ALLOWANCE + evidence(goal.exact.values()), size > 4
+    branches = min(MOST_BRANCHES, max(2, size // 2) + spare)
     if bound() <= price + 5:
         return
     tests = Conditions(scope, list(goal.allowed), fuel, min(bound(), ceiling) - price - 2)
@@ -61,6 +60,10 @@ def is_choice(goal: Goal) -> bool:
     return goal.is_exact and 2 <= kinds <= min(3, len(goal.exact) / 2)
 
 
+def _is_constant(branch: Derivation) -> bool:
+    return not any(isinstance(part, Var) for part in subterms(branch.term()))
+
+
 def _mask(hits: Iterable[bool]) -> int:
     return sum(hit << bit for bit, hit in enumerate(hits))
 
@@ -74,9 +77,16 @@ class _Pool:
         self.scope, self.goal, self.tests, self.fuel, self.price = scope, goal, tests, fuel, price
         self.columns = list(goal.allowed)
         self.all = (1 << len(self.columns)) - 1
+        # Of two examples, one answered by a constant is half a table, unless a flag selects it.
+        has_literals = scope.setting.literals is not None
+        self.shuns_constants = (
+            has_literals and len(self.columns) == 2 and BOOL not in scope.arguments
+        )
         self.branches = scope.branches.setdefault(goal.key, {})
 
     def _add(self, cover: int, branch: Derivation) -> bool:
+        if cover.bit_count() == 1 and self.shuns_constants and _is_constant(branch):
+            return False
         better = cover not in self.branches or branch.cost < self.branches[cover].cost
         if better:
             self.branches[cover] = branch

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
 LEAST_FUEL = 25
+FUEL_FOR_A_GAP = 14
 HEAD_START = 40
 SPLIT_WORD = 1.5
 """The price of a cut between two letters or two digits."""
@@ -58,7 +59,9 @@ def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
         return
     append, cons = scope.use(Role.APPEND, goal.type), scope.use(Role.CONS, goal.type)
     if (append or cons) and any(goal.exact.values()):
-        yield Move(4, partial(_concatenate, scope, goal, append, cons))
+        yield Move(
+            8 if goal.type == STRING else 4, partial(_concatenate, scope, goal, append, cons)
+        )
 
 
 def _concatenate(
@@ -82,6 +85,8 @@ class _Graph:
         self.outputs: list[Sequence[Any]] = list(goal.exact.values())
         self.end: Place = tuple(map(len, self.outputs))
         self.pieces = Pieces(scope.table(goal.type, bound - 2), goal, fuel, bound - 2)
+        texts = ([each for each in scope.inputs[c] if isinstance(each, str)] for c in goal.exact)
+        self.sources = ["\n".join(each).lower() for each in texts]
         self.hope = min(self.pieces.table.reach + 3, 9)
         # What an item still to be explained is expected to cost. It overestimates, for haste.
         items = sum(self.end) / len(self.end)
@@ -106,7 +111,8 @@ class _Graph:
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
             spare = ceiling - path.cost - price
             if piece is None:
-                piece = self._solve(edge, self.fuel / (3 + failures) if hard else 0, spare)
+                fuel = max(self.fuel / (3 + failures), FUEL_FOR_A_GAP) if hard else 0
+                piece = self._solve(edge, fuel, spare)
                 if piece is not None:
                     self._push(edge._replace(piece=piece, hard=False))
                 elif hard:
@@ -136,10 +142,20 @@ class _Graph:
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
     def _push(self, edge: _Edge) -> None:
-        guess = self.hope if edge.hard else 3
+        guess = self._hope(edge) if edge.hard else 3
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
         left = sum(self.end) - sum(edge.stop)
         heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
+
+    def _hope(self, edge: _Edge) -> float:
+        """What a gap may cost. Text that is not copied from an input must be made token by token."""
+        if self.goal.type != STRING:
+            return self.hope
+        spans = zip(self.pieces.texts, edge.path.place, edge.stop, strict=True)
+        gaps = [text[start:stop] for text, start, stop in spans]
+        if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
+            return self.hope
+        return self.hope + 3 * min(len(_TOKEN.findall(gap)) for gap in gaps)
 
     def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
@@ -193,8 +209,8 @@ class _Graph:
             if self.goal.type == STRING:
                 tokens = (_TOKEN.match(text, at) for text, at in zip(texts, place, strict=True))
                 yield tuple(token.end() for token in tokens if token)
-                for size in (1, len(_common_prefix([rest[::-1] for rest in rests]))):
-                    yield tuple(end - size for end in self.end)
+                size = len(_common_prefix([rest[::-1] for rest in rests]))
+                yield tuple(end - size for end in self.end)
             else:
                 yield tuple(end - 1 for end in self.end)
             if self.cons is None:

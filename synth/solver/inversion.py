@@ -27,7 +27,7 @@ MOST_VALUES = 40
 """A column of a goal lists no more values than this."""
 DEEPEST_LAMBDA = 2
 FUEL_TO_GUESS = (0, 12, 100)
-"""The least fuel for which it pays to guess 0, 1 or 2 arguments."""
+"""The least fuel for which it pays to guess 0, 1 or 2 arguments by scanning the bank."""
 FUEL_FOR_A_BANK = 15
 ROWS_PER_FUEL = 200
 
@@ -39,7 +39,7 @@ def guesses(
     scope: Scope, use: Use, given: Mapping[int, Fits | None], goal: Goal, fuel: float, bound: float
 ) -> list[Guess]:
     """Rows of the bank for the `given` parameters, likeliest first."""
-    if fuel < FUEL_TO_GUESS[min(len(given), 2)]:
+    if fuel < FUEL_TO_GUESS[min(len(given), 2)] / (1 if any(given.values()) else 4):
         return []
     count = int(fuel / 6) + 1
     each = int(3 * count ** (1 / len(given))) if len(given) > 1 else count

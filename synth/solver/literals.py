@@ -110,5 +110,5 @@ def _text_literals(inputs: list[list[str]], outputs: list[list[str]]) -> Iterato
             own = [token for token, count in one.items() if count >= twice and token not in other]
             if len(own) <= 2:
                 yield from ((token, 3) for token in own)
-    if any(text.startswith("0") for texts in outputs for text in texts):
+    if any(len(word) > 1 and word[0] == "0" for word in written):
         yield "0", 2

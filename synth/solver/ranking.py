@@ -126,9 +126,10 @@ class Ranking:
         if len(probes) < 3 or not self.spec.examples:
             return True
         samples = [*(each.inputs for each in self.spec.examples[:2]), *probes]
-        for base in samples[:3]:
+        for base in samples[: -len(probes)]:
+            usual = program.attempt(*base)
             outputs = (program.attempt(*base[:at], each[at], *base[at + 1 :]) for each in samples)
-            if len({repr(output) for output in outputs if output is not FAIL}) > 1:
+            if sum(output != usual for output in outputs) > 1:  # more than one edge case
                 return True
         return isinstance(self.spec.examples[0].output, bool)  # few inputs pass a narrow test
 

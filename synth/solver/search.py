@@ -36,6 +36,9 @@ WIDENING_FUEL = 15_000
 SECOND_LOOK = 0.4
 """The look for a better answer takes at most this share of the timeout."""
 PATIENCE = 25 * CANDIDATES_PER_STEP
+DOUBTED = 20.0
+"""An answer that the examples barely support gets this many times the patience."""
+IMPLAUSIBLE = 12
 ROWS_HEARD = 12
 SCREENED_PER_STEP = 8
 
@@ -151,15 +154,20 @@ class Search:
         self._allow(min(budget.remaining(), SECOND_LOOK * self._timeout))
         with suppress(Stopped):
             while (room := self._judge.bound() - self._reach - 1) > 0.5:
-                doubt = min(1, self._judge.bound() / support)
-                patience = PATIENCE * (3 + min(room, 12)) * 2 ** (4.5 * doubt)
-                if self._setting.literals is None:
-                    patience /= 3  # constants must be computed, which inflates every length
+                patience = self._patience(support) * (3 + min(room, 12))
                 limit = first + int(patience + first * min(room, 4) / 8)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not self._round():
                     break
         meter.budget, meter.effort = budget, effort
+
+    def _patience(self, support: float) -> float:
+        """`support` is about what it would cost to list the outputs."""
+        score = self._judge.bound()
+        doubt = min(1, score / support)
+        if self._setting.literals is None:  # constants must be computed, which inflates a score
+            return PATIENCE * DOUBTED**doubt / 4
+        return PATIENCE * DOUBTED ** (doubt + (score > support + IMPLAUSIBLE) / 2)
 
     def _round(self) -> bool:
         """False if no later round could find more."""

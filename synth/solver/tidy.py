@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from primitives import lists
 from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine
+from synth.lang.types import CHAR, STRING
 from synth.library import Library
 
 _APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
@@ -41,6 +42,9 @@ def tidy(term: Term, library: Library, *, literals: bool) -> Term:
         arguments = [visit(argument) for argument in arguments]
         if head == _APPEND and len(arguments) == 2:
             return append(*arguments)
+        match arguments:
+            case [Lit(char, type)] if head == _SINGLETON and type == CHAR and literals:
+                return Lit(char, STRING)
         if head == _SINGLETON and has_brackets:
             return apply(_CONS, arguments[0], _EMPTY)
         if head == _SNOC and len(arguments) == 2 and has_brackets and _APPEND in held:

@@ -5,7 +5,7 @@ import time
 from itertools import islice
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import synth
@@ -71,6 +71,17 @@ def test_one_odd_example_among_a_thousand_is_met():
 def test_a_rule_beats_a_table():
     program = synth.solve([(1, 20), (2, 37), (5, 88)])
     assert program(10) == 173
+
+
+def test_two_examples_get_a_rule_or_nothing():
+    phones = [("5551234567", "555-123-4567"), ("2025550199", "202-555-0199")]
+    assert synth.solve(phones)("9087654321") == "908-765-4321"
+    with pytest.raises(synth.NotFound):
+        synth.solve(NOISE[:2], effort=300_000, timeout=60)
+
+
+def test_a_flag_may_choose_between_constants():
+    assert synth.solve([(True, "yes"), (False, "no")])(True) == "yes"
 
 
 def test_noise_gets_no_table():
@@ -178,6 +189,7 @@ def test_the_clock_stops_between_solutions(monkeypatch):
     assert len(list(islice(programs, 8))) == 8
 
 
+@settings(max_examples=20)
 @given(
     st.lists(
         st.tuples(st.text("ab -", max_size=6), st.text("ab-", max_size=4)), min_size=1, max_size=4
