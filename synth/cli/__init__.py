@@ -1,12 +1,14 @@
 """The `synth` command. Each subcommand is a module with `configure(parser)` and `run(options)`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from synth.errors import InputError
+from synth.interrupts import redeliver_interrupts
 
 COMMANDS = {
     "solve": "find a program from examples, a predicate or a SyGuS file",
@@ -29,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def exit_status(command: Callable[[], int]) -> int:
     """Run a command, turning what users can cause into a message and a status."""
+    redeliver_interrupts()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = command()
         sys.stdout.flush()

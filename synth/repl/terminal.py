@@ -10,7 +10,6 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from synth.interrupts import redeliver_interrupts
 from synth.lang.parse import scheme_of
 from synth.lang.types import show_scheme
 from synth.query import warm_up
@@ -49,7 +48,6 @@ def converse(session: Session, history: Path) -> None:
         complete_while_typing=False,
         auto_suggest=AutoSuggestFromHistory(),
     )
-    redeliver_interrupts()
     warm_up(session.library)
     session.note('Type a predicate such as f "abcde" 2 == "de", a type or an expression; or :help')
     while True:

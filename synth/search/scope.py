@@ -173,4 +173,5 @@ class Scope:
             at.OUT: address_of(out),
         }
         work = len(nodes) * self.width if work is None else work
+        work *= (self.memo.max_length // _LEAST_MAX_LENGTH) ** 2  # long lists take longer
         return run(kernel, len(nodes), {**common, **fields}, work, self.memo.budget.check_time)
