@@ -7,7 +7,7 @@ from agent.learner import Insight
 from agent.policy.dialogue import Dialogue
 from agent.policy.induction import Induction
 from agent.policy.lesson import Lesson
-from agent.policy.memory import Table
+from agent.policy.memory import Memory
 from agent.policy.picker import Picker
 from agent.policy.reflex import Reflex
 from agent.policy.repertoire import Repertoire
@@ -21,7 +21,7 @@ _MOST_PICKERS = 12
 _LONGEST_ANSWER = 500
 _TABLE_SLACK = 3  # one instance need not ask all the keys of its table
 
-_Way = Rule | Table | Reflex
+_Way = Rule | Memory | Reflex
 
 
 class PolicyAgent:
@@ -142,13 +142,11 @@ class PolicyAgent:
             guesses = known[-1:] or self._reflex.guesses(question, self._lesson.episodes)
             yield from ((self._reflex, guess) for guess in guesses)
             return
-        offers = self._repertoire.offers(question)
         if known:
             yield self._repertoire.author(question, known[-1]), known[-1]
-        for habit, guess in offers:
-            is_rule = isinstance(habit.way, Rule)
+        for way, guess in self._repertoire.offers(question):
             yield (
-                habit.way if is_rule else self._repertoire.author(question, guess, habit.way),
+                way if isinstance(way, Rule) else self._repertoire.author(question, guess, way),
                 guess,
             )
 

@@ -46,6 +46,7 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
         return Cases(Case("", [], [question], _unanswered(episodes, "")), [], [])
     latest, recent = known[-1], known[-_RECENT:]
     asked = list(dict.fromkeys([*(each.question for each in episodes[-_RECENT:]), question]))
+    errors = sum(not each.right for each in recent)  # each calls for more evidence
     words = latest.question.split()
     groups: dict[tuple[Episode, ...], str] = {}
     for cue in cues(latest.question):
@@ -58,7 +59,7 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
     def case(group: Sequence[Episode], cue: str) -> Case:
         examples = list({each.question: each for each in group}.values())[::-1][:_MOST_CHOICES]
         if not is_choice([example.answer or "" for example in examples]):
-            examples = examples[:_MOST_EXAMPLES]
+            examples = examples[: _MOST_EXAMPLES + errors // 2]
         answered = {example.question for example in examples}
         sizes = {len(question.split()) for question in answered}
         others = [

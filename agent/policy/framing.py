@@ -46,13 +46,10 @@ def fit(
     likeness = _likeness(model, latest)
     old_feedback = [cut for old in (current, *known) for cut in (old.correction, old.praise)]
     old_questions = [old.question for old in (current, *known)]
-    proven = {cut for old in known for cut in old.cuts} - {Length(0)}
     late = 1 if any(turn.speech.endswith(SILENCE) for turn in turns) else _LATE
 
-    @cache
-    def price(cut: Cut) -> float:
-        held = cut in current.cuts and cut != Length(0)
-        return _price(cut) - (0.08 * (1 + held) if cut in proven else 0.02 * held) + shake()
+    feedback_price = _pricing(old_feedback[:2], old_feedback[2:], shake)
+    question_price = _pricing(old_questions[:1], old_questions[1:], shake)
 
     def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
         return sum(
@@ -68,9 +65,9 @@ def fit(
     scores: dict[Chopper, float] = {}
     for question in dict.fromkeys([*old_questions, *_questions(latest, model)]):
         plain = {cut: Chopper(cut, cut, question) for cut in feedback}
-        right = {cut: worth(plain[cut], praised) - price(cut) / 2 for cut in feedback}
-        wrong = {cut: worth(plain[cut], corrected) - price(cut) / 2 for cut in feedback}
-        common = worth(Chopper(question=question), anchored) - price(question)
+        right = {cut: worth(plain[cut], praised) - feedback_price(cut) / 2 for cut in feedback}
+        wrong = {cut: worth(plain[cut], corrected) - feedback_price(cut) / 2 for cut in feedback}
+        common = worth(Chopper(question=question), anchored) - question_price(question)
         both = max(feedback, key=lambda cut: right[cut] + wrong[cut])
         scores[plain[both]] = common + right[both] + wrong[both]
         if praised and corrected:
@@ -114,6 +111,19 @@ def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
             yield Through(choice, count)
 
 
+def _pricing(
+    held: Collection[Cut], proven: Collection[Cut], shake: Callable[[], float]
+) -> Callable[[Cut], float]:
+    """Cuts in use, and cuts that led to mastery, come cheaper."""
+
+    @cache
+    def price(cut: Cut) -> float:
+        discount = 0.08 * (1 + (cut in held)) if cut in proven else 0.02 * (cut in held)
+        return _price(cut) - discount * (cut != Length(0)) + shake()  # no feedback fits too easily
+
+    return price
+
+
 def _price(cut: Cut) -> float:
     """Small beside a turn explained: prices only break ties."""
     match cut:
@@ -133,13 +143,14 @@ def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
     if len(speeches) == 1:
         fixed = {symbol for symbol in fixed if symbol in model or not symbol.isalnum()}
     content = re.compile(f"[^{re.escape(''.join(fixed) + SILENCE)}]+")
-    matcher = SequenceMatcher(b=content.sub("\0", model), autojunk=False)
+    pattern = content.sub("\0", model)
+    matcher = SequenceMatcher(b=pattern, autojunk=False)
 
     @cache
     def likeness(question: str) -> float:
-        matcher.set_seq1(content.sub("\0", question))
+        matcher.set_seq1(masked := content.sub("\0", question))
         shorter, longer = sorted((len(question), len(model)))
-        return 0.9 * matcher.ratio() + 0.1 * shorter / longer
+        return 0.7 * matcher.ratio() + 0.2 * (masked[0] == pattern[:1]) + 0.1 * shorter / longer
 
     speech = latest[0].speech
     starts = range(min(len(speech), _LONGEST_FEEDBACK))

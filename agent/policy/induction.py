@@ -64,7 +64,6 @@ class Induction:
         tried = self._synthesis.tried
         rule = self._synthesis.rule(case, setback.effort)
         self._spent += self._synthesis.tried - tried
-        if rule is None:
-            setback.effort = min(2 * setback.effort, _MOST_EFFORT)
+        setback.effort = min(setback.effort * (3 if rule else 4) // 2, _MOST_EFFORT)
         setback.retry_at = mistakes + 1 + (mistakes // 3 if rule is None else mistakes // _EARLY)
         return rule

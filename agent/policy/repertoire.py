@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import define, field
 
 from agent.policy.episode import Episode, cues
-from agent.policy.memory import Table
+from agent.policy.memory import Memory, memories
 from agent.policy.rule import Rule
 
 PROVEN = 5
@@ -13,11 +13,10 @@ PROVEN = 5
 
 _SURE = 6  # a longer run on a cue adds no trust
 _HINDSIGHT = 2  # the longest run that a rule gets for fitting the past
-_TABLE_COST = 100  # more than any rule
+_MEMORY_COST = 100  # more than any rule
 _MOST_PROVEN = 100
 _MOST_ON_TRIAL = 10
 _MOST_CUES = 400
-_PLACES = (None, *range(6))
 
 
 @define
@@ -48,7 +47,7 @@ class Record:
 
 @define(eq=False)
 class Habit:
-    way: Rule | Table
+    way: Rule | Memory
     records: dict[str, Record] = field(factory=dict)
     earned: int = 0
     """Rewards in a row for answers that were really given; it stays once at `PROVEN`."""
@@ -61,7 +60,7 @@ class Habit:
 
     @property
     def cost(self) -> int:
-        return self.way.cost if isinstance(self.way, Rule) else _TABLE_COST
+        return self.way.cost if isinstance(self.way, Rule) else _MEMORY_COST
 
     def trust(self, question: str) -> float:
         """That of its best cue. Between habits with long records, the one with more cues wins."""
@@ -71,7 +70,7 @@ class Habit:
     def observe(self, episode: Episode) -> bool:
         """Score the answer that this habit would have given. True if it was right."""
         guess = self.way(episode.question)
-        if guess is None and isinstance(self.way, Table):
+        if guess is None and not isinstance(self.way, Rule):
             return False
         if guess is not None and guess == episode.answer:
             for cue in cues(episode.question):
@@ -95,8 +94,8 @@ class Repertoire:
 
     def __init__(self) -> None:
         self.rules: dict[Rule, Habit] = {}
-        self.tables = [Table(place) for place in _PLACES]
-        self.recalls = [Habit(table) for table in self.tables]
+        self.memories = memories()
+        self.recalls = [Habit(memory) for memory in self.memories]
 
     def adopt(self, rule: Rule, episodes: Iterable[Episode]) -> None:
         if rule in self.rules:
@@ -112,14 +111,14 @@ class Repertoire:
             record.run = record.hits = min(record.run, _HINDSIGHT)
 
     def observe(self, episode: Episode, again: bool = False) -> None:
-        """Tables are scored before they store, and so never on an episode seen `again`."""
+        """Memory is scored before it stores, and so never on an episode seen `again`."""
         right = [habit for habit in self.rules.values() if habit.observe(episode)]
         for habit in () if again else self.recalls:
             habit.observe(episode)
         # An entry must pay for itself: what a proven rule predicts needs none.
         if not any(habit.proven and habit.trust(episode.question) >= PROVEN for habit in right):
-            for table in self.tables:
-                table.store(episode)
+            for memory in self.memories:
+                memory.store(episode)
 
     def credit(self, rule: Rule, right: bool) -> bool:
         """Note the reward for an answer by `rule`. True if that has just proven it."""
@@ -132,24 +131,24 @@ class Repertoire:
         habit.earned = habit.earned + 1 if right else 0
         return habit.proven
 
-    def offers(self, question: str) -> Iterator[tuple[Habit, str]]:
+    def offers(self, question: str) -> Iterator[tuple[Rule | Memory, str]]:
         """Answers, the most trusted first; among equals the least refuted, then the simplest."""
         for habit in sorted(
             [*self.rules.values(), *self.recalls],
             key=lambda habit: (-habit.trust(question), habit.misses, not habit.proven, habit.cost),
         ):
             if (guess := habit.way(question)) is not None:
-                yield habit, guess
+                yield habit.way, guess
 
     def explains(self, examples: Sequence[Episode]) -> bool:
         return any(rule.explains(examples) for rule in self.rules)
 
-    def author(self, question: str, answer: str, table: Rule | Table | None = None) -> Rule | Table:
-        """Whom to credit with an answer from memory: a rule that is trusted and agrees, if any."""
-        agreeing = [habit for rule, habit in self.rules.items() if rule(question) == answer]
+    def author(self, question: str, answer: str, memory: Memory | None = None) -> Rule | Memory:
+        """Whom to credit with an answer from memory: a proven rule that agrees, if there is one."""
+        agreeing = [h for rule, h in self.rules.items() if h.proven and rule(question) == answer]
         best = max(agreeing, key=lambda habit: habit.trust(question), default=None)
         return (
-            best.way if best and best.trust(question) >= _HINDSIGHT + 1 else table or self.tables[0]
+            best.way if best and best.trust(question) > _HINDSIGHT else memory or self.memories[0]
         )
 
     def start_lesson(self) -> None:

@@ -48,9 +48,9 @@ def write_skills(path: StrPath, skills: Skills) -> None:
             for rule, habit in repertoire.rules.items()
             if habit.proven
         ),
-        "tables": (
-            {"place": table.place, "entries": table.entries, "cues": _write_cues(habit)}
-            for table, habit in zip(repertoire.tables, repertoire.recalls, strict=True)
+        "memories": (
+            {"kind": str(memory), "entries": memory.entries, "cues": _write_cues(habit)}
+            for memory, habit in zip(repertoire.memories, repertoire.recalls, strict=True)
         ),
         "library": write_library(skills.library.components).splitlines(),
     }
@@ -91,10 +91,10 @@ def _read(document: dict[str, Any]) -> Skills:
         used = tuple(_a(str, skill) for skill in entry["skills"])
         rule = Rule(Program(term, QUESTION_TO_ANSWER, library.cost(term)), skills=used)
         repertoire.rules[rule] = Habit(rule, _read_cues(entry["cues"]), PROVEN)
-    entries = {entry["place"]: entry for entry in document["tables"]}
-    for table, habit in zip(repertoire.tables, repertoire.recalls, strict=True):
-        if entry := entries.get(table.place):
-            table.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
+    entries = {entry["kind"]: entry for entry in document["memories"]}
+    for memory, habit in zip(repertoire.memories, repertoire.recalls, strict=True):
+        if entry := entries.get(str(memory)):
+            memory.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
             habit.records = _read_cues(entry["cues"])
     terminator = _a(str, document["terminator"])
     if len(terminator) > 1 or terminator > "\xff":

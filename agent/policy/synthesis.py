@@ -40,7 +40,7 @@ class Synthesis:
         episodes = [*case.examples, *case.counterexamples]
         arguments = fields([*(episode.question for episode in episodes), *case.others])
         answers = [example.answer or "" for example in case.examples]
-        affordable = _FREE_COST + min(bits(answers) / _BITS_PER_COST, 2 * len(answers))
+        affordable = _FREE_COST + min(bits(answers) / _BITS_PER_COST, 2 * min(len(answers), 8))
         for goal in goals(answers):
             operation = self._solve(arguments, goal, case, effort)
             if operation and operation.cost <= affordable:
