@@ -13,12 +13,15 @@ from synth.learn.tiling import Tiling, eta_cost
 
 ODDS = 4
 """A line that costs one more is expected to be used this many times less."""
-SMOOTHING = 3
+SMOOTHING = 8
 """Uses that every line is credited with, so that a few programs move no cost."""
 HALF_LIFE = 30
 """Programs after which a use of a skill counts half."""
 MIN_WEIGHT = 0.1
 BEST_LENGTH = 12
+"""The written-out cost past which a skill looks more like one task's answer than a tool."""
+COMMON = 6
+"""A skill may cost 1 if about one program in `COMMON * ODDS` uses it."""
 SEATS = 10
 """Skills at each cost. Branching stays the same, however much is learned."""
 
@@ -54,8 +57,10 @@ def promise(skill: Component, tiling: Tiling) -> float:
     return (skill.weight or 0) * math.log(length) * min(1, BEST_LENGTH / length)
 
 
-def seated(skill: Component, rank: int, tiling: Tiling) -> Component | None:
-    """At the cost that its rank earns, or None if that is no saving or it has long been idle."""
-    cost = 1 + rank // SEATS
-    pays = (skill.weight or 0) >= MIN_WEIGHT and cost < written_out(skill, tiling)
-    return evolve(skill, cost=cost) if pays else None
+def seated(skill: Component, rank: int, programs: int, tiling: Tiling) -> Component | None:
+    """At the cost that its rank and rarity earn; None if that is no saving, or it lies idle."""
+    if skill.weight is None or skill.weight < MIN_WEIGHT:
+        return None
+    rarity = math.log(max(1, programs / (COMMON * skill.weight)), ODDS)
+    cost = 1 + max(rank // SEATS, int(rarity))
+    return evolve(skill, cost=cost) if cost < written_out(skill, tiling) else None

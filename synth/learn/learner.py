@@ -34,38 +34,41 @@ def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Lib
         if not isinstance(program, Program):
             raise InputError(f"learn takes programs, not {program!r}: see synth.parse")
     corpus = [Program(plain(each.term, each.type), each.type, each.cost) for each in programs]
-    library |= Library(shared_numbers(corpus, library))
     folding = Tiling(library.components, fold=True)
     covers = [folding.cover(each.term, each.type) for each in corpus]
     uses = Counter(line for cover in covers for line in set(cover.used))
     rewritten = [Program(c.term, p.type, c.cost) for c, p in zip(covers, corpus, strict=True)]
 
     given = refit([line for line in library.components if line.weight is None], uses)
+    given += shared_numbers(corpus, library)
     learned = [line for line in library.components if line.weight is not None]
     old = [aged(line, len(corpus), uses[line]) for line in learned]
     new = [*_abstractions(rewritten, max_skills), *_parts(corpus)]
     taken = {*library.names, *(each.name for each in definitions(each.term for each in corpus))}
-    return Library([*given, *islice(_chosen(given, old, new, taken), max_skills)])
+    return Library([*given, *islice(_chosen(given, old, new, len(corpus), taken), max_skills)])
 
 
 def _chosen(
-    given: list[Component], old: list[Component], new: list[Component], taken: set[str]
+    given: list[Component],
+    old: list[Component],
+    new: list[Component],
+    programs: int,
+    taken: set[str],
 ) -> Iterator[Component]:
     """The most promising first. Each must still pay when those before it are at hand."""
     behaviours, rank = Behaviours(given + old), 0
     tiling, folding = Tiling(given, fold=True), Tiling((), fold=True)
     candidates = [(line, False) for line in old] + [(line, True) for line in new]
     for candidate, is_new in sorted(candidates, key=lambda each: -promise(each[0], tiling)):
-        line = seated(candidate, rank, tiling)
+        line = seated(candidate, rank, programs, tiling)
         if line is None or line.skill is None:
             continue
         if is_new:
-            if size(line.skill.term) > MAX_SIZE or not behaviours.admit(
-                line.skill.term, line.scheme
-            ):
+            term = line.skill.term
+            if size(term) > MAX_SIZE or not behaviours.admit(term, line.scheme):
                 continue
             taken.add(name := unused_name(line.skill.name, taken))
-            term = eta_reduce(folding.cover(line.skill.term, line.scheme.type).term)
+            term = eta_reduce(folding.cover(term, line.scheme.type).term)
             line = evolve(line, term=Ref(Skill(name, term, line.scheme)))
         tiling.add(line)
         folding.add(line)

@@ -44,4 +44,4 @@ def shared_numbers(corpus: Sequence[Program], library: Library) -> Iterator[Comp
     )
     for literal, programs in parts.most_common(MOST_NUMBERS):
         if literal.type == INT and programs >= LEAST_PROGRAMS and literal not in held:
-            yield Component(literal, Scheme(INT), FIRST_COST)
+            yield Component(literal, Scheme(INT), FIRST_COST, programs)

@@ -90,11 +90,17 @@ def test_skills_keep_their_constraints_and_print_either_way():
 
 def test_costs_follow_use():
     before = {line.term: line.cost for line in BASE.components}
-    library = learn(*(f"rotate {k}" for k in range(4, 12)))
+    library = learn(*(f"rotate {k}" for k in range(4, 20)))
     moved = [line for line in library.components if before.get(line.term, line.cost) != line.cost]
     assert [(line.term.definition.name, line.cost, line.uses) for line in moved] == [
-        ("rotate", 1, 8)
+        ("rotate", 1, 16)
     ]
+
+
+def test_a_number_that_several_programs_need_becomes_a_line():
+    library = learn("map (+ 12)", "take (3 * 4)", "filter (< 12)", "map (+ 13)")
+    added = [line for line in library.components[len(BASE) :] if not line.skill]
+    assert [(line.term.value, line.uses) for line in added] == [(12, 3)]
 
 
 def test_idle_skills_retire_and_used_ones_stay():
@@ -105,11 +111,23 @@ def test_idle_skills_retire_and_used_ones_stay():
     assert definitions(library) & terms(idle, used) == terms(used)
 
 
+def skill_costs(library):
+    return [line.cost for line in library.components if line.skill]
+
+
 def test_branching_is_bounded_however_much_is_learned():
-    library = learn(*(rf"\x -> (x * {k} + {k + 50}) `mod` {k + 100}" for k in range(60)))
-    costs = [line.cost for line in library.components if line.skill]
-    assert [costs.count(cost) for cost in (1, 2, 3)] == [SEATS] * 3
-    assert len(costs) <= 40
+    library = BASE
+    for k in range(10, 40):
+        library = learn(rf"\x -> (x * {k} + {k + 50}) `mod` {k + 100} + x", library=library)
+    assert skill_costs(library) == [1] * SEATS + [2] * SEATS + [3] * SEATS + [4] * SEATS
+
+
+def test_what_one_program_in_many_uses_is_dear():
+    common, rare = r"\xs -> reverse (tail (sort xs))", r"\x -> x * x * x"
+    assert skill_costs(learn(rare))[0] == 1
+    library = learn(rare, *[common] * 99)
+    costs = {line.skill.term: line.cost for line in library.components if line.skill}
+    assert [costs[term] for text in (common, rare) for term in terms(text)] == [1, 3]
 
 
 def test_only_programs_can_be_learned():
