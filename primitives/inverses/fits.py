@@ -1,6 +1,9 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Quick tests of whether a guessed argument can lead to an output. They are compiled."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from primitives.searching import is_infix_of, is_prefix_of, is_suffix_of
 
 
@@ -44,7 +47,7 @@ def one_shorter(xs, output):
     return len(xs) + 1 == len(output)
 
 
-def covers(xs, output):
+def covers(xs: Sequence[Any], output: Sequence[Any]) -> bool:
     """Whether deleting items from `xs` can leave the output."""
     matched = 0
     for x in xs:

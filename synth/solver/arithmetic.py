@@ -98,4 +98,4 @@ def _line(scope: Scope, times: Use, row: Row, slope: int, offset: int) -> Deriva
         return Node.of(minus.head, minus.cost, number(offset), scaled(-slope))
     if minus and offset < 0:
         return Node.of(minus.head, minus.cost, scaled(slope), number(-offset))
-    return plus and Node.of(plus.head, plus.cost, scaled(slope), number(offset))
+    return Node.of(plus.head, plus.cost, scaled(slope), number(offset)) if plus else None

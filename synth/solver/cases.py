@@ -55,7 +55,7 @@ def split(
 
 
 def is_choice(goal: Goal) -> bool:
-    """Whether it wants one of very few values, which makes it worth splitting wherever it stands."""
+    """Whether it wants one of very few values, and so is worth splitting wherever it stands."""
     kinds = len({repr(value) for value in goal.exact.values()})
     return goal.is_exact and 2 <= kinds <= min(3, len(goal.exact) / 2)
 

@@ -1,7 +1,7 @@
 """Functions that are compiled, and run on the cells of a table with a wanted value beside each."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -47,5 +47,14 @@ def prepare(library: Library) -> None:
     """On a first run, compiling them all together saves a start of the compiler for each."""
     inverses = (each for component in library.components for each in declarations(component))
     sieves = (each.given.values() for each in inverses if isinstance(each, Inverse | Calls))
-    own = [number, truth, magnitude, length, locate, fits.inside, fits.covers, fits.is_permutation]
+    own: list[Callable[..., Any]] = [
+        number,
+        truth,
+        magnitude,
+        length,
+        locate,
+        fits.inside,
+        fits.covers,
+        fits.is_permutation,
+    ]
     compile_relations(dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)]))

@@ -148,7 +148,7 @@ class _Graph:
         heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
 
     def _hope(self, edge: _Edge) -> float:
-        """What a gap may cost. Text that is not copied from an input must be made token by token."""
+        """What a gap may cost. Text that no input holds must be made token by token."""
         if self.goal.type != STRING:
             return self.hope
         spans = zip(self.pieces.texts, edge.path.place, edge.stop, strict=True)

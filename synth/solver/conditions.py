@@ -39,7 +39,7 @@ PLAIN = 0.3
 def masks_of(truths: Truths) -> Masks:
     """One mask for each row of `truths[column, row]`."""
     bits = np.uint64(1) << np.arange(len(truths), dtype=np.uint64)
-    return bits @ truths.astype(np.uint64)
+    return np.asarray(bits @ truths.astype(np.uint64))
 
 
 class Conditions:
@@ -65,7 +65,9 @@ class Conditions:
             (passes * np.uint64(0x9E3779B97F4A7C15) + fails)[order], return_index=True
         )
         self._kept = order[np.sort(firsts)][: int(fuel * 10) + 300]
-        self.passes, self.fails, self.costs = (each[self._kept] for each in (passes, fails, costs))
+        self.passes: Masks = passes[self._kept]
+        self.fails: Masks = fails[self._kept]
+        self.costs: NDArray[np.float64] = costs[self._kept]
 
     def __getitem__(self, index: int) -> Derivation:
         at = int(self._kept[index])
@@ -90,7 +92,7 @@ class Conditions:
             return
         table = scope.table(INT, bound - 2)
         rows = table.distinct(np.arange(min(len(table), int(fuel) + 200)), self._columns)
-        keys = table.keys[np.ix_(self._columns, rows)]
+        keys = table.block(self._columns, rows)
         rows = rows[(keys != keys[0]).any(axis=0)][: int(3 * math.sqrt(fuel)) + 10]
         if less:
             self._add_pairs(less, np.less, table, rows)
@@ -103,7 +105,7 @@ class Conditions:
 
     def _add_pairs(self, use: Use, compare: np.ufunc, table: Table, rows: Ints) -> None:
         lefts, rights = np.repeat(rows, len(rows)), np.tile(rows, len(rows))
-        keys = table.keys[np.ix_(self._columns, rows)]
+        keys = table.block(self._columns, rows)
         left, right = np.repeat(keys, len(rows), axis=1), np.tile(keys, len(rows))
 
         def build(at: int) -> Derivation:

@@ -67,7 +67,8 @@ def roundest(low: int, high: int) -> int:
         return -roundest(-high, -low)
     middle = (low + high) // 2
     for zeros in range(len(str(middle)), 0, -1):
-        for step in (10**zeros, 10**zeros // 2):
+        power = int(10**zeros)
+        for step in (power, power // 2):
             if low <= (rounded := (middle + step // 2) // step * step) <= high:
                 return rounded
     return middle

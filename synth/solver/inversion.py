@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -108,14 +108,22 @@ def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Al
     return (pooled[:MOST_VALUES],) if pooled else None
 
 
+def _promise(use: Use, inverse: Inverse, goal: Goal) -> float:
+    """The less an inverse guesses, and the rarer that it applies, the more fuel it deserves."""
+    if use.is_users:
+        return 3  # it was added for the problem at hand
+    if not inverse.given:
+        return 0.3 if goal.type in use.parameters else 1.5
+    return 1 / len(inverse.given) if any(inverse.given.values()) else 0.3
+
+
 def moves(
     scope: Scope, use: Use, inverse: Inverse, goal: Goal, fuel: float, bound: float
 ) -> Iterator[Move]:
     unknown = [at for at in range(len(use.parameters)) if at not in inverse.given]
-    sifted = any(inverse.given.values())
-    weight = 1.0 if len(inverse.given) == 1 and sifted else 0.5 if sifted else 0.3
+    weight = _promise(use, inverse, goal)
     attempts: list[Attempt] = []
-    seen = {(goal.key,)}
+    seen: set[Hashable] = {(goal.key,)}
     for guess in guesses(scope, use, inverse.given, goal, fuel * weight, bound):
         values = [row.table.values(row.row) for row in guess.values()]
         columns = []
@@ -134,8 +142,6 @@ def moves(
         if key not in seen and not any(_only_wraps(each, goal) for each in subgoals.values()):
             seen.add(key)
             attempts.append(partial(_complete, scope, use, goal, guess, subgoals))
-    if not inverse.given and goal.type not in use.parameters:
-        weight = 1.5  # a constructor or a conversion that applies is seldom a coincidence
     return ranked(weight, attempts)
 
 
@@ -202,8 +208,8 @@ def function_moves(
                     attempt = partial(_solve_function, scope, use, guess, outer, merged)
                     options.append((cost + bool(outer) / 2 - min(support, 3) / 2, attempt))
     options.sort(key=lambda option: option[0])
-    for place, (rank, attempt) in enumerate(options[: int(math.sqrt(fuel / FUEL_FOR_A_BANK))], 1):
-        yield Move(10 / (use.cost * place * 1.6**rank), attempt)
+    for place, (rank, chosen) in enumerate(options[: int(math.sqrt(fuel / FUEL_FOR_A_BANK))], 1):
+        yield Move(10 / (use.cost * place * 1.6**rank), chosen)
 
 
 def _merge(examples: Examples) -> Examples | None:
@@ -250,7 +256,7 @@ def _solve_function(
             pairs = zip(examples, values, strict=True)
             missed = [example for example, value in pairs if not allows(example[1], value)]
         if not missed:
-            arguments = {**guess, position: Function(body, len(parameters))}
+            arguments: dict[int, Derivation] = {**guess, position: Function(body, len(parameters))}
             return Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
         sample = (missed[:8] + sample)[:MOST_COLUMNS]
     return None

@@ -24,7 +24,7 @@ def price(value: Any, type: Type) -> float:
     if type == INT:
         if abs(value) >= INT_LIMIT:
             return math.inf
-        return 1.5 + (value < 0) / 2 + math.log10(max(abs(value), 1) + 1)
+        return (2 if value < 0 else 1.5) + math.log10(max(abs(value), 1) + 1)
     if type == DOUBLE:
         return 1.5 + len(f"{value:g}".strip("0.")) * 0.8
     if type == CHAR:

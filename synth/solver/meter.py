@@ -3,8 +3,9 @@
 from attrs import define, evolve
 
 from synth.lang.types import Type
-from synth.search.bank import Bank, Level
+from synth.search.bank import Bank
 from synth.search.budget import Budget, Stopped
+from synth.search.level import Level
 
 CANDIDATES_PER_STEP = 200
 """A step of deduction takes about as long as this many candidates take in the bank."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,14 +29,15 @@ def moves(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Iter
     if not goal.is_exact or signature(use.parameters[0])[1] != INT:
         return iter(())
     sources = guesses(scope, use, {1: is_permutation}, goal, fuel / FUEL_PER_GUESS * 6, bound)
-    return ranked(1.5, [partial(_find_key, scope, use, goal, each[1]) for each in sources[:2]])
+    return ranked(5, [partial(_find_key, scope, use, goal, each[1]) for each in sources[:2]])
 
 
 def _find_key(
     scope: Scope, use: Use, goal: Goal, source: Row, fuel: float, bound: float
 ) -> Derivation | None:
     columns: dict[str, int] = {}
-    inputs, neighbours = [], []
+    inputs: list[tuple[Any, ...]] = []
+    neighbours = []
     for column, output in goal.exact.items():
         items = source.table.values(source.row)[column]
         if len(output) + len(inputs) > MOST_COLUMNS:

@@ -154,7 +154,8 @@ class Ranking:
 def evidence(outputs: Iterable[Any]) -> float:
     """Roughly what it would cost to list the outputs, on the scale of description lengths."""
     listed = list(islice(outputs, 200))
-    return sum(map(_size, {repr(each): each for each in listed}.values())) + len(listed) / 3
+    distinct = {repr(each): each for each in listed}.values()
+    return 0.75 * sum(map(_size, distinct)) + 0.25 * sum(map(_size, listed)) + len(listed) / 3
 
 
 def _size(value: Any) -> float:

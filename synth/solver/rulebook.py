@@ -27,22 +27,23 @@ class Use:
     cost: int
     parameters: tuple[Type, ...]
     inverse: Declaration
+    is_users: bool
+
+
+def _primitive_of(component: Component) -> Primitive | None:
+    match component.term:
+        case Ref(Primitive() as primitive):
+            return primitive
+    return None
 
 
 def declarations(component: Component) -> tuple[Declaration, ...]:
-    match component.term:
-        case Ref(Primitive() as primitive):
-            return inverses_of(primitive)
-    return ()
+    primitive = _primitive_of(component)
+    return inverses_of(primitive) if primitive else ()
 
 
-def _checked(inverse: Declaration, parameters: Sequence[Type], head: Term) -> Declaration:
-    """A user's inverse is held to the types of the primitive, since compiled code relies on them."""
-    if not (isinstance(head, Ref) and isinstance(head.definition, Primitive)):
-        return inverse
-    if not isinstance(inverse, Inverse) or inverse not in head.definition.inverses:
-        return inverse
-    name, function = head.definition.name, inverse.function
+def _checked(inverse: Inverse, parameters: Sequence[Type], name: str) -> Inverse:
+    """A user's inverse is held to its primitive's types, since compiled code relies on them."""
     checks = [checker(each) for at, each in enumerate(parameters) if at not in inverse.given]
 
     def conform(allowed: Allowed | None, check: Convert) -> Allowed:
@@ -53,7 +54,7 @@ def _checked(inverse: Declaration, parameters: Sequence[Type], head: Term) -> De
         return [check(value) for value in allowed or ()]
 
     def checked(*known: Any) -> tuple[Allowed, ...] | None:
-        arguments = function(*deepcopy(known))
+        arguments = inverse.function(*deepcopy(known))
         if arguments is None:
             return None
         try:
@@ -71,17 +72,18 @@ def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[
     """Type variables that the goal leaves open range over `universe`."""
     uses: dict[Hashable, Use] = {}
     for component in sorted(library.components, key=lambda each: each.cost):
-        declared = declarations(component)
-        _, result = signature(component.scheme.type)
-        bindings = match(result, goal) if declared else None
-        if bindings is None or is_function(goal):
+        primitive = _primitive_of(component)
+        bindings = match(signature(component.scheme.type)[1], goal)
+        if primitive is None or bindings is None or not inverses_of(primitive):
             continue
         for instance in instances(component.scheme, bindings, universe):
             types, _ = signature(instance)
-            for each in declared:
-                inverse = _checked(each, types, component.term)
-                use = Use(component.term, component.cost, types, inverse)
-                uses.setdefault((use.head, types, each), use)
+            for declared in inverses_of(primitive):
+                inverse, is_users = declared, declared in primitive.inverses
+                if is_users and isinstance(declared, Inverse):
+                    inverse = _checked(declared, types, primitive.name)
+                use = Use(component.term, component.cost, types, inverse, is_users)
+                uses.setdefault((use.head, types, declared), use)
     return tuple(uses.values())
 
 

@@ -166,8 +166,8 @@ class Search:
         score = self._judge.bound()
         doubt = min(1, score / support)
         if self._setting.literals is None:  # constants must be computed, which inflates a score
-            return PATIENCE * DOUBTED**doubt / 4
-        return PATIENCE * DOUBTED ** (doubt + (score > support + IMPLAUSIBLE) / 2)
+            return PATIENCE * math.pow(DOUBTED, doubt) / 4
+        return PATIENCE * math.pow(DOUBTED, doubt + (score > support + IMPLAUSIBLE) / 2)
 
     def _round(self) -> bool:
         """False if no later round could find more."""

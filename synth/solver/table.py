@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from primitives.inverse import ANYTHING, Allowed, Except, Fits
 from synth.lang.terms import Term
 from synth.lang.types import BOOL, DOUBLE, INT, Type
-from synth.search.bank import FAILED, Bank, Level
+from synth.search.bank import FAILED, Bank
+from synth.search.level import Level
 from synth.solver import cells
 from synth.solver.goal import Goal
 from synth.solver.meter import Meter
@@ -132,19 +133,22 @@ class Table:
         for start in range(0, len(rows), 256):
             yield from self._rows.values(rows[start : start + 256])
 
+    def block(self, columns: Sequence[int], rows: Ints) -> Ints:
+        return self.keys[np.array(columns, np.intp)[:, None], rows]
+
     def cheapest(self, rows: Ints, count: int) -> Ints:
         return rows[np.argsort(self.costs[rows], kind="stable")[:count]]
 
     def distinct(self, rows: Ints, columns: Sequence[int]) -> Ints:
         """The cheapest of `rows` for each behaviour on `columns`, cheapest first."""
         rows = self.cheapest(rows, len(rows))
-        _, firsts = np.unique(fingerprints(self.keys[np.ix_(columns, rows)]), return_index=True)
+        _, firsts = np.unique(fingerprints(self.block(columns, rows)), return_index=True)
         return rows[np.sort(firsts)]
 
     def twins(self, row: int, columns: Sequence[int]) -> Ints:
         """The other rows that agree with `row` on `columns`."""
         rows = self._narrow([(column, [int(self.keys[column, row])]) for column in columns])
-        return rows[rows != row]
+        return np.setdiff1d(rows, [row], assume_unique=True)
 
     def matching(self, goal: Goal) -> Ints:
         return self._narrow(self._keyed(goal) + [(column, ANYTHING) for column in goal.defined])
@@ -181,7 +185,7 @@ class Table:
             return (keys >= allowed.start) & (keys < allowed.stop)
         if len(allowed) == 1:
             return np.equal(keys, allowed[0])
-        return np.equal.outer(allowed, keys).any(axis=0)
+        return np.asarray(np.equal.outer(allowed, keys).any(axis=0))
 
     def _narrow(self, keyed: list[tuple[int, Allowed]]) -> Ints:
         if not keyed:

@@ -51,7 +51,7 @@ def relevant(library: Library, type: Type) -> Library:
 
 @lru_cache(maxsize=64)
 def tailored(library: Library, type: Type) -> Library:
-    """The relevant lines, at only the types in play: each further one multiplies a bank's tables."""
+    """The relevant lines, at only the types in play: each one multiplies a bank's tables."""
     library = relevant(library, type)
     parameters, result = signature(type)
     if variables(type) or any(map(holds_function, parameters)):

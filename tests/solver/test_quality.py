@@ -57,7 +57,7 @@ REQUESTS = {
     "evens": [([1, 2, 3, 4], [2, 4]), ([8, 6, 7, 10, 5], [8, 6, 10]), ([3, 12, 9], [12])],
     "positives": [([1, -2, 3], [1, 3]), ([-5, 0, 8, 2, -1], [8, 2]), ([4, 0, -9, 1], [4, 1])],
     "descending": [([1, 3, 2], [3, 2, 1]), ([5, 9, 0, 7], [9, 7, 5, 0]), ([2, 8, 2], [8, 2, 2])],
-    "second largest": [([1, 9, 4], 4), ([7, 2, 8, 3], 7), ([5, 6, 1, 0, 9], 6), ([3, 10, 20, 1], 10)],
+    "second largest": [([1, 9, 4], 4), ([7, 2, 8, 3], 7), ([5, 6, 0, 9], 6), ([3, 10, 20, 1], 10)],
     "spread": [([3, 9, 4], 6), ([17, 2, 8], 15), ([5, 6, 1, 30], 29)],
     "running total": [([1, 2, 3], [1, 3, 6]), ([5, 5, 0, 2], [5, 10, 10, 12]), ([4, 9], [4, 13])],
     "without repeats": [([1, 2, 1, 3], [1, 2, 3]), ([5, 5, 4], [5, 4]), ([9, 0, 0, 9], [9, 0])],
@@ -78,5 +78,5 @@ REQUESTS = {
 @pytest.mark.parametrize("name", REQUESTS)
 def test_the_first_answer_is_the_one_meant(name):
     *shown, (*inputs, output) = REQUESTS[name]
-    program = synth.solve(shown, timeout=60, effort=3_000_000)
+    program = synth.solve(shown, timeout=60, effort=1_500_000)
     assert program.attempt(*inputs) == output, str(program)

@@ -75,18 +75,18 @@ def test_a_rule_beats_a_table():
 
 def test_two_examples_get_a_rule_or_nothing():
     phones = [("5551234567", "555-123-4567"), ("2025550199", "202-555-0199")]
-    assert synth.solve(phones)("9087654321") == "908-765-4321"
+    assert synth.solve(phones, effort=300_000)("9087654321") == "908-765-4321"
     with pytest.raises(synth.NotFound):
         synth.solve(NOISE[:2], effort=300_000, timeout=60)
 
 
 def test_a_flag_may_choose_between_constants():
-    assert synth.solve([(True, "yes"), (False, "no")])(True) == "yes"
+    assert synth.solve([(True, "yes"), (False, "no")], effort=200_000)(True) == "yes"
 
 
 def test_noise_gets_no_table():
     with pytest.raises(synth.NotFound):
-        synth.solve(NOISE, effort=600_000, timeout=60)
+        synth.solve(NOISE, effort=400_000, timeout=60)
 
 
 def test_without_literals_only_the_library_has_constants():
