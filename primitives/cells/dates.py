@@ -114,6 +114,13 @@ def add_months(months: int, moment: Moment) -> Moment:
     return _moved(moment, at.replace(year, month + 1, day))
 
 
+@primitive("Int -> [Int] -> [Int]", name="floorMonths")
+def floor_months(months: int, moment: Moment) -> Moment:
+    """The first day of the month, the quarter or another such part of the year."""
+    at = as_datetime(moment)
+    return _moved(moment, datetime(at.year, at.month - (at.month - 1) % months, 1))
+
+
 @primitive("[Int] -> [Int]", name="endOfMonth")
 def end_of_month(moment: Moment) -> Moment:
     return [*moment[:2], monthrange(moment[0], moment[1])[1] if moment[0] > 0 else -1, *moment[3:]]

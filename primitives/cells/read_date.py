@@ -67,7 +67,7 @@ def _read(order: str, text: str) -> tuple[int, ...]:
 
 
 def _take_clock(text: str) -> tuple[dict[str, str], str]:
-    """The parts of the first clock time, and the text without it."""
+    """The parts of the first clock time, and the text without any."""
     found = next(filter(None, (clock.search(text) for clock in _CLOCKS)), None)
     if found is None:
         return {}, text
@@ -75,7 +75,7 @@ def _take_clock(text: str) -> tuple[dict[str, str], str]:
     hour, half = int(parts["H"]), found.groupdict().get("half")
     if half and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
-    after = _ZONE.sub("", text[found.end() :], count=1)
+    after = found.re.sub(" ", _ZONE.sub("", text[found.end() :], count=1))
     return parts | {"H": str(0 if hour == 24 else hour)}, f"{text[: found.start()]} {after}"
 
 
@@ -129,7 +129,7 @@ def _assign(order: str, numbers: list[str]) -> dict[str, str]:
 
 def _unpack(order: str, digits: str) -> dict[str, str]:
     """Digits run together: two to a part, but a year may have four, and one part only one."""
-    if len(order) == 3 and "y" in order and re.fullmatch(r"(19|20)\d\d(0\d|1[012])\d\d", digits):
+    if len(order) == 3 and "y" in order and re.fullmatch(r"[12]\d{3}(0\d|1[012])\d\d", digits):
         order = "ymd"  # or else the year would be before 1300
     widths = dict.fromkeys(order, 2)
     if "y" in order and len(digits) > 2 * len(order):

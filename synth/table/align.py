@@ -74,7 +74,8 @@ class Path:
             # A format names each field once: a field that comes again starts the next moment.
             repeats = edge.field in fields
             if moment in (None, piece.source):
-                cost, fields = cost + 1.3 * repeats, fields | {edge.field}
+                cost += 1.3 * repeats + (edge.field == "S" and "H" in fields and "M" not in fields)
+                fields |= {edge.field}
             elif repeats or piece.source in self.paid or piece.source.primitive is read_date:
                 closes_range = piece.source.primitive is ceil_time  # 2:00 to 2:00 is no range
                 cost += 1.5 * (not repeats) + 0.5 * closes_range

@@ -1,10 +1,10 @@
 """Pieces that are numbers: from each typed numeral, back to a format and a rounding."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from math import gcd, log10
 from typing import Any
 
@@ -19,9 +19,11 @@ from synth.table.piece import Piece, on_ratios
 
 PLUS, MINUS, TIMES, OVER, ABS = map(on_ratios, ["+", "-", "*", "/", "abs"])
 
+Derive = Callable[..., Piece]
+"""Makes a Piece, or gives the one that it made before from the same arguments."""
+
 _CONVERSIONS = [2, 7, 12, 24, 60, 1024, 3600, 86400, 1024**2, 1024**3]
 _MOST_OPERANDS = 8
-_SURE_DATE = 2.0
 
 
 def number_sources(column: Piece) -> list[Piece]:
@@ -48,47 +50,58 @@ def number_sources(column: Piece) -> list[Piece]:
 def number_pieces(
     columns: Sequence[Piece], moments: Sequence[Piece], outputs: Sequence[str]
 ) -> Iterator[Piece]:
+    """The more ways lead to a number, the more do so by accident: so the far-fetched are few."""
     targets = numerals(outputs)
     if not targets:
         return
     sources = [source for column in columns for source in number_sources(column)]
+    yield from _respelled(sources, outputs[0])
+    for column in columns:
+        yield column.then(5, length).then(0.5, show)
+        yield column.then(5, tokens.count_tokens, "<word>").then(0.5, show)
+    computed = list(_computed(columns, sources, moments)) if len(targets) <= 4 else []
+    dated = {moment.column for moment in moments}
     derive = cache(Piece)  # both ends of a range must be built on the very same rounding
+    for target in targets:
+        copies = [source for source in sources if list(source.values) == target.values]
+        fixed = len(set(target.values)) == 1 < len(outputs)
+        could_be_field = len(target.wholes[0] + target.decimals[0]) <= 2
+        for source in copies or (sources[:1] if fixed else sources):
+            if copies and target.alone:
+                yield from target.spell(source)
+            elif copies or not (could_be_field and source.column in dated):
+                yield from _from_source(source, target, derive)
+        for source in () if copies or fixed else computed:
+            yield from _from_computed(source, target, derive)
+
+
+def _respelled(sources: Sequence[Piece], output: str) -> Iterator[Piece]:
+    """Notations that no pattern gives."""
+    scientific = re.findall(r"0(?:\.0+)?[Ee][-+]?0+", re.sub(r"\d", "0", output))
     for source in sources:
         if source.primitive is numbers.read_number:
             yield Piece(source.cost + 1.1, numbers.plain_number, *source.arguments)
         yield source.then(2, numbers.ordinal)
         for pattern in ("0.#", "0.0", "0.##", "0.00", "0"):
             yield source.then(3, numbers.show_compact, pattern)
-        if found := re.search(r"\d(\.\d+)?[Ee][-+]?\d+", outputs[0]):
-            pattern = re.sub(r"\d", "0", found[0])
-            for sign in ("", "+"):
-                yield source.then(2, numbers.show_scientific, re.sub("[-+]", sign, pattern))
-    computed = list(_computed(columns, sources, moments))
-    dated = {moment.column for moment in moments if moment.total < _SURE_DATE}
-    for column in columns:
-        yield column.then(5, length).then(0.5, show)
-        yield column.then(5, tokens.count_tokens, "<word>").then(0.5, show)
-    for target in targets:
-        copies = [source for source in sources if list(source.values) == target.values]
-        fixed = len(set(target.values)) == 1 < len(outputs)
-        # The more ways there are to reach a number, the more of them do so by accident.
-        for source in copies or (sources[:1] if fixed else sources):
-            if source.column in dated and not (
-                copies or len(target.decimals[0] + target.wholes[0]) > 2
-            ):
-                continue
-            for scaled in filter(_is_defined, _scaled(source, target, derive)):
-                yield from target.spell(scaled)
-                for digits in (1, 2, 3, 4) if scaled is source and target.alone else ():
-                    yield from target.spell(source.then(3.5, numbers.round_significant, digits))
-                if scaled.total - source.total <= 1.5 and not (copies and target.alone):
-                    for rounded in _rounded(scaled, target, derive):
-                        yield from target.spell(rounded)
-        for source in computed if len(targets) <= 4 and not (copies or fixed) else ():
-            for scaled in filter(_is_defined, _scaled(source, target, derive)):
-                yield from target.spell(scaled) if scaled.total - source.total <= 3 else ()
-                if target.alone and scaled.total - source.total <= 3:
-                    yield from target.spell(derive(2.5, numbers.round_down, target.unit, scaled))
+        for pattern, sign in product(scientific[:1], ("", "+")):
+            yield source.then(2, numbers.show_scientific, re.sub("[-+]", sign, pattern))
+
+
+def _from_source(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    for digits in (1, 2, 3, 4) if target.alone else ():
+        yield from target.spell(source.then(3.5, numbers.round_significant, digits))
+    for scaled in filter(_is_defined, _scaled(source, target, derive)):
+        yield from target.spell(scaled)
+        for rounded in _rounded(scaled, target, derive) if scaled.total < source.total + 2 else ():
+            yield from target.spell(rounded)
+
+
+def _from_computed(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    for scaled in filter(_is_defined, _scaled(source, target, derive)):
+        if scaled.total < source.total + 3.5:
+            yield from target.spell(scaled)
+            yield from target.spell(derive(2.5, numbers.round_down, target.unit, scaled))
 
 
 def _is_defined(piece: Piece) -> bool:
@@ -98,7 +111,7 @@ def _is_defined(piece: Piece) -> bool:
 def _computed(
     columns: Sequence[Piece], sources: Sequence[Piece], moments: Sequence[Piece]
 ) -> Iterator[Piece]:
-    times = [moment.then(2, dates.unix_time) for moment in moments if moment.total < _SURE_DATE][:4]
+    times = [moment.then(2, dates.unix_time) for moment in moments][:4]
     pieces = [*times, *(Piece(0, MINUS, *pair) for pair in permutations(times, 2))]
     if len(columns) > 1:  # then each column gives its first number
         sources = list({source.column: source for source in reversed(sources)}.values())[::-1]
@@ -108,7 +121,7 @@ def _computed(
     return filter(_is_defined, pieces)
 
 
-def _scaled(source: Piece, target: Numeral, derive: Any) -> Iterator[Piece]:
+def _scaled(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
     """The source in the target's unit, or shifted to meet it."""
     yield source
     if any(x < 0 <= y for x, y in zip(source.values, target.values, strict=True)):
@@ -133,7 +146,7 @@ def _scaled(source: Piece, target: Numeral, derive: Any) -> Iterator[Piece]:
         yield _plus(source, y - x, 2.5 if abs(y - x) == 1 else 4.5, derive)
 
 
-def _rounded(source: Piece, target: Numeral, derive: Any) -> Iterator[Piece]:
+def _rounded(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
     """Each rounding that, with one constant added, gives all the target's values."""
     gaps = [y - x for x, y in zip(source.values, target.values, strict=True)]
     for step, price in _steps(target, max(map(abs, gaps)), max(gaps) - min(gaps)):
@@ -169,7 +182,7 @@ def _steps(
         counts.setdefault(units, 2.0)
     for count, price in counts.items():
         step = count * target.unit
-        if spread < step and farthest < 2 * step:
+        if spread < 2 * step and farthest < 2 * step:
             luck = 0.5 * min(log10(count), 3) * min(len(set(target.values)) - 1.2, 2) / 2
             yield step, round(2.2 + price - luck, 3)
 
@@ -188,6 +201,5 @@ def _shift_cost(shift: Fraction, step: Fraction, unit: Fraction, mode: Primitive
     return cost + 0.3 * (mode is not numbers.round_down)  # most bins hold their lower end
 
 
-def _plus(source: Piece, amount: Fraction, cost: float, derive: Any) -> Piece:
-    shifted: Piece = derive(cost, PLUS if amount > 0 else MINUS, source, abs(amount))
-    return shifted if amount else source
+def _plus(source: Piece, amount: Fraction, cost: float, derive: Derive) -> Piece:
+    return derive(cost, PLUS if amount > 0 else MINUS, source, abs(amount)) if amount else source

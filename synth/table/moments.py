@@ -8,6 +8,7 @@ from typing import Any
 
 from primitives.cells import dates
 from primitives.cells.read_date import read_date
+from primitives.cells.tokens import field
 from primitives.positions import take
 from primitives.values import FAIL
 from synth.table.amounts import MINUS, TIMES, number_sources
@@ -22,6 +23,8 @@ _FULL_ORDERS = {
     "ymd": 0.15,
     "mdy or dmy": 1.0,
     "dmy or mdy": 1.05,
+    "ymd or mdy": 1.1,
+    "ymd or dmy": 1.1,
     "ydm": 1.5,
 }
 _OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM"]
@@ -37,7 +40,16 @@ _TIME_STEPS = {
     **{hours * HOUR: 0.5 for hours in (2, 3, 4, 6, 8, 12)},
     **dict.fromkeys((30, 15, 10, 5, 1), 0.7),
 }
-_CLOCK_CODES = {"H": 0.0, "I": 0.05, "M": -0.35, "S": 0.0, "p": 0.0, "#p": 0.0, "r": 0.5, "#r": 0.5}
+_CLOCK_CODES = {
+    "H": 0.0,
+    "I": 0.05,
+    "M": -0.35,
+    "S": -0.3,
+    "p": 0.0,
+    "#p": 0.0,
+    "r": 0.5,
+    "#r": 0.5,
+}
 _DATE_CODES = {
     "Y": -0.1,
     "y": 0.1,
@@ -66,6 +78,7 @@ _DATE_CODES = {
     "w": 1.4,
     "L": 0.5,
 }
+_ACCIDENTAL = 2.5
 _FIELD_COST = 0.7
 _UNIX_DAY_OF_SERIAL_ZERO = 25569
 
@@ -91,6 +104,30 @@ def moment_sources(column: Piece) -> list[Piece]:
     return sorted(found.values(), key=lambda each: each.total)[:6]
 
 
+def later_moments(column: Piece) -> list[Piece]:
+    """The second of two in a cell, as in "9:00 - 17:30". `readDate` alone sees only the first."""
+    for joint in (" - ", " to ", "–", ";", "|", "-", ",", " "):
+        halves = [column.then(1, field, joint, position) for position in (1, -1)]
+        if all(text.count(joint) == 1 for text in column.values):
+            firsts, seconds = map(moment_sources, halves)
+            if (
+                firsts
+                and seconds
+                and _known(firsts[0]) == _known(seconds[0])
+                and is_sure(seconds[0])
+            ):
+                return seconds
+    return []
+
+
+def is_sure(reading: Piece) -> bool:
+    return reading.primitive is read_date and reading.cost < _ACCIDENTAL
+
+
+def _known(reading: Piece) -> list[bool]:
+    return [part >= 0 for part in reading.values[0]]
+
+
 def _from_number(number: Piece) -> Iterator[Piece]:
     """Unix time, a spreadsheet's serial day, or a duration."""
     yield number.then(1.5, dates.from_unix_time)
@@ -111,10 +148,11 @@ def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
     """A lone number or a pair can pass for a date by accident; a whole date or a clock hardly."""
     sure = []
     for moment, text in zip(moments, texts, strict=True):
-        whole = sum(part >= 0 for part in moment) >= 3 and not text.strip().isdecimal()
+        clock = moment[3] >= 0 and bool(re.search(r":|\d ?[AaPph]", text))
+        whole = clock or (min(moment[:3]) > 0 and not re.fullmatch(r"[\d,]*\.?\d+", text))
         named = moment[1] > 0 and dates.MONTHS[moment[1] - 1][:3].lower() in text.lower()
         sure.append(whole or named)
-    return 1.2 if any(sure) else 2.6
+    return 1.2 if any(sure) else _ACCIDENTAL + 0.1
 
 
 def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) -> Iterator[Piece]:
@@ -128,7 +166,7 @@ def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) 
         if not deep or source.total > sources[0].total + 1 or not re.search(r"\d", outputs[0]):
             continue
         # Moving the clock changes only its fields; the others are those already seen.
-        seen = {field.arguments[0][1:] for field in fields}
+        seen = {each.arguments[0][1:] for each in fields}
         for moves, changed in [(_clock_moves, "HIMSp"), (_date_moves, "YymdBbAao")]:
             likely = {
                 code: cost for code, cost in codes.items() if code[-1] in changed or code in seen
@@ -190,6 +228,9 @@ def _date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
         yield from (monday.then(0.8, dates.add_seconds, days * DAY) for days in (4, 6, 7))
         yield from (sunday.then(0.5, dates.add_seconds, days * DAY) for days in (-1, 5))
         yield source.then(2.5, dates.end_of_month)
+        yield (quarter := source.then(2.8, dates.floor_months, 3))
+        yield quarter.then(0.8, dates.add_months, 2)
+        yield quarter.then(0.3, dates.add_months, 3).then(0.8, dates.add_seconds, -DAY)
         for days in (1, -1, 7, -7, 14, 30, 60, 90):
             yield source.then(3.5, dates.add_seconds, days * DAY)
         yield from (source.then(3.5, dates.add_months, months) for months in (1, -1, 3, 6, 12, -12))

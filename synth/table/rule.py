@@ -15,12 +15,13 @@ from synth.table.align import alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
 from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
-from synth.table.moments import moment_pieces, moment_sources
+from synth.table.moments import is_sure, later_moments, moment_pieces, moment_sources
 from synth.table.piece import Column, Constant, Piece
 
 _PATHS = 40
 _DEEP_COLUMNS = 4
 """Of a wider table, only the likeliest are cut twice or have their times rounded."""
+_LONGEST_DATE = 36
 _LONGEST_CELL = 2000
 """A longer cell is only copied whole."""
 
@@ -81,13 +82,16 @@ def _pieces(
         if any(cell != cell.strip() for cell in (*column.values, *column.trial)):
             column = column.then(-0.6, strip)
         sources.append(column)
+        for readings in (moment_sources(column), later_moments(column) if deep else []):
+            moments += filter(is_sure, readings[:1])
+            yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep))
+        # A date copied as text would not follow another spelling, or a rounding past midnight.
+        dated = len(column.values[0]) < _LONGEST_DATE and any(m.source is column for m in moments)
         for piece in text_pieces(column, outputs, deep, budget):
             gaps = 2 * ("" in piece.values)
             if piece.total + gaps < 5 + min(map(len, filter(None, piece.values))):
-                yield piece, gaps + (piece is column) + undefined(piece) + unlike(piece)
-        readings = moment_sources(column)
-        moments += readings[:1]
-        yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep))
+                toll = gaps + (piece is column) + 1.5 * (dated and piece.values[0][:1].isdigit())
+                yield piece, toll + undefined(piece) + unlike(piece)
     for piece in number_pieces(sources, moments, outputs):
         budget.check_time()
         yield piece, 0

@@ -100,3 +100,32 @@ def test_stray_spaces_and_decomposed_accents_change_nothing():
 def test_bad_input(rows, column, message):
     with pytest.raises(synth.InputError, match=message):
         synth.fill(rows, column)
+
+
+def test_two_times_in_one_cell():
+    rows = [
+        ["9:00-17:30", "9:00am to 5:30pm"],
+        ["13:15-14:05", "1:15pm to 2:05pm"],
+        ["0:10-12:00", ""],
+    ]
+    assert synth.fill(rows, 1).values[2] == "12:10am to 12:00pm"
+
+
+def test_a_time_rounded_past_midnight_moves_the_date():
+    rows = [
+        ["2011-03-20T22:08:00", "2011-03-20 22:00:00"],
+        ["2012-04-02T09:45:10", "2012-04-02 10:00:00"],
+        ["2013-12-11T14:29:59", "2013-12-11 14:00:00"],
+        ["2014-12-31T23:31:00", "2015-01-01 00:00:00"],
+    ]
+    assert synth.fill(blanked(rows), 1).rows == rows
+
+
+def test_rounding_away_from_zero():
+    rows = [["-7.6", "-8"], ["2.4", "3"], ["0.1", "1"], ["-0.2", "-1"]]
+    assert synth.fill(blanked(rows), 1).rows == rows
+
+
+def test_decimals_are_not_taken_for_times():
+    rows = [["2.3", "2.0-2.5"], ["7.9", "7.5-8.0"], ["11.01", "11.0-11.5"], ["4.5", "4.5-5.0"]]
+    assert synth.fill(blanked(rows), 1).rows == rows
