@@ -72,7 +72,8 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
 def _pieces(
     columns: Sequence[Piece], outputs: Sequence[str], budget: Budget
 ) -> Iterator[tuple[Piece, float]]:
-    sources, moments, promising = [], [], likeliest(columns, outputs, _DEEP_COLUMNS)
+    sources, moments = list[Piece](), list[Piece]()
+    promising = likeliest(columns, outputs, _DEEP_COLUMNS)
     for column in columns:
         budget.check_time()
         deep = column in promising
