@@ -43,6 +43,33 @@ def deletions(output, source):
     return [source[i : i + size] for i in cuts], [""]
 
 
+def shared_start(one, other):
+    size = 0
+    while size < min(len(one), len(other)) and one[size] == other[size]:
+        size += 1
+    return size
+
+
+def resembles(source, output):
+    shared = shared_start(source, output) + shared_start(source[::-1], output[::-1])
+    return 2 * shared >= max(len(source), len(output))
+
+
+def changed_words(output, source):
+    """The whole words in which they differ, with the mark before them."""
+    if source == output:
+        return ANYTHING, ANYTHING
+    start = shared_start(source, output)
+    end = shared_start(source[start:][::-1], output[start:][::-1])
+    while start and source[start - 1].isalnum():
+        start -= 1
+    while end and source[-end].isalnum():
+        end -= 1
+    start -= start > 0
+    old, new = source[start : len(source) - end], output[start : len(output) - end]
+    return ([old], [new]) if old and source.count(old) == 1 else None
+
+
 def replacement(output, old, source):
     count = source.count(old) if old else 0
     if count == 0:
@@ -97,6 +124,8 @@ INVERSES = [
     (text.pad_left, Inverse(unpadded, {1: is_filler})),
     (text.replace, undo(replacement, {0: fits.absent, 2: None})),
     (smt.str_replace, Inverse(deletions, {0: fits.covers})),
+    (smt.str_replace, Inverse(changed_words, {0: resembles})),
+    (text.replace, Inverse(changed_words, {2: resembles})),
     (smt.str_index_of, undo(search_starts, {0: reaches, 1: is_marker})),
     undo_by_trying(text.replace, unreplaced, {0: fits.absent, 1: fits.inside}),
     undo_by_trying(smt.str_replace_all, unreplaced, {1: fits.absent, 2: fits.inside}),

@@ -13,7 +13,7 @@ import numpy as np
 from synth.lang.terms import Var, subterms
 from synth.lang.types import BOOL
 from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of
-from synth.solver.derivation import Derivation, Row
+from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import Goal
 from synth.solver.ranking import evidence
 from synth.solver.rulebook import Use
@@ -28,6 +28,7 @@ FUEL_FOR_A_SPARE_BRANCH = 1000
 ALLOWANCE = 15
 """A tree that costs this much more than the outputs that it explains is a table of them."""
 POOL = 120
+RECALLED = 30
 ROWS_PER_FUEL = 100
 
 
@@ -82,7 +83,11 @@ class _Pool:
         self.shuns_constants = (
             has_literals and len(self.columns) == 2 and BOOL not in scope.arguments
         )
+        self.deduced = scope.setting.deduced.setdefault((scope.arguments, goal.type), {})
+        is_new = goal.key not in scope.branches
         self.branches = scope.branches.setdefault(goal.key, {})
+        for term, cost in [*self.deduced.items()][-RECALLED:] if is_new and not scope.depth else ():
+            self._try(Node.of(term, cost))
 
     def _add(self, cover: int, branch: Derivation) -> bool:
         if cover.bit_count() == 1 and self.shuns_constants and _is_constant(branch):
@@ -111,14 +116,18 @@ class _Pool:
 
     def gather_deduced(self, bound: float) -> bool:
         """Solve parts of the goal, and see what else each answer covers. True if that helped."""
-        count, helped = int(math.sqrt(self.fuel / 20)), False
+        count, helped = int(math.sqrt(self.fuel / 10)), False
         for subset in islice(self._subsets(), count):
             known = [each.cost for cover, each in self.branches.items() if not subset & ~cover]
             part = self.goal.on(members(subset, self.columns))
             if found := self.scope.solve(part, self.fuel / count, min([*known, bound])):
-                values = self.scope.run(found, self.goal.type, self.scope.inputs)
-                helped |= self._add(_mask(self.goal.hits(values)), found)
+                helped |= self._try(found)
+                self.deduced[found.term()] = found.cost
         return helped
+
+    def _try(self, branch: Derivation) -> bool:
+        values = self.scope.run(branch, self.goal.type, self.scope.inputs)
+        return self._add(_mask(self.goal.hits(values)), branch)
 
     def _subsets(self) -> Iterator[int]:
         """In turn: what good branches leave, a few at random, and a side of a cheap test."""
@@ -136,7 +145,7 @@ class _Pool:
                     left &= ~cover
                     leftovers.insert(0, left)
             needy = [bit for bit in bits if bit & left]
-            sample = chance.sample(needy, min(len(needy), (3, 2, 4, 1)[turn % 4]))
+            sample = chance.sample(needy, min(len(needy), (2, 1, 3, 1, 4)[turn % 5]))
             for options in (leftovers, [sum(sample)], sides):
                 if subset := next((each for each in options if each not in seen), 0):
                     seen.add(subset)

@@ -29,6 +29,8 @@ DEEPEST_LAMBDA = 2
 FUEL_TO_GUESS = (0, 12, 100)
 """The least fuel for which it pays to guess 0, 1 or 2 arguments by scanning the bank."""
 FUEL_FOR_A_BANK = 15
+INNER_FUNDS = 2.5
+"""Deduction overspends its fuel about this much, and a lambda's bank should keep up."""
 ROWS_PER_FUEL = 200
 
 Guess = dict[int, Row]
@@ -245,7 +247,7 @@ def _solve_function(
     sample = examples[:: math.ceil(len(examples) / MOST_COLUMNS)]
     for _ in range(4):
         inner = scope.inner(outer + parameters, [inputs for inputs, _ in sample], result)
-        inner.fund(fuel)
+        inner.fund(INNER_FUNDS * fuel)
         goal = Goal(result, enumerate(allowed for _, allowed in sample))
         body = inner.solve(goal, fuel, spare, skip=None)
         if body is None:

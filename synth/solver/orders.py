@@ -15,7 +15,7 @@ from synth.search.bank import FAILED
 from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.inversion import guesses
+from synth.solver.inversion import INNER_FUNDS, guesses
 from synth.solver.move import Move, ranked
 from synth.solver.rulebook import Use
 
@@ -53,7 +53,7 @@ def _find_key(
     if not neighbours:
         return None
     inner = scope.inner(signature(use.parameters[0])[0], inputs, INT)
-    inner.fund(fuel)
+    inner.fund(INNER_FUNDS * fuel)
     table = inner.table(INT, bound - use.cost - source.cost)
     rows = np.arange(len(table))
     for one, other, strictly in neighbours:

@@ -75,7 +75,8 @@ class Pieces:
 
     def _choose_landmarks(self, goal: Goal) -> list[Sequence[str]]:
         """Pieces, spelt for each output, that are too cheap or too long to be there by chance."""
-        whole = np.flatnonzero(self.lengths.all(axis=0))
+        # In text, any one letter is likely to be there somewhere.
+        whole = np.flatnonzero((self.lengths > (goal.type == STRING)).all(axis=0))
         surprise = self.lengths[:, whole].mean(axis=0) - self.costs[whole]
         landmarks: list[Sequence[str]] = [
             tuple(map(self._text, range(len(self.texts)), self._codes[:, piece].tolist()))

@@ -14,6 +14,7 @@ from attrs import define, field, frozen
 
 from primitives.inverse import Calls, Inverse, Role
 from primitives.values import FAIL
+from synth.lang.terms import Term
 from synth.lang.types import INT, Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
@@ -55,6 +56,8 @@ class Setting:
     meter: Meter
     seed: int
     inner: dict[Hashable, Scope] = field(factory=dict)
+    deduced: dict[Hashable, dict[Term, float]] = field(factory=dict)
+    """Branches and their costs by scope and type, which outlive a change of the examples."""
 
 
 @define
