@@ -60,6 +60,16 @@ class Calls:
     given: Mapping[int, Fits | None]
 
 
+@frozen(eq=False)
+class Tally:
+    """For a primitive of a test and a list whose result depends only on how many items pass.
+
+    `function(passing, length)` gives that result, for an array of counts at once.
+    """
+
+    function: Callable[[Any, int], Any]
+
+
 class Role(Enum):
     """Primitives for which the solver has an algorithm of its own."""
 
@@ -77,7 +87,7 @@ class Role(Enum):
     SORT = auto()
 
 
-Declaration = Inverse | Calls | Role
+Declaration = Inverse | Calls | Tally | Role
 
 
 def undo(

@@ -4,7 +4,7 @@
 from itertools import pairwise
 
 from primitives import folds, records, searching, sorting
-from primitives.inverse import Calls, Role
+from primitives.inverse import Calls, Role, Tally
 from primitives.inverses import fits
 from primitives.values import Just
 
@@ -104,6 +104,9 @@ def inside_just(output, option):
 INVERSES = [
     (records.fmap, Calls(inside_just, {1: has_same_case})),
     (folds.foldr, Role.FOLD),
+    (searching.count_if, Tally(lambda passing, length: passing)),
+    (folds.any_is, Tally(lambda passing, length: passing > 0)),
+    (folds.all_are, Tally(lambda passing, length: passing == length)),
     (sorting.sort_on, Role.SORT),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),

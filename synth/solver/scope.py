@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from primitives.inverse import Calls, Inverse, Role
+from primitives.inverse import Calls, Inverse, Role, Tally
 from primitives.values import FAIL
 from synth.lang.terms import Term
 from synth.lang.types import INT, Type
@@ -27,6 +27,7 @@ from synth.solver import (
     orders,
     sieves,
     stones,
+    tallies,
 )
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal
@@ -217,6 +218,8 @@ class Scope:
                     yield from arithmetic.lines(self, use, goal)
                 case Role.LESS:
                     yield from connectives.comparisons(self, use, goal)
+                case Tally() as tally:
+                    yield from tallies.moves(self, use, tally, goal, fuel)
                 case Role.SORT:
                     yield from orders.moves(self, use, goal, fuel, bound)
                 case Role.FOLD:

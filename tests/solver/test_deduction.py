@@ -35,6 +35,7 @@ ON_LISTS = {
     "concatMap": lambda xs: [y for x in xs for y in (x, 55, x)],
     "scan": lambda xs: [max(xs[: i + 1]) for i in range(len(xs))],
     "sort by a key": lambda xs: sorted(xs, key=lambda x: x % 3),
+    "a count": lambda xs: [sum(x > 60 for x in xs)],
     "insertion": lambda xs: [*xs[:3], xs[0] + xs[-1], *xs[3:]],
     "a choice inside": lambda xs: [xs[0], 81 if len(xs) < 7 else 52, *xs[1:]],
     "two cases": lambda xs: xs[::-1] if xs[0] < xs[1] else [*xs, 17],
