@@ -8,13 +8,12 @@ from string import printable, punctuation
 from typing import Protocol
 
 from agent.policy.chopper import Chopper
-from agent.policy.framing import fit, shaker
+from agent.policy.framing import fit
 from agent.policy.turn import MASTERY, SILENCE, Turn
 
 _PATIENCE = 12  # steps of mutual silence after which the teacher must be waiting
 _PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two words
 _MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
-_LONG_FAILURE = 14  # more wrong answers than a small table explains
 _LONGEST_TURN = 2000
 _MOST_CHOPPERS = 12
 _SYMBOLS = (punctuation + printable + bytes(range(256)).decode("latin-1")).replace(SILENCE, "")
@@ -131,7 +130,7 @@ class Dialogue:
         self._turn, self._plan, self._probing = turn, None, False
 
     def _continues_previous(self, turn: Turn) -> bool:
-        """Whether the punishment that cut the last answer short was for talking over the teacher."""
+        """Whether the punishment that cut the last answer short was for talking too soon."""
         if self._previous.sure_end or self._previous.terminated or not turn.sure_end:
             return False
         if self._brief:  # such punishments are the rule, so only a turn without feedback tells
@@ -175,8 +174,10 @@ class Dialogue:
             self._brief = span.stop == len(turn.heard)
         if not span or self._is_failing():
             self._refitted_at = self._failures
-            shake = shaker(self._random, self._failures)
-            self.chopper = fit(list(self._evidence), self.chopper, self.known, self._model, shake)
+            evidence, failures = list(self._evidence), self._failures
+            self.chopper = fit(
+                evidence, self.chopper, self.known, self._model, failures, self._random
+            )
 
     def _end_of_praise(self, turn: Turn) -> int | None:
         start = self.chopper.start(turn)
@@ -185,5 +186,5 @@ class Dialogue:
 
     def _is_failing(self) -> bool:
         """Whether wrong answers give reason to doubt a chopper that times them rightly."""
-        on_trial = self.chopper not in self.known and self._failures < _LONG_FAILURE
-        return self._failures - self._refitted_at >= (1 if on_trial else _LONG_FAILURE)
+        gap = 1 if self.chopper not in self.known else 4
+        return self._failures - self._refitted_at >= min(max(gap, self._failures // 4), 16)

@@ -22,6 +22,7 @@ _LATE = 0.8  # the worth of a turn whose question would end in the teacher's sil
 _LIKENESS = 0.5  # the worth of a perfect likeness, relative to a turn explained
 _KINSHIP = 0.7  # the least likeness of two questions of one task
 _TWO_CUTS = 0.08  # the price of ending praise and corrections differently
+_PATIENCE = 24  # more wrong answers than a small table explains
 _LONGEST_FEEDBACK = 200
 _MOST_MARKS = 3
 
@@ -31,9 +32,10 @@ def fit(
     current: Chopper,
     known: Collection[Chopper],
     model: str,
-    shake: Callable[[], float],
+    failures: int,
+    random: Random,
 ) -> Chopper:
-    """`turns` are sure ones, oldest first. `model` is a question; `shake` perturbs the prices."""
+    """`turns` are sure ones, oldest first. `model` is a question whose start was certain."""
     latest = turns[::-1]
     praised = [turn for turn in latest if turn.asked_from is None and turn.last_reward > 0]
     corrected = [turn for turn in latest if turn.asked_from is None and turn.last_reward <= 0]
@@ -48,8 +50,8 @@ def fit(
     old_questions = [old.question for old in (current, *known)]
     late = 1 if any(turn.speech.endswith(SILENCE) for turn in turns) else _LATE
 
-    feedback_price = _pricing(old_feedback[:2], old_feedback[2:], shake)
-    question_price = _pricing(old_questions[:1], old_questions[1:], shake)
+    feedback_price = _pricing(old_feedback[:2], old_feedback[2:], failures, random)
+    question_price = _pricing(old_questions[:1], old_questions[1:], failures, random)
 
     def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
         return sum(
@@ -84,11 +86,6 @@ def fit(
     return best if praised else next(alike, best)
 
 
-def shaker(random: Random, failures: int) -> Callable[[], float]:
-    """Noise that grows with a run of wrong answers, so that no plausible chopper is a trap."""
-    return lambda: random.random() * min(0.6, max(0, failures - 20) / 100)
-
-
 def _feedback(turn: Turn, model: str) -> Iterator[Cut]:
     speech = turn.speech
     for end in range(min(len(speech), _LONGEST_FEEDBACK)):
@@ -112,14 +109,20 @@ def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
 
 
 def _pricing(
-    held: Collection[Cut], proven: Collection[Cut], shake: Callable[[], float]
+    held: Collection[Cut], proven: Collection[Cut], failures: int, random: Random
 ) -> Callable[[Cut], float]:
-    """Cuts in use, and cuts that led to mastery, come cheaper."""
+    """Cuts in use, and cuts that led to mastery, come cheaper.
+
+    As failures mount, loyalty fades and noise grows, so that no plausible chopper is a trap.
+    """
+    loyalty = 0.25 * max(0, 1 - failures / _PATIENCE)
+    noise = min(0.6, max(0, failures - _PATIENCE) / 100)
 
     @cache
     def price(cut: Cut) -> float:
-        discount = 0.08 * (1 + (cut in held)) if cut in proven else 0.02 * (cut in held)
-        return _price(cut) - discount * (cut != Length(0)) + shake()  # no feedback fits too easily
+        discount = 0.08 + loyalty * (cut in held) if cut in proven else 0.02 * (cut in held)
+        # No feedback at all fits too easily to deserve a discount.
+        return _price(cut) - discount * (cut != Length(0)) + noise * random.random()
 
     return price
 

@@ -1,6 +1,7 @@
 """After a mistake: which episodes to explain by one rule, and how hard to try."""
 
 import math
+import time
 from collections import defaultdict
 
 from attrs import define
@@ -13,6 +14,7 @@ from agent.policy.synthesis import Synthesis
 
 _EFFORT = 150_000  # candidates for a first attempt
 _MOST_EFFORT = 16 * _EFFORT
+_MOST_SECONDS = 8  # for one reply
 _SIMPLE = 6  # a rule of this cost is taken without a look at the alternatives
 _EARLY = 16  # after so many mistakes, cases that a cue tells apart have had their chance
 
@@ -20,6 +22,7 @@ _EARLY = 16  # after so many mistakes, cases that a cue tells apart have had the
 @define
 class _Setback:
     effort: int = _EFFORT
+    attempts: int = 0
     retry_at: int = 0
     """The number of mistakes at which the case is worth another attempt."""
 
@@ -36,6 +39,7 @@ class Induction:
 
     def explain(self, question: str) -> None:
         """Find a rule for the latest episode and those like it. `question` is the one to come."""
+        self._synthesis.deadline = time.monotonic() + _MOST_SECONDS
         episodes = list(self._lesson.episodes)
         cases = split(episodes, question)
         early = self._lesson.mistakes < _EARLY
@@ -59,10 +63,13 @@ class Induction:
 
     def _attempt(self, case: Case) -> Rule | None:
         setback, mistakes = self._setbacks[case.cue], self._lesson.mistakes
-        if mistakes < setback.retry_at or self._spent > _EFFORT * (12 + 8 * math.sqrt(mistakes)):
+        allowance = _EFFORT * (12 + 8 * math.sqrt(mistakes))  # a hopeless lesson must stay cheap
+        if mistakes < setback.retry_at or self._spent > allowance:
             return None
         tried = self._synthesis.tried
-        rule = self._synthesis.rule(case, setback.effort)
+        # A tree of conditions fits almost anything, and so would hide a rule that needs none.
+        rule = self._synthesis.rule(case, setback.effort, branching=setback.attempts % 3 == 2)
+        setback.attempts += 1
         self._spent += self._synthesis.tried - tried
         setback.effort = min(setback.effort * (3 if rule else 4) // 2, _MOST_EFFORT)
         setback.retry_at = mistakes + 1 + (mistakes // 3 if rule is None else mistakes // _EARLY)

@@ -13,6 +13,7 @@ from agent.policy.turn import Turn
 
 _LONGEST = 200
 _FAILING = 30  # mistakes after which a question of another shape means another task
+_HOPELESS = 1000  # mistakes after which it is better to start afresh
 _EVIDENCE = 12  # the episodes on which pickers are compared
 _LAYOUTS = 5  # the corrections from which pickers are drawn
 
@@ -82,6 +83,8 @@ class Lesson:
             return False
         question = turn.heard[span]
         if self.mistakes >= _FAILING and not self.shape() <= set(cues(question)):
+            return True
+        if self.mistakes >= _HOPELESS:
             return True
         said = turn.said[span.stop - 1 :].removesuffix(terminator)
         return any(

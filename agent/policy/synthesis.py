@@ -1,5 +1,7 @@
 """From examples to a rule, by way of the solver; and from proven rules to skills."""
 
+import math
+import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -16,11 +18,11 @@ from synth.library import Library
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
 from synth.solver.spec import Example, Spec
+from synth.solver.tailoring import without_branches
 
 _BITS_PER_COST = 3
 _FREE_COST = 5  # a program this small is worth trying on any evidence
 _MOST_SKILL_COST = 10  # the parts of a dearer program are mostly accidents
-_TIMEOUT = 3.0  # a backstop: effort ends a search long before
 
 
 @cache
@@ -33,20 +35,23 @@ class Synthesis:
         self.library = instincts()
         self.gained: list[str] = []
         self.tried = 0
+        self.deadline = math.inf
+        """A backstop for slow machines: effort ends a search long before."""
         self._seed = seed
 
-    def rule(self, case: Case, effort: int) -> Rule | None:
+    def rule(self, case: Case, effort: int, *, branching: bool = True) -> Rule | None:
         """A rule that is shorter than a table of the examples."""
         episodes = [*case.examples, *case.counterexamples]
         arguments = fields([*(episode.question for episode in episodes), *case.others])
         answers = [example.answer or "" for example in case.examples]
         affordable = _FREE_COST + min(bits(answers) / _BITS_PER_COST, 2 * min(len(answers), 8))
+        library = self.library if branching else without_branches(self.library)
         for goal in goals(answers):
-            operation = self._solve(arguments, goal, case, effort)
+            operation = self._solve(_specify(arguments, goal, case), library, effort)
             if operation and operation.cost <= affordable:
                 used = [d for d in definitions([operation.term]) if isinstance(d, Skill)]
                 program = compose(goal.writer.term, operation, [each.term for each in arguments])
-                return Rule(program, operation, tuple(map(describe, used)))
+                return Rule(program, operation, tuple(map(_describe, used)))
         return None
 
     def learn(self, rule: Rule) -> None:
@@ -54,21 +59,13 @@ class Synthesis:
         if rule.operation and rule.cost <= _MOST_SKILL_COST:
             old = set(self.library.skills)
             self.library = self.library.learn([rule.operation])
-            self.gained += [describe(skill) for skill in self.library.skills if skill not in old]
+            self.gained += [_describe(skill) for skill in self.library.skills if skill not in old]
 
-    def _solve(
-        self, arguments: Sequence[Field], goal: Goal, case: Case, effort: int
-    ) -> Program | None:
-        rows = list(zip(*(argument.values for argument in arguments), strict=True))
-        unlabelled = rows[len(goal.values) :]
-        banned = [episode.said for episode in case.counterexamples if goal.type == STRING]
-        spec = Spec(
-            arrow(*(argument.type for argument in arguments), goal.type),
-            examples=tuple(map(Example, rows, goal.values)),
-            forbidden=tuple(map(Example, unlabelled, banned)),
-            unlabelled=tuple(unlabelled),
-        )
-        search = Search(spec, self.library, timeout=_TIMEOUT, effort=effort, seed=self._seed)
+    def _solve(self, spec: Spec, library: Library, effort: int) -> Program | None:
+        timeout = self.deadline - time.monotonic()
+        if timeout <= 0:
+            return None
+        search = Search(spec, library, timeout=timeout, effort=effort, seed=self._seed)
         try:
             return search.best()
         except NotFound:
@@ -77,5 +74,18 @@ class Synthesis:
             self.tried += search.tried
 
 
-def describe(skill: Skill) -> str:
+def _specify(arguments: Sequence[Field], goal: Goal, case: Case) -> Spec:
+    """The fields hold the examples' values, then the counterexamples', then the others'."""
+    rows = list(zip(*(argument.values for argument in arguments), strict=True))
+    unlabelled = rows[len(goal.values) :]
+    banned = [episode.said for episode in case.counterexamples if goal.type == STRING]
+    return Spec(
+        arrow(*(argument.type for argument in arguments), goal.type),
+        examples=tuple(map(Example, rows, goal.values)),
+        forbidden=tuple(map(Example, unlabelled, banned)),
+        unlabelled=tuple(unlabelled),
+    )
+
+
+def _describe(skill: Skill) -> str:
     return str(Program(skill.term, skill.scheme.type, 0).expanded())
