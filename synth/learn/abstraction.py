@@ -21,13 +21,15 @@ class Compression:
     """The corpus, rewritten to use them."""
 
 
-def compress(programs: Sequence[Program], count: int, max_arity: int = 3) -> Compression:
+def compress(
+    programs: Sequence[Program], count: int, max_arity: int = 3, *, may_call: bool = True
+) -> Compression:
     """Up to `count` times, names the best shared pattern and rewrites the programs with it."""
     corpus = [Program(eta_reduce(each.term), each.type, each.cost) for each in programs]
     taken = {each.name for each in definitions(each.term for each in corpus)}
     typed = [annotate(each.term, each.type) for each in corpus]
     skills: list[Skill] = []
-    while len(skills) < count and (pattern := best_pattern(typed, max_arity)):
+    while len(skills) < count and (pattern := best_pattern(typed, max_arity, may_call)):
         skill = make_skill(pattern, taken)
         tiling = Tiling([Component(Ref(skill), skill.scheme, 1)], fold=True)
         shortened = False

@@ -1,15 +1,15 @@
 """Telling whether a candidate skill does anything new."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from synth.component import Component
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.terms import Lit, Term, Var, abstract, expand, subterms
-from synth.lang.types import INT, STRING, Scheme, Type, list_of, signature, variables
+from synth.lang.types import INT, STRING, Scheme, Type, is_function, list_of, signature, variables
 from synth.lang.unify import match, substitute
-from synth.lang.values import freeze
 from synth.search.probes import sample_inputs
 
 PROBES = 64
@@ -39,13 +39,13 @@ class Behaviours:
 
 
 def _alike(one: Term, other: Term, type: Type) -> bool:
-    if _usual_outputs(one, type) != _usual_outputs(other, type):
-        return False
+    """Stops at the first difference, which small inputs nearly always show."""
+    first, second = _function(one, type), _function(other, type)
+    parameters, _ = signature(type)
     # Random inputs seldom hold a term's own literals, which is where it is special.
     parts = (part for term in (one, other) for part in subterms(expand(term)))
-    literals = {part for part in parts if isinstance(part, Lit)}
-    pointed = [row for literal in literals for row in _holding(literal, signature(type)[0])]
-    return _outputs(one, type, pointed) == _outputs(other, type, pointed)
+    pointed = (row for it in parts if isinstance(it, Lit) for row in _holding(it, parameters))
+    return all(first(*row) == second(*row) for row in chain(_usual_inputs(parameters), pointed))
 
 
 def _holding(literal: Lit, parameters: tuple[Type, ...]) -> Iterator[tuple[Any, ...]]:
@@ -62,14 +62,10 @@ def _holding(literal: Lit, parameters: tuple[Type, ...]) -> Iterator[tuple[Any, 
 
 @lru_cache(maxsize=256)
 def _usual_inputs(parameters: tuple[Type, ...]) -> Inputs:
-    return sample_inputs(parameters, PROBES)
+    return sample_inputs(parameters, PROBES) if parameters else [()]
 
 
 @lru_cache(maxsize=4096)
-def _usual_outputs(term: Term, type: Type) -> Hashable:
-    return _outputs(term, type, _usual_inputs(signature(type)[0]))
-
-
-def _outputs(term: Term, type: Type, inputs: Inputs) -> Hashable:
+def _function(term: Term, type: Type) -> Callable[..., Any]:
     value = evaluate(term, type, _LIMITS)
-    return freeze([value(*row) for row in inputs] if signature(type)[0] else value)
+    return value if is_function(type) else lambda: value

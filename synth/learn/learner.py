@@ -12,10 +12,10 @@ from synth.errors import InputError
 from synth.lang.program import Program
 from synth.lang.terms import Ref, Skill, Term, eta_reduce, expand
 from synth.lang.typed import annotate
-from synth.lang.types import Type
-from synth.learn.abstraction import compress, size
+from synth.lang.types import Type, is_function, signature
+from synth.learn.abstraction import Compression, compress, size
 from synth.learn.behaviours import Behaviours
-from synth.learn.costs import aged, promise, refit, seated
+from synth.learn.costs import ODDS, aged, promise, refit, seated
 from synth.learn.numbers import plain, shared_numbers
 from synth.learn.skills import make_skill
 from synth.learn.subexpressions import subexpressions
@@ -77,14 +77,23 @@ def _chosen(
 
 
 def _abstractions(corpus: Sequence[Program], count: int) -> Iterator[Component]:
-    compression = compress(corpus, count)
+    """Skills that call a parameter compress best, but are dear to search and hide simpler ones."""
+    for term, types, users in _shared(compress(corpus, count, may_call=False)):
+        yield _candidate(term, types, users)
+    for term, types, users in _shared(compress(corpus, count)):
+        if types and any(map(is_function, signature(types[0])[0])):
+            yield evolve(_candidate(term, types, users / ODDS), uses=users)
+
+
+def _shared(compression: Compression) -> Iterator[tuple[Term, list[Type], int]]:
+    """Each skill's expansion, the types at which it is used, and how many terms use it."""
     users = [annotate(each.term, each.type) for each in compression.programs]
     users += [annotate(skill.term) for skill in compression.skills]
     references = [[node for node in user.walk() if isinstance(node.term, Ref)] for user in users]
     for skill in compression.skills:
         uses = [[node.type for node in nodes if node.term == Ref(skill)] for nodes in references]
         types = [type for each in uses for type in each]
-        yield _candidate(expand(skill.term), types, sum(map(bool, uses)))
+        yield expand(skill.term), types, sum(map(bool, uses))
 
 
 def _parts(corpus: Sequence[Program]) -> Iterator[Component]:

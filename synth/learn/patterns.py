@@ -63,8 +63,11 @@ class _Pattern(NamedTuple):
     size: int
 
 
-def best_pattern(corpus: Sequence[Typed], max_arity: int) -> Term | None:
-    """A closed term that two or more programs can use, if one saves more leaves than it has."""
+def best_pattern(corpus: Sequence[Typed], max_arity: int, may_call: bool) -> Term | None:
+    """A closed term that two or more programs can use, if one saves more leaves than it has.
+
+    With `may_call`, its body may apply a parameter to arguments.
+    """
     nodes: list[_Node] = []
     for program, typed in enumerate(corpus):
         _index(typed, program, nodes)
@@ -78,7 +81,7 @@ def best_pattern(corpus: Sequence[Typed], max_arity: int) -> Term | None:
             continue
         effort -= len(pattern.sites)
         if pattern.depths:
-            stack += sorted(_grown(pattern, max_arity), key=lambda grown: grown.bound)
+            stack += sorted(_grown(pattern, max_arity, may_call), key=lambda grown: grown.bound)
         elif (gain := _gain(pattern)) > best_gain and _is_nameable(pattern):
             best, best_gain = pattern, gain
     return None if best is None else _term(best)
@@ -96,18 +99,17 @@ def _index(typed: Typed, program: int, nodes: list[_Node]) -> _Node:
     return node
 
 
-def _grown(pattern: _Pattern, max_arity: int) -> Iterator[_Pattern]:
+def _grown(pattern: _Pattern, max_arity: int, may_call: bool) -> Iterator[_Pattern]:
     """Every way to fill the first hole that is still worth pursuing."""
     depth, *others = pattern.depths
-    # A skill that calls its parameter fits nearly anywhere, and so only slows a search.
-    is_head = pattern.tokens[-1:] == (App,)
+    stays_in_body = not may_call and pattern.tokens[-1:] == (App,)
     groups: dict[_Token, list[_Site]] = defaultdict(list)
     for root, (node, *rest), arguments, saving in pattern.sites:
         term, holes = node.typed.term, tuple(rest)
         if not isinstance(term, Var) or term.index < depth:
             token: _Token = type(term) if isinstance(term, App | Lam) else term
             groups[token].append(_Site(root, node.parts + holes, arguments, saving))
-        if min(node.free, default=depth) < depth or is_head:
+        if min(node.free, default=depth) < depth or stays_in_body:
             continue
         for number, (argument, above) in enumerate(arguments):
             if argument.size == node.size and argument.as_argument(above) == node.as_argument(

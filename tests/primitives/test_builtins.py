@@ -9,7 +9,7 @@ from primitives.values import FAIL
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref
-from synth.lang.types import CHAR, INT, STRING, signature, variables
+from synth.lang.types import CHAR, INT, signature, variables
 from synth.lang.unify import substitute
 from synth.lang.values import conform
 from synth.search.probes import sample_inputs
@@ -40,7 +40,8 @@ def test_each_gives_values_of_its_type(element):
         rows = sample_inputs(parameters, 64) if parameters else []
         outputs = (value(*row) for row in rows) if parameters else [value]
         defined = list(islice((output for output in outputs if output is not FAIL), 5))
-        parses = STRING in signature(scheme_of(each).type)[0]  # random text seldom is a numeral
+        # Random input is seldom a numeral or a date.
+        parses = each.name == "read" or ".cells." in each.function.__module__
         assert defined or parses, each.name
         for output in defined:
             assert repr(conform(output, result)) == repr(output), each.name

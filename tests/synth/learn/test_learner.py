@@ -74,6 +74,12 @@ def test_what_programs_share_becomes_a_parameter():
     assert (str(best.scheme.type), best.cost, best.uses) == ("Int -> [Int] -> [Int]", 1, 3)
 
 
+def test_a_shared_function_can_be_a_parameter():
+    text = r"map (\x -> 1 + ({} x * x) `mod` 7)"
+    library = learn(*map(text.format, ("abs", "negate", "succ")))
+    assert definitions(library) >= terms("\\f -> " + text.format("f"))
+
+
 def test_a_parameter_is_never_used_at_two_types():
     texts = [rf"\s -> (length ({f} (words s)), ord (head ({f} s)))" for f in ("sort", "tail")]
     compression = compress(parse_all(texts), 5)
