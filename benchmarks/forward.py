@@ -15,7 +15,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--micro", default="1-4,1,5", help="in order, in one life")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--max-steps", type=int, default=6000, help="for each task")
+    parser.add_argument("--max-steps", type=int, default=4000, help="for each task")
     parser.add_argument("--agents", nargs="+", choices=AGENTS, default=list(AGENTS))
     options = parser.parse_args()
     tasks = select(options.micro)

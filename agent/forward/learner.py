@@ -22,10 +22,10 @@ from synth.neural import weights
 SHIPPED = Path(__file__).parent / "trained" / "dialogue.npz"
 
 PREFERRED = np.array([0.01, 0.01, 0.49, 0.49])  # by Outcome
-SWITCH_NATS = 4.0
+SWITCH_NATS = 6.0
 _KEPT_AT_A_SWITCH = 8  # enough to keep the rhythm of question and feedback
 _SAMPLES = 8
-_ROWS = 16  # candidates are padded to a multiple of this, so that few shapes are compiled
+_ROWS = 16  # candidates go in batches of one size, so that one compilation serves
 
 
 class Forecast(NamedTuple):
@@ -81,9 +81,10 @@ class ForwardAgent:
         """The candidates are silence and the symbols in the history that a reply may be."""
         heard = np.union1d(self._history.characters, [SILENCE]).astype(np.int32)
         replies = heard[(heard != NOTHING) & (heard < 256)]
-        padded = np.pad(replies, (0, -len(replies) % _ROWS), mode="edge")
+        batches = np.pad(replies, (0, -len(replies) % _ROWS), mode="edge").reshape(-1, _ROWS)
         seed = self._random.integers(2**32, size=(), dtype=np.uint32)
-        chances = np.asarray(_imagine(self._model, self._history, padded, seed))[: len(replies)]
+        imagined = [_imagine(self._model, self._history, batch, seed) for batch in batches]
+        chances = np.concatenate(imagined)[: len(replies)]
         return Forecast(replies, chances.sum(axis=2), chances[..., 1].sum(axis=1))
 
     def _observe(self, reward: int, character: int) -> None:

@@ -57,6 +57,9 @@ def _fit(options: Namespace) -> None:
     target = table.column(options.target)
     columns = _features(table, target, options.features)
     numbers = np.array(read_numbers(table, [*columns, target], options.decimal))
+    if len(numbers) > 4 and np.allclose(numbers[-1], numbers[:-1].sum(axis=0), rtol=1e-4, atol=0):
+        print(f"leaving out row {table.numbers[-1]}, which totals the others", file=sys.stderr)
+        numbers = numbers[:-1]
     features, outputs = numbers[:, :-1], numbers[:, -1]
     shape = {"degree": options.degree, "intercept": not options.no_intercept}
     with warnings.catch_warnings(record=True) as doubts:

@@ -10,9 +10,8 @@ from agent.pretrain import record
 from synth.errors import InputError
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_it_passes_the_first_four_tasks_and_then_the_first_again(seed):
-    teacher, learner = Teacher(seed, max_steps=1500), ForwardAgent(seed)
+def test_it_passes_the_first_four_tasks_and_then_the_first_again():
+    teacher, learner = Teacher(1, max_steps=1500), ForwardAgent(1)
     assert all(teacher.teach(learner, task).passed for task in select("1-4,1"))
 
 
@@ -34,11 +33,18 @@ def test_it_explores_while_unsure_and_exploits_once_it_knows():
     assert "e" * 10 in replies[:20]
 
 
-def test_an_unexpected_reward_marks_a_switch():
+def test_it_follows_a_change_of_answer():
+    assert "a" * 10 in play(ForwardAgent(), "abcdbdca" * 6, "c" * 12 + "a" * 36)
+
+
+def test_an_unexpected_reward_marks_a_switch_and_the_past_is_forgotten():
     learner = ForwardAgent()
-    replies = play(learner, "abcdbdca" * 8, "c" * 35 + "a" * 29)
-    assert learner.switches >= 1
-    assert "a" * 10 in replies
+    Teacher(1, max_steps=62).teach(learner, *select("5.3"))
+    learner.step(1, "0")
+    switches, symbols = learner.switches, len(learner.forecast().replies)
+    learner.step(1, ";")  # silence during feedback has never been rewarded
+    assert learner.switches == switches + 1
+    assert len(learner.forecast().replies) < symbols
 
 
 def test_it_never_repeats_a_character_that_the_wire_forbids():

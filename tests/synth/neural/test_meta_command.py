@@ -24,6 +24,7 @@ def fit(tmp_path, capsys):
     "text",
     [
         CLEAN,
+        CLEAN + "Total,21933,23,65399\n",
         CLEAN.replace(",", ";").replace(".", ","),
         "\ufeffFlats\r\n\r\n" + CLEAN.replace("price", "Price").replace("\n", "\r\n"),
         CLEAN.replace(",1150.5,", ',"1,150.5",').replace(",3005.0", ',"$3,005.00"'),

@@ -15,6 +15,8 @@ from synth.neural import weights
 from synth.neural.refiner import Refiner
 from synth.neural.training import Schedule, train
 
+ROOT = Path(synth.__file__).parents[1]
+
 
 class Slope(eqx.Module):
     size: int = eqx.field(static=True)
@@ -87,7 +89,7 @@ def test_a_pickle_is_not_weights(tmp_path):
 
 
 def test_shipped_weights_are_small():
-    shipped = list(Path(synth.__file__).parents[1].glob("*/*/trained/*.npz"))
+    shipped = list(ROOT.glob("*/*/trained/*.npz"))
     assert len(shipped) == 4
     assert all(path.stat().st_size <= 2_000_000 for path in shipped)
 
@@ -96,13 +98,13 @@ def test_shipped_weights_are_small():
     "command",
     ["synth meta train", "synth guide train", "agent.forward glimpses", "agent.pretrain"],
 )
-def test_without_the_extra_a_command_says_how_to_install_it(command, tmp_path):
+def test_without_the_extra_a_command_says_how_to_install_it(command):
     script = (
         "import runpy, sys; sys.modules.update(jax=None, equinox=None, optax=None);"
         "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
     )
     done = subprocess.run(
-        [sys.executable, "-c", script, *command.split()], capture_output=True, cwd=tmp_path
+        [sys.executable, "-c", script, *command.split()], capture_output=True, cwd=ROOT
     )
     assert done.returncode == 2
     assert b'pip install ".[neural]"' in done.stderr
