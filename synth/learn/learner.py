@@ -30,6 +30,8 @@ MAX_SIZE = 200
 
 
 def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Library:
+    if not isinstance(max_skills, int) or max_skills < 0:
+        raise InputError(f"max_skills must be a whole number from 0, not {max_skills!r}")
     for program in programs:
         if not isinstance(program, Program):
             raise InputError(f"learn takes programs, not {program!r}: see synth.parse")

@@ -39,7 +39,7 @@ def learn(*texts, library=BASE):
 
 
 def definitions(library):
-    return {skill.term for skill in library.skills}
+    return {eta_reduce(expand(skill.term)) for skill in library.skills}
 
 
 def terms(*texts):
