@@ -29,6 +29,7 @@ _METHODS: dict[tuple[str, int], tuple[str, ...]] = {
     ("split", 0): ("split_words",), ("split", 1): ("split", "-1"), ("split", 2): ("split",),
     ("strip", 0): ("strip", "1", "1"), ("lstrip", 0): ("strip", "1", "0"),
     ("rstrip", 0): ("strip", "0", "1"),
+    ("capitalize", 0): ("capitalize", "0"), ("title", 0): ("capitalize", "1"),
     ("upper", 0): ("change_case", _BIT["islower"]), ("lower", 0): ("change_case", _BIT["isupper"]),
     **{(test, 0): ("all_in_class", bit) for test, bit in _BIT.items()},
     **{(test, 0): ("is_cased", _BIT[test]) for test in ("islower", "isupper")},
@@ -46,10 +47,9 @@ def lower(function: Function, type: Type) -> str:
     """The source of `entry(m, arguments)`, which applies the function to words in memory."""
     parameters, result = signature(type)
     module = Module(_call)
-    name = module.name_of(function, frozenset(i for i, t in enumerate(parameters) if t == STRING))
-    operands = "".join(f", load(arguments + {i})" for i in range(len(parameters)))
-    call = _COERCIONS.get(result, "{}").format(f"{name}(m{operands})")
-    return "\n".join([*module.definitions, f"def entry(m, arguments):\n    return {call}\n"])
+    texts = [position for position, parameter in enumerate(parameters) if parameter == STRING]
+    entry = Body(module, function).as_entry(texts, _COERCIONS.get(result, "{}"))
+    return "\n".join([*module.definitions, entry])
 
 
 def _call(body: Body, node: ast.Call) -> str:

@@ -4,6 +4,7 @@ It runs as a child process, so that no other process ever pays for importing num
 is {"symbol", "source"}, and each line out is the object code in hexadecimal.
 """
 
+import gc
 import json
 import math
 import sys
@@ -49,5 +50,6 @@ def object_code(symbol: str, source: str) -> bytes:
 
 
 if __name__ == "__main__":
+    gc.disable()  # the process is short-lived, and collecting takes a fifth of its time
     for line in sys.stdin:
         print(object_code(**json.loads(line)).hex(), flush=True)

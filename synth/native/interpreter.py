@@ -4,7 +4,7 @@ import numpy as np
 
 from synth.native import layout as at
 from synth.native.intrinsics import invoke, jit, jit_recursive, load, store
-from synth.native.words import address, bind, copy, enter, is_sequence, sequence, size
+from synth.native.words import address, bind, copy, enter, is_sequence, is_stopped, sequence, size
 
 _ODD = 0x2545F4914F6CDD1D
 _GOLDEN = 0x1E3779B97F4A7C15
@@ -97,13 +97,13 @@ def bounded(m: int, word: int) -> int:
 @jit
 def ask_python(m: int, operation: int, arguments: int) -> int:
     job = load(m + at.JOB)
-    if load(job + at.STOP):
+    if is_stopped(m):
         return at.FAILED
     store(m + at.ASKED, operation)
     result = invoke(load(job + at.CALLBACK), m, arguments)
     if result == at.INTERRUPTED:
         store(job + at.STOP, 1)
-    return at.FAILED if load(job + at.STOP) else result
+    return at.FAILED if is_stopped(m) else result
 
 
 @jit
@@ -119,8 +119,7 @@ def recall_or_ask(m: int, operation: int, arguments: int, arity: int) -> int:
         return load(slot + 1)
     result = ask_python(m, operation, arguments)
     room = m + at.SCRATCH_START - load(m + at.KEPT)
-    finished = not load(load(m + at.JOB) + at.STOP)
-    if finished and weight(result, 0, at.ADDRESS_MASK, room) <= room:
+    if not is_stopped(m) and weight(result, 0, at.ADDRESS_MASK, room) <= room:
         store(slot, key)
         store(slot + 1, relocate(result, m + at.KEPT, 0, at.ADDRESS_MASK))
     return result

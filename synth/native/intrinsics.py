@@ -53,6 +53,11 @@ def _load(builder: Any, address: Any) -> Any:
     return builder.load(_pointer(builder, address))
 
 
+@_instruction(_word(_word))
+def _load_shared(builder: Any, address: Any) -> Any:
+    return builder.load_atomic(_pointer(builder, address), "monotonic", 8)
+
+
 @_instruction(_word(_word, _word))
 def _store(builder: Any, address: Any, word: Any) -> Any:
     builder.store(word, _pointer(builder, address))
@@ -98,6 +103,7 @@ def _invoke(builder: Any, code: Any, machine: Any, argument: Any) -> Any:
 
 
 load: Callable[[int], int] = _load
+load_shared: Callable[[int], int] = _load_shared
 store: Callable[[int, int], int] = _store
 fetch_add: Callable[[int, int], int] = _fetch_add
 prefetch: Callable[[int], int] = _prefetch

@@ -7,7 +7,7 @@ a kernel writes only what belongs to its index, so the outcome does not depend o
 from synth.native import layout as at
 from synth.native.interpreter import bounded, digest, evaluate, mix, relocate, weight
 from synth.native.intrinsics import fetch_add, invoke, jit, load, prefetch, store
-from synth.native.words import enter
+from synth.native.words import enter, is_stopped
 
 # What one value may take, as multiples of the longest list allowed.
 _STEPS_PER_LENGTH = 64
@@ -26,7 +26,7 @@ def drive(m: int, job: int) -> int:
         if not m + at.KEPT_START <= load(m + at.KEPT) < m + at.SCRATCH_START - 2**18:
             forget(m)
         for index in range(first, min(first + stride, count)):
-            if load(job + at.STOP):
+            if is_stopped(m):
                 return 0
             store(m + at.TOP, m + at.SCRATCH_START)
             store(m + at.STACK, m + at.STACK_START)

@@ -9,7 +9,7 @@ import ast
 import builtins
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -31,18 +31,17 @@ class Unsupported(Exception):
 
 
 class Module:
-    """The lowered form of one function and of all that it calls."""
+    """The lowered forms of the functions that a primitive calls."""
 
     def __init__(self, lower_call: Callable[["Body", ast.Call], str]) -> None:
         self.lower_call = lower_call
         self.definitions: list[str] = []
         self._names: dict[Function, str | None] = {}
 
-    def name_of(self, function: Function, texts: frozenset[int] = frozenset()) -> str:
-        """`texts` are the positions of the parameters that are known to be strings."""
+    def name_of(self, function: Function) -> str:
         if function not in self._names:
             self._names[function] = None
-            definition = Body(self, function, texts).define(name := f"f{len(self._names)}")
+            definition = Body(self, function).as_helper(name := f"f{len(self._names)}")
             self.definitions.append(definition)
             self._names[function] = name
         if (known := self._names[function]) is None:
@@ -53,7 +52,7 @@ class Module:
 class Body:
     """Lowers one function's statements and expressions."""
 
-    def __init__(self, module: Module, function: Function, texts: frozenset[int]) -> None:
+    def __init__(self, module: Module, function: Function) -> None:
         try:
             (tree,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
         except (OSError, TypeError, SyntaxError) as error:
@@ -64,20 +63,29 @@ class Body:
         self._tree = tree
         self._globals = vars(builtins) | function.__globals__
         self._parameters = [parameter.arg for parameter in tree.args.args]
-        self._texts = {self._parameters[position] for position in texts}
+        self._texts: set[str] = set()
+        self._result = "{}"
         self._locals = {name: f"v_{name}" for name in function.__code__.co_varnames}
         self._locals |= {name: f"v_{name}" for name in function.__code__.co_cellvars}
         self._lines: list[str] = []
         self._depth = 1
         self._serials = count()
 
-    def define(self, name: str) -> str:
-        for parameter in self._parameters:
-            self.emit(f"room_v_{parameter} = 0")
+    def as_helper(self, name: str) -> str:
+        parameters = "".join(f", v_{parameter}" for parameter in self._parameters)
+        return self._define(f"@jit\ndef {name}(m{parameters}):")
+
+    def as_entry(self, texts: Iterable[int], result: str) -> str:
+        """`texts` are the positions of string parameters. `result` is a pattern for each return."""
+        self._texts, self._result = {self._parameters[position] for position in texts}, result
+        for position, parameter in enumerate(self._parameters):
+            self.emit(f"v_{parameter} = load(arguments + {position})")
+        return self._define("def entry(m, arguments):")
+
+    def _define(self, header: str) -> str:
         self._statements(self._tree.body)
         self.emit("raise TypeError")
-        parameters = "".join(f", v_{parameter}" for parameter in self._parameters)
-        return "\n".join([f"@jit\ndef {name}(m{parameters}):", *self._lines])
+        return "\n".join([header, *self._lines])
 
     # Writing code
 
@@ -128,7 +136,7 @@ class Body:
             case ast.Expr(value):
                 self.value(value)
             case ast.Return(ast.expr() as value):
-                self.emit(f"return {self.value(value)}")
+                self.emit(f"return {self._result.format(self.value(value))}")
             case ast.Raise():
                 self.emit("raise ValueError")
             case ast.Break() | ast.Continue():
@@ -183,6 +191,7 @@ class Body:
     def _loop(self, iterable: ast.expr) -> Iterator[str | list[Any]]:
         length, element_at = self._indexed(iterable)
         index = self.let("-1")
+        self.emit("w.poll(m)")
         with self.block(f"while {index} + 1 < {length}"):
             self.emit(f"{index} += 1")
             yield element_at(index)

@@ -13,6 +13,7 @@ from synth.native.words import (
     defer,
     equal,
     is_character,
+    poll,
     sequence,
     size,
 )
@@ -23,7 +24,7 @@ _CLASSES = np.array(
         for code in range(128)
     ]
 )
-_SPACE = at.CHARACTER_CLASSES.index("isspace")
+_SPACE, _LETTER = map(at.CHARACTER_CLASSES.index, ("isspace", "isalpha"))
 
 
 @jit
@@ -50,6 +51,7 @@ def endswith(m: int, text: int, part: int) -> int:
 @jit
 def find(m: int, text: int, part: int, start: int) -> int:
     text, part = as_sequence(m, text), as_sequence(m, part)
+    poll(m)
     first = start if start >= 0 else clamp(start, size(text))
     for position in range(first, size(text) - size(part) + 1):
         if occurs_at(text, part, position):
@@ -172,6 +174,19 @@ def change_case(m: int, text: int, bit: int) -> int:
         code = ascii_code(m, text, position)
         store(start + position, at.CHARACTER + (code ^ 32 * (_CLASSES[code] >> bit & 1)))
     return load(start) if is_character(text) else sequence(start, size(text))
+
+
+@jit
+def capitalize(m: int, text: int, every_word: int) -> int:
+    start, at_start = allocate(m, len_(m, text)), True
+    for position in range(len_(m, text)):
+        code = ascii_code(m, text, position)
+        is_letter = _CLASSES[code] >> _LETTER & 1
+        if is_letter:
+            code = code & ~32 if at_start else code | 32
+        store(start + position, at.CHARACTER + code)
+        at_start = every_word != 0 and not is_letter
+    return sequence(start, len_(m, text))
 
 
 @jit

@@ -254,10 +254,14 @@ def span(m: int, start: int, stop: int, step: int) -> int:
 def sorted_(m: int, items: int) -> int:
     items = as_sequence(m, items)
     start = allocate(m, size(items))
-    for done in range(size(items)):  # insertion sort: lists here are short
-        element, slot = load(address(items) + done), start + done
-        while slot > start and compare(load(slot - 1), element) > 0:
-            store(slot, load(slot - 1))
-            slot -= 1
-        store(slot, element)
+    copy(start, address(items), size(items))
+    gap = size(items)
+    while gap > 1:  # Shell's sort, which on short lists is insertion sort
+        gap = 1 if gap < 16 else gap * 5 // 11
+        for place in range(start + gap, start + size(items)):
+            element, slot = load(place), place
+            while slot - gap >= start and compare(load(slot - gap), element) > 0:
+                store(slot, load(slot - gap))
+                slot -= gap
+            store(slot, element)
     return sequence(start, size(items))

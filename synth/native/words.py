@@ -7,7 +7,16 @@ import math
 
 from primitives.values import INT_LIMIT
 from synth.native import layout as at
-from synth.native.intrinsics import from_bits, invoke, jit, jit_recursive, load, store, to_bits
+from synth.native.intrinsics import (
+    from_bits,
+    invoke,
+    jit,
+    jit_recursive,
+    load,
+    load_shared,
+    store,
+    to_bits,
+)
 
 
 @jit
@@ -58,6 +67,18 @@ def copy(target: int, source: int, count: int) -> None:
 @jit
 def tick(m: int) -> None:
     if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
+        raise TimeoutError
+
+
+@jit
+def is_stopped(m: int) -> bool:
+    return load_shared(load(m + at.JOB) + at.STOP) != 0
+
+
+@jit
+def poll(m: int) -> None:
+    """Called before each pass over a list, so that quadratic work can be cut short."""
+    if is_stopped(m):
         raise TimeoutError
 
 
@@ -187,6 +208,7 @@ def push(m: int, word: int) -> None:
 @jit
 def call(m: int, closure: int, count: int) -> int:
     """A primitive calls its function argument on the last `count` words pushed."""
+    poll(m)
     arguments = load(m + at.STACK) - count
     result = enter(m, closure, arguments, count)
     store(m + at.STACK, arguments)
