@@ -19,6 +19,11 @@ def imap(f, xs):
     return [f(i, x) for i, x in enumerate(xs)]
 
 
+@primitive("(Int -> a -> Bool) -> [a] -> [a]")
+def ifilter(test, xs):
+    return [x for i, x in enumerate(xs) if test(i, x)]
+
+
 @primitive("(a -> [b]) -> [a] -> [b]", name="concatMap")
 def concat_map(f, xs):
     return [y for x in xs for y in f(x)]

@@ -4,7 +4,7 @@
 from itertools import pairwise
 
 from primitives import folds, records, searching, sorting
-from primitives.inverse import Calls, Role, Tally
+from primitives.inverse import ANYTHING, Calls, Role, Tally
 from primitives.inverses import fits
 from primitives.values import Just
 
@@ -18,9 +18,24 @@ def indexed(output, xs):
     return zipped(output, range(len(xs)), xs)
 
 
+def embedding(output, xs):
+    """For each item, whether it is matched when the output is matched as early as it can be."""
+    matched, kept = 0, []
+    for x in xs:
+        kept.append(matched < len(output) and x == output[matched])
+        matched += kept[-1]
+    return kept
+
+
 def filtered(output, xs):
-    consistent = [x for x in xs if x in output] == list(output)
-    return [((x,), [x in output]) for x in xs] if consistent else None
+    return zipped(embedding(output, xs), xs)
+
+
+def filtered_by_index(output, xs):
+    """Of equal items, it may be open which were kept."""
+    early, late = embedding(output, xs), embedding(output[::-1], xs[::-1])[::-1]
+    verdicts = [[one] if one == other else ANYTHING for one, other in zip(early, late, strict=True)]
+    return list(zip(enumerate(xs), verdicts, strict=True))
 
 
 def passing(count, xs):
@@ -121,6 +136,7 @@ INVERSES = [
         folds.scanl,
         Calls(lambda output, _, xs: scanned(output, xs), {1: starts_scan, 2: fits.one_shorter}),
     ),
+    (folds.ifilter, Calls(filtered_by_index, {1: fits.covers})),
     (searching.keep, Calls(filtered, {1: fits.covers})),
     (
         searching.take_while,

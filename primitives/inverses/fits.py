@@ -7,6 +7,13 @@ from typing import Any
 from primitives.searching import is_infix_of, is_prefix_of, is_suffix_of
 
 
+def shared_start(one, other):
+    size = 0
+    while size < min(len(one), len(other)) and one[size] == other[size]:
+        size += 1
+    return size
+
+
 def starts_with(xs, output):
     return is_prefix_of(output, xs)
 

@@ -26,7 +26,7 @@ def spellings(output):
 
 
 def unreplaced_once(output, old, new):
-    restored = [output[:i] + old + output[i + len(new) :] for i in occurrences(new, output)]
+    restored = [output[:i] + old + output[i + len(new) :] for i in occurrences(new, output)[:40]]
     return [output, *restored]
 
 
@@ -39,19 +39,13 @@ def deletions(output, source):
     size = len(source) - len(output)
     if size == 0:
         return ANYTHING, ANYTHING
-    cuts = [i for i in range(len(output) + 1) if source[:i] + source[i + size :] == output]
+    first = len(output) - fits.shared_start(source[::-1], output[::-1])
+    cuts = range(first, fits.shared_start(source, output) + 1)[:20]
     return [source[i : i + size] for i in cuts], [""]
 
 
-def shared_start(one, other):
-    size = 0
-    while size < min(len(one), len(other)) and one[size] == other[size]:
-        size += 1
-    return size
-
-
 def resembles(source, output):
-    shared = shared_start(source, output) + shared_start(source[::-1], output[::-1])
+    shared = fits.shared_start(source, output) + fits.shared_start(source[::-1], output[::-1])
     return 2 * shared >= max(len(source), len(output))
 
 
@@ -59,8 +53,8 @@ def changed_words(output, source):
     """The whole words in which they differ, with the mark before them."""
     if source == output:
         return ANYTHING, ANYTHING
-    start = shared_start(source, output)
-    end = shared_start(source[start:][::-1], output[start:][::-1])
+    start = fits.shared_start(source, output)
+    end = fits.shared_start(source[start:][::-1], output[start:][::-1])
     while start and source[start - 1].isalnum():
         start -= 1
     while end and source[-end].isalnum():

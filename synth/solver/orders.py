@@ -15,7 +15,8 @@ from synth.search.bank import FAILED
 from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.inversion import INNER_FUNDS, guesses
+from synth.solver.inversion import guesses
+from synth.solver.lambdas import INNER_FUNDS
 from synth.solver.move import Move, ranked
 from synth.solver.rulebook import Use
 
@@ -47,7 +48,7 @@ def _find_key(
                 inputs.append((item,))
         # The sort is stable, so equal keys will do only for items that were in order already.
         neighbours += [
-            (columns[repr(one)], columns[repr(other)], items.index(one) > items.index(other))
+            (columns[repr(one)], columns[repr(other)], other not in items[items.index(one) :])
             for one, other in pairwise(output)
         ]
     if not neighbours:
@@ -63,6 +64,6 @@ def _find_key(
     for row in rows[:4]:
         key = Function(Row.of(table, row, range(len(inputs))), 1)
         node = Node.of(use.head, use.cost, key, source)
-        if node.cost < bound and all(goal.hits(scope.run(node, goal.type, scope.inputs))):
+        if node.cost < bound and scope.meets(node, goal):
             return node
     return None

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from primitives import lists, positions
 from primitives.values import FAIL
 from synth.lang.program import Program
-from synth.lang.terms import App, Lam, Lit, Ref, Term, mentions, spine, subterms
+from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.solver.literals import price
 from synth.solver.spec import Spec
@@ -65,10 +65,10 @@ def varied(items: Iterable[T], key: Callable[[T], Hashable], count: int) -> list
 
 
 def _emitted(term: Term) -> Iterator[Lit]:
-    """The literals that reach the output as they are."""
+    """The literals that make up a part of the output by themselves."""
     head, arguments = spine(term)
-    if isinstance(head, Lit):
-        yield head
+    if not any(isinstance(part, Var) for part in subterms(term)):
+        yield from (part for part in subterms(term) if isinstance(part, Lit))
     elif isinstance(head, Ref) and head.definition.name in _CONSTRUCTORS:
         yield from chain.from_iterable(map(_emitted, arguments))
 

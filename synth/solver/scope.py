@@ -24,6 +24,7 @@ from synth.solver import (
     concatenation,
     connectives,
     inversion,
+    lambdas,
     orders,
     sieves,
     stones,
@@ -38,6 +39,8 @@ from synth.solver.rulebook import Use, universe_of, uses_for
 from synth.solver.table import Table
 
 LEAST_FUEL = 3
+LONG_INPUT = 1000
+"""On inputs of this many characters, lambdas take quadratic time and are left to deduction."""
 MINOR_TYPE = 3
 """Tables of types that the problem does not mention get this many times fewer candidates."""
 FUEL_FOR_LITERALS = 60
@@ -89,6 +92,7 @@ class Scope:
         self.branches: dict[Hashable, dict[int, Derivation]] = {}
         self._doubts = doubts or [0.0] * len(inputs)
         self._universe = universe_of(arguments)
+        size = len(repr(inputs))
         self._bank = Bank(
             setting.enumerated,
             arguments,
@@ -96,10 +100,10 @@ class Scope:
             (result,),
             setting.literals or (),
             seed=setting.seed,
-            max_nesting=1,
+            max_nesting=int(size < LONG_INPUT * len(inputs)),
         )
         self.allowance = 0
-        self._heaviness = 1 + len(inputs) / 16 + len(repr(inputs)) / 1500
+        self._heaviness = 1 + len(inputs) / 16 + size / 1500
         """How long a candidate takes on these inputs, as against one short input."""
         self._main_types = (result, INT, *arguments)
         self._tables: dict[Type, Table] = {}
@@ -137,6 +141,9 @@ class Scope:
     def run(self, found: Derivation, type: Type, inputs: Sequence[tuple[Any, ...]]) -> list[Any]:
         self.meter.spend(3 + len(inputs) / 10)
         return self._bank.run([found.term()], type, inputs)[0]
+
+    def meets(self, found: Derivation, goal: Goal) -> bool:
+        return all(goal.hits(self.run(found, goal.type, self.inputs)))
 
     def is_defined(self, found: Derivation, type: Type, columns: Sequence[int]) -> bool:
         inputs = [self.inputs[column] for column in columns]
@@ -211,7 +218,7 @@ class Scope:
                 case Inverse() as inverse:
                     yield from inversion.moves(self, use, inverse, goal, fuel, bound)
                 case Calls() as calls:
-                    yield from inversion.function_moves(self, use, calls, goal, fuel, bound)
+                    yield from lambdas.moves(self, use, calls, goal, fuel, bound)
                 case Role.PLUS | Role.MINUS:
                     yield from arithmetic.sums(self, use, goal, fuel)
                 case Role.TIMES:

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverses.fits import covers
-from synth.lang.types import TCon
 from synth.solver.derivation import Derivation, Let, Row, cheaper
 from synth.solver.goal import Goal
+from synth.solver.inversion import is_list
 from synth.solver.move import Move, ranked
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ ROWS_PER_FUEL = 100
 
 
 def moves(scope: Scope, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
-    is_list = isinstance(goal.type, TCon) and goal.type.name == "[]"
-    if fuel < LEAST_FUEL or not is_list or not goal.is_exact or scope.depth:
+    if fuel < LEAST_FUEL or not is_list(goal.type) or not goal.is_exact or scope.depth:
         return iter(())
     stones = _stones(scope, goal, fuel, bound)[: int(math.sqrt(fuel / LEAST_FUEL))]
     return ranked(1.5, [partial(_hop, scope, goal, stone, MOST_HOPS) for stone in stones])

@@ -13,7 +13,7 @@ from synth.lang.types import BOOL, signature
 from synth.solver.conditions import MOST_COLUMNS, Conditions
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.inversion import INNER_FUNDS
+from synth.solver.lambdas import INNER_FUNDS
 from synth.solver.move import Move, ranked
 from synth.solver.rulebook import Use
 
@@ -65,6 +65,6 @@ def _find_test(
         right &= tally.function(np.bitwise_count(tests.passes & mask), size) == output
     for at in np.flatnonzero(right)[:CHECKED].tolist():
         node = Node.of(use.head, use.cost, Function(tests[at], 1), source)
-        if all(goal.hits(scope.run(node, goal.type, scope.inputs))):
+        if scope.meets(node, goal):
             return node
     return None

@@ -36,6 +36,7 @@ ON_LISTS = {
     "scan": lambda xs: [max(xs[: i + 1]) for i in range(len(xs))],
     "sort by a key": lambda xs: sorted(xs, key=lambda x: x % 3),
     "a count": lambda xs: [sum(x > 60 for x in xs)],
+    "filter by index": lambda xs: [x for i, x in enumerate(xs) if i % 3 != 2],
     "insertion": lambda xs: [*xs[:3], xs[0] + xs[-1], *xs[3:]],
     "a choice inside": lambda xs: [xs[0], 81 if len(xs) < 7 else 52, *xs[1:]],
     "two cases": lambda xs: xs[::-1] if xs[0] < xs[1] else [*xs, 17],
