@@ -117,6 +117,8 @@ class Dialogue:
             turn = self._rejoin(turn)
         else:
             self._mind.judged(turn)
+            if self._probing and not turn.sure_start:  # the model was a piece of this question
+                self._model = ""
         if self._owed:
             self._count(0)
         self._owed = not reward

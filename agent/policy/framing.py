@@ -22,6 +22,7 @@ _LATE = 0.8  # the worth of a turn whose question would end in the teacher's sil
 _LIKENESS = 0.5  # the worth of a perfect likeness, relative to a turn explained
 _KINSHIP = 0.7  # the least likeness of two questions of one task
 _TWO_CUTS = 0.08  # the price of ending praise and corrections differently
+_LOYALTY = 0.25  # the lead of a proven chopper that still times its answers rightly
 _PATIENCE = 24  # more wrong answers than a small table explains
 _LONGEST_FEEDBACK = 200
 _MOST_MARKS = 3
@@ -50,8 +51,17 @@ def fit(
     old_questions = [old.question for old in (current, *known)]
     late = 1 if any(turn.speech.endswith(SILENCE) for turn in turns) else _LATE
 
-    feedback_price = _pricing(old_feedback[:2], old_feedback[2:], failures, random)
-    question_price = _pricing(old_questions[:1], old_questions[1:], failures, random)
+    # As failures mount, loyalty fades and noise grows, so that no plausible chopper is a trap.
+    loyalty = _LOYALTY * max(0, 1 - failures / _PATIENCE) if current.span(latest[0]) else 0
+    noise = min(0.6, max(0, failures - _PATIENCE) / 100)
+
+    def pricing(held: Collection[Cut], proven: Collection[Cut]) -> Callable[[Cut], float]:
+        return cache(
+            lambda cut: _price(cut, cut in held, cut in proven, loyalty) + noise * random.random()
+        )
+
+    feedback_price = pricing(old_feedback[:2], old_feedback[2:])
+    question_price = pricing(old_questions[:1], old_questions[1:])
 
     def worth(chopper: Chopper, group: Sequence[Turn]) -> float:
         return sum(
@@ -108,26 +118,13 @@ def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
             yield Through(choice, count)
 
 
-def _pricing(
-    held: Collection[Cut], proven: Collection[Cut], failures: int, random: Random
-) -> Callable[[Cut], float]:
-    """Cuts in use, and cuts that led to mastery, come cheaper.
-
-    As failures mount, loyalty fades and noise grows, so that no plausible chopper is a trap.
-    """
-    loyalty = 0.25 * max(0, 1 - failures / _PATIENCE)
-    noise = min(0.6, max(0, failures - _PATIENCE) / 100)
-
-    @cache
-    def price(cut: Cut) -> float:
-        discount = 0.08 + loyalty * (cut in held) if cut in proven else 0.02 * (cut in held)
-        # No feedback at all fits too easily to deserve a discount.
-        return _price(cut) - discount * (cut != Length(0)) + noise * random.random()
-
-    return price
+def _price(cut: Cut, held: bool, proven: bool, loyalty: float) -> float:
+    """Cuts in use come cheaper. So do those that led to mastery, but a length fits too easily."""
+    discount = held * (0.02 + loyalty * proven) + 0.08 * (proven and not isinstance(cut, Length))
+    return _complexity(cut) - discount
 
 
-def _price(cut: Cut) -> float:
+def _complexity(cut: Cut) -> float:
     """Small beside a turn explained: prices only break ties."""
     match cut:
         case Length(count):

@@ -34,7 +34,7 @@ def test_cases_are_told_apart_by_their_words(teach):
 
 
 def test_feedback_may_be_one_right_answer_of_several(teach):
-    assert teach(PolicyAgent(), "7.2,13.2")[-1].passed
+    assert teach(PolicyAgent(), "7.2,10,13.2")[-1].passed
 
 
 def test_an_old_task_is_not_forgotten(teach):
@@ -65,6 +65,19 @@ def test_a_table_is_recalled_by_its_key_when_the_wording_changes(teach):
     first, second = teach(PolicyAgent(), colours("colour {} now."), colours("please tint {} now."))
     assert first.wasted >= 6
     assert second.wasted <= 1
+
+
+def test_a_code_is_recalled_character_by_character(teach):
+    @task("code")
+    def code(draw):
+        key = str.maketrans("abc", "".join(draw.distinct("uvwxyz", 3)))
+        while True:
+            word = draw.text("abc", 5, 8)
+            yield Question(f"encode {word}.", word.translate(key) + ".")
+
+    _, result = teach(PolicyAgent(), "7.2", code)
+    assert result.passed
+    assert result.wasted < 20
 
 
 def test_rewards_that_come_late_are_understood():

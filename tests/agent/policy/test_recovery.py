@@ -29,6 +29,13 @@ def test_a_new_framing_is_found(teach, word_task, change):
     assert result.wasted < 25
 
 
+@pytest.mark.parametrize("order", [("4", "7.1"), ("5.1", "7.1"), ("7.1", "2")])
+def test_single_characters_and_sentences_may_alternate(teach, order):
+    _, result = teach(PolicyAgent(), *order)
+    assert result.passed
+    assert result.steps < 1200
+
+
 def test_rewards_alone_teach_a_simple_rule(teach, word_task):
     echo = word_task("repeat after me {}.", str, right="", wrong="")
     assert teach(PolicyAgent(), echo)[0].passed
