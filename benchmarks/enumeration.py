@@ -1,7 +1,6 @@
 """Enumeration speed and memory, beside the plain enumerator and MagicHaskeller's known times."""
 
 import argparse
-import json
 import operator
 import resource
 import subprocess
@@ -82,7 +81,7 @@ def _megabytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
-def _time_row(row: Row, in_python: bool) -> dict[str, Any]:
+def _time_row(row: Row, in_python: bool) -> tuple[int, float, int]:
     library = python_library() if in_python else row.load()
     count_programs(row.type, library, 2)  # loads the machine code
     times, peaks = [], []
@@ -91,16 +90,16 @@ def _time_row(row: Row, in_python: bool) -> dict[str, Any]:
         found = count_programs(row.type, library, row.cost)
         times.append(time.perf_counter() - started)
         peaks.append(_megabytes())
-    return {"behaviours": found, "seconds": sorted(times)[1], "megabytes": peaks[0]}
+    return found, sorted(times)[1], peaks[0]
 
 
-def _time_millions(millions: int) -> dict[str, Any]:
+def _time_millions(millions: int) -> tuple[list[float], int, int]:
     programs = synth.enumerate(ROWS[0].type, ROWS[0].load())
     started, marks = time.perf_counter(), []
     for million in range(1, millions + 1):
         programs[million * 10**6]
         marks.append(time.perf_counter() - started)
-    return {"marks": marks, "candidates": programs.bank.tried, "megabytes": _megabytes()}
+    return marks, programs.bank.tried, _megabytes()
 
 
 def _cache_miss_seconds() -> float:
@@ -128,17 +127,53 @@ def _alone(function: Any, *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def measure(millions: int = 10) -> dict[str, Any]:
-    return {
-        "yardstick": sorted(yardstick() for _ in range(3))[1],
-        "rows": [_alone(_time_row, row, False) for row in ROWS],
-        "python": _alone(_time_row, ROWS[0], True),
-        "scale": _alone(_time_millions, millions),
-        "cache_miss": _alone(_cache_miss_seconds),
-    }
+def _plot(path: str, speed_ups: list[float], marks: list[float]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    bars = left.barh([row.library for row in ROWS], speed_ups, color="#5645d4")
+    left.bar_label(bars, fmt="%.0f", padding=3)
+    left.set(xlabel="times MagicHaskeller's speed", xlim=(0, 1.12 * max(speed_ups)))
+    left.invert_yaxis()
+    right.plot([0, *marks], range(len(marks) + 1), marker="o", color="#5645d4")
+    right.set(xlabel="seconds", ylabel="million behaviours (strings)")
+    for axes in left, right:
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=120)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--millions", type=int, default=10, help="behaviours in the long run")
+    parser.add_argument("--plot", metavar="FILE.png")
+    options = parser.parse_args()
+    unit = sorted(yardstick() for _ in range(3))[1]
+    print(f"yardstick: {unit:.2f} s")
+    print("library       cost  behaviours  seconds   MB | MagicHaskeller  seconds   MB | speed-up")
+    speed_ups = []
+    for row in ROWS:
+        found, seconds, megabytes = _alone(_time_row, row, False)
+        speed_ups.append(row.yardsticks * unit / seconds)
+        print(
+            f"{row.library:<13} {row.cost:>4} {found:>11,} {seconds:>8.3f} {megabytes:>4} |"
+            f" {row.behaviours:>14,} {row.yardsticks * unit:>8.1f} {row.megabytes:>4} |"
+            f" {speed_ups[-1]:>8.0f}"
+        )
+    found, seconds, _ = _alone(_time_row, ROWS[0], True)
+    print(
+        f"strings as users' Python: {found:,} in {seconds:.2f} s, {seconds / unit:.2f} yardsticks"
+    )
+    marks, candidates, megabytes = _alone(_time_millions, options.millions)
+    print(
+        f"{len(marks)} million behaviours: {marks[-1]:.1f} s and {megabytes:,} MB,"
+        f" at {marks[0] * len(marks) / marks[-1]:.0%} of the first million's rate"
+    )
+    each, miss = 1e9 * marks[-1] / candidates, 1e9 * _alone(_cache_miss_seconds)
+    print(f"{each:.0f} ns a candidate: {each / miss:.1f} times one cache miss ({miss:.0f} ns)")
+    if options.plot:
+        _plot(options.plot, speed_ups, marks)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--millions", type=int, default=10, help="behaviours in the long run")
-    print(json.dumps(measure(parser.parse_args().millions), indent=1))
+    main()
