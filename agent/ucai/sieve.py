@@ -21,8 +21,8 @@ from agent.ucai.sift import MAX_CYCLES
 from agent.ucai.table import SETS, bits_of, prior
 
 # Tables lighter than this are never looked at. Noisy ones cost more, since none is refuted.
-MAX_PRIOR_BITS = {False: 36, True: 32}
-LAST_SHELF = 6_000  # keys; shelves grow about sixfold, so the next would be too slow to sift
+MAX_PRIOR_BITS = {False: 36, True: 36}
+LAST_SHELF = 7_000  # keys; shelves grow about sixfold, so the next would be too slow to sift
 MAX_COST = 40
 _STEP = variable("step")
 _NO_KEY = np.zeros((1, MAX_CYCLES), np.uint32)
