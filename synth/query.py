@@ -80,9 +80,6 @@ def show_result(program: Program, *arguments: object) -> str:
 
 def warm_up(library: Library) -> None:
     """Load the machine code, compiling it on a first run, so that no search waits for that."""
-    from synth.native.operations import machine_code
-
-    machine_code(library.definitions)
     for examples in [("ab cd", "dc"), ("efg h", "h")], [([1, 2], [2, 1]), ([7, 5], [5, 7])]:
         with suppress(NotFound):
             solve(examples, library=library, effort=100_000)

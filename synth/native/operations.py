@@ -91,7 +91,7 @@ class Relation(Operation):
     """A plain function that is compiled if it can be, though no program may call it."""
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
-        self._code = compile_relations([function])[0]
+        self._code = machine_code([function])[0]
         self.function = total(function)
         super().__init__(Var(0), type)
 
@@ -104,23 +104,20 @@ def binders_of(type: Type) -> tuple[int, ...]:
     return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
 
 
-def machine_code(definitions: Iterable[Definition]) -> list[int]:
-    """An address for each, or 0. Asking for many at once shares one start of the compiler."""
-    typed = [(each, scheme_of(each).type) for each in definitions]
-    compilable = {
-        each: (each.function, type)
-        for each, type in typed
-        if isinstance(each, Primitive) and is_shipped(each) and RATIO not in parts(type)
-    }
-    addresses: dict[Definition, int] = dict(
-        zip(compilable, load(list(compilable.values())), strict=True)
-    )
-    return [addresses.get(each, 0) for each, _ in typed]
+def machine_code(wanted: Iterable[Definition | Callable[..., Any]]) -> list[int]:
+    """An address, or 0, for each definition or relation. Many at once share one compiler."""
+    sources = [_source(each) for each in wanted]
+    addresses = iter(load([source for source in sources if source]))
+    return [next(addresses) if source else 0 for source in sources]
 
 
-def compile_relations(functions: Iterable[Callable[..., Any]]) -> list[int]:
-    """As `machine_code`, for the functions that levels are scanned with."""
-    return load([(function, arrow(INT, INT, INT)) for function in functions])
+def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any], Type] | None:
+    if isinstance(wanted, Skill):
+        return None
+    if not isinstance(wanted, Primitive):
+        return wanted, arrow(INT, INT, INT)
+    type = scheme_of(wanted).type
+    return (wanted.function, type) if is_shipped(wanted) and RATIO not in parts(type) else None
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ from typing import Any
 from primitives.inverse import Calls, Inverse
 from primitives.inverses import fits
 from synth.library import Library
-from synth.native.operations import compile_relations
+from synth.native.operations import machine_code
 from synth.solver.rulebook import declarations
 
 SHIFT = 2**24
@@ -57,4 +57,5 @@ def prepare(library: Library) -> None:
         fits.covers,
         fits.is_permutation,
     ]
-    compile_relations(dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)]))
+    relations = dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)])
+    machine_code([*library.definitions, *relations])
