@@ -30,6 +30,7 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
     "Y": ((0,), 4, lambda at: at.year),
     "y": ((0,), 2, lambda at: at.year % 100),
     "q": ((1,), 1, lambda at: (at.month + 2) // 3),
+    "Q": ((1,), 1, lambda at: (at.month + 5) // 6),
     "m": ((1,), 2, lambda at: at.month),
     "B": ((1,), 0, lambda at: MONTHS[at.month - 1]),
     "b": ((1,), 0, lambda at: MONTHS[at.month - 1][:3]),
@@ -51,7 +52,17 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
     "M": ((4,), 2, lambda at: at.minute),
     "S": ((5,), 2, lambda at: at.second),
     "L": ((6,), 3, lambda at: at.microsecond // 1000),
+    "D": ((0, 1, 2), 1, lambda at: _elapsed(at, timedelta(days=1))),
+    "K": ((0, 1, 2, 3), 2, lambda at: _elapsed(at, timedelta(hours=1))),
+    "N": ((0, 1, 2, 4), 2, lambda at: _elapsed(at, timedelta(minutes=1))),
 }
+
+
+def _elapsed(at: datetime, unit: timedelta) -> int:
+    """A duration is the moment that long after the start of 1970."""
+    if at < _EPOCH:
+        raise ValueError("a negative duration")
+    return (at - _EPOCH) // unit
 
 
 def as_datetime(moment: Moment) -> datetime:
@@ -112,6 +123,21 @@ def add_months(months: int, moment: Moment) -> Moment:
     year, month = divmod(at.year * 12 + at.month - 1 + months, 12)
     day = min(at.day, monthrange(year, month + 1)[1])
     return _moved(moment, at.replace(year, month + 1, day))
+
+
+@primitive("[Int] -> [Int] -> Ratio Int", name="monthsBetween")
+def months_between(start: Moment, end: Moment) -> Fraction:
+    """Whole months, counted as an age is."""
+    if min(*start[:2], *end[:2]) < 0 or end < start:
+        raise ValueError("not two dates in order")
+    return Fraction(12 * (end[0] - start[0]) + end[1] - start[1] - (end[2] < start[2]))
+
+
+@primitive("String -> String", name="weekdayName")
+def weekday_name(text: str) -> str:
+    """The first weekday that the text names, in full: "THURS." gives "Thursday"."""
+    words = re.findall("[a-z]{2,}", text.lower())
+    return [day for word in words for day in WEEKDAYS if day.lower().startswith(word)][0]  # noqa: RUF015
 
 
 @primitive("Int -> [Int] -> [Int]", name="floorMonths")

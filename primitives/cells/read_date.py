@@ -1,6 +1,7 @@
 """Finding a date or a time in text, however it is spelled."""
 
 import re
+from datetime import datetime
 from functools import lru_cache
 
 from primitives.cells.dates import MONTHS, Moment, as_datetime
@@ -37,7 +38,8 @@ _NUMERIC = [
 
 @primitive("String -> String -> [Int]", name="readDate")
 def read_date(order: str, text: str) -> Moment:
-    """`order` says what bare numbers mean, in the letters ymdHMS: "dmy", "my", "HM".
+    """`order` says what bare numbers mean, in the letters ymdHMS: "dmy", "my", "HM". With "yj",
+    they are a year and a day of that year.
 
     A year of four digits, a month's name and a clock time are known wherever they stand. An order
     may follow for dates with a certain separator, as in "mdy d.m.y", or for those that the first
@@ -81,6 +83,12 @@ def _take_clock(text: str) -> tuple[dict[str, str], str]:
 
 def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str, str]:
     order = orders[0]
+    if order == "yj":
+        digits = "".join(re.findall(r"\d+", text))
+        at = datetime.strptime(digits, "%y%j" if len(digits) == 5 else "%Y%j")
+        if at.strftime("%Y%j") != digits and at.strftime("%y%j") != digits:
+            raise ValueError("no such day of the year")
+        return {"y": digits[:-3], "m": str(at.month), "d": str(at.day)}
     timed = not {*order} <= {*"ymd"} and not clock
     if not timed:
         names = _NAMED.finditer(text) if text.islower() else iter(())  # digits alone have no case

@@ -22,6 +22,7 @@ from synth.table.piece import Constant, Piece
 
 Place = tuple[int, ...]
 
+_KINDS = str.maketrans("IKNyBboDar", "HHMYmmddAp")
 _JOIN = 0.4
 _VISITS = 4
 """How often one place is left with one stem in hand. More only finds more runners-up."""
@@ -75,6 +76,7 @@ class Path:
             repeats = edge.field in fields
             if moment in (None, piece.source):
                 cost += 1.3 * repeats + (edge.field == "S" and "H" in fields and "M" not in fields)
+                cost += 2 * (bool(fields) and piece.arguments[0][-1] in "DKN")  # totals lead
                 fields |= {edge.field}
             elif repeats or piece.source in self.paid or piece.source.primitive is read_date:
                 closes_range = piece.source.primitive is ceil_time  # 2:00 to 2:00 is no range
@@ -100,7 +102,7 @@ def date_field(piece: Piece) -> str | None:
     if not piece.arguments or piece.primitive is not show_date:
         return None
     code: str = piece.arguments[0][-1]
-    return {"I": "H", "y": "Y", "B": "m", "b": "m", "o": "d", "a": "A", "r": "p"}.get(code, code)
+    return code.translate(_KINDS)
 
 
 def alignments(

@@ -23,7 +23,10 @@ Derive = Callable[..., Piece]
 """Makes a Piece, or gives the one that it made before from the same arguments."""
 
 _CONVERSIONS = [2, 7, 12, 24, 60, 1024, 3600, 86400, 1024**2, 1024**3]
+_MIXED_UNITS = [60, 12, 16, 24]
+"""How many of the second unit make one of the first, as in 3:25 or 5'11"."""
 _MOST_OPERANDS = 8
+SERIAL_DAY_OF_1970 = Fraction(25569)
 
 
 def number_sources(column: Piece) -> list[Piece]:
@@ -59,7 +62,8 @@ def number_pieces(
     for column in columns:
         yield column.then(5, length).then(0.5, show)
         yield column.then(5, tokens.count_tokens, "<word>").then(0.5, show)
-    computed = list(_computed(columns, sources, moments)) if len(targets) <= 4 else []
+    few = len(targets) <= 4
+    computed = list(_computed(columns, sources, moments)) if few or targets[0].alone else []
     dated = {moment.column for moment in moments}
     derive = cache(Piece)  # both ends of a range must be built on the very same rounding
     for target in targets:
@@ -71,7 +75,7 @@ def number_pieces(
                 yield from target.spell(source)
             elif copies or not (could_be_field and source.column in dated):
                 yield from _from_source(source, target, derive)
-        for source in () if copies or fixed else computed:
+        for source in computed if (few or target.alone) and not (copies or fixed) else ():
             yield from _from_computed(source, target, derive)
 
 
@@ -91,6 +95,8 @@ def _respelled(sources: Sequence[Piece], output: str) -> Iterator[Piece]:
 def _from_source(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
     for digits in (1, 2, 3, 4) if target.alone else ():
         yield from target.spell(source.then(3.5, numbers.round_significant, digits))
+    for line in _line(source, target, derive) if target.alone else ():
+        yield from target.spell(line)
     for scaled in filter(_is_defined, _scaled(source, target, derive)):
         yield from target.spell(scaled)
         for rounded in _rounded(scaled, target, derive) if scaled.total < source.total + 2 else ():
@@ -113,12 +119,41 @@ def _computed(
 ) -> Iterator[Piece]:
     times = [moment.then(2, dates.unix_time) for moment in moments][:4]
     pieces = [*times, *(Piece(0, MINUS, *pair) for pair in permutations(times, 2))]
+    for time in times:
+        pieces.append(Piece(0.5, PLUS, Piece(0, OVER, time, Fraction(86400)), SERIAL_DAY_OF_1970))
+    pieces += [Piece(3, dates.months_between, *pair) for pair in permutations(moments[:4], 2)]
+    pieces += [total for column in columns for total in _in_smallest_unit(column, sources)]
     if len(columns) > 1:  # then each column gives its first number
         sources = list({source.column: source for source in reversed(sources)}.values())[::-1]
     for left, right in permutations(sources[: _MOST_OPERANDS if len(columns) > 1 else 3], 2):
         both_ways = [PLUS, TIMES] if sources.index(left) < sources.index(right) else []
         pieces += [Piece(3, operator, left, right) for operator in [*both_ways, MINUS, OVER]]
     return filter(_is_defined, pieces)
+
+
+def _in_smallest_unit(column: Piece, sources: Sequence[Piece]) -> Iterator[Piece]:
+    """A cell of two or three whole numbers, each after the first below a unit of the one before."""
+    counts = {len(re.findall(r"\d+", text)) for text in column.values}
+    if counts in ({2}, {3}) and any(source.source is column for source in sources):
+        first, *rest = (column.then(0.5, numbers.read_number, ".", n + 1) for n in range(*counts))
+        for unit in _MIXED_UNITS if len(rest) == 1 else _MIXED_UNITS[:1]:
+            if all(x is not FAIL and 0 <= x < unit for part in rest for x in part.values):
+                total = first
+                for part in rest:
+                    total = Piece(1, PLUS, Piece(1, TIMES, total, Fraction(unit)), part)
+                yield total
+
+
+def _line(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    """A factor and an offset. Any two rows lie on a line, so it takes three and short numbers."""
+    points = sorted(set(zip(source.values, target.values, strict=True)))
+    (x0, y0), (x1, y1) = points[0], points[-1]
+    if len({x for x, _ in points}) > 2 and y0 != y1:
+        slope = (y1 - y0) / (x1 - x0)
+        offset = y0 - slope * x0
+        exact = all(slope * x + offset == y for x, y in points)
+        if exact and offset and slope != 1 and slope.denominator <= 100:
+            yield _plus(derive(4.0, TIMES, source, slope), offset, 4.0, derive)
 
 
 def _scaled(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:

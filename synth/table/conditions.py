@@ -7,12 +7,14 @@ from fractions import Fraction
 from itertools import pairwise
 from math import floor
 
-from primitives.cells import tokens
+from primitives.cells import dates, tokens
+from primitives.cells.numbers import read_number
 from primitives.lists import length, null
 from primitives.logic import equal, less
 from primitives.searching import is_prefix_of, is_suffix_of
 from primitives.values import FAIL
 from synth.table.amounts import number_sources
+from synth.table.moments import is_sure, moment_sources
 from synth.table.piece import Piece
 
 _CLASSES = ("<digits>", "<letters>", "<word>", "<name>", "<upper>", "<lower>", "<email>")
@@ -56,9 +58,18 @@ def _of_content(column: Piece) -> Iterator[Piece]:
             yield column.then(3.3 - 0.1 * size, is_prefix_of, text[:size])
             yield column.then(3.5 - 0.1 * size, is_suffix_of, text[-size:])
         yield column.then(2, length).then(1.5, less, len(text))
-    for number in number_sources(column)[:2]:
+    for number in [*number_sources(column)[:2], *_calendar(column)]:
         for low, high in pairwise(sorted(set(number.values))):
             yield Piece(1.2, less, number, _roundest(low, high))
+
+
+def _calendar(column: Piece) -> Iterator[Piece]:
+    """The weekday, the month and the hour, as numbers."""
+    for moment in filter(is_sure, moment_sources(column)[:1]):
+        for code in ("%u", "%m", "%H"):
+            number = moment.then(-1, dates.show_date, code).then(0, read_number, ".", 1)
+            if FAIL not in number.values:
+                yield number
 
 
 def _words(text: str) -> Sequence[str]:

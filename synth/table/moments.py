@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -11,7 +12,7 @@ from primitives.cells.read_date import read_date
 from primitives.cells.tokens import field
 from primitives.positions import take
 from primitives.values import FAIL
-from synth.table.amounts import MINUS, TIMES, number_sources
+from synth.table.amounts import MINUS, SERIAL_DAY_OF_1970, TIMES, number_sources
 from synth.table.evidence import undefined
 from synth.table.piece import Piece, attempt
 
@@ -27,7 +28,7 @@ _FULL_ORDERS = {
     "ymd or dmy": 1.1,
     "ydm": 1.5,
 }
-_OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM"]
+_OTHER_ORDERS = ["my", "ym", "m", "HM", "HMS", "H", "ymdHM", "ymdHMS", "dmyHM", "mdyHM", "yj"]
 _TIME_STEPS = {
     HOUR: 0.0,
     30 * MINUTE: 0.05,
@@ -69,6 +70,7 @@ _DATE_CODES = {
     "#A": 0.3,
     "#a": 0.3,
     "q": 0.6,
+    "Q": 1.2,
     "j": 0.8,
     "V": 1.0,
     "U": 1.1,
@@ -80,7 +82,9 @@ _DATE_CODES = {
 }
 _ACCIDENTAL = 2.5
 _FIELD_COST = 0.7
-_UNIX_DAY_OF_SERIAL_ZERO = 25569
+_ELAPSED_CODES = {"D": 0.0, "K": -0.1, "N": -0.4}
+_NO_HALF_DAYS = {"I": 2.0}
+_LONGEST_DURATION = 10**8
 
 
 def moment_sources(column: Piece) -> list[Piece]:
@@ -133,12 +137,12 @@ def _from_number(number: Piece) -> Iterator[Piece]:
     yield number.then(1.5, dates.from_unix_time)
     largest = max(number.values)
     if 10_000 < largest < 80_000:
-        days = Piece(0, MINUS, number, Fraction(_UNIX_DAY_OF_SERIAL_ZERO))
+        days = Piece(0, MINUS, number, SERIAL_DAY_OF_1970)
         yield Piece(0, TIMES, days, Fraction(DAY)).then(1.5, dates.from_unix_time)
     for factor, fits in [
         (Fraction(1, 1000), largest > 1e10),
-        (Fraction(MINUTE), largest < 1440),
-        (Fraction(HOUR), largest < 24),
+        (Fraction(MINUTE), largest < 10_000),
+        (Fraction(HOUR), largest < 200),
     ]:
         if fits:
             yield Piece(0.5, TIMES, number, factor).then(1.5, dates.from_unix_time)
@@ -158,7 +162,9 @@ def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
 def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) -> Iterator[Piece]:
     """Single fields that occur in every output; if `deep`, of rounded and shifted moments too."""
     for source in sources:
-        codes = _with_padding(_DATE_CODES | _CLOCK_CODES, outputs, source)
+        codes = _with_padding(
+            _DATE_CODES | _CLOCK_CODES | _elapsed(source, outputs), outputs, source
+        )
         fields = list(_fields(source, codes, outputs))
         yield from fields
         for code, count in product("BA", (1, 2)):
@@ -174,6 +180,20 @@ def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) 
             for moved in moves(source, outputs):
                 if FAIL not in moved.values:
                     yield from _fields(moved, likely, outputs)
+
+
+def _elapsed(source: Piece, outputs: Sequence[str]) -> dict[str, float]:
+    """The first field of a duration does not wrap round as a clock's does."""
+    if source.primitive is not dates.from_unix_time:
+        return {}
+    if max(source.source.values) > _LONGEST_DURATION or re.search(r"[AaPp]\.?[Mm]", outputs[0]):
+        return {}
+    readings = [step for step in source.steps if step.arguments and step.primitive is read_date]
+    if any(reading.values[0][2] < 0 for reading in readings):
+        return _NO_HALF_DAYS  # but from 22:00 to 06:00 is eight hours
+    in_seconds = source.source.primitive is not TIMES and not readings
+    minutes_first = in_seconds and len(re.findall(r"\d+", outputs[0])) == 2
+    return _NO_HALF_DAYS | {code: _ELAPSED_CODES[code] for code in "DKN"[: 2 + bool(minutes_first)]}
 
 
 def _fields(moment: Piece, codes: dict[str, float], outputs: Sequence[str]) -> Iterator[Piece]:
@@ -200,6 +220,7 @@ def _with_padding(
         )
     hours_padded = not re.search(r"(?<![\d:])\d:(?!\d\d ?[AaPp])", given) and ":" in outputs[0]
     wanted = dict.fromkeys("mdjVU", padded) | {"H": hours_padded, "I": False, "M": True, "S": True}
+    wanted |= {code: hours_padded for code in "KN" if code in codes}
     if re.search(r"\d ?[AaPp]\.?[Mm]\b", outputs[0]):
         codes = codes | {"H": 0.8}
     priced = dict(codes)
@@ -220,7 +241,7 @@ def _clock_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
 
 
 def _date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
-    """The ends of the week and of the month, and the usual terms."""
+    """The ends of the week and of the month, the usual terms, and any that all rows share."""
     if all(min(moment[:3]) > 0 for moment in source.values):
         monday = source.then(2.5, dates.floor_time, WEEK)
         sunday = source.then(0.2, dates.add_seconds, DAY).then(2.5, dates.floor_time, WEEK)
@@ -231,9 +252,23 @@ def _date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
         yield (quarter := source.then(2.8, dates.floor_months, 3))
         yield quarter.then(0.8, dates.add_months, 2)
         yield quarter.then(0.3, dates.add_months, 3).then(0.8, dates.add_seconds, -DAY)
-        for days in (1, -1, 7, -7, 14, 30, 60, 90):
-            yield source.then(3.5, dates.add_seconds, days * DAY)
-        yield from (source.then(3.5, dates.add_months, months) for months in (1, -1, 3, 6, 12, -12))
+        days = dict.fromkeys((1, -1, 7, -7, 14, 30, 60, 90), 3.5)
+        months = dict.fromkeys((1, -1, 3, 6, 12, -12), 3.5)
+        for order in ("mdy", "dmy", "ymd"):
+            typed = [attempt(read_date.function, order, output) for output in outputs]
+            if len(typed) > 1 and all(each is not FAIL and min(each[:3]) > 0 for each in typed):
+                pairs = zip(source.values, typed, strict=True)
+                gaps = [(date(*start[:3]), date(*end[:3])) for start, end in pairs]
+                days = _shared([(b - a).days for a, b in gaps]) | days
+                steps = [12 * (b.year - a.year) + b.month - a.month for a, b in gaps]
+                months = _shared(steps) | months
+        yield from (source.then(cost, dates.add_seconds, n * DAY) for n, cost in days.items())
+        yield from (source.then(cost, dates.add_months, n) for n, cost in months.items())
+
+
+def _shared(gaps: Sequence[int]) -> dict[int, float]:
+    """The gap with its cost, if every typed row has the same."""
+    return {gaps[0]: 4.5} if gaps[0] and len(set(gaps)) == 1 else {}
 
 
 def _bins(source: Piece, step: int, price: float) -> Iterator[Piece]:

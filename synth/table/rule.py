@@ -6,9 +6,9 @@ from itertools import islice
 
 from attrs import frozen
 
-from primitives.cells.dates import show_date
+from primitives.cells.dates import show_date, weekday_name
 from primitives.lists import append
-from primitives.text import strip
+from primitives.text import lower, strip, upper
 from primitives.values import FAIL
 from synth.search.budget import Budget
 from synth.table.align import alignments, date_field
@@ -17,6 +17,7 @@ from synth.table.cuts import text_pieces
 from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
 from synth.table.moments import is_sure, later_moments, moment_pieces, moment_sources
 from synth.table.piece import Column, Constant, Piece
+from synth.table.spans import computed_moments, joined_moments
 
 _PATHS = 40
 _DEEP_COLUMNS = 4
@@ -86,6 +87,8 @@ def _pieces(
         for readings in (moment_sources(column), later_moments(column) if deep else []):
             moments += filter(is_sure, readings[:1])
             yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep))
+        if FAIL not in (day := column.then(3, weekday_name)).values:
+            yield from ((each, 0) for each in (day, day.then(0.5, upper), day.then(0.5, lower)))
         # A date copied as text would not follow another spelling, or a rounding past midnight.
         dated = len(column.values[0]) < _LONGEST_DATE and any(m.source is column for m in moments)
         for piece in text_pieces(column, outputs, deep, budget):
@@ -93,6 +96,12 @@ def _pieces(
             if piece.total + gaps < 5 + min(map(len, filter(None, piece.values))):
                 toll = gaps + (piece is column) + 1.5 * (dated and piece.values[0][:1].isdigit())
                 yield piece, toll + undefined(piece) + unlike(piece)
+    for readings in joined_moments(sources):
+        yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep=False))
+    likely = [each for each in sources if each.column in promising]
+    for moment in computed_moments(likely, moments):
+        budget.check_time()
+        yield from ((piece, 0) for piece in moment_pieces([moment], outputs, deep=False))
     for piece in number_pieces(sources, moments, outputs):
         budget.check_time()
         yield piece, 0
