@@ -31,7 +31,7 @@ Query = Spec | Scheme | Expression
 MAX_SHOWN = 10_000
 
 _ARROW = re.compile("->|→")
-_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.\w*)'""")
+_QUOTED = re.compile(r"""(?<!\\)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.\w*)'""")
 _EXAMPLE = re.compile(rf"(?:{_QUOTED.pattern}|[^;\n])+")
 _TYPE_NAME = re.compile(r"\b(Int|Integer|Double|Float|Char|Bool|String|Maybe|Either|Eq|Ord)\b")
 
@@ -41,7 +41,7 @@ def read_query(text: str, library: Library, names: Names | None = None) -> Query
     bare = _QUOTED.sub('""', text)
     if _is_type(bare):
         return parse_scheme(text)
-    if _ARROW.search(bare) and not re.search(r"\\\s*[\w(].*->|::", bare, re.DOTALL):
+    if _ARROW.search(bare) and not re.search(r"^(?>.*?\\\s*[\w(]).*->|::", bare, re.DOTALL):
         return specify(_examples(text), library=library)
     try:
         term, scheme = parse_term(text, names or library.names)

@@ -15,6 +15,8 @@ from synth.batch.rounds import Batch
 from synth.batch.workers import Workers
 from synth.cli.options import add_library_options, library_from
 from synth.errors import InputError
+from synth.files import read_text
+from synth.formats.library import is_saved_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import read_tasks
 from synth.library import Library
@@ -118,3 +120,7 @@ def _check(options: Namespace) -> None:
     for one, other in combinations([*named, *set(options.primitives)], 2):
         if Path(one).resolve() == Path(other).resolve():
             raise InputError(f"{other} is named twice: the inputs, --out and --save must differ")
+    if options.save and options.save != options.library and Path(options.save).is_file():
+        text = read_text(options.save)
+        if text.strip() and not is_saved_library(text):
+            raise InputError(f"{options.save} exists, and is no saved library: choose a new name")

@@ -2,23 +2,29 @@
 
 import ast
 import json
+import os
 import re
 import sys
 import warnings
 from collections.abc import Sequence
+from reprlib import repr as brief
 from typing import Any
 
+from primitives.values import Just, Nothing
 from synth.errors import InputError
 from synth.files import read_text
 from synth.lang.types import CHAR, STRING, Type, signature
 
 Rows = list[tuple[Any, ...]]
 
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+MAX_ARROWS = 100
+
+_STRING = re.compile(r'(?<!\\)"(?:[^"\\]|\\.)*"')
 _ARROW = re.compile("->|→")
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)")
 """Python would misread 1,234 and +44."""
 _NOT_LITERAL = object()
+_FORMS = """write an example as 'abc -> cba', or a predicate as 'f "abc" == "cba"'"""
 
 
 def read_specification(words: Sequence[str], type: Type | None = None) -> str | Rows:
@@ -29,6 +35,8 @@ def read_specification(words: Sequence[str], type: Type | None = None) -> str | 
     examples = [line for line in lines if _is_example(line)]
     if not lines:
         raise InputError(f"{words[0]} holds no example and no predicate")
+    if not examples and not any(re.search(r"\bf\b", line) for line in lines):
+        raise InputError(f"{brief(lines[0])} is no example and no predicate: {_FORMS}")
     if not examples:
         return lines[0] if len(lines) == 1 else "\n&& ".join(f"({line})" for line in lines)
     if len(examples) < len(lines):
@@ -42,25 +50,36 @@ def read_examples(lines: Sequence[str], type: Type | None = None) -> Rows:
     lefts, rights = zip(*map(_sides, lines), strict=True)
     parameters, result = ((), None) if type is None else signature(type)
     inputs = [_literal(f"({left},)") for left in lefts]
-    if _NOT_LITERAL in inputs or parameters in [(STRING,), (CHAR,)]:
-        inputs = [(_text(left),) for left in lefts]
+    if (text := parameters in [(STRING,), (CHAR,)]) or _NOT_LITERAL in inputs:
+        inputs = [(value,) for value in read_column(lefts, text)]
     outputs = read_column(rights, text=result in (STRING, CHAR))
     return [(*given, output) for given, output in zip(inputs, outputs, strict=True)]
 
 
 def read_column(cells: Sequence[str], text: bool = False) -> list[Any]:
     """Python literals if every cell is one and `text` is not asked for; otherwise text."""
-    values = list(map(_literal, cells))
-    return list(map(_text, cells)) if text or _NOT_LITERAL in values else values
+    values = list(map(_value, cells))
+    if not text and _NOT_LITERAL not in values:
+        return values
+    if not text and any(isinstance(value, list) for value in values):
+        for cell, value in zip(cells, values, strict=True):
+            if value is _NOT_LITERAL and cell.count("[") != cell.count("]"):
+                raise InputError(f"the brackets of {brief(cell)} do not match; quotes make it text")
+    return list(map(_text, cells))
 
 
 def _is_file(word: str) -> bool:
     return word == "-" or not (
-        _ARROW.search(word) or re.search(r"""==|~=|["']|^\W*f\s|^\s*$|\bf\b.*[\s)]""", word)
+        _ARROW.search(word) or re.search(r"""==|~=|["']|^\W*f\s|^\s*$|^(?>.*?\bf\b).*[\s)]""", word)
     )
 
 
 def _lines(path: str) -> list[str]:
+    if path.lower().endswith((".csv", ".tsv", ".xlsx", ".jsonl")):
+        command = "batch" if path.lower().endswith("l") else "fill"
+        raise InputError(f"{path} is a file for `synth {command}`; here, {_FORMS}")
+    if path != "-" and not os.path.exists(path):
+        raise InputError(f"cannot read {path}: there is no such file; {_FORMS}")
     lines = (sys.stdin.read() if path == "-" else read_text(path)).split("\n")
     return [line for line in lines if line.strip() and (_ARROW.search(line) or line[0] != "#")]
 
@@ -81,18 +100,20 @@ def _read_json(path: str) -> Rows:
 def _is_example(line: str) -> bool:
     """A predicate too may hold an arrow: in a string, a lambda or a type."""
     bare = _STRING.sub('""', line)
-    haskell = re.search(r"(^|[\s(])f\s", bare) and re.search(r"\\\w.*->|::", bare)
+    haskell = re.search(r"(^|[\s(])f\s", bare) and re.search(r"^(?>.*?\\\w).*->|::", bare)
     return bool(_ARROW.search(bare)) and not haskell
 
 
 def _sides(line: str) -> tuple[str, str]:
+    if len(_ARROW.findall(line)) > MAX_ARROWS:
+        raise InputError(f"an example is over the limit of {MAX_ARROWS} arrows: use a .json file")
     splits = [
         (line[: at.start()].strip(), line[at.end() :].strip()) for at in _ARROW.finditer(line)
     ]
     if len(splits) > 1:
         splits = [sides for sides in splits if _NOT_LITERAL not in map(_literal, sides)]
     if len(splits) != 1:
-        raise InputError(f"{line!r} has several arrows: put its text in quotes")
+        raise InputError(f"{line!r} has several arrows: give examples apart, and text in quotes")
     return splits[0]
 
 
@@ -104,6 +125,13 @@ def _literal(text: str) -> Any:
             return ast.literal_eval(text)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return _NOT_LITERAL
+
+
+def _value(cell: str) -> Any:
+    """A literal, or a Maybe of one as answers print it."""
+    if cell.startswith("Just ") and (inner := _literal(cell[5:].strip())) is not _NOT_LITERAL:
+        return Just(inner)
+    return Nothing if cell == "Nothing" else _literal(cell)
 
 
 def _text(side: str) -> str:

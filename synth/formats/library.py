@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from primitives.primitive import Primitive
 from synth.component import Component, definitions
 from synth.errors import InputError
+from synth.lang.extent import check_extent
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.syntax import is_name
@@ -20,9 +21,12 @@ from synth.names import SHIPPED, Names, names_with
 
 VERSION = 1
 MAX_COST = 1000
+MAX_LINES = 20_000
 
 _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
-_CODE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")  # a quoted # starts no comment
+_CODE = re.compile(
+    r"""(?:(?<!\\)"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+"""
+)  # a quoted # starts no comment
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
 _ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\s*=(?!=))?")
@@ -31,6 +35,8 @@ _ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\
 def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -> list[Component]:
     names = names_with(primitives)
     components = []
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{source} is over the limit of {MAX_LINES:,} lines")
     for number, line in enumerate(text.split("\n"), 1):
         try:
             component = _read_line(line, names)
@@ -59,6 +65,10 @@ def write_library(components: Sequence[Component]) -> str:
                 lines.append(_definition(needed))
         lines.append(f"{component.cost - 1} {entry}{_remark(component)}")
     return "\n".join(lines) + "\n"
+
+
+def is_saved_library(text: str) -> bool:
+    return bool(_VERSION.match(text))
 
 
 def show_expression(term: Term) -> str:
@@ -100,6 +110,7 @@ def _read_line(line: str, names: Names) -> Component | None:
         raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)
     with _within(line, entry.end()):
         term, scheme = parse_term(code[entry.end() :], names)
+        check_extent(term)
     term = eta_reduce(term)
     if name := entry["name"]:
         if not is_name(name):

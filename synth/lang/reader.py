@@ -199,6 +199,11 @@ def read(text: str, rule: str) -> Any:
 _STRAY = {
     '"': "this string is never closed",
     "'": "single quotes hold one character; a string is written in double quotes",
+    "→": "an arrow is written ->",
     **dict.fromkeys("“”‘’", "quotes must be straight: \" or '"),
 }
-_HINTS = {"=": "; did you mean '=='?", "=>": "; did you mean '->'?"}
+_HINTS = {
+    "=": "; did you mean '=='?",
+    "=>": "; did you mean '->'?",
+    "|": "; there are no comprehensions or guards: use map, filter and if",
+}

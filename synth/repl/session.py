@@ -1,6 +1,7 @@
 """What each line typed at the prompt does."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -40,6 +41,7 @@ COMMANDS = {
     ":python": ("[N]", "print program N as Python (default 1)"),
     ":learn": ("[N]", "add what program N teaches to the library (default 1)"),
     ":save": ("FILE", "write the library, for --library"),
+    ":type": ("EXPRESSION", "show its type, and do not run it"),
     ":timeout": ("[S]", "show or set the seconds that a search may take"),
     ":help": ("", "show this"),
     ":quit": ("", "leave, as Ctrl-D does; Ctrl-C ends only the search"),
@@ -66,6 +68,8 @@ class Session:
             if line.lstrip().startswith(":"):
                 word, _, argument = line.strip().partition(" ")
                 self._command(word)(argument.strip())
+            elif line.strip().removesuffix("()") in ("help", "?", "quit", "exit"):
+                raise InputError("commands start with a colon: :help lists them, and :quit leaves")
             elif line.strip():
                 self._ask(self._read(line))
         except InputError as error:
@@ -81,7 +85,7 @@ class Session:
 
     def _command(self, word: str) -> Callable[[str], None]:
         matches = [name for name in COMMANDS if name.startswith(word.lower())]
-        if len(matches) != 1:
+        if not matches or word == ":":
             hint = nearest(word, COMMANDS) or "; :help lists them"
             raise InputError(f"there is no command {word}{hint}")
         method: Callable[[str], None] = getattr(self, matches[0].replace(":", "_"))
@@ -167,13 +171,20 @@ class Session:
     def _save(self, argument: str) -> None:
         if not argument:
             raise InputError(":save needs the name of a file, as in :save mine.lib")
-        path = Path(argument.strip("\"'")).expanduser()
-        if path.exists() and path.resolve() not in self._replaceable:
+        path = Path(os.path.expanduser(argument.strip("\"'")))
+        if os.path.exists(path) and path.resolve() not in self._replaceable:
             raise InputError(f"{path} exists, and is not this session's library: choose a new name")
         self.library.save(path)
         self._replaceable.add(path.resolve())
         self.unsaved = False
         self.note(f"saved; start with --library {path} to use it")
+
+    def _type(self, argument: str) -> None:
+        query = self._read(argument)
+        if not isinstance(query, Expression):
+            raise InputError(":type needs an expression, as in :type map toUpper")
+        type = Text(f" :: {show_scheme(query.scheme)}", "cyan")
+        self._out.print(_coloured(argument, "haskell") + type)
 
     def _timeout(self, argument: str) -> None:
         if argument:

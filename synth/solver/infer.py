@@ -12,6 +12,8 @@ from synth.lang.types import INT, Type, arrow, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import conform, type_of
 
+MAX_ARGUMENTS = 40
+
 
 @frozen
 class Row:
@@ -35,6 +37,8 @@ def infer(rows: Sequence[Row]) -> Type:
     """What is left open, as by empty lists, is taken to be Int."""
     arity, _ = Counter(row.arity for row in rows).most_common(1)[0]
     check_arity(rows, arity, "the others have")
+    if arity > MAX_ARGUMENTS:
+        raise InputError(f"{arity:,} arguments are over the limit of {MAX_ARGUMENTS}: use a list")
     type = arrow(*(_common_type(rows, position) for position in range(arity + 1)))
     return substitute(type, dict.fromkeys(variables(type), INT))
 

@@ -47,7 +47,14 @@ def _parse(text: str, type: Type | None, library: Library) -> tuple[Term, Type]:
     (type, *missing), verdict = signature(scheme.type)
     if missing or verdict != BOOL:
         raise InputError('a predicate must be True or False, as in: f "abc" == "cba"')
+    if any(_subtracts_from_f(part) for part in _subterms(term.body)):
+        raise InputError("a negative argument needs parentheses, as in: f (-1) == 1")
     return term.body, substitute(type, dict.fromkeys(variables(type), INT))
+
+
+def _subtracts_from_f(term: Term) -> bool:
+    name, arguments = _named(term)
+    return name == "-" and arguments[:1] == [Var(0)]
 
 
 def _conjuncts(term: Term) -> Iterator[Term]:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from primitives.values import Just, Nothing
 from synth.cli import main
 from synth.errors import InputError
 from synth.formats.examples import read_specification
@@ -95,3 +96,26 @@ def test_sygus(run):
     assert run("check", out, "p.sl")[0] == 0
     assert run("check", '"a-a"', "p.sl")[:2] == (1, "the program is not in the grammar\nfailed\n")
     assert run("solve", "p.sl", "--library", "lists")[0] == 2
+
+
+def test_a_maybe_may_be_typed_as_it_is_printed():
+    assert read_specification(["[1] -> Just 1", "[] -> Nothing"]) == [([1], Just(1)), ([], Nothing)]
+    assert read_specification(["a -> Just so", "b -> Nothing"]) == [
+        ("a", "Just so"),
+        ("b", "Nothing"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["f -1 == 1"], "needs parentheses"),
+        (["[1, 2] -> 3", "[4, 5 -> 9"], "brackets of '[4, 5' do not match"),
+        (["abc => cba"], "write an example as"),
+        (["table.csv"], "synth fill"),
+    ],
+)
+def test_a_slip_is_not_read_as_another_problem(run, words, message):
+    status, _, error = run("solve", *words)
+    assert status == 2
+    assert message in error

@@ -13,6 +13,7 @@ from synth.formats.sygus.problem import Problem
 from synth.formats.sygus.syntax import (
     Constant,
     Expression,
+    atoms,
     complaint,
     constant,
     literal,
@@ -26,6 +27,8 @@ from synth.library import Library
 from synth.solver.specify import specify
 
 Row = tuple[Constant, ...]
+
+MAX_SYMBOLS = 100
 
 _IGNORED = {"check-synth", "set-option", "set-options", "set-info", "set-feature", "declare-var"}
 _OTHER_KINDS = {
@@ -149,6 +152,8 @@ def _rules(
 
     def named(production: Expression) -> Expression:
         """Each (Variable S) and (Constant S) becomes a non-terminal."""
+        if len(atoms(production)) > MAX_SYMBOLS:
+            raise complaint(production, f"a production is over the limit of {MAX_SYMBOLS} symbols")
         match production:
             case ("Variable" | "InputVariable", sort):
                 members = [name for name, type in parameters.items() if type == sort_named(sort)]

@@ -1,10 +1,12 @@
 """S-expressions and SMT-LIB's literals. An atom keeps the spelling that it had in the file."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput
+from lark.lark import PostLex
 
 from primitives.values import INT_LIMIT
 from synth.errors import InputError
@@ -13,6 +15,7 @@ Expression = str | tuple["Expression", ...]
 Constant = str | int | bool
 
 MAX_DEPTH = 100
+MAX_LENGTH = 4 * 2**20
 
 _GRAMMAR = r"""
 start: _expression*
@@ -31,12 +34,24 @@ class _Tuples(Transformer[Token, Any]):
     start = list
 
 
+class _Depth(PostLex):
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        depth = 0
+        for token in stream:
+            depth += (token.type == "LPAR") - (token.type == "RPAR")
+            if depth > MAX_DEPTH:
+                raise complaint(token, f"parentheses are nested more than {MAX_DEPTH} deep")
+            yield token
+
+
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Tuples())
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Tuples(), postlex=_Depth())
 
 
 def read(text: str) -> tuple[Expression, ...]:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the problem is over the limit of {MAX_LENGTH:,} characters")
     try:
         expressions: Any = _parser().parse(text)
     except UnexpectedInput as error:
@@ -45,11 +60,6 @@ def read(text: str) -> tuple[Expression, ...]:
             getattr(token, "type", None), "this parenthesis closes nothing"
         )
         raise InputError(f"line {error.line}: {cause}", text, error.pos_in_stream) from None
-    layer = expressions
-    for _ in range(MAX_DEPTH + 1):
-        layer = [child for parent in layer if isinstance(parent, tuple) for child in parent]
-    if layer:
-        raise InputError(f"parentheses are nested more than {MAX_DEPTH} deep")
     return tuple(expressions)
 
 

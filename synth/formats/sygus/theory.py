@@ -5,8 +5,9 @@ from functools import cache, reduce
 
 from attrs import frozen
 
-from synth.errors import nearest
+from synth.errors import InputError, nearest
 from synth.formats.sygus.syntax import Constant, Expression, complaint, constant, write
+from synth.lang.extent import check_extent
 from synth.lang.parse import parse_term
 from synth.lang.terms import Lit, Term, Var, abstract, apply
 from synth.lang.types import BOOL, INT, STRING, Type, arrow
@@ -116,7 +117,7 @@ def _call(name: str, arguments: Sequence[Typed], macros: Mapping[str, Macro]) ->
         if name in spellings.split() and types[:-1] == sorts:
             return apply(builtin(source, arrow(*types)), *terms), types[-1]
     if name in known:
-        raise complaint(name, f"{name} does not take ({' '.join(map(sort_name, sorts))})")
+        raise complaint(name, f"{name} does not take ({' '.join(map(sort_name, sorts[:9]))})")
     raise complaint(name, f"the operator {name} is not supported{nearest(name, known)}")
 
 
@@ -130,4 +131,9 @@ def function_term(
     term, sort = translate(body, scope, macros)
     if sort != result:
         raise complaint(body, f"the body has the sort {sort_name(sort)}, not {sort_name(result)}")
-    return abstract(term, len(parameters))
+    term = abstract(term, len(parameters))
+    try:
+        check_extent(term)
+    except InputError as error:
+        raise complaint(body, error.message) from None
+    return term

@@ -144,3 +144,11 @@ def test_a_cluster_that_loses_a_worker_loses_no_task(folder):
         assert main(command(folder, lines, "--scheduler", address, "--primitives", "mine.py")) == 0
         assert sorted(worker.poll() or 0 for worker in workers) == [0, 1]
     assert [result["status"] for result in results(folder)] == ["solved"] * 5
+
+
+def test_save_replaces_a_library_but_no_other_file(folder):
+    (folder / "notes.txt").write_text("keep me")
+    assert main(command(folder, TASKS[:1], "--learn", "--save", "notes.txt")) == 2
+    assert (folder / "notes.txt").read_text() == "keep me"
+    for _ in range(2):
+        assert main(command(folder, TASKS[:1], "--learn", "--save", "learned.lib")) == 0

@@ -117,3 +117,11 @@ def test_piped_lines_with_any_line_ends(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines.encode())))
     assert main(["repl"]) == 2
     assert capsys.readouterr().out == "2 :: Int\n6 :: Int\n"
+
+
+def test_a_type_is_shown_without_running_anything(enter):
+    assert enter(":t head []") == "head [] :: a\n"
+
+
+def test_an_unknown_home_folder_is_an_error(enter):
+    assert "cannot write" in enter(":save ~no-such-user/mine.lib", 2)

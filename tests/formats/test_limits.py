@@ -1,0 +1,60 @@
+"""Input that is deep, huge or made to be slow gets a refusal that names the limit."""
+
+import pytest
+
+from synth import InputError
+from synth.formats import sygus
+from synth.formats.examples import read_specification
+from synth.formats.library import read_library
+from synth.solver.specify import specify
+
+MANY = 20_000
+
+
+def skills(body, count):
+    lines = [f"0 s{n + 1} = {body.format(f's{n}')}" for n in range(count)]
+    return "\n".join(["s0 = tail", *lines])
+
+
+def problem(production, body="s", macros=0):
+    definitions = ["s", *(body.format(f"m{n}") for n in range(macros))]
+    return "".join(
+        f"(define-fun m{n} ((s String)) String {text})" for n, text in enumerate(definitions)
+    ) + (
+        f"(synth-fun f ((x String)) String ((S String (x {production}))))"
+        '(constraint (= (f "a") "b"))'
+    )
+
+
+LIBRARIES = {
+    "200 levels": skills(r"\x -> {0} x", 300),
+    "50,000 parts": skills("{0} . {0}", 60),
+    "20,000 lines": "0 id\n" * (MANY + 1),
+    "never closed": "0 " + '"\\' * 100_000,
+}
+PROBLEMS = {
+    "100 deep": "(" * MANY,
+    "characters": "a " * 3_000_000,
+    "100 symbols": problem(f"(str.++ {'S ' * MANY})"),
+    "50,000 parts": problem("(m60 S)", "({0} ({0} s))", 60),
+    "200 levels": problem("(m300 S)", "({0} s)", 300),
+}
+EXAMPLES = {"100 arrows": "a->" * MANY, "limit of 40": "1, " * 600 + "1 -> 1"}
+
+
+@pytest.mark.parametrize("message", LIBRARIES)
+def test_libraries(message):
+    with pytest.raises(InputError, match=message):
+        read_library(LIBRARIES[message], "test.lib")
+
+
+@pytest.mark.parametrize("message", PROBLEMS)
+def test_sygus(message):
+    with pytest.raises(InputError, match=message):
+        sygus.loads(PROBLEMS[message])
+
+
+@pytest.mark.parametrize("message", EXAMPLES)
+def test_examples(message):
+    with pytest.raises(InputError, match=message):
+        specify(read_specification([EXAMPLES[message]]))
