@@ -144,11 +144,7 @@ class PolicyAgent:
             return
         if known:
             yield self._repertoire.author(question, known[-1]), known[-1]
-        for way, guess in self._repertoire.offers(question):
-            yield (
-                way if isinstance(way, Rule) else self._repertoire.author(question, guess, way),
-                guess,
-            )
+        yield from self._repertoire.offers(question)
 
 
 def _is_sayable(answer: str) -> bool:

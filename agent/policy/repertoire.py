@@ -137,8 +137,9 @@ class Repertoire:
             [*self.rules.values(), *self.recalls],
             key=lambda habit: (-habit.trust(question), habit.misses, not habit.proven, habit.cost),
         ):
-            if (guess := habit.way(question)) is not None:
-                yield habit.way, guess
+            way = habit.way
+            if (guess := way(question)) is not None:
+                yield way if isinstance(way, Rule) else self.author(question, guess, way), guess
 
     def explains(self, examples: Sequence[Episode]) -> bool:
         return any(rule.explains(examples) for rule in self.rules)
