@@ -74,6 +74,8 @@ class Library:
         """This library with skills taken from `programs`, and its costs refitted to them."""
         from synth.learn.learner import learn
 
+        if isinstance(programs, Program):
+            raise InputError("learn takes a list of programs, as in library.learn([program])")
         return learn(self, list(programs), max_skills)
 
     def cost(self, term: Term, type: Type | None = None) -> int:

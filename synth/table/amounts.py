@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
-from itertools import permutations, product
+from functools import cache, partial, reduce
+from itertools import combinations, permutations, product
 from math import gcd, log10
 from typing import Any
 
 from primitives.cells import dates, numbers, tokens
 from primitives.lists import length
+from primitives.logic import larger, smaller
 from primitives.primitive import Primitive
 from primitives.text import show
 from primitives.values import FAIL
@@ -18,6 +19,7 @@ from synth.table.numerals import Numeral, numerals
 from synth.table.piece import Piece, on_ratios
 
 PLUS, MINUS, TIMES, OVER, ABS = map(on_ratios, ["+", "-", "*", "/", "abs"])
+_PERCENT = Fraction(100)
 
 Derive = Callable[..., Piece]
 """Makes a Piece, or gives the one that it made before from the same arguments."""
@@ -128,7 +130,21 @@ def _computed(
     for left, right in permutations(sources[: _MOST_OPERANDS if len(columns) > 1 else 3], 2):
         both_ways = [PLUS, TIMES] if sources.index(left) < sources.index(right) else []
         pieces += [Piece(3, operator, left, right) for operator in [*both_ways, MINUS, OVER]]
+    if len(columns) > 1:
+        pieces += _across(sources[:_MOST_OPERANDS])
     return filter(_is_defined, pieces)
+
+
+def _across(sources: Sequence[Piece]) -> Iterator[Piece]:
+    """Totals and extremes of neighbouring columns; relative change; a percentage on or off."""
+    for start, end in combinations(range(len(sources)), 2):
+        for operator in (PLUS, larger, smaller)[end - start == 1 :]:
+            yield reduce(partial(Piece, 2, operator), sources[start : end + 1])
+    for left, right in permutations(sources[:4], 2):
+        yield Piece(2, OVER, Piece(3, MINUS, right, left), left)
+        if "%" in right.column.values[0]:
+            part = Piece(1, TIMES, left, Piece(1, OVER, right, _PERCENT))
+            yield from (Piece(2, operator, left, part) for operator in (PLUS, MINUS))
 
 
 def _in_smallest_unit(column: Piece, sources: Sequence[Piece]) -> Iterator[Piece]:

@@ -93,7 +93,7 @@ def fill_grid(
     library: LibraryLike,
 ) -> Filled:
     """Rows are as wide as `names`. Messages call them by their `numbers`."""
-    if not timeout > 0:
+    if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"timeout must be more than 0, not {timeout!r}")
     others = [index for index in range(len(names)) if index != target]
     if not others:

@@ -82,8 +82,6 @@ _DATE_CODES = {
 }
 _ACCIDENTAL = 2.5
 _FIELD_COST = 0.7
-_ELAPSED_CODES = {"D": 0.0, "K": -0.1, "N": -0.4}
-_NO_HALF_DAYS = {"I": 2.0}
 _LONGEST_DURATION = 10**8
 
 
@@ -140,7 +138,7 @@ def _from_number(number: Piece) -> Iterator[Piece]:
         days = Piece(0, MINUS, number, SERIAL_DAY_OF_1970)
         yield Piece(0, TIMES, days, Fraction(DAY)).then(1.5, dates.from_unix_time)
     for factor, fits in [
-        (Fraction(1, 1000), largest > 1e10),
+        (Fraction(1, 1000), largest > 1000),
         (Fraction(MINUTE), largest < 10_000),
         (Fraction(HOUR), largest < 200),
     ]:
@@ -162,12 +160,10 @@ def _vagueness(moments: Sequence[dates.Moment], texts: Sequence[str]) -> float:
 def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) -> Iterator[Piece]:
     """Single fields that occur in every output; if `deep`, of rounded and shifted moments too."""
     for source in sources:
-        codes = _with_padding(
-            _DATE_CODES | _CLOCK_CODES | _elapsed(source, outputs), outputs, source
-        )
+        codes = _with_padding(_codes(source, outputs), outputs, source)
         fields = list(_fields(source, codes, outputs))
         yield from fields
-        for code, count in product("BA", (1, 2)):
+        for code, count in product("BA" if "B" in codes else "", (1, 2)):
             yield source.then(2, dates.show_date, f"%{code}").then(0.5, take, count)
         if not deep or source.total > sources[0].total + 1 or not re.search(r"\d", outputs[0]):
             continue
@@ -177,23 +173,28 @@ def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) 
             likely = {
                 code: cost for code, cost in codes.items() if code[-1] in changed or code in seen
             }
-            for moved in moves(source, outputs):
+            for moved in moves(source, outputs) if changed[0] in codes else ():
                 if FAIL not in moved.values:
                     yield from _fields(moved, likely, outputs)
 
 
-def _elapsed(source: Piece, outputs: Sequence[str]) -> dict[str, float]:
-    """The first field of a duration does not wrap round as a clock's does."""
-    if source.primitive is not dates.from_unix_time:
-        return {}
-    if max(source.source.values) > _LONGEST_DURATION or re.search(r"[AaPp]\.?[Mm]", outputs[0]):
-        return {}
+def _codes(source: Piece, outputs: Sequence[str]) -> dict[str, float]:
+    """A duration has no calendar, and its first field does not wrap round as a clock's does."""
     readings = [step for step in source.steps if step.arguments and step.primitive is read_date]
-    if any(reading.values[0][2] < 0 for reading in readings):
-        return _NO_HALF_DAYS  # but from 22:00 to 06:00 is eight hours
-    in_seconds = source.source.primitive is not TIMES and not readings
-    minutes_first = in_seconds and len(re.findall(r"\d+", outputs[0])) == 2
-    return _NO_HALF_DAYS | {code: _ELAPSED_CODES[code] for code in "DKN"[: 2 + bool(minutes_first)]}
+    dated = sum(reading.values[0][2] > 0 for reading in readings)
+    counted = source.primitive is dates.from_unix_time and dated != 1
+    if not counted or max(map(abs, source.source.values)) > _LONGEST_DURATION:
+        return _DATE_CODES | _CLOCK_CODES
+    if re.search(r"[AaPp]\.?[Mm]", outputs[0]):
+        return _CLOCK_CODES
+    count = max(len(re.findall(r"\d+(?:[.,]\d+)*", output)) for output in outputs)
+    if count < 2:  # one number is a matter of arithmetic, and clock fields would fit it by luck
+        return {}
+    codes = _CLOCK_CODES | {"I": 2.0, "L": _DATE_CODES["L"]}
+    if readings and not dated:  # from 22:00 to 06:00 is eight hours
+        return codes
+    coarse = readings or source.source.arguments[-1] in (MINUTE, HOUR)
+    return codes | {"D": 0.0, "K": -0.4} | ({"N": -0.7} if count == 2 and not coarse else {})
 
 
 def _fields(moment: Piece, codes: dict[str, float], outputs: Sequence[str]) -> Iterator[Piece]:
@@ -220,13 +221,13 @@ def _with_padding(
         )
     hours_padded = not re.search(r"(?<![\d:])\d:(?!\d\d ?[AaPp])", given) and ":" in outputs[0]
     wanted = dict.fromkeys("mdjVU", padded) | {"H": hours_padded, "I": False, "M": True, "S": True}
-    wanted |= {code: hours_padded for code in "KN" if code in codes}
+    wanted |= dict.fromkeys("KN", hours_padded)
     if re.search(r"\d ?[AaPp]\.?[Mm]\b", outputs[0]):
         codes = codes | {"H": 0.8}
     priced = dict(codes)
-    for code, pads in wanted.items():
-        priced[code] = codes[code] + 0.25 * (not pads)
-        priced[f"-{code}"] = codes[code] + (0.5 if code in "MS" else 0.25) * pads
+    for code in filter(codes.__contains__, wanted):
+        priced[code] = codes[code] + 0.25 * (not wanted[code])
+        priced[f"-{code}"] = codes[code] + (0.5 if code in "MS" else 0.25) * wanted[code]
     return priced
 
 

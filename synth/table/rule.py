@@ -1,6 +1,7 @@
 """Rules without cases: one row of pieces that spells every typed cell."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import islice
 
@@ -10,8 +11,8 @@ from primitives.cells.dates import show_date, weekday_name
 from primitives.lists import append
 from primitives.text import lower, strip, upper
 from primitives.values import FAIL
-from synth.search.budget import Budget
-from synth.table.align import alignments, date_field
+from synth.search.budget import Budget, Stopped
+from synth.table.align import Path, alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
 from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
@@ -57,7 +58,7 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
         if any(piece.values)
     }
     found = []
-    for path in islice(alignments(tolls, columns, task.outputs, budget), _PATHS):
+    for path in _while_time_lasts(islice(alignments(tolls, columns, task.outputs, budget), _PATHS)):
         piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
         constant = len({*piece.values, *piece.trial}) == 1
         verdict = (
@@ -68,6 +69,13 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
     for rule in sorted(found, key=lambda each: round(each.cost, 6)):
         distinct.setdefault(rule.piece.trial, rule)
     return list(distinct.values())
+
+
+def _while_time_lasts(paths: Iterator[Path]) -> Iterator[Path]:
+    """The best comes first, so running out of time loses only runners-up."""
+    yield from islice(paths, 1)
+    with suppress(Stopped):
+        yield from paths
 
 
 def _pieces(
