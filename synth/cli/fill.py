@@ -65,6 +65,10 @@ def _check_destination(options: Namespace, table: Table) -> None:
     out = Path(options.output)
     if out.exists() and out.samefile(options.table):
         raise InputError(f"{out} is the table itself, which is never changed: choose another name")
+    if any(
+        out.resolve() == Path(each).resolve() for each in (options.library, *options.primitives)
+    ):
+        raise InputError(f"{out} is named as an input too: choose another name")
     if out.suffix and table.sheet.is_workbook != (out.suffix.lower() == ".xlsx"):
         kind = "an .xlsx workbook" if table.sheet.is_workbook else "text, not a workbook"
         raise InputError(f"the table is written as it came, as {kind}: {out} is the wrong name")

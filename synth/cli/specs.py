@@ -44,7 +44,7 @@ def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
 
 def problem_from(options: Namespace) -> sygus.Problem | None:
     """The SyGuS problem, if that is what was given."""
-    paths = [word for word in options.spec if word.lower().endswith((".sl", ".sy"))]
+    paths = [word for word in options.spec if word.lower().endswith((".sl", ".sy", ".sygus"))]
     if not paths or "->" in paths[0]:
         return None
     if len(options.spec) > 1 or options.type or options.library or options.primitives:

@@ -20,6 +20,8 @@ Rows = list[tuple[Any, ...]]
 MAX_ARROWS = 100
 
 _STRING = re.compile(r'(?<!\\)"(?:[^"\\]|\\.)*"')
+_REMARK = re.compile("#|-- ")
+_RUNS_ON = re.compile(r"(?<=&&|\|\||==)\0|\0(?=&&|\|\||==)")
 _ARROW = re.compile("->|→")
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?(\+|00|\d+_)")
 """Python would misread 1,234 and +44."""
@@ -38,7 +40,8 @@ def read_specification(words: Sequence[str], type: Type | None = None) -> str | 
     if not examples and not any(re.search(r"\bf\b", line) for line in lines):
         raise InputError(f"{brief(lines[0])} is no example and no predicate: {_FORMS}")
     if not examples:
-        return lines[0] if len(lines) == 1 else "\n&& ".join(f"({line})" for line in lines)
+        whole = _RUNS_ON.sub(" ", "\0".join(lines)).split("\0")
+        return whole[0] if len(whole) == 1 else "\n&& ".join(f"({line})" for line in whole)
     if len(examples) < len(lines):
         odd = next(line for line in lines if not _is_example(line))
         raise InputError(f"{odd!r} has no '->', so it is not an example as the others are")
@@ -80,8 +83,11 @@ def _lines(path: str) -> list[str]:
         raise InputError(f"{path} is a file for `synth {command}`; here, {_FORMS}")
     if path != "-" and not os.path.exists(path):
         raise InputError(f"cannot read {path}: there is no such file; {_FORMS}")
-    lines = (sys.stdin.read() if path == "-" else read_text(path)).split("\n")
-    return [line for line in lines if line.strip() and (_ARROW.search(line) or line[0] != "#")]
+    text = sys.stdin.read() if path == "-" else read_text(path)
+    if re.search(r"^\(synth-fun\s", text, re.MULTILINE):
+        raise InputError(f"{path} is a SyGuS problem: give it in a file whose name ends in .sl")
+    lines = [line.strip() for line in text.split("\n")]
+    return [line for line in lines if line and (_ARROW.search(line) or not _REMARK.match(line))]
 
 
 def _read_json(path: str) -> Rows:

@@ -119,3 +119,10 @@ def test_a_slip_is_not_read_as_another_problem(run, words, message):
     status, _, error = run("solve", *words)
     assert status == 2
     assert message in error
+
+
+def test_a_saved_predicate_may_run_over_lines(tmp_path):
+    (path := tmp_path / "wish.txt").write_text(
+        "f 1 == 2 &&\n  f 2 == 3\n  -- more\n  || f 0 == 1\nf 5 > 1"
+    )
+    assert read_specification([str(path)]) == "(f 1 == 2 && f 2 == 3 || f 0 == 1)\n&& (f 5 > 1)"

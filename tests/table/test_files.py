@@ -163,3 +163,9 @@ def test_nothing_else_in_a_workbook_changes(tmp_path):
     results = openpyxl.load_workbook(tmp_path / "o.xlsx", data_only=True)["data"]
     assert [results[at].value for at in ("C3", "B4", "C4")] == [2, "<y> & z", 5]
     assert openpyxl.load_workbook(tmp_path / "o.xlsx")["data"]["B5"].value == '=""'
+
+
+def test_the_output_never_replaces_the_library(fill, tmp_path):
+    (library := tmp_path / "mine.lib").write_text("0 reverse\n")
+    assert fill(CLEAN.format(""), "--library", library, "-o", library)[0] == 2
+    assert library.read_text() == "0 reverse\n"
