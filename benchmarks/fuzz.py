@@ -85,7 +85,7 @@ _SKILLS = {
     ],
     "pickers": [["", ".", False, 2]],
     "rules": [{"program": "dropTwo", "skills": ["dropTwo"], "cues": {"say": [1, 0]}}],
-    "memories": [{"kind": "memory", "entries": {"a": "b"}, "cues": {}}],
+    "memories": [{"kind": "recall by the question", "entries": {"a": "b"}, "cues": {}}],
     "library": _LIBRARY[3:5],
 }
 _GRAMMAR = """((S String) (I Int)) ((S String (x " " (twice S) (str.substr S I I)

@@ -15,7 +15,7 @@ from synth.lang.extent import check_extent
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.syntax import is_name
-from synth.lang.terms import Lam, Ref, Skill, Term, eta_reduce
+from synth.lang.terms import Definition, Lam, Ref, Skill, Term, eta_reduce
 from synth.lang.types import Scheme, show_scheme
 from synth.names import SHIPPED, Names, names_with
 
@@ -50,7 +50,7 @@ def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -
 
 def write_library(components: Sequence[Component]) -> str:
     lines = [f"# magicsynth library, version {VERSION}"]
-    defined = set(SHIPPED)
+    defined = set[Definition](SHIPPED)
     for component in components:
         entry = _typed(component.term, component.scheme)
         for needed in definitions([component.term]):
