@@ -1,6 +1,5 @@
 """What the solver's benchmarks share: their options, their clock and their summaries."""
 
-import os
 import statistics
 import time
 from argparse import ArgumentParser, Namespace
@@ -12,13 +11,11 @@ from typing import Any
 from attrs import frozen
 
 import synth
+from benchmarks.reference import find
 
 
 def data(name: str) -> Path:
-    path = Path(os.environ.get("SYNTH_DATA", Path(__file__).parents[2] / "shared")) / "data" / name
-    if not path.exists():
-        raise SystemExit(f"skipped: {path} is absent; set SYNTH_DATA to the reference folder")
-    return path
+    return find(f"data/{name}")
 
 
 def parser(description: str, timeout: float) -> ArgumentParser:

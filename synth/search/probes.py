@@ -12,7 +12,7 @@ from attrs import frozen
 
 from primitives.values import FAIL, Just, Left, Nothing, Right
 from synth.lang.terms import Lit
-from synth.lang.types import CHAR, INT, STRING, TCon, Type, is_function, signature
+from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, is_function, signature
 from synth.library import Library
 
 _ALPHABETS = (
@@ -54,7 +54,9 @@ def sample_inputs(
             for place, type in enumerate(types)
         ]
         for place, type in enumerate(types):
-            if index % 8 == 5 and type in types[:place]:
+            if type == BOOL:  # every combination, as far as `count` allows
+                row[place] = bool(index >> types[:place].count(BOOL) % count.bit_length() & 1)
+            elif index % 8 == 5 and type in types[:place]:
                 row[place] = row[types.index(type)]
         rows.append(tuple(row))
     return rows

@@ -188,3 +188,8 @@ def test_the_memory_budget_stops_a_stream_that_can_then_go_on():
 def test_bad_arguments(arguments, message):
     with pytest.raises(synth.InputError, match=message):
         synth.enumerate(*arguments)
+
+
+def test_every_combination_of_truth_values_is_a_test_input():
+    inputs = synth.enumerate("Bool -> Bool -> Int -> Bool -> Bool -> Bool -> Int").bank.memo.inputs
+    assert len({(*row[:2], *row[3:]) for row in inputs}) == 32
