@@ -59,6 +59,16 @@ def turns(output, xs):
     return [start + laps * len(xs) for start in starts for laps in range(-5, 6)]
 
 
+def steps(output, xs):
+    if len(output) < 2:
+        return at_least(max(len(xs), 1)) if len(output) == min(len(xs), 1) else []
+    return [step for step in range(1, 10) if xs[::step] == output]
+
+
+def is_thinned_to(xs, output):
+    return xs[:1] == output[:1] and fits.covers(xs, output)
+
+
 INVERSES = [
     (lists.append, Role.APPEND),
     (lists.cons, Role.CONS),
@@ -69,6 +79,7 @@ INVERSES = [
     (positions.between, Inverse(start_and_stop, {2: fits.contains})),
     (positions.item, undo(lambda x, xs: occurrences([x], list(xs)), {0: fits.has_item})),
     (positions.rotate, undo(turns, {1: fits.is_rotation})),
+    (positions.stride, undo(steps, {1: is_thinned_to})),
     (smt.str_substr, Inverse(start_and_length, {0: fits.contains})),
     (smt.str_substr, Inverse(start_of_rest, {0: fits.ends_with})),
     (smt.str_at, undo(place_of_char, {0: fits.contains})),

@@ -32,7 +32,7 @@ Truths = NDArray[np.bool_]
 
 MOST_COLUMNS = 64
 ROWS_PER_FUEL = 100
-PLAIN = 0.3
+PLAIN = 1.0
 """The discount for comparing with a number, which is what most conditions do."""
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from primitives.inverse import Allowed, Except
 from synth.lang.program import Program
-from synth.lang.types import signature
+from synth.lang.types import STRING, signature
 from synth.library import Library
 from synth.search.probes import sample_inputs
 from synth.solver.goal import Goal
+from synth.solver.inversion import is_list
 from synth.solver.ranking import FAILURE, PROBE_FAILURE, Inputs, Ranking, varied, widths
 from synth.solver.spec import Example, Spec
 
@@ -32,7 +33,9 @@ class Focus:
         self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
         known = len(self.examples) + len(self.unlabelled)
         opaque = spec.predicate is not None or not spec.examples
-        self.probes = self.sample(LEAST_COLUMNS * (1 + opaque) - known)
+        # The first probes are the shortest lists, which examples seldom include.
+        takes_list = any(is_list(each) and each != STRING for each in signature(spec.type)[0])
+        self.probes = self.sample(max(LEAST_COLUMNS * (1 + opaque) - known, 2 * takes_list))
 
     def sample(self, count: int) -> list[Inputs]:
         parameters, _ = signature(self.spec.type)

@@ -23,6 +23,8 @@ from synth.library import Component, Library
 from synth.solver.rulebook import declarations, instances, universe_of
 
 SMALL = 30
+MOST_TYPES = 8
+"""With more, the instances would outnumber what the bank makes by itself."""
 RARE = 3
 """A higher-order line of this cost or more has all its variables stand for the same type."""
 
@@ -59,6 +61,8 @@ def tailored(library: Library, type: Type) -> Library:
     made = (signature(each.scheme.type)[1] for each in _added(library))
     results = [each for each in (result, *made) if each != BOOL and not variables(each)]
     universe = universe_of([*parameters, *results])
+    if len(universe) > MOST_TYPES:
+        return library
 
     def lines(component: Component) -> Iterator[Component]:
         own, _ = signature(component.scheme.type)

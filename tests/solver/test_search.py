@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 import synth
 from synth.formats.library import read_library
+from synth.lang.parse import parse_type
 from synth.solver.search import Search
 from synth.solver.specify import specify
+from synth.solver.tailoring import tailored
 
 NOISE = [("qwhv", "Zx81k"), ("ploe", "7tRm"), ("mnas", "Ju0pq2"), ("ciwd", "Wy5"), ("kef", "B9oL3")]
 
@@ -102,6 +104,12 @@ def test_text_in_any_script():
 def test_a_detour_through_another_type_is_taken_in_the_end():
     digits = library("show", "read", "reverse", "(+)", "1 :: Int")
     assert synth.solve([(123, 321), (45, 54)], library=digits)(907) == 709
+
+
+def test_a_library_of_many_types_is_not_multiplied_out(shared):
+    many = synth.Library.load(shared / "libraries" / "magichaskeller_primitives.txt")
+    assert len(tailored(many, parse_type("String -> Int -> String"))) <= len(many)
+    assert synth.solve('f "abc" 2 == "aabbcc"', library=many, effort=300_000)("xy", 3) == "xxxyyy"
 
 
 def test_the_same_effort_gives_the_same_search():
