@@ -17,6 +17,7 @@ from agent.challenge import Disguised, Result, Teacher, select
 from agent.challenge.catalogue import MICRO, MINI, load
 from agent.policy import PolicyAgent
 from agent.views.summary import outcome
+from benchmarks.reference import find
 
 RULE_TASKS = {task.name for task in select("7-14,16,19,20")}
 STEPS_FOR_A_NEW_TASK = 15_000
@@ -97,11 +98,10 @@ def endurance(seed: int, options) -> None:
 
 
 def official(options) -> None:
-    shared = Path(os.environ.get("SYNTH_DATA", Path(__file__).parents[2] / "shared"))
     totals = []
     for seed in options.seeds:
         agent = f"{sys.executable} -m agent.run --seed {seed} {{port}}"
-        command = [sys.executable, shared / "round1" / "official.py", "--agent", agent, "--json"]
+        command = [sys.executable, find("round1/official.py"), "--agent", agent, "--json"]
         command += ["--checkout", options.official, "--tasks", "micro", "--seed", str(seed)]
         command += ["--max-steps", str(options.max_steps)]
         tasks = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)["tasks"]
