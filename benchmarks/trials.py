@@ -1,5 +1,6 @@
 """What the solver's benchmarks share: their options, their clock and their summaries."""
 
+import os
 import statistics
 import time
 from argparse import ArgumentParser, Namespace
