@@ -1,7 +1,7 @@
 """`solve` and `solutions`."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,6 +10,7 @@ from synth.lang.program import Program
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
 from synth.search.budget import Budget
+from synth.solver.answers import Answers
 from synth.solver.search import Search
 from synth.solver.spec import Spec
 from synth.solver.specify import Specification, specify
@@ -55,13 +56,13 @@ def solutions(
     seed: int = 0,
     memory: int | None = None,
     effort: int | None = None,
-) -> Iterator[Program]:
+) -> Answers:
     """The answer of `solve`, then others that differ from it and each other on some input.
 
     The stream ends when the budget is spent. Time that passes between requests does not count.
     """
     options = {"literals": literals, "seed": seed, "memory": memory, "effort": effort}
-    return iter(_search(spec, type, library, timeout, forbidden, unlabelled, guide, options))
+    return Answers(_search(spec, type, library, timeout, forbidden, unlabelled, guide, options))
 
 
 def _search(

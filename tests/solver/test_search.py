@@ -210,3 +210,10 @@ def test_any_answer_fits_its_examples(examples):
         assert failure.reason in ("effort", "contradiction")  # noqa: PT017
     else:
         assert [program(text) for text, _ in examples] == [output for _, output in examples]
+
+
+def test_solutions_can_be_sliced_without_disturbing_the_iteration():
+    programs = synth.solutions([("ab cd", "cd")])
+    first = next(programs)
+    assert programs[:3] == [first, programs[1], programs[2]]
+    assert next(programs) == programs[1] != first
