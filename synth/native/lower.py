@@ -160,8 +160,8 @@ class Body:
                     self.emit(f"if not {self.test(test)}: break")
                     self._statements(body)
             case ast.For(target, iterable, body, []):
-                with self._loop(iterable) as element:
-                    self._assign(target, element)
+                with self._loop(iterable) as piece:
+                    self._assign(target, piece)
                     self._statements(body)
             case _:
                 raise Unsupported(ast.unparse(node))

@@ -110,7 +110,7 @@ class Draft:
         return nodes, prints
 
     def _tabulate(self) -> Words:
-        words = []
+        words: list[int] = []
         for start, block in zip(self._starts, self._blocks, strict=True):
             words += start, block.head.operation.address
             for level in block.children:
