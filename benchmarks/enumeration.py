@@ -51,7 +51,7 @@ _PYTHON_STRINGS = [
     ("Char -> String -> String", operator.concat),
     ("String -> Bool", operator.not_),
     ("Bool -> String -> String -> String", lambda test, yes, no: yes if test else no),
-    ("Int -> String -> String", lambda n, text: text[max(len(text) - n, 0) :]),
+    ("Int -> String -> String", lambda n, text: text[-n:] if n else ""),
     ("Int -> String -> String", lambda n, text: text[: -n or None]),
     ("Char -> String -> String", lambda mark, text: text.partition(mark)[2]),
 ]

@@ -15,6 +15,7 @@ from synth.native.memory import BYTES, MEMORY, Space, Words, put, view
 
 Decoder = Callable[[int], Any]
 
+_CHARACTER = np.int64(at.CHARACTER)
 _REALS = BYTES.cast("d")
 _HALF_WORDS = BYTES.cast("I")
 # Led by its value as a Double, a fraction orders correctly as a plain tuple.
@@ -52,11 +53,11 @@ class Codec:
     def encode_defined(self, values: Sequence[Any], type: Type, space: Space) -> Words:
         match type:
             case TCon("Char"):
-                return _code_points("".join(values)) + at.CHARACTER
+                return _characters("".join(values), np.empty(len(values), np.int64))
             case TCon("[]", (TCon("Char"),)):
-                points = _code_points("".join(values))
-                start = space.reserve(len(points))
-                np.add(points, at.CHARACTER, out=view(start, len(points)))
+                text = "".join(values)
+                start = space.reserve(len(text))
+                _characters(text, view(start, len(text)))
                 return _sequences(start, values)
             case TCon("[]", (element,)):
                 elements = self.encode_defined(list(chain.from_iterable(values)), element, space)
@@ -125,8 +126,10 @@ def _construct(tag: int, *fields: Any) -> Any:
     return {Just.tag: Just, Left.tag: Left, Right.tag: Right}[tag](*fields) if fields else Nothing
 
 
-def _code_points(text: str) -> Words:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+def _characters(text: str, out: Words) -> Words:
+    encoding, unit = ("ascii", "u1") if text.isascii() else ("utf-32-le", "u4")
+    np.add(np.frombuffer(text.encode(encoding, "surrogatepass"), unit), _CHARACTER, out=out)
+    return out
 
 
 def _sequences(start: int, values: Sequence[Any]) -> Words:

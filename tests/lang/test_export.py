@@ -73,7 +73,8 @@ def assert_agrees(program, inputs, name="f"):
     source, namespace = program.to_python(name), {}
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            assert getattr(node, "module", node.names[0].name) in sys.stdlib_module_names
+            imported = getattr(node, "module", node.names[0].name)
+            assert imported.partition(".")[0] in sys.stdlib_module_names
     exec(source.encode(), namespace)
     for arguments in inputs:
         try:
