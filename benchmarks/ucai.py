@@ -34,7 +34,7 @@ def shipped(options) -> None:
     print(f"Cycles until {TARGET:.0%} of the optimum, by seed. >N: not there after N.")
     for name, world in WORLDS.items():
         if re.search(options.worlds, name):
-            ours = [cycles_needed(world, live(world, seed, 300)[0]) for seed in options.seeds]
+            ours = [cycles_needed(world, live(world, s, options.cycles)[0]) for s in options.seeds]
             print(f"{name:12} ucai   {ours}, median {median(ours):g}", flush=True)
             if options.pyaixi:
                 trials = [pyaixi_peer.trial(options.pyaixi, name, s, 20) for s in options.seeds]
@@ -68,6 +68,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--worlds", default="", metavar="REGEX", help="only those that match")
     parser.add_argument("--pyaixi", type=Path, metavar="CHECKOUT", help="run MC-AIXI-CTW too")
+    parser.add_argument("--cycles", type=int, default=300, help="of a life in a shipped world")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
