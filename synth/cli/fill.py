@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sized
 from pathlib import Path
 
-from synth.cli.options import add_library_options, library_from
-from synth.cli.specs import positive
+from synth.cli.options import add_library_options, library_from, positive
 from synth.errors import InputError
 from synth.files import replacing
 from synth.formats.table import Table, read_table
@@ -40,10 +39,12 @@ def run(options: Namespace) -> int:
     target = table.column(options.column)
     _check_destination(options, table)
     library = library_from(options)
+    kept = _silent_formulas(table, target)
+    rows = list(table.rows)
+    for index in kept:
+        rows[index] = [""] * len(table.header)  # an empty row is passed over
     try:
-        result = fill_grid(
-            table.rows, target, table.header, table.numbers, options.timeout, library
-        )
+        result = fill_grid(rows, target, table.header, table.numbers, options.timeout, library)
     except NotFound as error:
         print(f"not filled: {error}", file=sys.stderr)
         return 1
@@ -53,7 +54,7 @@ def run(options: Namespace) -> int:
         print(result.program.to_python().rstrip())
     if options.json:
         print(json.dumps(_report(table, result)))
-    print(*_summary(table, result), sep="\n", file=sys.stderr)
+    print(*_summary(table, result, kept), sep="\n", file=sys.stderr)
     return 0
 
 
@@ -72,6 +73,16 @@ def _check_destination(options: Namespace, table: Table) -> None:
     if out.suffix and table.sheet.is_workbook != (out.suffix.lower() == ".xlsx"):
         kind = "an .xlsx workbook" if table.sheet.is_workbook else "text, not a workbook"
         raise InputError(f"the table is written as it came, as {kind}: {out} is the wrong name")
+
+
+def _silent_formulas(table: Table, target: int) -> list[int]:
+    """The rows whose cell looks empty, but holds a formula and so is still the user's."""
+    formulas = table.sheet.formulas(target)
+    return [
+        index
+        for index, number in enumerate(table.numbers)
+        if number - 1 in formulas and not table.rows[index][target].strip()
+    ]
 
 
 def _write(table: Table, target: int, result: Filled, path: str | None) -> None:
@@ -100,11 +111,13 @@ def _report(table: Table, result: Filled) -> dict[str, object]:
     }
 
 
-def _summary(table: Table, result: Filled) -> Iterator[str]:
+def _summary(table: Table, result: Filled, kept: list[int]) -> Iterator[str]:
     yield f"program: {result.program}"
     yield f"filled {_count(result.filled)} from {', '.join(map(repr, result.columns))}"
     if result.failed:
         yield f"left {_count(result.failed)} empty, where it fails: {_rows(table, result.failed)}"
+    if kept:
+        yield f"kept the formula in {_count(kept)}, where it shows nothing: {_rows(table, kept)}"
     for index in result.odd:
         yield f"{_rows(table, [index])} is unlike the other typed rows, so it has its own case"
     if result.doubtful:

@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 
 from synth.formats.python import PythonFile
 from synth.library import Library, shipped_names
@@ -20,6 +22,15 @@ def add_primitives_option(parser: ArgumentParser) -> None:
         default=[],
         help="run this Python file and add its @synth.primitive functions; may be repeated",
     )
+
+
+def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) < math.inf:
+            raise ArgumentTypeError(f"must be more than 0, not {text}")
+        return value
+
+    return number
 
 
 def library_from(options: Namespace) -> Library:

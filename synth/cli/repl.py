@@ -7,8 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from synth.cli.options import add_library_options, library_from
-from synth.cli.specs import positive
+from synth.cli.options import add_library_options, library_from, positive
 from synth.library import shipped_names
 from synth.repl.session import Session
 

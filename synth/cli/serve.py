@@ -8,8 +8,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from synth.cli.options import add_library_options, library_from
-from synth.cli.specs import positive
+from synth.cli.options import add_library_options, library_from, positive
 from synth.errors import InputError, needs_extra
 from synth.formats.python import PythonFile
 from synth.web.jobs import Limits

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from primitives.values import FAIL
-from synth.cli.options import library_from
-from synth.cli.specs import EXAMPLES, add_spec_options, positive, problem_from, spec_from
+from synth.cli.options import library_from, positive
+from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
 from synth.errors import needs_extra
 from synth.lang.program import Program
 from synth.lang.show import show_value
@@ -108,9 +107,6 @@ def _hint(spec: Spec, programs: list[Program]) -> None:
     parameters, result = signature(spec.type)
     like = [example.inputs for example in spec.examples]
     for difference in differences(programs, like=like) if parameters else ():
-        outputs = [
-            "undefined" if output is FAIL else show_value(output, result)
-            for output in difference.outputs
-        ]
+        outputs = [show_value(output, result) for output in difference.outputs]
         call = spec.show_call(difference.inputs)
         print(f"they differ on {call}: {' | '.join(outputs)}", file=sys.stderr)

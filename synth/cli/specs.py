@@ -1,8 +1,6 @@
 """The specification on a command line, as `solve` and `check` take it."""
 
-import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 
 from synth.cli.options import add_library_options
 from synth.errors import InputError
@@ -31,15 +29,6 @@ def add_spec_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--type", metavar="T", help="the type of f, if it is not to be inferred")
     add_library_options(parser)
-
-
-def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not 0 < (value := kind(text)) < math.inf:
-            raise ArgumentTypeError(f"must be more than 0, not {text}")
-        return value
-
-    return number
 
 
 def problem_from(options: Namespace) -> sygus.Problem | None:

@@ -33,6 +33,9 @@ class Delimited:
     marked: bool
     """Whether the file starts with a byte-order mark."""
 
+    def formulas(self, column: int) -> set[int]:
+        return set()
+
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         field = rf'(?: *"(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)'
         separator = re.escape(self.delimiter)

@@ -4,7 +4,7 @@ Saving through openpyxl would lose the results of formulas, and whatever it does
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
@@ -13,23 +13,21 @@ Value = str | float | bool
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
+_FORMULA = re.compile(r"<(?:\w+:)?f\b")
+_SPANS = re.compile(r'\sspans="[^"]*"')
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def with_values(xml: str, column: int, values: Mapping[int, Value], model: int) -> str:
     """Rows and columns count from 1. A number takes the style of the cell in the row `model`."""
-    number, numbered = 0, {}
-    for row in _ROW.finditer(xml):
-        number = int(_attribute("r", row[2]) or number + 1)
-        if number in values or number == model:
-            numbered[number] = row
+    numbered = {number: row for number, row in _rows(xml) if number in values or number == model}
     _, like = _locate(numbered[model][3], column)
     pieces, done = [], 0
     for number, row in numbered.items():
+        if number not in values:
+            continue
         prefix, attributes, cells = row.groups("")
         at, old = _locate(cells, column)
-        if number not in values or (old and re.search(rf"<{prefix}f\b", old[0])):
-            continue  # a formula that shows nothing is still the user's
         value = values[number]
         styled = old if isinstance(value, str) else like
         style = f' s="{found}"' if styled and (found := _attribute("s", styled[2])) else ""
@@ -37,18 +35,32 @@ def with_values(xml: str, column: int, values: Mapping[int, Value], model: int) 
         place = f"{get_column_letter(column)}{number}"
         cell = f'<{prefix}c r="{place}"{style} t="{kind}">{content}</{prefix}c>'
         cells = cells[:at] + cell + cells[old.end() if old else at :]
-        attributes = re.sub(
-            r'\sspans="[^"]*"', "", attributes
-        )  # an optional hint, now perhaps wrong
+        attributes = _SPANS.sub("", attributes)  # an optional hint, now perhaps wrong
         pieces += [xml[done : row.start()], f"<{prefix}row{attributes}>{cells}</{prefix}row>"]
         done = row.end()
     return "".join([*pieces, xml[done:]])
+
+
+def formula_rows(xml: str, column: int) -> Iterator[int]:
+    """The rows that have a formula in the column. Both count from 1."""
+    for number, row in _rows(xml):
+        if _FORMULA.search(row[0]):
+            _, cell = _locate(row[3], column)
+            if cell and _FORMULA.search(cell[0]):
+                yield number
 
 
 def recalculating(workbook: str) -> str:
     """Formulas that read the filled cells are brought up to date when the workbook is opened."""
     unset = re.sub(r'\sfullCalcOnLoad="\w*"', "", workbook)
     return re.sub(r"<(\w+:)?calcPr\b", r'\g<0> fullCalcOnLoad="1"', unset)
+
+
+def _rows(xml: str) -> Iterator[tuple[int, re.Match[str]]]:
+    number = 0
+    for row in _ROW.finditer(xml):
+        number = int(_attribute("r", row[2]) or number + 1)
+        yield number, row
 
 
 def _locate(cells: str, column: int) -> tuple[int, re.Match[str] | None]:
@@ -66,13 +78,10 @@ def _locate(cells: str, column: int) -> tuple[int, re.Match[str] | None]:
 def _content(value: Value, prefix: str) -> tuple[str, str]:
     if isinstance(value, str):
         text = escape(_UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
-        return (
-            "inlineStr",
-            f'<{prefix}is><{prefix}t xml:space="preserve">{text}</{prefix}t></{prefix}is>',
-        )
-    return "b" if isinstance(
-        value, bool
-    ) else "n", f"<{prefix}v>{int(value) if value % 1 == 0 else value}</{prefix}v>"
+        run = f'<{prefix}t xml:space="preserve">{text}</{prefix}t>'
+        return "inlineStr", f"<{prefix}is>{run}</{prefix}is>"
+    kind = "b" if isinstance(value, bool) else "n"
+    return kind, f"<{prefix}v>{int(value) if value % 1 == 0 else value}</{prefix}v>"
 
 
 def _attribute(name: str, attributes: str) -> str:

@@ -26,6 +26,9 @@ class Sheet(Protocol):
     def grid(self) -> Grid:
         """Every row of the file, as text."""
 
+    def formulas(self, column: int) -> set[int]:
+        """The indices of the rows that have a formula in the column."""
+
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         """The file again, with `cells` by row index. They take after those in the `typed` rows."""
 

@@ -16,7 +16,7 @@ from attrs import frozen
 from openpyxl.utils.datetime import to_excel
 
 from synth.errors import InputError, nearest
-from synth.formats.sheet_xml import Value, recalculating, with_values
+from synth.formats.sheet_xml import Value, formula_rows, recalculating, with_values
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 MAX_CELLS = 20_000_000
@@ -32,6 +32,11 @@ class Worksheet:
     part: str
     """The sheet's name in the archive."""
     epoch: datetime
+
+    def formulas(self, column: int) -> set[int]:
+        with ZipFile(io.BytesIO(self.data)) as archive:
+            xml = archive.read(self.part).decode()
+        return {number - 1 for number in formula_rows(xml, column + 1)}
 
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         read = _reader({self.kinds[index][column] for index in typed}, self.epoch)

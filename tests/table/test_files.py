@@ -135,6 +135,18 @@ def test_workbooks_keep_formulas_and_gain_none(tmp_path):
     ]
 
 
+def test_a_formula_that_shows_nothing_is_kept_and_not_counted(tmp_path, capsys):
+    rows = [["a:x", "x"], ["b:yy", "yy"], ["c:z", '=""'], ["d:w", None, "=1+1"]]
+    sheet = filled_workbook(tmp_path, rows)
+    assert [sheet[at].value for at in ("B5", "B6", "C6")] == ['=""', "w", "=1+1"]
+    summary = capsys.readouterr().err
+    assert "filled 1 row from" in summary
+    assert "kept the formula in 1 row, where it shows nothing: row 5" in summary
+    assert main(["fill", str(tmp_path / "in.xlsx"), "-c", "out", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["values"], report["filled"], report["failed"]) == (["x", "yy", "", "w"], 1, [])
+
+
 def test_workbook_cells_take_after_the_typed_ones(tmp_path):
     money = filled_workbook(
         tmp_path, [["$1,200.50", 1200.5], ["$3.00", 3], ["-$5,160.65"]], [("B3", "0.00")]
