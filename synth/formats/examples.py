@@ -83,7 +83,7 @@ def _lines(path: str) -> list[str]:
         raise InputError(f"{path} is a file for `synth {command}`; here, {_FORMS}")
     if path != "-" and not os.path.exists(path):
         raise InputError(f"cannot read {path}: there is no such file; {_FORMS}")
-    text = sys.stdin.read() if path == "-" else read_text(path)
+    text = sys.stdin.read().removeprefix("\ufeff") if path == "-" else read_text(path)
     if re.search(r"^\(synth-fun\s", text, re.MULTILINE):
         raise InputError(f"{path} is a SyGuS problem: give it in a file whose name ends in .sl")
     lines = [line.strip() for line in text.split("\n")]

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -49,6 +50,11 @@ def test_files(tmp_path):
     assert read_specification([str(tmp_path / "e.JSON")]) == [("ab", 1, "b")]
     with pytest.raises(InputError, match="'cd d' has no"):
         read_specification([str(tmp_path / "bad.txt")])
+
+
+def test_a_piped_file_reads_as_a_saved_one(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\ufeffab -> b\r\ncd -> d\r\n"))
+    assert read_specification(["-"]) == [("ab", "b"), ("cd", "d")]
 
 
 def test_solve_prints_an_answer_that_check_passes(run):
