@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from attrs import define
 
 from synth.errors import InputError
@@ -42,8 +40,8 @@ class Typed:
         return found
 
 
-def annotate(term: Term, type: Type | None = None, scope: Sequence[Type] = ()) -> Typed:
-    """The term at `type`, or at its most general one. The last type of `scope` is `Var(0)`'s."""
+def annotate(term: Term, type: Type | None = None) -> Typed:
+    """The closed term at `type`, or at its most general one."""
     unifier = Unifier()
 
     def require(expected: Type, actual: Type) -> None:
@@ -71,7 +69,7 @@ def annotate(term: Term, type: Type | None = None, scope: Sequence[Type] = ()) -
             case Lit():
                 return Typed(term, (), term.type, unifier)
 
-    typed = visit(term, tuple(scope))
+    typed = visit(term, ())
     if type is not None:
         require(rigid(type), typed._type)
     return typed

@@ -91,7 +91,7 @@ class Grammar:
             if isinstance(head, Var):
                 return names[bound - 1 - head.index]
             operands = [spell(argument, bound) for argument in arguments]
-            return _fill(self._templates[head], _HOLE, iter([*operands, *extra]))
+            return _fill(self._templates[head], iter([*operands, *extra]))
 
         bound = 0
         while isinstance(term, Lam):
@@ -117,7 +117,7 @@ class Grammar:
             f"({index})": (hole.unwrap(Var(len(holes) - 1 - index)), hole.sort)
             for index, hole in enumerate(holes)
         }
-        body, sort = translate(_fill(template, _HOLE, iter(scope)), scope, self._macros)
+        body, sort = translate(_fill(template, iter(scope)), scope, self._macros)
         result = self.encodings[name]
         if sort != result.sort:
             message = f"{write(production)} is not of the sort of {name}, {sort_name(result.sort)}"
@@ -184,10 +184,10 @@ def _rename(expression: Expression, names: Mapping[str, str]) -> Expression:
     return tuple(_rename(child, names) for child in expression)
 
 
-def _fill(template: Expression, hole: str, operands: Iterator[Expression]) -> Expression:
+def _fill(template: Expression, operands: Iterator[Expression]) -> Expression:
     if isinstance(template, str):
-        return next(operands) if template == hole else template
-    return tuple(_fill(child, hole, operands) for child in template)
+        return next(operands) if template == _HOLE else template
+    return tuple(_fill(child, operands) for child in template)
 
 
 def _size(template: Expression) -> int:
