@@ -27,6 +27,7 @@ class Answers(Iterator[Program]):
     def __getitem__(self, key: slice) -> list[Program]: ...
     def __getitem__(self, key: int | slice) -> Program | list[Program]:
         start, stop = (key.start or 0, key.stop) if isinstance(key, slice) else (key, key + 1)
-        to_the_end = stop is None or min(start, stop) < 0
+        backwards = isinstance(key, slice) and (key.step or 1) < 0
+        to_the_end = stop is None or min(start, stop) < 0 or backwards
         self._found += islice(self._source, None if to_the_end else max(stop - len(self._found), 0))
         return self._found[key]
