@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import heapq
 import math
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count, takewhile
+from itertools import count
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from primitives.inverse import Role
@@ -22,6 +22,7 @@ from synth.solver.goal import Goal
 from synth.solver.move import Move
 from synth.solver.pieces import Pieces, Place
 from synth.solver.rulebook import Use
+from synth.solver.words import TOKEN, split_words
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
@@ -31,8 +32,6 @@ FUEL_FOR_A_GAP = 14
 HEAD_START = 40
 SPLIT_WORD = 1.5
 """The price of a cut between two letters or two digits."""
-
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
 
 class _Path(NamedTuple):
@@ -133,12 +132,7 @@ class _Graph:
             return 0
         if self.goal.type != STRING:
             return edge.joint.cost
-        cuts = (
-            text[at - 1 : at + 1] for text, at in zip(self.pieces.texts, edge.stop, strict=True)
-        )
-        inside = sum(
-            len(cut) == 2 and (cut.isdigit() or (cut.isalpha() and cut.islower())) for cut in cuts
-        )
+        inside = split_words(self.pieces.texts, edge.stop)
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
     def _push(self, edge: _Edge) -> None:
@@ -155,7 +149,7 @@ class _Graph:
         gaps = [text[start:stop] for text, start, stop in spans]
         if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
             return self.hope
-        return self.hope + 3 * min(len(_TOKEN.findall(gap)) for gap in gaps)
+        return self.hope + 3 * min(len(TOKEN.findall(gap)) for gap in gaps)
 
     def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
@@ -193,10 +187,9 @@ class _Graph:
                     self._push(edge._replace(piece=self._solve(edge, 0, math.inf)))
 
     def _literal_stops(self, place: Place) -> Iterator[Place]:
-        shared = _common_prefix(
-            [text[at:] for text, at in zip(self.pieces.texts, place, strict=True)]
-        )
-        ends = [token.end() for token in _TOKEN.finditer(shared)]
+        rests = [text[at:] for text, at in zip(self.pieces.texts, place, strict=True)]
+        shared = commonprefix(rests)  # noqa: RUF071
+        ends = [token.end() for token in TOKEN.finditer(shared)]
         for size in dict.fromkeys(ends[:3] + ends[-3:]):
             yield tuple(at + size for at in place)
 
@@ -207,19 +200,14 @@ class _Graph:
         rests = [text[at:] for text, at in zip(texts, place, strict=True)]
         if all(rests):
             if self.goal.type == STRING:
-                tokens = (_TOKEN.match(text, at) for text, at in zip(texts, place, strict=True))
+                tokens = (TOKEN.match(text, at) for text, at in zip(texts, place, strict=True))
                 yield tuple(token.end() for token in tokens if token)
-                size = len(_common_prefix([rest[::-1] for rest in rests]))
+                size = len(commonprefix([rest[::-1] for rest in rests]))  # noqa: RUF071
                 yield tuple(end - size for end in self.end)
             else:
                 yield tuple(end - 1 for end in self.end)
             if self.cons is None:
                 yield tuple(at + 1 for at in place)
-
-
-def _common_prefix(texts: Sequence[str]) -> str:
-    alike = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
-    return "".join(chars[0] for chars in alike)
 
 
 def _join(path: _Path, last: Derivation) -> Derivation:

@@ -42,6 +42,10 @@ def masks_of(truths: Truths) -> Masks:
     return np.asarray(bits @ truths.astype(np.uint64))
 
 
+def members(subset: int, columns: Sequence[int]) -> list[int]:
+    return [column for bit, column in enumerate(columns) if subset >> bit & 1]
+
+
 class Conditions:
     """The cheapest test for each pair of a set that `passes` and one that `fails`."""
 

@@ -10,12 +10,11 @@ import numpy as np
 
 from primitives.inverse import Role
 from synth.lang.types import INT
-from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of
+from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of, members
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
 from synth.solver.move import Move
 from synth.solver.rulebook import Use
-from synth.solver.trees import members
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope

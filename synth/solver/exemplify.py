@@ -8,7 +8,7 @@ from attrs import frozen
 from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.program import Program
-from synth.lang.types import signature
+from synth.lang.types import Type, signature
 from synth.lang.unify import match
 from synth.lang.values import freeze
 from synth.search.probes import sample_inputs
@@ -60,7 +60,7 @@ def differences(
     return list(splits.values())[:count]
 
 
-def _shared_parameters(programs: Sequence[Program]) -> tuple[Any, ...]:
+def _shared_parameters(programs: Sequence[Program]) -> tuple[Type, ...]:
     for program in programs:
         if all(match(other.type, program.type) is not None for other in programs):
             return signature(program.type)[0]

@@ -9,8 +9,9 @@ from synth.library import Library
 from synth.search.probes import sample_inputs
 from synth.solver.goal import Goal
 from synth.solver.inversion import is_list
-from synth.solver.ranking import FAILURE, PROBE_FAILURE, Inputs, Ranking, varied, widths
-from synth.solver.spec import Example, Spec
+from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking, widths
+from synth.solver.sampling import varied
+from synth.solver.spec import Example, Inputs, Spec
 
 ALL_UP_TO = 12
 """With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""
@@ -27,8 +28,7 @@ class Focus:
         self.spec, self.ranking, self.library, self.seed = spec, ranking, library, seed
         self.examples = list(spec.examples)
         if len(self.examples) > ALL_UP_TO:
-            kinds = lambda each: (widths(each.inputs), widths(each.output))  # noqa: E731
-            self.examples = varied(spec.examples[:500], kinds, FIRST_EXAMPLES)
+            self.examples = varied(spec.examples[:500], _layout, FIRST_EXAMPLES)
         self.forbidden = list(spec.forbidden[-FIRST_OTHERS:])
         self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
         known = len(self.examples) + len(self.unlabelled)
@@ -71,14 +71,9 @@ class Focus:
 
     def refute(self, program: Program) -> bool:
         """Take in examples that `program` gets wrong. False if there are none to take."""
-        missed = _first(
-            (each for each in self.spec.examples if not each.holds(program.attempt(*each.inputs))),
-            self.examples,
-        )
-        violated = _first(
-            (each for each in self.spec.forbidden if each.holds(program.attempt(*each.inputs))),
-            self.forbidden,
-        )
+        failing = (each for each in self.spec.examples if not each.is_true_of(program))
+        holding = (each for each in self.spec.forbidden if each.is_true_of(program))
+        missed, violated = _first(failing, self.examples), _first(holding, self.forbidden)
         self.examples = (self.examples + missed)[-MOST_EXAMPLES:]
         self.forbidden = (self.forbidden + violated)[-MOST_EXAMPLES:]
         return bool(missed or violated)
@@ -93,6 +88,10 @@ class Focus:
             return False
         self.unlabelled.append(inputs)
         return True
+
+
+def _layout(example: Example) -> tuple[str, str]:
+    return widths(example.inputs), widths(example.output)
 
 
 def _first(wrong: Iterable[Example], known: list[Example]) -> list[Example]:

@@ -49,9 +49,8 @@ def guesses(
         rows = table.distinct(rows, columns) if len(rows) > 1 else rows
         ranks = table.costs[rows]
         if fits and isinstance(use.inverse, Inverse) and is_list(table.type) and len(rows) > 1:
-            ranks = ranks + 2 * np.log2(
-                table.sizes(rows, columns) + len(columns)
-            )  # less is left to cut
+            # Of a shorter list, less is left to cut.
+            ranks = ranks + 2 * np.log2(table.sizes(rows, columns) + len(columns))
         best = np.argsort(ranks, kind="stable")[:each]
         table.decode(rows[best].tolist())
         options.append([(ranks[at], position, Row.of(table, rows[at], columns)) for at in best])

@@ -26,8 +26,7 @@ class Meter:
 
     def spend(self, steps: float = 1) -> None:
         self.steps += steps
-        if self.budget.remaining() <= 0:
-            raise Stopped("timeout")
+        self.budget.check_time()
         if self.effort is not None and self.tried >= self.effort:
             raise Stopped("effort")
 

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, zip_longest
-from typing import Any, TypeVar
+from itertools import chain, islice
+from typing import Any
 
 from primitives import lists, positions
 from primitives.values import FAIL
@@ -13,10 +13,8 @@ from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.solver.literals import price
-from synth.solver.spec import Spec
-
-T = TypeVar("T")
-Inputs = tuple[Any, ...]
+from synth.solver.sampling import varied
+from synth.solver.spec import Inputs, Spec
 
 FAILURE = 6.0
 """The price of failing on every unlabelled input."""
@@ -53,15 +51,6 @@ def widths(value: Any) -> str:
 
 def shape(value: Any) -> str:
     return _REPEATS.sub(r"\1", widths(value))
-
-
-def varied(items: Iterable[T], key: Callable[[T], Hashable], count: int) -> list[T]:
-    """Up to `count` items, one of each kind in turn."""
-    kinds: dict[Hashable, list[T]] = {}
-    for item in items:
-        kinds.setdefault(key(item), []).append(item)
-    turns = chain.from_iterable(zip_longest(*kinds.values()))
-    return list(islice((item for item in turns if item is not None), count))
 
 
 def _emitted(term: Term) -> Iterator[Lit]:
@@ -146,9 +135,8 @@ class Ranking:
         if output in ("", []):
             return FAILURE / 2
         # The more the examples vary, the less a new shape surprises.
-        return (ODD_SHAPE / len(shapes)) * (shape(output) not in shapes) + ODD_WIDTHS / len(
-            layouts
-        ) ** 2
+        odd_shape = ODD_SHAPE / len(shapes) if shape(output) not in shapes else 0
+        return odd_shape + ODD_WIDTHS / len(layouts) ** 2
 
 
 def evidence(outputs: Iterable[Any]) -> float:

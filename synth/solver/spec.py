@@ -14,10 +14,13 @@ from synth.lang.terms import Lit
 from synth.lang.types import Type, signature
 from synth.lang.values import freeze
 
+Inputs = tuple[Any, ...]
+"""The arguments of one call."""
+
 
 @frozen
 class Example:
-    inputs: tuple[Any, ...]
+    inputs: Inputs
     output: Any
     near: bool = False
     """Whether Doubles in the output need only be as close as `~=` asks."""
@@ -29,6 +32,9 @@ class Example:
             return False
         return bool(nearly_equal(value, self.output) if self.near else value == self.output)
 
+    def is_true_of(self, program: Program) -> bool:
+        return self.holds(program.attempt(*self.inputs))
+
 
 @frozen
 class Spec:
@@ -36,22 +42,22 @@ class Spec:
     examples: tuple[Example, ...] = ()
     forbidden: tuple[Example, ...] = ()
     """Outputs that must not be."""
-    unlabelled: tuple[tuple[Any, ...], ...] = ()
+    unlabelled: tuple[Inputs, ...] = ()
     """Inputs without outputs, on which a good answer is defined."""
     predicate: Callable[[Any], bool] | None = None
     """Whatever could not be turned into examples. It takes a Program, or a constant's value."""
-    probes: tuple[tuple[Any, ...], ...] = ()
+    probes: tuple[Inputs, ...] = ()
     """Inputs on which the predicate calls the program."""
     literals: tuple[Lit, ...] = ()
     """The constants that the predicate mentions."""
 
     def misses(self, program: Program) -> list[Example]:
-        return [each for each in self.examples if not each.holds(program.attempt(*each.inputs))]
+        return [each for each in self.examples if not each.is_true_of(program)]
 
     def accepts(self, program: Program) -> bool:
         return (
-            all(each.holds(program.attempt(*each.inputs)) for each in self.examples)
-            and not any(each.holds(program.attempt(*each.inputs)) for each in self.forbidden)
+            all(each.is_true_of(program) for each in self.examples)
+            and not any(each.is_true_of(program) for each in self.forbidden)
             and self.satisfies_predicate(program)
         )
 
@@ -88,7 +94,7 @@ class Spec:
         relation = "~=" if example.near else "=="
         return f"{self.show_call(example.inputs)} {relation} {show_value(example.output, result)}"
 
-    def show_call(self, inputs: tuple[Any, ...]) -> str:
+    def show_call(self, inputs: Inputs) -> str:
         parameters, _ = signature(self.type)
         pairs = zip(inputs, parameters, strict=True)
         return " ".join(["f", *(show_value(value, type, nested=True) for value, type in pairs)])

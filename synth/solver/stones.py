@@ -60,8 +60,8 @@ def _hop(
     rest = Goal.of(goal.type, range(len(goal.exact)), goal.exact.values())
     spare = bound - stone.cost + 1
     body = inner.solve(rest, fuel / 2, spare)
-    for following in _stones(inner, rest, fuel, body.cost if body else spare)[:1] if hops else ():
-        further = _hop(inner, rest, following, hops - 1, 0.7 * fuel, body.cost if body else spare)
-        body = cheaper(body, further)
+    spare = body.cost if body else spare
+    if hops and (onward := _stones(inner, rest, fuel, spare)):
+        body = cheaper(body, _hop(inner, rest, onward[0], hops - 1, 0.7 * fuel, spare))
     found = body and Let.of(stone, body)
     return found if found and found.cost < bound else None

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from primitives.inverse import ANYTHING, Allowed
 from synth.lang.types import BOOL
-from synth.solver.conditions import Conditions, Masks
+from synth.solver.conditions import Conditions, Masks, members
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
 from synth.solver.rulebook import Use
@@ -23,10 +23,6 @@ BRANCH_PRICE = 1.5
 """On top of the conditional's own cost."""
 LONE_PRICE = 2
 """For a branch that only one example supports."""
-
-
-def members(subset: int, columns: Sequence[int]) -> list[int]:
-    return [column for bit, column in enumerate(columns) if subset >> bit & 1]
 
 
 class Trees:

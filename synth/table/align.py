@@ -17,6 +17,7 @@ from primitives.cells.dates import ceil_time, show_date
 from primitives.cells.numbers import ROUNDINGS
 from primitives.cells.read_date import read_date
 from synth.search.budget import Budget
+from synth.solver.words import split_words
 from synth.table.constants import Prices, constants
 from synth.table.piece import Constant, Piece
 
@@ -24,6 +25,8 @@ Place = tuple[int, ...]
 
 _KINDS = str.maketrans("IKNyBboDar", "HHMYmmddAp")
 _JOIN = 0.4
+_SPLIT_WORD = 0.8
+"""Pieces seldom meet in the middle of a word or a number."""
 _VISITS = 4
 """How often one place is left with one stem in hand. More only finds more runners-up."""
 _CROWD = 60
@@ -156,7 +159,7 @@ def _edges(
             if all(map(str.startswith, outputs, values, place))
             for piece in pieces
         ]
-        toll = _JOIN + _splitting(outputs, place)
+        toll = _JOIN + _SPLIT_WORD * split_words(outputs, place) / len(outputs)
         edges[place] = [
             Edge(
                 piece,
@@ -168,12 +171,3 @@ def _edges(
         ]
         pending += dict.fromkeys(edge.end for edge in edges[place])
     return edges
-
-
-def _splitting(outputs: Sequence[str], place: Place) -> float:
-    """Pieces seldom meet in the middle of a word or a number."""
-    pairs = [output[at - 1 : at + 1] for output, at in zip(outputs, place, strict=True) if at]
-    inside = [
-        len(pair) == 2 and (pair.isdigit() or (pair.isalpha() and pair.islower())) for pair in pairs
-    ]
-    return 0.8 * sum(inside) / len(outputs)

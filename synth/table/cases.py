@@ -17,6 +17,7 @@ from synth.lang.parse import parse_scheme
 from synth.lang.terms import Lam, Ref, Term, spine
 from synth.library import Component, Library
 from synth.search.budget import Budget
+from synth.solver.outcome import NotFound
 from synth.table.conditions import conditions
 from synth.table.evidence import outline
 from synth.table.piece import Constant, Piece
@@ -82,7 +83,6 @@ def groups(task: Task, budget: Budget) -> list[Group]:
 def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
     """One rule with a case for each group, if tests tell them apart and none is mere rote."""
     from synth.solver.api import solve
-    from synth.solver.outcome import NotFound
 
     tests = _best_tests(task)
     if not tests or not all(_credible(group, found) for group in found):
@@ -90,10 +90,8 @@ def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
     # The pieces' values are known, so to the solver each is a function of the row's number.
     offered = [(group.rule.piece, "String", 1) for group in found]
     offered += [(test, "Bool", round(2 * cost)) for test, cost in tests.items()]
-    pieces, components = (
-        {},
-        [Component(Ref(choose), parse_scheme("Bool -> String -> String -> String"), 1)],
-    )
+    pieces: dict[Term, Piece] = {}
+    components = [Component(Ref(choose), parse_scheme("Bool -> String -> String -> String"), 1)]
     for index, (piece, result, cost) in enumerate(offered):
         function = Primitive(f"piece{index}", f"Int -> {result}", _by_row(piece))
         pieces[Ref(function)] = piece

@@ -23,9 +23,7 @@ _CLASSES = ("<digits>", "<letters>", "<word>", "<name>", "<upper>", "<lower>", "
 def conditions(column: Piece) -> Iterator[Piece]:
     """Tests of a cell's form, and those of its content for which more than one row speaks."""
     yield from (test for test in _of_form(column) if _support(test) >= 1)
-    for test in _of_content(column):
-        if _support(test) >= 2:
-            yield test
+    yield from (test for test in _of_content(column) if _support(test) >= 2)
 
 
 def _support(test: Piece) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
+from synth.solver.words import TOKEN
 from synth.table.piece import Constant, Piece
 
 
@@ -30,7 +31,7 @@ def constants(prices: Prices, outputs: Sequence[str], place: Sequence[int]) -> I
     rests = [output[at:] for output, at in zip(outputs, place, strict=True)]
     shared = commonprefix(rests)  # noqa: RUF071
     paid = 0.0
-    for word in re.finditer(r"[^\W\d_]+|\d+|.", shared, re.DOTALL):
+    for word in TOKEN.finditer(shared):
         for size in sorted({*range(1, min(len(word[0]), 9 - word.start())), len(word[0])}):
             cost = paid + prices[word[0][:size]]
             yield Constant(cost, shared[: word.start() + size], prices.columns[0])

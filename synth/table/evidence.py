@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from primitives.values import FAIL
+from synth.solver.sampling import varied
 from synth.table.piece import Piece
 
 Cells = tuple[str, ...]
@@ -31,11 +32,7 @@ def outline(row: Cells) -> str:
 
 def diverse(rows: Sequence[Cells], count: int) -> list[Cells]:
     """Rows from all over the table, with as many outlines among them as there are."""
-    groups = defaultdict(list)
-    for row in rows[:: 1 + len(rows) // _SCANNED]:
-        groups[outline(row)].append(row)
-    turns = [(turn, row) for group in groups.values() for turn, row in enumerate(group)]
-    return [row for _, row in sorted(turns, key=lambda pair: pair[0])[:count]]
+    return varied(rows[:: 1 + len(rows) // _SCANNED], outline, count)
 
 
 def likeliest(columns: Sequence[Piece], outputs: Sequence[str], count: int) -> list[Piece]:
@@ -100,7 +97,6 @@ def _neighbours(value: str, cell: str) -> tuple[frozenset[str], frozenset[str]]:
 
 def best_of(pieces: Iterable[Piece], tried: int, kept: int) -> list[Piece]:
     """Among pieces that agree on the typed rows, the best few that differ on the others."""
-
     groups: dict[Any, list[Piece]] = defaultdict(list)
     for piece in pieces:
         groups[piece.values].append(piece)

@@ -79,7 +79,7 @@ def _learn(
     if table := table_of(task):
         return Lesson(_formula(table))
     main, *others = found_groups = groups(task, budget)
-    lone = len(others) == len(others[0].rows) == 1 < len(main.rows) if others else False
+    lone = len(main.rows) > 1 and [len(group.rows) for group in others] == [1]
     odd = [shown[others[0].rows[0]]] if lone else []
     if joined := join(task, found_groups, budget):
         formula = _formula(joined)
