@@ -1,6 +1,8 @@
 """The compiled loops that hold thousands of tables to the history at once."""
 
+from collections.abc import Callable
 from math import inf, log2
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -15,6 +17,15 @@ FAILING = 7 / 8
 """Where a key fails, the table gets a fresh entry but keeps only this much of its weight."""
 MAX_CYCLES = 512
 _SLOTS = 8 * MAX_CYCLES  # a cycle fills at most two
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _compiled(function: F) -> F:
+    try:
+        return cast(F, njit(cache=True)(function))
+    except RuntimeError:  # numba can write neither to the install nor to the user's cache folder
+        return cast(F, njit(function))
 
 
 @register_jitable  # type: ignore[untyped-decorator]
@@ -32,7 +43,7 @@ def chance(
     return min(hits, 1), 1
 
 
-@njit(cache=True, inline="always")  # type: ignore[untyped-decorator]
+@njit(inline="always")  # type: ignore[untyped-decorator]
 def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     """Count `name` once more, and return its earlier count. Other owners' slots are free."""
     slot = (name * 0x2545F4914F6CDD1D >> 40) % _SLOTS
@@ -43,7 +54,7 @@ def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     return earlier
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@_compiled
 def sift(
     bits: NDArray[np.float64],
     prior: float,
@@ -92,7 +103,7 @@ def sift(
     return work
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@_compiled
 def groupings(values: Values) -> NDArray[np.int64]:
     """For each key, a hash of how its values group the columns, and the number of groups."""
     found = np.zeros((len(values), 2), np.int64)

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from math import inf, log2
 from random import Random
 
@@ -78,3 +81,10 @@ def test_keys_that_differ_only_in_name_are_merged():
     digests, groups = groupings(values).T.tolist()
     assert [*map(digests.index, digests)] == [0, 0, 2, 3]
     assert groups == [2] * 4
+
+
+def test_the_loops_compile_where_numba_has_no_folder_to_cache_them_in():
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    script = "from agent.ucai.sift import *; print(groupings(np.uint32([[4, 5, 4]]))[0, 1])"
+    printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | nowhere)
+    assert int(printed) == 2
