@@ -39,6 +39,8 @@ class Draw:
         return self.random.choice(options)
 
     def distinct(self, options: Sequence[T], count: int) -> list[T]:
+        if count > len(options):
+            raise InputError(f"a task draws {count} distinct items from only {len(options)}")
         return self.random.sample(options, count)
 
     def number(self, least: int, most: int) -> int:

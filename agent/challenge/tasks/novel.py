@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agent.challenge import Draw, Instance, Question, table, task
+from synth.errors import InputError
 
 
 @task("backwards")
@@ -28,6 +29,8 @@ def initials(draw: Draw) -> Iterator[Question]:
 
 @task("longer")
 def longer(draw: Draw) -> Iterator[Question]:
+    if len(set(map(len, draw.words))) == 1:
+        raise InputError("task longer needs words of different lengths")
     while True:
         left, right = draw.word(), draw.word()
         if len(left) != len(right):

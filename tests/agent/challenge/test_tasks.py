@@ -139,3 +139,13 @@ def test_words_are_read_however_they_were_saved(tmp_path):
     path.write_text("a b c d e f g etc.")
     with pytest.raises(InputError, match=r"'etc\.' cannot be an answer"):
         load_words(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("novel:longer", "words of different lengths"), ("held_out:owners", "10 distinct items")],
+)
+def test_words_that_do_not_suit_a_task_are_refused(name, message):
+    (task,) = load(f"agent.challenge.tasks.{name}")
+    with pytest.raises(InputError, match=message):
+        next(next(task.instances(Draw(0, tuple("abcdefgh")))).questions)
