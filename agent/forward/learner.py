@@ -24,6 +24,7 @@ SHIPPED = Path(__file__).parent / "trained" / "dialogue.npz"
 PREFERRED = np.array([0.01, 0.01, 0.49, 0.49])  # by Outcome
 SWITCH_NATS = 6.0
 _KEPT_AT_A_SWITCH = 8  # enough to keep the rhythm of question and feedback
+_BLANKS = NOTHING, NOTHING, 0  # of each series of a History
 _SAMPLES = 8
 _ROWS = 16  # candidates go in batches of one size, so that one compilation serves
 
@@ -53,7 +54,7 @@ class ForwardAgent:
         self.switches = 0
         self._model = model
         self._random = np.random.default_rng(abs(seed))
-        self._history = History(*(np.full(WINDOW, b, np.int32) for b in (NOTHING, NOTHING, 0)))
+        self._history = History(*(np.full(WINDOW, blank, np.int32) for blank in _BLANKS))
         self._expected = np.full(len(Outcome), 1 / len(Outcome))
         self._insight = Insight()
 
@@ -63,13 +64,11 @@ class ForwardAgent:
         choice = np.argmax(forecast.outcomes @ np.log(PREFERRED))
         self._history.replies[-1] = forecast.replies[choice]
         self._expected = forecast.outcomes[choice]
-        reply, following = (
-            chr(forecast.replies[choice]),
-            forecast.replies[forecast.follows.argmax()],
-        )
+        reply = chr(forecast.replies[choice])
+        following = chr(forecast.replies[forecast.follows.argmax()])
         self._insight = Insight(
             f"says {reply!r}, {self._expected[Outcome.ON_COURSE :].sum():.0%} sure; "
-            f"expects {chr(following)!r}; {self.switches} switches",
+            f"expects {following!r}; {self.switches} switches",
             candidates=self._insight.candidates + len(forecast.replies),
         )
         return reply
@@ -91,7 +90,7 @@ class ForwardAgent:
         self._history.rewards[-1] = reward
         if self._expected[reward == REWARD_OF].sum() < np.exp(-SWITCH_NATS):
             self.switches += 1
-            for series, blank in zip(self._history, (NOTHING, NOTHING, 0), strict=True):
+            for series, blank in zip(self._history, _BLANKS, strict=True):
                 series[:-_KEPT_AT_A_SWITCH] = blank
         for series, latest in zip(self._history, (character, NOTHING, 0), strict=True):
             series[:-1], series[-1] = series[1:], latest

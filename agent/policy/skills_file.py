@@ -20,6 +20,7 @@ from synth.library import Library
 FORMAT = "magicsynth skills"
 VERSION = 1
 
+_CUTS = ("praise", "correction", "question")
 _T = TypeVar("_T")
 
 
@@ -36,10 +37,7 @@ def write_skills(path: StrPath, skills: Skills) -> None:
     repertoire = skills.repertoire
     sections: dict[str, Iterable[Any]] = {
         "choppers": (
-            {
-                part: _write_cut(getattr(chopper, part))
-                for part in ("praise", "correction", "question")
-            }
+            dict(zip(_CUTS, map(_write_cut, chopper.cuts), strict=True))
             for chopper in skills.choppers
         ),
         "pickers": map(astuple, skills.pickers),
@@ -100,8 +98,7 @@ def _read(document: dict[str, Any]) -> Skills:
     if len(terminator) > 1 or terminator > "\xff":
         raise ValueError(f"the terminator must be one character below U+0100, not {terminator!r}")
     choppers = [
-        Chopper(*(_read_cut(entry[part]) for part in ("praise", "correction", "question")))
-        for entry in document["choppers"]
+        Chopper(*(_read_cut(entry[part]) for part in _CUTS)) for entry in document["choppers"]
     ]
     pickers = [
         Picker(_a(str, left), _a(str, right), _a(bool, backwards), width and _count(width))

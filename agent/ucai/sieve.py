@@ -20,8 +20,7 @@ from agent.ucai.memory import variable
 from agent.ucai.sift import MAX_CYCLES
 from agent.ucai.table import SETS, bits_of, prior
 
-# Tables lighter than this are never looked at. Noisy ones cost more, since none is refuted.
-MAX_PRIOR_BITS = {False: 36, True: 36}
+MAX_PRIOR_BITS = 36  # lighter tables are never looked at
 LAST_SHELF = 7_000  # keys; shelves grow about sixfold, so the next would be too slow to sift
 MAX_COST = 40
 _STEP = variable("step")
@@ -137,5 +136,5 @@ class Sieve:
         for noisy in (False, True):
             bits = bits_of(prior(base, noisy) * (1 if shelf is None else shelf.weight))
             self._bases[base].append(block := Block(base, shelf, noisy, bits, bits))
-            if shelf is None or bits <= MAX_PRIOR_BITS[noisy]:
+            if shelf is None or bits <= MAX_PRIOR_BITS:
                 heappush(self._queue, (bits, next(self._order), block))
