@@ -1,0 +1,72 @@
+"""Enumeration on types that were not tuned for, and the agent over ZeroMQ, each at two sizes."""
+
+import subprocess
+import sys
+import time
+
+import zmq
+
+import synth
+from agent.challenge import Teacher, select
+from agent.learner import Insight
+from agent.policy import PolicyAgent
+from benchmarks.startup import process, seconds
+from synth.search.stream import forget
+
+QUERIES = (
+    ("[String] -> String", "strings"),
+    ("Int -> [Int] -> [Bool]", "lists"),
+    ("[(Int, Char)] -> String", "prelude"),
+    ("Double -> [Double] -> Double", "default"),
+)
+SIZES = (2_000, 20_000)
+
+
+class Remote:
+    """An agent in another process, as the official environment reaches it."""
+
+    def __init__(self, socket: zmq.Socket) -> None:
+        self._socket = socket
+
+    def step(self, reward: int, character: str) -> str:
+        self._socket.send_string(str(reward))
+        self._socket.send_string(character)
+        return self._socket.recv_string()
+
+    def insight(self) -> Insight:
+        return Insight()
+
+
+def enumeration(type: str, library: str) -> None:
+    synth.enumerate(type, library)[0]
+    for size in SIZES:
+        called = seconds(lambda size=size: (forget(), synth.enumerate(type, library)[:size]), 1)
+        arguments = ["-m", "synth", "enumerate", type, "--library", library, "-n", str(size)]
+        printed = seconds(process(arguments), 1)
+        print(f"{type:<29}{library:<8}{size:>7,}: {called:.2f} s, printed {printed:.2f} s")
+
+
+def lessons(learner, tasks: str) -> str:
+    teacher, started = Teacher(seed=1), time.perf_counter()
+    steps = sum(teacher.teach(learner, task).steps for task in select(tasks))
+    return f"{steps:,} steps in {time.perf_counter() - started:.1f} s"
+
+
+def over_the_wire(tasks: str) -> str:
+    with zmq.Context() as context, context.socket(zmq.PAIR) as socket:
+        socket.linger, socket.rcvtimeo = 0, 60_000
+        port = socket.bind_to_random_port("tcp://127.0.0.1")
+        command = [sys.executable, "-m", "agent.run", str(port)]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as agent:
+            try:
+                socket.recv()
+                return lessons(Remote(socket), tasks)
+            finally:
+                agent.terminate()
+
+
+if __name__ == "__main__":
+    for query in QUERIES:
+        enumeration(*query)
+    for tasks in "7.2", "1-9":
+        print(f"tasks {tasks}: {lessons(PolicyAgent(), tasks)}; by ZeroMQ {over_the_wire(tasks)}")
