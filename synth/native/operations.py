@@ -14,7 +14,7 @@ from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower, us
 from synth.lang.evaluate import evaluate, is_shipped
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
-from synth.lang.types import INT, RATIO, Type, arrow, is_function, parts, signature
+from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
 from synth.native import layout as at
 from synth.native.codec import Codec
 from synth.native.loader import load
@@ -37,7 +37,7 @@ class Operation:
         self.in_python: Primitive | None = None
         self._space = Arena()
         kind, payload, lazy = self._implement()
-        self.pure = not any(is_function(part) for each in self.parameters for part in parts(each))
+        self.pure = not any(map(holds_function, self.parameters))
         binders = sum(number << 4 * position for position, number in enumerate(self.binders))
         record = [kind, len(self.parameters), binders, lazy, payload, next(_serials) * self.pure]
         self.address = put(self._space, record)

@@ -71,7 +71,7 @@ def plain_head(term: Term, type: Type, cost: int) -> Head:
 def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]) -> Grammar:
     """For a query with these types. Its `opaque` type variables have neither Eq nor Ord."""
     asked = _in_order(part for type in types for part in parts(type))
-    declared = _ground_types(library)
+    declared = [type for type in _results(library) if not variables(type)]
     data = [type for type in asked if not holds_function(type)]
     items = [type.arguments[0] for type in data if isinstance(type, TCon) and type.name == "[]"]
     pairs = [tuple_of(left, right) for left in items for right in items]
@@ -178,8 +178,3 @@ def _in_order(types: Iterable[Type]) -> tuple[Type, ...]:
 def _results(library: Library) -> frozenset[Type]:
     results = (signature(component.scheme.type)[1] for component in library.components)
     return frozenset(part for result in results for part in parts(result))
-
-
-@lru_cache(maxsize=64)
-def _ground_types(library: Library) -> list[Type]:
-    return [type for type in _results(library) if not variables(type)]

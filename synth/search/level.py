@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.lang.terms import App, Lam, Term
+from synth.lang.terms import App, Term, abstract
 from synth.lang.types import INT, Type, arrow
 from synth.native import layout as at
 from synth.native.machine import ANSWERS
@@ -160,8 +160,5 @@ def _term(node: int) -> Term:
     operation = ANSWERS[MEMORY[node + at.OPERATION]]
     term: Term = operation.term
     for position, binders in enumerate(operation.binders):
-        argument = _term(MEMORY[node + at.CHILDREN + position])
-        for _ in range(binders):
-            argument = Lam(argument)
-        term = App(term, argument)
+        term = App(term, abstract(_term(MEMORY[node + at.CHILDREN + position]), binders))
     return term
