@@ -12,19 +12,18 @@ from attrs import frozen
 from charset_normalizer import from_bytes
 
 from synth.errors import InputError
+from synth.formats import apostrophes
 from synth.formats.table import MAX_PREAMBLE, header_naming
 
 _DELIMITERS = "\t;,|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BOM = "\ufeff"
-_AMOUNT = re.compile(
-    r"[-+] ?[$€£¥₹]? ?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?( ?[^\W\d]{1,3}|[%$€£¥₹])?"
-)
 
 
 @frozen
 class Delimited:
     is_workbook: ClassVar[bool] = False
+    formulas: ClassVar[Mapping[tuple[int, int], bool]] = {}
     grid: list[list[str]]
     records: list[str]
     """The text of each row, with its line end."""
@@ -33,14 +32,10 @@ class Delimited:
     marked: bool
     """Whether the file starts with a byte-order mark."""
 
-    def formulas(self, column: int) -> set[int]:
-        return set()
-
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         field = rf'(?: *"(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)'
         separator = re.escape(self.delimiter)
         before = re.compile(rf"((?:(?>{field}){separator}){{0,{column}}})({field})")
-        own_marks = {mark for index in typed for mark in self.grid[index][column]}
         special = re.compile(rf'[{self.delimiter}"\r\n]|^ | $')
         models = [before.match(self.records[index]) for index in typed]
         always = all(model and model[2].lstrip().startswith('"') for model in models) and not all(
@@ -48,7 +43,6 @@ class Delimited:
         )
         records = list(self.records)
         for index, cell in cells.items():
-            cell = _as_text(cell, own_marks)
             if always or special.search(cell):
                 cell = '"' + cell.replace('"', '""') + '"'
             record, missing = records[index], column + 1 - len(self.grid[index])
@@ -66,7 +60,9 @@ class Delimited:
             ) from None
 
 
-def read_delimited(data: bytes, column: str | None, encoding: str | None) -> Delimited:
+def read_delimited(
+    data: bytes, column: str | None, encoding: str | None, verbatim: bool
+) -> Delimited:
     encoding = encoding or _encoding(data)
     try:
         text = data.decode(encoding)
@@ -82,6 +78,8 @@ def read_delimited(data: bytes, column: str | None, encoding: str | None) -> Del
     except csv.Error as error:
         cause = "a cell is too long" if "limit" in str(error) else "a quote is not closed properly"
         raise InputError(f"row {len(grid) + 1}: {cause} ({error})") from None
+    if not verbatim and apostrophes.may_be_in(text):
+        grid = [list(map(apostrophes.unguarded, row)) for row in grid]
     return Delimited(grid, records, delimiter, encoding, text.startswith(_BOM))
 
 
@@ -110,16 +108,3 @@ def _plausibility(lines: list[str], delimiter: str, column: str | None) -> tuple
         return False, 0
     widths = Counter(len(row) for row in grid if len(row) > 1)
     return header_naming(grid, column) is not None, max(widths.values(), default=0)
-
-
-def _as_text(cell: str, own_marks: set[str]) -> str:
-    """With an apostrophe in front, if a spreadsheet would otherwise take it for a formula.
-
-    A signed amount is no formula. Digits and marks as the user typed them, such as +1 555-0100,
-    are the column's own spelling, and can call nothing.
-    """
-    start = cell.lstrip()[:1]
-    if start not in ("=", "+", "-", "@") or cell.strip() == "-" or _AMOUNT.fullmatch(cell):
-        return cell
-    marks = set(re.sub(r"\d", "", cell))
-    return cell if marks <= (own_marks | {"-"}) & set("+-.,:()/%$€£ ") else "'" + cell

@@ -19,6 +19,8 @@ _PLAIN = str.maketrans("−’\u00a0\u202f", "-'  ", "$€£¥")
 
 def looks_numeric(table: Table, column: int) -> bool:
     """Most of its filled cells are numbers, so that any others are more likely slips than text."""
+    if column in table.uncalculated():
+        return True  # they may be, and `read_numbers` says what to do about them
     cells = [cell for row in table.rows if (cell := _plain(row[column]))]
     return 2 * sum(any(_reads(cell, point) for point in _NUMERALS) for cell in cells) > len(cells)
 
@@ -27,6 +29,8 @@ def read_numbers(
     table: Table, columns: Sequence[int], point: str | None = None
 ) -> list[list[float]]:
     """The rows, cut to these columns. Without `point`, the cells must show which mark it is."""
+    for column in filter(table.uncalculated().__contains__, columns):
+        raise InputError(table.ask_to_calculate(column))
     rows = [[_plain(row[column]) for column in columns] for row in table.rows]
     points = [point] if point else list(_NUMERALS)
     for number, row in zip(table.numbers, rows, strict=True):

@@ -14,6 +14,7 @@ Value = str | float | bool
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
 _FORMULA = re.compile(r"<(?:\w+:)?f\b")
+_RESULT = re.compile(r"<(?:\w+:)?v\b[^>]*>([^<]+)")
 _SPANS = re.compile(r'\sspans="[^"]*"')
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -41,19 +42,29 @@ def with_values(xml: str, column: int, values: Mapping[int, Value], model: int) 
     return "".join([*pieces, xml[done:]])
 
 
-def formula_rows(xml: str, column: int) -> Iterator[int]:
-    """The rows that have a formula in the column. Both count from 1."""
-    for number, row in _rows(xml):
-        if _FORMULA.search(row[0]):
-            _, cell = _locate(row[3], column)
-            if cell and _FORMULA.search(cell[0]):
-                yield number
+def formulas(xml: str, workbook: str) -> dict[tuple[int, int], bool]:
+    """By row and column, counted from 0, whether the result of each formula was saved.
+
+    Libraries calculate nothing: they save no results, or all zeros and a request to calculate.
+    """
+    results = dict(_results(xml))
+    stale = _attribute("fullCalcOnLoad", workbook) in ("1", "true")
+    stand_ins = stale and {*results.values()} <= {"0", None}
+    return {place: result is not None and not stand_ins for place, result in results.items()}
 
 
 def recalculating(workbook: str) -> str:
     """Formulas that read the filled cells are brought up to date when the workbook is opened."""
     unset = re.sub(r'\sfullCalcOnLoad="\w*"', "", workbook)
     return re.sub(r"<(\w+:)?calcPr\b", r'\g<0> fullCalcOnLoad="1"', unset)
+
+
+def _results(xml: str) -> Iterator[tuple[tuple[int, int], str | None]]:
+    for number, row in _rows(xml) if _FORMULA.search(xml) else ():
+        for column, cell in _cells(row[3]) if _FORMULA.search(row[0]) else ():
+            if _FORMULA.search(cell[0]):
+                found, is_text = _RESULT.search(cell[0]), _attribute("t", cell[2]) == "str"
+                yield (number - 1, column - 1), found[1] if found else "" if is_text else None
 
 
 def _rows(xml: str) -> Iterator[tuple[int, re.Match[str]]]:
@@ -63,12 +74,18 @@ def _rows(xml: str) -> Iterator[tuple[int, re.Match[str]]]:
         yield number, row
 
 
-def _locate(cells: str, column: int) -> tuple[int, re.Match[str] | None]:
-    """Where the column's cell stands or belongs in a row, and the cell if it is there."""
-    index = end = 0
-    for cell in _CELL.finditer(cells):
+def _cells(row: str) -> Iterator[tuple[int, re.Match[str]]]:
+    index = 0
+    for cell in _CELL.finditer(row):
         letters = _attribute("r", cell[2]).rstrip("0123456789")
         index = column_index_from_string(letters) if letters else index + 1
+        yield index, cell
+
+
+def _locate(row: str, column: int) -> tuple[int, re.Match[str] | None]:
+    """Where the column's cell stands or belongs in a row, and the cell if it is there."""
+    end = 0
+    for index, cell in _cells(row):
         if index >= column:
             return cell.start(), cell if index == column else None
         end = cell.end()

@@ -26,8 +26,9 @@ class Sheet(Protocol):
     def grid(self) -> Grid:
         """Every row of the file, as text."""
 
-    def formulas(self, column: int) -> set[int]:
-        """The indices of the rows that have a formula in the column."""
+    @property
+    def formulas(self) -> Mapping[tuple[int, int], bool]:
+        """By row and column index, whether the result was saved. If not, the grid has a blank."""
 
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         """The file again, with `cells` by row index. They take after those in the `typed` rows."""
@@ -45,6 +46,20 @@ class Table:
     def column(self, name: str) -> int:
         return find_column(self.header, name)
 
+    def uncalculated(self) -> dict[int, list[int]]:
+        """By column, the numbers of the rows where a formula was saved without its result."""
+        found: dict[int, list[int]] = {}
+        for (row, column), has_result in self.sheet.formulas.items():
+            if not has_result and column < len(self.header):
+                found.setdefault(column, []).append(row + 1)
+        return found
+
+    def ask_to_calculate(self, column: int) -> str:
+        return (
+            f"row {self.uncalculated()[column][0]} of {self.header[column]!r} holds a formula"
+            " without its result: open the workbook in a spreadsheet and save it"
+        )
+
 
 def read_table(
     path: StrPath,
@@ -52,8 +67,12 @@ def read_table(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
+    verbatim: bool = False,
 ) -> Table:
-    """The name of a `column`, if one is known, helps to find the header and the sheet."""
+    """The name of a `column`, if one is known, helps to find the header and the sheet.
+
+    In CSV, an apostrophe keeps text from being taken for a formula, unless `verbatim`.
+    """
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -72,7 +91,7 @@ def read_table(
             raise InputError("only a workbook has sheets")
         from synth.formats.delimited import read_delimited
 
-        return _table(read_delimited(data, column, encoding), column)
+        return _table(read_delimited(data, column, encoding, verbatim), column)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

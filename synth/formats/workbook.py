@@ -16,10 +16,11 @@ from attrs import frozen
 from openpyxl.utils.datetime import to_excel
 
 from synth.errors import InputError, nearest
-from synth.formats.sheet_xml import Value, formula_rows, recalculating, with_values
+from synth.formats.sheet_xml import Value, formulas, recalculating, with_values
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 MAX_CELLS = 20_000_000
+_WORKBOOK = "xl/workbook.xml"
 
 
 @frozen
@@ -32,18 +33,14 @@ class Worksheet:
     part: str
     """The sheet's name in the archive."""
     epoch: datetime
-
-    def formulas(self, column: int) -> set[int]:
-        with ZipFile(io.BytesIO(self.data)) as archive:
-            xml = archive.read(self.part).decode()
-        return {number - 1 for number in formula_rows(xml, column + 1)}
+    formulas: dict[tuple[int, int], bool]
 
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
         read = _reader({self.kinds[index][column] for index in typed}, self.epoch)
         values = {index + 1: read(text) for index, text in cells.items()}
         edits: dict[str, Callable[[str], str]] = {
             self.part: lambda xml: with_values(xml, column + 1, values, typed[0] + 1),
-            "xl/workbook.xml": recalculating,
+            _WORKBOOK: recalculating,
         }
         saved = io.BytesIO()
         with ZipFile(io.BytesIO(self.data)) as old, ZipFile(saved, "w", ZIP_DEFLATED) as new:
@@ -55,19 +52,25 @@ class Worksheet:
 
 def read_workbook(data: bytes, column: str | None, name: str | None) -> Worksheet:
     try:
-        if sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
+        archive = ZipFile(io.BytesIO(data))
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
             raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
         with warnings.catch_warnings(action="ignore"):  # about parts that it would drop on saving
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheet = _choose(book, column, name)
             rows = list(_rows(sheet))
+        part = sheet._worksheet_path
+        saved = formulas(archive.read(part).decode(), archive.read(_WORKBOOK).decode())
     except InputError:
         raise
     except Exception as error:  # zip, XML and openpyxl each have their own
         raise InputError(f"it is not an xlsx workbook ({error})") from None
     width = max((len(texts) for texts, _ in rows), default=0)
     grid = [texts and texts + [""] * (width - len(texts)) for texts, _ in rows]
-    return Worksheet(grid, [kinds for _, kinds in rows], data, sheet._worksheet_path, book.epoch)
+    for (row, at), has_result in saved.items():
+        if not has_result and at < len(grid[row]):
+            grid[row][at] = ""
+    return Worksheet(grid, [kinds for _, kinds in rows], data, part, book.epoch, saved)
 
 
 def _choose(book: Any, column: str | None, name: str | None) -> Any:

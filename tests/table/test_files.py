@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 
 from synth.cli import main
+from synth.errors import InputError
+from synth.formats.numeric import looks_numeric, read_numbers
 from synth.formats.table import read_table
 
 CLEAN = 'id,Name,Short,note\n007,Zoë Bär,Z. Bär,"a, ""b"""\n008,"Al Ek",A. Ek,\n009,Jo Lí,{},x\n'
@@ -55,12 +57,23 @@ def test_short_rows_are_lengthened_and_separators_quoted(fill):
     ("cell", "written"),
     [
         ("=1+2", "'=1+2"), ("@SUM(A1)", "'@SUM(A1)"), ("-2+3", "'-2+3"), ("+A1", "'+A1"),
-        ("-5160.65", "-5160.65"), ("-$5.20", "-$5.20"),
+        ("-5160.65", "-5160.65"), ("-$5.20", "-$5.20"), ("-1 250.5 kg", "-1 250.5 kg"), ("-", "-"),
+        ("+1 555-0100", "'+1 555-0100"), ("+44 20 7946 0958", "'+44 20 7946 0958"),
+        ("-1.2.3", "'-1.2.3"), ("'=1", "''=1"), ("'tis", "'tis"),
     ],
 )  # fmt: skip
 def test_a_filled_cell_is_never_a_formula(fill, cell, written):
     out = fill(f"a,short\nx:k9,k9\ny:(m),(m)\nw:7 q,7 q\nz:{cell},\n")[1]
     assert out.decode().splitlines()[-1] == f"z:{cell},{written}"
+
+
+def test_phone_numbers_stay_text_and_can_be_read_back(fill):
+    text = "a,short\n555 0100,+1-555-0100\n312 9876,+1-312-9876\n208 4455,{}\n"
+    _, out, err = fill(text.format(""))
+    assert out.decode() == text.format("'+1-208-4455")
+    assert "apostrophe in front in 1 row" in err
+    assert fill(out + b"777 1234,\n")[1] == out + b"777 1234,'+1-777-1234\n"
+    assert fill(text.format(""), "--verbatim")[1].decode() == text.format("+1-208-4455")
 
 
 def test_reports_use_the_rows_of_the_file(fill):
@@ -147,6 +160,52 @@ def test_a_formula_that_shows_nothing_is_kept_and_not_counted(tmp_path, capsys):
     assert (report["values"], report["filled"], report["failed"]) == (["x", "yy", "", "w"], 1, [])
 
 
+def report_on_formulas(tmp_path, capsys, rows, result):
+    """`result` is the XML that each formula has for its saved value."""
+    book = openpyxl.Workbook()
+    for row in [["first", "last", "out"], *rows]:
+        book.active.append(row)
+    book.save(tmp_path / "plain.xlsx")
+    with ZipFile(tmp_path / "plain.xlsx") as plain, ZipFile(tmp_path / "in.xlsx", "w") as edited:
+        for name in plain.namelist():
+            edited.writestr(
+                name, re.sub(rb"</f><v ?/?>(</v>)?", b"</f>" + result, plain.read(name))
+            )
+    status = main(["fill", str(tmp_path / "in.xlsx"), "-c", "out", "--json", "--timeout", "1"])
+    out, err = capsys.readouterr()
+    return status, out and json.loads(out), err
+
+
+@pytest.mark.parametrize("result", [b"", b"<v/>", b"<v>0</v>"])
+def test_nothing_is_filled_from_a_formula_without_its_result(tmp_path, capsys, result):
+    rows = [["Al", "Ek", "Al Ek"], ["Bob", "Li", "Bob Li"], ["Cy", "=B2"], ["Di", "Ng"]]
+    _, report, err = report_on_formulas(tmp_path, capsys, rows, result)
+    assert (report["values"][2:], report["failed"]) == (["", "Di Ng"], [4])
+    assert "row 4 of 'last' holds a formula without its result" in err
+
+
+@pytest.mark.parametrize("typed", [["Al Ek", None], ["Al Ek", "Bob Lindqvist"]])
+def test_nothing_is_learned_from_a_formula_without_its_result(tmp_path, capsys, typed):
+    rows = [["Al", "=Z1", typed[0]], ["Bob", "=Z2", typed[1]], ["Cy", "=Z3"]]
+    status, _, err = report_on_formulas(tmp_path, capsys, rows, b"<v/>")
+    assert status == 2
+    assert "row 2 of 'last' holds a formula without its result" in err
+
+
+def test_a_formula_without_its_result_is_no_number(tmp_path, capsys):
+    report_on_formulas(tmp_path, capsys, [[1, "=2*A2", 3], [2, "=2*A3", 6]], b"<v>0</v>")
+    table = read_table(tmp_path / "in.xlsx")
+    assert looks_numeric(table, 1)
+    with pytest.raises(InputError, match="row 2 of 'last' holds a formula"):
+        read_numbers(table, [0, 1])
+
+
+def test_a_saved_result_is_read(tmp_path, capsys):
+    rows = [["Al", 12, "Al-12"], ["Bob", 345, "Bob-345"], ["Cy", "=3+4"]]
+    _, report, err = report_on_formulas(tmp_path, capsys, rows, b"<v>7</v>")
+    assert (report["values"][2], "formula" in err) == ("Cy-7", False)
+
+
 def test_workbook_cells_take_after_the_typed_ones(tmp_path):
     money = filled_workbook(
         tmp_path, [["$1,200.50", 1200.5], ["$3.00", 3], ["-$5,160.65"]], [("B3", "0.00")]
@@ -160,7 +219,8 @@ def test_workbook_cells_take_after_the_typed_ones(tmp_path):
 
 def test_nothing_else_in_a_workbook_changes(tmp_path):
     filled_workbook(
-        tmp_path, [["a:x (y)", "x (y)", "=1+1"], ["b:<y> & z", None, 5], ["c:w", '=""']]
+        tmp_path,
+        [["a:x (y)", "x (y)", "=1+1"], ["b:<y> & z", None, 5], ["c:w", '=""'], ["d:v", "v"]],
     )
     with ZipFile(tmp_path / "in.xlsx") as plain, ZipFile(tmp_path / "rich.xlsx", "w") as rich:
         for name in plain.namelist():
