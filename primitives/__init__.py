@@ -37,3 +37,6 @@ BUILTINS: tuple[Primitive, ...] = (
     *integers.arithmetic_on("Ratio Int"),
 )
 """Where several share a name, the first is the default."""
+
+SHIPPED = frozenset(BUILTINS)
+"""These are trusted to keep to their types. Any other primitive is a user's."""

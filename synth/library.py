@@ -13,6 +13,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 import primitives as builtin
+from primitives import SHIPPED
 from primitives.inverse import Declaration
 from primitives.primitive import Primitive
 from primitives.primitive import primitive as declare_primitive
@@ -26,7 +27,7 @@ from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Type, signature
 from synth.learn.tiling import Tiling
-from synth.names import SHIPPED, Names, names_with, unused_name
+from synth.names import Names, names_with, unused_name
 
 __all__ = ["Component", "Library", "LibraryLike", "parse", "primitive", "shipped_names"]
 

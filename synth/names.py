@@ -3,13 +3,11 @@
 from collections.abc import Container, Iterable
 from itertools import count
 
-from primitives import BUILTINS
+from primitives import SHIPPED
 from synth.lang.syntax import builtin_names
 from synth.lang.terms import Definition
 
 Names = dict[str, tuple[Definition, ...]]
-
-SHIPPED = frozenset(BUILTINS)
 
 
 def names_with(definitions: Iterable[Definition]) -> Names:

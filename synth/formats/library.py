@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.component import Component, definitions
 from synth.errors import InputError
@@ -17,7 +18,7 @@ from synth.lang.show import show_term
 from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Lam, Ref, Skill, Term, eta_reduce
 from synth.lang.types import Scheme, show_scheme
-from synth.names import SHIPPED, Names, names_with
+from synth.names import Names, names_with
 
 VERSION = 1
 MAX_COST = 1000

@@ -11,11 +11,10 @@ from types import ModuleType
 
 from attrs import frozen
 
-from primitives import declared_in
+from primitives import SHIPPED, declared_in
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.files import StrPath, read_text
-from synth.names import SHIPPED
 
 
 @frozen

@@ -12,7 +12,18 @@ from math import isfinite
 from typing import Any
 
 from primitives.values import FAIL, INT_LIMIT
-from synth.lang.types import CHAR, DOUBLE, INT, RATIO, TCon, TVar, Type, is_function, signature
+from synth.lang.types import (
+    CHAR,
+    DOUBLE,
+    INT,
+    RATIO,
+    TCon,
+    TVar,
+    Type,
+    is_function,
+    is_list,
+    signature,
+)
 from synth.lang.unify import substitute
 from synth.lang.values import CONSTRUCTORS, Convert, checker, is_small_ratio
 
@@ -48,7 +59,7 @@ def inside(type: TCon, converters: Sequence[Convert | None]) -> Convert | None:
     if not any(converters):
         return None
     each = [convert or _same for convert in converters]
-    if type.name == "[]":
+    if is_list(type):
         return lambda items: list(map(each[0], items))
     if type.name == "()":
         return lambda fields: tuple([f(field) for f, field in zip(each, fields, strict=True)])
@@ -74,7 +85,7 @@ def from_builtin(declared: Type, bindings: Bindings) -> Convert | None:
         return None
     if declared in _NUMBERS:
         return _NUMBERS[declared]
-    if declared.name == "[]" and substitute(declared.arguments[0], bindings) == CHAR:
+    if is_list(declared) and substitute(declared.arguments[0], bindings) == CHAR:
         return _text
     return inside(declared, [from_builtin(part, bindings) for part in declared.arguments])
 

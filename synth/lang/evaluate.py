@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
+from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.lang.convert import (
     Thunk,
@@ -21,7 +22,7 @@ from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.parse import scheme_of
 from synth.lang.sharing import share
 from synth.lang.terms import Skill, Term
-from synth.lang.types import TCon, Type, is_function, signature, variables
+from synth.lang.types import Type, is_function, is_list, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import Convert
 
@@ -61,10 +62,6 @@ def compile_term(term: Term, type: Type, limits: Limits) -> Callable[..., Any]:
         return code(arguments)
 
     return exposed(*signature(type), run)
-
-
-def is_shipped(primitive: Primitive) -> bool:
-    return str(getattr(primitive.function, "__module__", "")).startswith("primitives.")
 
 
 class _Machine:
@@ -136,7 +133,7 @@ class _Machine:
             for index, argument in enumerate(arguments[: len(parameters)])
         ]
         function, finish = primitive.function, from_builtin(result, bindings)
-        if not is_shipped(primitive):
+        if primitive not in SHIPPED:
             types = [substitute(parameter, bindings) for parameter in parameters]
             actual = substitute(result, bindings)
             join = finish if variables(result) else None
@@ -144,7 +141,7 @@ class _Machine:
         adapters = [to_builtin(parameter, bindings) for parameter in parameters]
         code = _call(function, list(map(_after, codes, adapters)))
         code = _after(_after(code, force if primitive.lazy else None), finish)
-        if isinstance(result, TCon) and result.name == "[]":
+        if is_list(result):
             code = self._bounded(code)
         # A type variable in the result may stand for a function, which takes the rest.
         rest = [self._delay(argument, scope) for argument in arguments[len(parameters) :]]

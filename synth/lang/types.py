@@ -65,7 +65,11 @@ STRING = list_of(CHAR)
 
 
 def is_function(type: Type) -> bool:
-    return isinstance(type, TCon) and type.name == "->"
+    return type.name == "->"
+
+
+def is_list(type: Type) -> bool:
+    return type.name == "[]"
 
 
 def signature(type: Type) -> tuple[tuple[Type, ...], Type]:

@@ -5,7 +5,7 @@ from itertools import count
 from string import ascii_lowercase
 
 from synth.errors import InputError
-from synth.lang.types import TCon, TVar, Type, variables
+from synth.lang.types import INT, TCon, TVar, Type, variables
 
 MAX_TYPE_DEPTH = 50
 MAX_TYPE_SIZE = 2_000
@@ -17,6 +17,11 @@ def substitute(type: Type, bindings: Mapping[str, Type]) -> Type:
     if not type.arguments:
         return type
     return TCon(type.name, tuple([substitute(part, bindings) for part in type.arguments]))
+
+
+def ground(type: Type) -> Type:
+    """With Int for each variable: the instance at which a polymorphic type is tested."""
+    return substitute(type, dict.fromkeys(variables(type), INT))
 
 
 def match(

@@ -8,8 +8,8 @@ from typing import Any
 from synth.component import Component
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.terms import Lit, Term, Var, abstract, expand, subterms
-from synth.lang.types import INT, STRING, Scheme, Type, is_function, list_of, signature, variables
-from synth.lang.unify import match, substitute
+from synth.lang.types import STRING, Scheme, Type, is_function, list_of, signature
+from synth.lang.unify import ground, match
 from synth.search.probes import sample_inputs
 
 PROBES = 64
@@ -31,8 +31,7 @@ class Behaviours:
         for index, parameter in enumerate(reversed(parameters)):
             if parameter == result:
                 rivals.append(abstract(Var(index), len(parameters)))
-        ground = substitute(scheme.type, dict.fromkeys(variables(scheme.type), INT))
-        if any(_alike(term, rival, ground) for rival in rivals):
+        if any(_alike(term, rival, ground(scheme.type)) for rival in rivals):
             return False
         self._known.append((term, scheme))
         return True

@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any
 
+from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.lang.convert import total, untrusted
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower, use
-from synth.lang.evaluate import evaluate, is_shipped
+from synth.lang.evaluate import evaluate
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
 from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
@@ -117,7 +118,7 @@ def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any]
     if not isinstance(wanted, Primitive):
         return wanted, arrow(INT, INT, INT)
     type = scheme_of(wanted).type
-    return (wanted.function, type) if is_shipped(wanted) and RATIO not in parts(type) else None
+    return (wanted.function, type) if wanted in SHIPPED and RATIO not in parts(type) else None
 
 
 @lru_cache(maxsize=256)

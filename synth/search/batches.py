@@ -8,7 +8,7 @@ from typing import Any
 from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.parse import scheme_of
-from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, TCon, Type, signature
+from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature
 from synth.lang.values import checker
 from synth.native import layout as at
 from synth.native.memory import put
@@ -28,7 +28,7 @@ def suits_batches(operation: Operation) -> bool:
         operation.in_python is not None
         and not operation.in_python.lazy
         and operation.pure
-        and any(isinstance(type, TCon) and type.name == "[]" for type in operation.parameters)
+        and any(map(is_list, operation.parameters))
     )
 
 

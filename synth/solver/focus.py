@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from primitives.inverse import Allowed, Except
 from synth.lang.program import Program
-from synth.lang.types import STRING, signature
+from synth.lang.types import STRING, is_list, signature
 from synth.library import Library
 from synth.search.probes import sample_inputs
 from synth.solver.goal import Goal
-from synth.solver.inversion import is_list
 from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking, widths
 from synth.solver.sampling import varied
 from synth.solver.spec import Example, Inputs, Spec

@@ -8,8 +8,8 @@ from typing import Any
 from attrs import frozen
 
 from synth.errors import InputError
-from synth.lang.types import INT, Type, arrow, signature, variables
-from synth.lang.unify import match, substitute
+from synth.lang.types import Type, arrow, signature, variables
+from synth.lang.unify import ground, match, substitute
 from synth.lang.values import conform, type_of
 
 MAX_ARGUMENTS = 40
@@ -40,7 +40,7 @@ def infer(rows: Sequence[Row]) -> Type:
     if arity > MAX_ARGUMENTS:
         raise InputError(f"{arity:,} arguments are over the limit of {MAX_ARGUMENTS}: use a list")
     type = arrow(*(_common_type(rows, position) for position in range(arity + 1)))
-    return substitute(type, dict.fromkeys(variables(type), INT))
+    return ground(type)
 
 
 def instantiate(declared: Type, rows: Sequence[Row]) -> Type:
@@ -54,7 +54,7 @@ def instantiate(declared: Type, rows: Sequence[Row]) -> Type:
             bindings = {
                 name: type for name, type in found.items() if not variables(type)
             } | bindings
-    return substitute(declared, dict.fromkeys(variables(declared), INT) | bindings)
+    return ground(substitute(declared, bindings))
 
 
 def check_arity(rows: Sequence[Row], arity: int, reason: str) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from primitives.inverse import Allowed, Fits, Inverse
 from primitives.values import FAIL, INT_LIMIT
 from synth.errors import InputError
-from synth.lang.types import CHAR, DOUBLE, INT, TCon, Type, list_of
+from synth.lang.types import CHAR, DOUBLE, INT, is_list, list_of
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import Goal
 from synth.solver.move import Attempt, Move, ranked
@@ -57,10 +57,6 @@ def guesses(
     scope.meter.spend(len(given))
     combined = sorted(product(*options), key=lambda choice: sum(rank for rank, _, _ in choice))
     return [{position: row for _, position, row in choice} for choice in combined[:count]]
-
-
-def is_list(type: Type) -> bool:
-    return isinstance(type, TCon) and type.name == "[]"
 
 
 def _outputs(allowed: Allowed) -> Sequence[Any]:

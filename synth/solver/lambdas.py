@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from primitives.inverse import ANYTHING, Allowed, Calls
-from synth.lang.types import Type, signature
+from synth.lang.types import Type, is_list, signature
 from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal, allows
-from synth.solver.inversion import Guess, guesses, invert, is_list
+from synth.solver.inversion import Guess, guesses, invert
 from synth.solver.move import Attempt, Move
 from synth.solver.rulebook import Use
 

@@ -9,8 +9,8 @@ from synth.lang.evaluate import evaluate
 from synth.lang.parse import parse_term
 from synth.lang.show import show_term
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine
-from synth.lang.types import BOOL, INT, Type, arrow, list_of, signature, variables
-from synth.lang.unify import substitute
+from synth.lang.types import BOOL, Type, arrow, list_of, signature
+from synth.lang.unify import ground
 from synth.library import Library
 from synth.solver.spec import Example, Spec
 
@@ -49,7 +49,7 @@ def _parse(text: str, type: Type | None, library: Library) -> tuple[Term, Type]:
         raise InputError('a predicate must be True or False, as in: f "abc" == "cba"')
     if any(_subtracts_from_f(part) for part in _subterms(term.body)):
         raise InputError("a negative argument needs parentheses, as in: f (-1) == 1")
-    return term.body, substitute(type, dict.fromkeys(variables(type), INT))
+    return term.body, ground(type)
 
 
 def _subtracts_from_f(term: Term) -> bool:

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverses.fits import covers
+from synth.lang.types import is_list
 from synth.solver.derivation import Derivation, Let, Row, cheaper
 from synth.solver.goal import Goal
-from synth.solver.inversion import is_list
 from synth.solver.move import Move, ranked
 
 if TYPE_CHECKING:

@@ -10,7 +10,18 @@ from synth.lang.export import trees
 from synth.lang.export.module import Module
 from synth.lang.export.scope import Scope
 from synth.lang.export.trees import fill, variable
-from synth.lang.types import CHAR, STRING, TCon, TVar, Type, is_function, list_of, parts, signature
+from synth.lang.types import (
+    CHAR,
+    STRING,
+    TCon,
+    TVar,
+    Type,
+    is_function,
+    is_list,
+    list_of,
+    parts,
+    signature,
+)
 from synth.lang.unify import substitute
 from synth.lang.values import CONSTRUCTORS
 
@@ -85,7 +96,7 @@ class Coercions:
 
     def copied(self, value: ast.expr, type: Type) -> ast.expr:
         """A value that a user's primitive may change."""
-        lists = [part for part in parts(type) if part.name == "[]" and part != STRING]
+        lists = [part for part in parts(type) if is_list(part) and part != STRING]
         if not lists or is_function(type):
             return value
         return trees.call(self._module.refer(list if lists == [type] else deepcopy), value)
@@ -98,7 +109,7 @@ class Coercions:
             return [trees.call(refer(isinstance), value, refer(str))]
         if isinstance(type, TVar) or is_function(type) or text not in parts(type):
             return []
-        if type.name == "[]":
+        if is_list(type):
             item = variable(self._scope.fresh(type.arguments[0]))
             return [
                 fill("some(test for x in xs)", some=refer(any), test=test, x=item, xs=value)
@@ -118,7 +129,7 @@ class Coercions:
         return [(fill("v[0] == k.tag", v=value, k=k), fill("v.value", v=value)) for k in kinds]
 
     def _inside(self, value: ast.expr, type: TCon, change: _Change) -> ast.expr:
-        if type.name == "[]":
+        if is_list(type):
             item = variable(self._scope.fresh())
             return fill("[y for x in xs]", y=change(item, type.arguments[0]), x=item, xs=value)
         whole = variable(self._scope.fresh(type))

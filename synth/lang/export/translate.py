@@ -7,9 +7,9 @@ from functools import cache
 from types import FunctionType
 from typing import NamedTuple
 
+from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
-from synth.lang.evaluate import is_shipped
 from synth.lang.export import trees
 from synth.lang.export.coerce import Coercions, as_text, is_text, joined
 from synth.lang.export.laziness import attempt, defined
@@ -18,7 +18,7 @@ from synth.lang.export.scope import Scope, forcing, statements
 from synth.lang.export.source import function_source, namespace_of, outer_names
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Skill
-from synth.lang.types import RATIO, STRING, Type, is_function, signature
+from synth.lang.types import RATIO, STRING, Type, is_function, is_list, signature
 from synth.lang.unify import match, substitute
 
 _shipped_source = cache(function_source)
@@ -107,14 +107,14 @@ class Translator:
             self.coercions.given(argument, parameter, bindings)
             for argument, parameter in zip(given, parameters, strict=False)
         ]
-        wants_text = result.name == "[]" and result != STRING == substitute(result, bindings)
-        if is_shipped(primitive) and isinstance(primitive.function, FunctionType):
+        wants_text = is_list(result) and result != STRING == substitute(result, bindings)
+        if primitive in SHIPPED and isinstance(primitive.function, FunctionType):
             value = self._shipped(primitive, primitive.function, arguments, types, wants_text)
         else:
             value = self._users(primitive, arguments, types)
             if wants_text:
                 value = joined(value)
-            elif result.name == "[]" and result != STRING:  # it may return any sequence
+            elif is_list(result) and result != STRING:  # it may return any sequence
                 value = trees.call(self._module.refer(list), value)
         if not wants_text:
             value = self.coercions.made(value, result, bindings)
