@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from agent.ucai.key import Key
 from agent.ucai.memory import TYPES, Arguments, Memory, as_input
-from agent.ucai.sift import FAILURE, Values, groupings
+from agent.ucai.sift import FAILURE, SCRAMBLE, Values, groupings
 from synth.lang.types import BOOL, INT, Type, list_of
 from synth.library import Library
 from synth.search.bank import FAILED, Bank
@@ -154,5 +154,5 @@ def _probes(actions: int, observations: int) -> list[Arguments]:
 
 
 def _narrowed(hashes: NDArray[np.int64]) -> Values:
-    words = (hashes * 0x2545F4914F6CDD1D >> 33).astype(np.uint32) >> 1
+    words = (hashes * SCRAMBLE >> 33).astype(np.uint32) >> 1
     return np.where(hashes == FAILED, np.uint32(FAILURE), words)

@@ -1,13 +1,11 @@
 """The compiled loops that hold thousands of tables to the history at once."""
 
-from collections.abc import Callable
 from math import inf, log2
-from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from synth.native.loops import loop
 
 Values = NDArray[np.uint32]
 """A word for each key and cycle. Equal values have equal words."""
@@ -16,19 +14,10 @@ FAILURE = 2**32 - 1
 FAILING = 7 / 8
 """Where a key fails, the table gets a fresh entry but keeps only this much of its weight."""
 MAX_CYCLES = 512
+SCRAMBLE = 0x2545F4914F6CDD1D  # odd, with no pattern in its bits
 _SLOTS = 8 * MAX_CYCLES  # a cycle fills at most two
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def _compiled(function: F) -> F:
-    try:
-        return cast(F, njit(cache=True)(function))
-    except RuntimeError:  # numba can write neither to the install nor to the user's cache folder
-        return cast(F, njit(function))
-
-
-@register_jitable  # type: ignore[untyped-decorator]
 def chance(
     hits: int, visits: int, stock: int, stocked: int, alphabet: int, noisy: bool
 ) -> tuple[int, int]:
@@ -43,10 +32,9 @@ def chance(
     return min(hits, 1), 1
 
 
-@njit(inline="always")  # type: ignore[untyped-decorator]
 def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     """Count `name` once more, and return its earlier count. Other owners' slots are free."""
-    slot = (name * 0x2545F4914F6CDD1D >> 40) % _SLOTS
+    slot = (name * SCRAMBLE >> 40) % _SLOTS
     while counts[slot, 0] == owner and counts[slot, 1] != name:
         slot = (slot + 1) % _SLOTS
     earlier: int = counts[slot, 2] if counts[slot, 0] == owner else 0
@@ -54,7 +42,6 @@ def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     return earlier
 
 
-@_compiled
 def sift(
     bits: NDArray[np.float64],
     prior: float,
@@ -72,12 +59,28 @@ def sift(
     of its weight, less what all tables pay for a symbol's first appearance. They never fall, so
     a stale figure is a lower bound, and so is one cut short well past the limit.
     """
-    counts = np.full((_SLOTS, 3), -1, np.int64)
-    urn = np.zeros(symbols.max() + 1, np.int64)
+    counts, urn = np.full((_SLOTS, 3), -1), np.zeros(symbols.max() + 1, np.int64)
+    return _sift(bits, prior, limit, rows, values, symbols, alphabet, noisy, work, counts, urn)
+
+
+@loop
+def _sift(
+    bits: NDArray[np.float64],
+    prior: float,
+    limit: float,
+    rows: NDArray[np.int64],
+    values: Values,
+    symbols: NDArray[np.int64],
+    alphabet: int,
+    noisy: bool,
+    work: int,
+    counts: NDArray[np.int64],
+    urn: NDArray[np.int64],
+) -> int:
     negligible = 2.0 ** max(-900.0, prior - limit - 16)
-    for table in np.flatnonzero(bits < limit):
-        if work <= 0:
-            break
+    for table in range(len(bits)):
+        if work <= 0 or bits[table] >= limit:
+            continue
         urn[:] = 0
         likelihood, stocked, distinct = 1.0, 0, 0
         for cycle, symbol in enumerate(symbols):
@@ -103,11 +106,15 @@ def sift(
     return work
 
 
-@_compiled
 def groupings(values: Values) -> NDArray[np.int64]:
     """For each key, a hash of how its values group the columns, and the number of groups."""
     found = np.zeros((len(values), 2), np.int64)
-    groups = np.zeros(values.shape[1], np.uint32)
+    _group(values, found, np.zeros(values.shape[1], np.uint32))
+    return found
+
+
+@loop
+def _group(values: Values, found: NDArray[np.int64], groups: Values) -> int:
     for key in range(len(values)):
         digest = count = 0
         for value in values[key]:
@@ -115,7 +122,7 @@ def groupings(values: Values) -> NDArray[np.int64]:
             while groups[group] != value:
                 group += 1
             count += group == count
-            digest = (digest + (-1 if value == FAILURE else group + 1)) * 0x2545F4914F6CDD1D
+            digest = (digest + (-1 if value == FAILURE else group + 1)) * SCRAMBLE
             digest ^= digest >> 29
         found[key, 0], found[key, 1] = digest, count
-    return found
+    return len(values)

@@ -20,11 +20,11 @@ _SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0
 
 
 def build(jobs: dict[str, Job]) -> Iterator[tuple[str, bytes]]:
-    """Object code for each kernel (by name) or function; empty where it cannot be lowered."""
+    """Object code for each source or function; empty where it cannot be lowered."""
     sources = {}
     for symbol, job in jobs.items():
         try:
-            sources[symbol] = f"entry = kernels.{job}" if isinstance(job, str) else lower(*job)
+            sources[symbol] = job if isinstance(job, str) else lower(*job)
         except Unsupported:
             yield symbol, b""
     if not sources:

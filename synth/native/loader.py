@@ -22,7 +22,7 @@ from synth.files import replacing
 from synth.lang.types import Type
 
 Function = Callable[..., Any]
-Job = str | tuple[Function, Type]  # a kernel's name, or a function
+Job = str | tuple[Function, Type]  # the source of an `entry`, or a function
 KERNELS = (
     "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "remember", "scan"
 )  # fmt: skip
@@ -43,12 +43,23 @@ def seconds_compiling() -> float:
 def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
     """The address of each function's code, or 0 if it has to run in Python."""
     symbols = [_symbol(function, type) for function, type in functions]
-    wanted: dict[str, Job] = {_kernel_symbol(name): name for name in KERNELS}
+    wanted: dict[str, Job] = {_kernel_symbol(k): f"entry = kernels.{k}" for k in KERNELS}
     wanted |= zip(symbols, functions, strict=True)
+    _provide(wanted)
+    return [_addresses[symbol] for symbol in symbols]
+
+
+def load_entry(source: str, function: Function) -> int:
+    """The address of the `entry` that `source` defines in terms of `function`."""
+    symbol = "e" + _hash(list(_essence(function.__code__, function.__globals__, set())), source)
+    _provide({symbol: source})
+    return _addresses[symbol]
+
+
+def _provide(wanted: dict[str, Job]) -> None:
     with _lock:
         if missing := {symbol: job for symbol, job in wanted.items() if symbol not in _addresses}:
             _link(_object_code(missing))
-    return [_addresses[symbol] for symbol in symbols]
 
 
 @cache

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from math import inf, log2
@@ -83,8 +82,6 @@ def test_keys_that_differ_only_in_name_are_merged():
     assert groups == [2] * 4
 
 
-def test_the_loops_compile_where_numba_has_no_folder_to_cache_them_in():
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    script = "from agent.ucai.sift import *; print(groupings(np.uint32([[4, 5, 4]]))[0, 1])"
-    printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | nowhere)
-    assert int(printed) == 2
+def test_a_life_runs_on_the_engines_cache_without_importing_numba():
+    script = "import sys, agent.ucai as u; u.play('maze', 6); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
