@@ -6,7 +6,7 @@ from math import isfinite
 
 from primitives.values import INT_LIMIT
 from synth.errors import InputError, nearest
-from synth.lang.overloads import Choice, Overloads
+from synth.lang.overloads import FRACTIONAL, WHOLE, Choice, Overloads
 from synth.lang.syntax import (
     MAX_DEPTH,
     Annotated,
@@ -24,7 +24,6 @@ from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var
 from synth.lang.types import (
     DOUBLE,
     INT,
-    RATIO,
     Scheme,
     TCon,
     Type,
@@ -51,6 +50,7 @@ class Inference:
         self._scheme_of = scheme_of
         self._unifier = Unifier()
         self._overloads = Overloads(self._unifier)
+        self._sources: dict[Choice, Name | Number] = {}
         self._comparable: list[tuple[Type, int]] = []
 
     def run(self, expression: Expression, wanted: Type | None) -> tuple[Term, Scheme]:
@@ -115,7 +115,7 @@ class Inference:
     def _reference(self, node: Name, definitions: Sequence[Definition]) -> tuple[_Build, Type]:
         schemes = [self._scheme_of(definition) for definition in definitions]
         options = [self._unifier.instantiate(scheme.type) for scheme in schemes]
-        choice = self._overloads.add(node, options)
+        self._sources[choice := self._overloads.add(options)] = node
 
         def build() -> Term:
             index = self._overloads.chosen(choice)
@@ -127,8 +127,8 @@ class Inference:
     def _number(self, node: Number) -> tuple[_Build, Type]:
         hexadecimal = "x" in node.text.lower()
         whole = hexadecimal or node.text.lstrip("-").isdigit()
-        options = [INT, DOUBLE, RATIO] if whole else [DOUBLE, RATIO]
-        choice = self._overloads.add(node, options)
+        options = WHOLE if whole else FRACTIONAL
+        self._sources[choice := self._overloads.add(options)] = node
 
         def build() -> Term:
             type = options[self._overloads.chosen(choice)]
@@ -175,13 +175,13 @@ class Inference:
             raise error_at(node.position, f"expected {wanted}, but this has type {found}{hint}")
 
     def _no_overload(self, choice: Choice) -> InputError:
-        [wanted] = self._show(choice.type)
-        if isinstance(choice.node, Number):
+        node, [wanted] = self._sources[choice], self._show(choice.type)
+        if isinstance(node, Number):
             kind = "a number" if INT in choice.options else "a number with a fraction"
-            return error_at(choice.node.position, f"expected {wanted}, but this is {kind}")
+            return error_at(node.position, f"expected {wanted}, but this is {kind}")
         options = "; ".join(str(self._show(option)[0]) for option in choice.options)
-        message = f"{choice.node.text!r} cannot have type {wanted}; its types are {options}"
-        return error_at(choice.node.position, message)
+        message = f"{node.text!r} cannot have type {wanted}; its types are {options}"
+        return error_at(node.position, message)
 
     def _show(self, *types: Type) -> list[Type]:
         resolved = [self._unifier.resolve(type) for type in types]

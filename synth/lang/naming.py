@@ -1,17 +1,21 @@
 """Short names for variables, suited to their types."""
 
 from collections.abc import Container
-from itertools import count
+from functools import lru_cache
 
 from synth.lang.types import CHAR, STRING, TCon, Type
 
 
 def variable_name(type: Type, taken: Container[str]) -> str:
-    names = _suggestions(type).split()
-    numbered = (f"{name}{number or ''}" for number in count() for name in names)
-    return next(name for name in numbered if name not in taken)
+    names, suffix = _suggestions(type).split(), 0
+    while True:
+        for name in names:
+            if (numbered := f"{name}{suffix or ''}") not in taken:
+                return numbered
+        suffix += 1
 
 
+@lru_cache(maxsize=1024)
 def _suggestions(type: Type) -> str:
     match type:
         case TCon("[]", (element,)) if element == CHAR:

@@ -10,14 +10,16 @@ from collections.abc import Sequence
 
 from attrs import define
 
-from synth.lang.syntax import Name, Number
-from synth.lang.types import TCon, Type, variables
+from synth.lang.types import DOUBLE, INT, RATIO, TCon, Type, variables
 from synth.lang.unify import Unifier
+
+WHOLE = (INT, DOUBLE, RATIO)
+FRACTIONAL = (DOUBLE, RATIO)
+"""The options of a number that is written without, and with, a fraction."""
 
 
 @define(eq=False)
 class Choice:
-    node: Name | Number
     options: Sequence[Type]
     type: Type
 
@@ -29,10 +31,10 @@ class Overloads:
         self._watchers: defaultdict[str, dict[Choice, None]] = defaultdict(dict)
         """The choices to look at again when an unknown is bound."""
 
-    def add(self, node: Name | Number, options: Sequence[Type]) -> Choice:
+    def add(self, options: Sequence[Type]) -> Choice:
         if len(options) == 1:
-            return Choice(node, options, options[0])
-        self._choices.append(Choice(node, options, self._generalise(options, {})))
+            return Choice(options, options[0])
+        self._choices.append(Choice(options, self._generalise(options, {})))
         return self._choices[-1]
 
     def settle(self) -> Choice | None:

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from synth.lang.typed import rigid
 from synth.lang.types import CHAR, TCon, TVar, Type, signature
-from synth.lang.unify import Unifier, substitute
+from synth.lang.unify import Unifier, rigid, substitute
 from synth.lang.values import CONSTRUCTORS, column_type
 
 

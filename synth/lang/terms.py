@@ -1,4 +1,7 @@
-"""Terms, with de Bruijn indices: `Var(0)` is the innermost binder."""
+"""Terms, with de Bruijn indices: `Var(0)` is the innermost binder.
+
+The walks here test with `isinstance`, which is several times quicker than a class pattern.
+"""
 
 from __future__ import annotations
 
@@ -33,14 +36,23 @@ class Ref:
 class Lam:
     body: Term
 
+    def rebuilt(self, body: Term) -> Lam:
+        return self if body is self.body else Lam(body)
+
 
 @frozen
 class App:
     function: Term
     argument: Term
 
+    def rebuilt(self, function: Term, argument: Term) -> App:
+        """Itself, if nothing changed: most rewrites leave most of a term alone."""
+        unchanged = function is self.function and argument is self.argument
+        return self if unchanged else App(function, argument)
+
 
 Term = Var | Lit | Ref | Lam | App
+_INNERMOST = Var(0)
 
 
 @frozen(cache_hash=True)
@@ -79,14 +91,11 @@ def abstract(body: Term, count: int) -> Term:
 
 def shift(term: Term, by: int, bound: int = 0) -> Term:
     """Renumber the free variables, as when the term moves under `by` more lambdas."""
-    match term:
-        case Var(index) if index >= bound:
-            return Var(index + by)
-        case Lam(body):
-            return Lam(shift(body, by, bound + 1))
-        case App(function, argument):
-            return App(shift(function, by, bound), shift(argument, by, bound))
-    return term
+    if isinstance(term, App):
+        return term.rebuilt(shift(term.function, by, bound), shift(term.argument, by, bound))
+    if isinstance(term, Lam):
+        return term.rebuilt(shift(term.body, by, bound + 1))
+    return Var(term.index + by) if isinstance(term, Var) and term.index >= bound else term
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -100,52 +109,55 @@ def subterms(term: Term) -> Iterator[Term]:
             stack.append(term.body)
 
 
+def constants_in(term: Term) -> list[Ref | Lit]:
+    """Its names and literals, from left to right."""
+    if isinstance(term, App):
+        return constants_in(term.function) + constants_in(term.argument)
+    if isinstance(term, Lam):
+        return constants_in(term.body)
+    return [] if isinstance(term, Var) else [term]
+
+
 def mentions(term: Term, index: int) -> bool:
     """Whether `Var(index)` is free in the term."""
-    match term:
-        case Lam(body):
-            return mentions(body, index + 1)
-        case App(function, argument):
-            return mentions(function, index) or mentions(argument, index)
+    if isinstance(term, App):
+        return mentions(term.function, index) or mentions(term.argument, index)
+    if isinstance(term, Lam):
+        return mentions(term.body, index + 1)
     return isinstance(term, Var) and term.index == index
 
 
 def eta_reduce(term: Term) -> Term:
     """With every lambda that only passes its variable on replaced by the function it calls."""
-    match term:
-        case App(function, argument):
-            return App(eta_reduce(function), eta_reduce(argument))
-        case Lam(body):
-            match body := eta_reduce(body):
-                case App(function, Var(0)) if not mentions(function, 0):
-                    return shift(function, -1)
-            return Lam(body)
-    return term
+    if isinstance(term, App):
+        return term.rebuilt(eta_reduce(term.function), eta_reduce(term.argument))
+    if not isinstance(term, Lam):
+        return term
+    body = eta_reduce(term.body)
+    if isinstance(body, App) and body.argument == _INNERMOST and not mentions(body.function, 0):
+        return shift(body.function, -1)
+    return term.rebuilt(body)
 
 
 def substitute_variable(term: Term, value: Term, index: int = 0) -> Term:
     """The body of a lambda with `value` in place of its variable."""
-    match term:
-        case Var(found) if found >= index:
-            return shift(value, index) if found == index else Var(found - 1)
-        case Lam(body):
-            return Lam(substitute_variable(body, value, index + 1))
-        case App(function, argument):
-            return App(
-                substitute_variable(function, value, index),
-                substitute_variable(argument, value, index),
-            )
+    if isinstance(term, App):
+        function = substitute_variable(term.function, value, index)
+        return term.rebuilt(function, substitute_variable(term.argument, value, index))
+    if isinstance(term, Lam):
+        return term.rebuilt(substitute_variable(term.body, value, index + 1))
+    if isinstance(term, Var) and term.index >= index:
+        return shift(value, index) if term.index == index else Var(term.index - 1)
     return term
 
 
 def expand(term: Term) -> Term:
     """With skills replaced by their definitions, and every applied lambda reduced."""
     head, arguments = spine(term)
-    match head:
-        case Ref(Skill(term=definition)):
-            return expand(apply(definition, *arguments))
-        case Lam(body) if arguments:
-            return expand(apply(substitute_variable(body, arguments[0]), *arguments[1:]))
-        case Lam(body):
-            return Lam(expand(body))
-    return apply(head, *map(expand, arguments))
+    if isinstance(head, Ref) and isinstance(head.definition, Skill):
+        return expand(apply(head.definition.term, *arguments))
+    if not isinstance(head, Lam):
+        return apply(head, *map(expand, arguments))
+    if arguments:
+        return expand(apply(substitute_variable(head.body, arguments[0]), *arguments[1:]))
+    return Lam(expand(head.body))

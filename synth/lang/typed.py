@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from attrs import define
+from attrs import define, field
 
-from synth.errors import InputError
+from synth.lang import typings
 from synth.lang.parse import scheme_of
-from synth.lang.terms import App, Lam, Lit, Ref, Term, Var
-from synth.lang.types import TCon, Type, arrow
-from synth.lang.unify import Unifier, name_unknowns, substitute
+from synth.lang.terms import App, Lam, Ref, Term, Var
+from synth.lang.types import TVar, Type
+from synth.lang.typings import Instance, Step, Typing, specialised
+from synth.lang.unify import rigid
 
 
 @define(eq=False)
@@ -17,12 +18,22 @@ class Typed:
 
     term: Term
     parts: tuple[Typed, ...]
-    _type: Type
-    _unifier: Unifier
+    step: Step
+    type: Type = field(init=False)
+    """Set by `specialise`."""
+
+    def specialise(self, instance: Instance) -> None:
+        """Gives this part, and all inside it, their types at an instance of its typing."""
+        self.type, premises = specialised(self.step, instance)
+        if premises:
+            self.parts[0].specialise(premises[0])
+            if len(premises) > 1:
+                self.parts[1].specialise(premises[1])
 
     @property
-    def type(self) -> Type:
-        return self._unifier.resolve(self._type)
+    def free(self) -> list[int]:
+        """The indices of its free variables, in order."""
+        return [index for index, _ in self.step.typing.free]
 
     def spine(self) -> tuple[Typed, list[Typed]]:
         head, arguments = self, []
@@ -36,51 +47,38 @@ class Typed:
         found, stack = [], [self]
         while stack:
             found.append(node := stack.pop())
-            stack += reversed(node.parts)
+            stack += node.parts[::-1]
         return found
 
 
 def annotate(term: Term, type: Type | None = None) -> Typed:
     """The closed term at `type`, or at its most general one."""
-    unifier = Unifier()
-
-    def require(expected: Type, actual: Type) -> None:
-        if not unifier.unify(expected, actual):
-            wanted, found = unifier.resolve(expected), unifier.resolve(actual)
-            raise InputError(f"ill-typed term: expected {wanted}, found {found}")
-
-    def visit(term: Term, scope: tuple[Type, ...]) -> Typed:
-        match term:
-            case App(function, argument):
-                left, right = visit(function, scope), visit(argument, scope)
-                match unifier.head(left._type):
-                    case TCon("->", (parameter, result)):
-                        require(parameter, right._type)
-                    case other:
-                        require(other, arrow(right._type, result := unifier.fresh()))
-                return Typed(term, (left, right), result, unifier)
-            case Lam(body):
-                inner = visit(body, (*scope, parameter := unifier.fresh()))
-                return Typed(term, (inner,), arrow(parameter, inner._type), unifier)
-            case Ref(definition):
-                return Typed(term, (), unifier.instantiate(scheme_of(definition).type), unifier)
-            case Var(index):
-                return Typed(term, (), scope[-1 - index], unifier)
-            case Lit():
-                return Typed(term, (), term.type, unifier)
-
-    typed = visit(term, ())
-    if type is not None:
-        require(rigid(type), typed._type)
-    return typed
-
-
-def rigid(type: Type) -> Type:
-    """The type with names for any unknowns that an earlier inference left in it."""
-    names = name_unknowns([type])
-    return substitute(type, names) if names else type
+    root = _derive(term)
+    root.specialise(_instance(root.step.typing, type))
+    return root
 
 
 def principal_type(term: Term) -> Type:
     """The most general type of a closed term."""
-    return rigid(annotate(term).type)
+    return rigid(_derive(term).step.typing.type)
+
+
+def _derive(term: Term) -> Typed:
+    if isinstance(term, App):
+        parts = left, right = _derive(term.function), _derive(term.argument)
+        return Typed(term, parts, typings.application(left.step.typing, right.step.typing))
+    if isinstance(term, Ref):
+        return Typed(term, (), typings.constant(scheme_of(term.definition).type))
+    if isinstance(term, Var):
+        return Typed(term, (), typings.variable(term.index))
+    if isinstance(term, Lam):
+        body = _derive(term.body)
+        return Typed(term, (body,), typings.abstraction(body.step.typing))
+    return Typed(term, (), typings.constant(term.type))
+
+
+@typings.remembered
+def _instance(typing: Typing, type: Type | None) -> Instance:
+    if type is None:
+        return tuple(map(TVar, typing.unknowns))
+    return typings.annotation(typing, rigid(type)).premises[0]

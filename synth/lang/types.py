@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from attrs import frozen
 
 
-@frozen(cache_hash=True)
-class TVar:
+# Types are keys everywhere. As named tuples they are hashed and compared without calling Python.
+class TVar(NamedTuple):
     name: str
 
     def __str__(self) -> str:
         return self.name
 
 
-@frozen(cache_hash=True)
-class TCon:
+class TCon(NamedTuple):
     """A constructor applied to all its arguments. Tuples of every width are named "()"."""
 
     name: str
@@ -72,6 +72,7 @@ def is_list(type: Type) -> bool:
     return type.name == "[]"
 
 
+@lru_cache(maxsize=4096)
 def signature(type: Type) -> tuple[tuple[Type, ...], Type]:
     """The parameters and the final result; the inverse of `arrow`."""
     parameters = []

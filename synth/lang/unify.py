@@ -1,6 +1,6 @@
 """Matching, substitution and unification of types."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from string import ascii_lowercase
 
@@ -52,11 +52,22 @@ def is_unknown(type: Type) -> bool:
     return isinstance(type, TVar) and type.name[0] == "?"
 
 
-def name_unknowns(types: Iterable[Type]) -> dict[str, Type]:
+def unknowns(types: Iterable[Type]) -> list[str]:
+    """In order of first appearance."""
+    return list({name: None for type in types for name in variables(type) if name[0] == "?"})
+
+
+def name_unknowns(types: Sequence[Type]) -> dict[str, Type]:
     """Bindings that call the unknowns a, b, c..., avoiding the names already in use."""
-    names = dict.fromkeys(name for type in types for name in variables(type))
-    unused = (TVar(letter) for letter in _letters() if letter not in names)
-    return {name: next(unused) for name in names if is_unknown(TVar(name))}
+    used = {name for type in types for name in variables(type)}
+    unused = (TVar(letter) for letter in _letters() if letter not in used)
+    return dict(zip(unknowns(types), unused, strict=False))
+
+
+def rigid(type: Type) -> Type:
+    """The type with names for any unknowns that an inference left in it."""
+    names = name_unknowns([type])
+    return substitute(type, names) if names else type
 
 
 def _letters() -> Iterator[str]:

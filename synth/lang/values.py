@@ -26,7 +26,7 @@ from synth.lang.types import (
     list_of,
     tuple_of,
 )
-from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, name_unknowns, substitute
+from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, rigid
 
 Convert = Callable[[Any], Any]
 CONSTRUCTORS: dict[str, Sequence[type[Just | Left | Right]]] = {
@@ -62,8 +62,7 @@ def type_of(*values: Any) -> Type:
 
     Text is a String, never a Char. Whole numbers among fractional ones take their type.
     """
-    type = column_type(values, Unifier().fresh)
-    return substitute(type, name_unknowns([type]))
+    return rigid(column_type(values, Unifier().fresh))
 
 
 def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int = 0) -> Type:
@@ -179,12 +178,6 @@ def _describe(value: Any) -> str:
 def call_builtin(name: str, *arguments: Term) -> Term:
     """The default overload of a shipped name, applied."""
     return apply(Ref(builtin_names()[name][0]), *arguments)
-
-
-def is_builtin(term: Term) -> bool:
-    return isinstance(term, Ref) and term.definition in builtin_names().get(
-        term.definition.name, ()
-    )
 
 
 def term_of(value: Any, type: Type) -> Term:

@@ -37,6 +37,7 @@ from tests.lang.random_programs import cases
         (r"\x -> abs (succ x) :: Double", r"\x -> abs (succ (x :: Double))"),
         ("succ :: Int -> Int", "succ"),
         ("numerator 2", "numerator 2"),
+        (r"\f -> (f :: Int -> a) !! 0", r"\f -> ((!!) :: (Int -> t0) -> Int -> t0) f 0"),
     ],
 )
 def test_programs_read_as_a_person_would_write_them(written, shown):

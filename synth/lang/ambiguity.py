@@ -1,0 +1,145 @@
+"""Where the text of a term needs annotations, for the parser to pick the term's own overloads.
+
+No text is parsed. The term is typed as the parser would type it, with every overload left open,
+and the parser's own rules then make the choices.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from primitives import SHIPPED
+from primitives.primitive import Primitive
+from synth.lang import typings
+from synth.lang.overloads import FRACTIONAL, WHOLE, Overloads
+from synth.lang.parse import scheme_of
+from synth.lang.syntax import builtin_names
+from synth.lang.terms import App, Lit, Ref, Term, Var
+from synth.lang.typed import Typed
+from synth.lang.types import DOUBLE, TVar, Type, signature, variables
+from synth.lang.typings import Instance, Step, Typing
+from synth.lang.unify import Unifier, match, substitute
+
+Annotations = Mapping[Typed, Type]
+
+_OVERLOADED = {name for name, overloads in builtin_names().items() if len(overloads) > 1}
+
+
+class _Overload(NamedTuple):
+    """The types that a leaf's text could have, and the position of the one that is meant."""
+
+    options: tuple[Type, ...]
+    meant: int
+
+
+def is_default(leaf: Term) -> bool:
+    """Whether the parser, left to itself, reads this leaf's text as this leaf."""
+    overload = _overload(leaf)
+    return not (overload and overload.meant)
+
+
+def disambiguated(root: Typed, required: Annotations) -> Annotations:
+    """Annotates the first leaf that is misread until none is, then drops what proved needless."""
+    added: dict[Typed, Type] = {}
+    stated = match(root.type, required.get(root, root.type)) or {}
+    while misread := _misread(root, {**added, **required}):
+        nodes = root.walk()
+        places = (place for leaf in misread for place in _places(nodes, nodes.index(leaf)))
+        place = next(place for place in places if place not in added)
+        added[place] = _spellable(substitute(place.type, stated))
+    for place in list(added)[:-1]:
+        fewer = {other: type for other, type in added.items() if other is not place}
+        added = added if _misread(root, {**fewer, **required}) else fewer
+    return {**added, **required}
+
+
+def _overload(leaf: Term) -> _Overload | None:
+    if isinstance(leaf, Ref):
+        shipped = leaf.definition.name in _OVERLOADED and leaf.definition in SHIPPED
+        return _among_namesakes(leaf.definition) if shipped else None
+    if isinstance(leaf, Lit) and leaf.type in WHOLE:
+        options = FRACTIONAL if leaf.type == DOUBLE else WHOLE
+        return _Overload(options, options.index(leaf.type))
+    return None
+
+
+@cache
+def _among_namesakes(primitive: Primitive) -> _Overload:
+    namesakes = builtin_names()[primitive.name]
+    return _Overload(tuple(scheme_of(each).type for each in namesakes), namesakes.index(primitive))
+
+
+def _misread(root: Typed, annotations: Annotations) -> list[Typed]:
+    leaves: list[tuple[Typed, _Overload, Typed]] = []
+
+    def read(node: Typed) -> Typed:
+        term, parts = node.term, node.parts
+        if isinstance(term, App):
+            parts = left, right = read(parts[0]), read(parts[1])
+            loose = Typed(term, parts, typings.application(left.step.typing, right.step.typing))
+        elif parts:
+            body = read(parts[0])
+            loose = Typed(term, (body,), typings.abstraction(body.step.typing))
+        elif overload := _overload(term):
+            leaves.append((node, overload, loose := Typed(term, (), _left_open(overload))))
+        else:
+            loose = Typed(term, (), node.step)
+        if node in annotations:
+            return Typed(term, (loose,), typings.annotation(loose.step.typing, annotations[node]))
+        return loose
+
+    reading = read(root)
+    if (instance := _wrong_choices(reading.step.typing)) is None:
+        return []
+    reading.specialise(instance)
+    return [
+        leaf
+        for leaf, (options, meant), loose in leaves
+        if match(options[meant], loose.type) is None
+    ]
+
+
+@cache
+def _left_open(overload: _Overload) -> Step:
+    unifier = Unifier()
+    choice = Overloads(unifier).add(list(map(unifier.instantiate, overload.options)))
+    return typings.constant(choice.type, overload)
+
+
+@typings.remembered
+def _wrong_choices(typing: Typing) -> Instance | None:
+    """The instance that the parser would choose, unless that is the one meant."""
+    unifier = Unifier()
+    overloads, fresh = Overloads(unifier), {name: unifier.fresh() for name in typing.unknowns}
+    meanings = {}
+    for overload, type in typing.watched:
+        assert isinstance(overload, _Overload)
+        choice = overloads.add(list(map(unifier.instantiate, overload.options)))
+        unifier.unify(choice.type, substitute(type, fresh))
+        meanings[choice] = overload.meant
+    if not overloads.settle() and meanings == {each: overloads.chosen(each) for each in meanings}:
+        return None
+    return tuple(map(unifier.resolve, fresh.values()))
+
+
+def _places(nodes: list[Typed], index: int) -> Iterator[Typed]:
+    """Where an annotation could settle the overload at `index`, the neatest first."""
+    head = call = nodes[index]
+    while index and isinstance(nodes[index - 1].term, App) and nodes[index - 1].parts[0] is call:
+        call = nodes[index := index - 1]
+    if call is not head and (overload := _overload(head.term)):
+        usual = signature(overload.options[0])[0]
+        for argument, expected in zip(call.spine()[1], usual, strict=False):
+            if not variables(argument.type) and match(expected, argument.type) is None:
+                inside = (part for part in argument.walk() if isinstance(part.term, Var))
+                yield from islice((part for part in inside if part.type == argument.type), 1)
+                yield argument
+        if not variables(call.type):
+            yield call
+    yield head
+
+
+def _spellable(type: Type) -> Type:
+    """Unknowns get the same name wherever they appear, since annotations share their variables."""
+    return substitute(type, {name: TVar(name.replace("?", "t")) for name in variables(type)})
