@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from synth.interrupts import deferring_interrupts
 from synth.native import layout as at
 from synth.native.loader import kernel
 from synth.native.memory import MEMORY, address_of
@@ -108,16 +109,21 @@ def run(
     if work <= _WORK_FOR_ONE_THREAD or hasattr(current, "pooled"):
         _drive(job, check)
         return job
-    shares = []
-    try:
-        for _ in range(THREADS):
-            shares.append(_pool(os.getpid()).submit(_drive_in_pool, job, check))
-        while wait(shares, _POLL_SECONDS).not_done:
-            check()
-    except BaseException:
+
+    def stop() -> None:
         job[at.STOP] = 1
-        wait(shares)
-        raise
+
+    shares = []
+    with deferring_interrupts(stop):
+        try:
+            for _ in range(THREADS):
+                shares.append(_pool(os.getpid()).submit(_drive_in_pool, job, check))
+            while wait(shares, _POLL_SECONDS).not_done:
+                check()
+        except BaseException:
+            stop()
+            wait(shares)
+            raise
     errors = [error for share in shares if (error := share.exception())]
     if errors:
         raise min(errors, key=lambda error: isinstance(error, KeyboardInterrupt))

@@ -1,9 +1,10 @@
+import signal
 import sys
 import time
 
 import pytest
 
-from synth.interrupts import redeliver_interrupts
+from synth.interrupts import deferring_interrupts, redeliver_interrupts
 
 
 class Interrupted:
@@ -22,3 +23,17 @@ def test_an_interrupt_that_lands_in_a_finaliser_still_arrives(monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         search()
+
+
+def test_a_deferred_interrupt_hurries_the_block_and_arrives_after_it():
+    events, handler = [], signal.getsignal(signal.SIGINT)
+
+    def block():
+        with deferring_interrupts(lambda: events.append("hurried")):
+            signal.raise_signal(signal.SIGINT)
+            events.append("finished")
+
+    with pytest.raises(KeyboardInterrupt):
+        block()
+    assert events == ["hurried", "finished"]
+    assert signal.getsignal(signal.SIGINT) is handler
