@@ -126,10 +126,14 @@ def recall_or_ask(m: int, operation: int, arguments: int, arity: int) -> int:
 
 
 @jit
-def look_up(environment: int, index: int) -> int:
-    for _ in range(index):
-        environment = load(environment + 1)
-    return load(environment)
+def look_up(environment: int, variable: int) -> int:
+    index, sort = load(variable + at.PAYLOAD), load(variable + at.SORT)
+    while True:
+        if sort in (at.ANY_SORT, load(environment + at.CELL_SORT)):
+            if index == 0:
+                return load(environment + at.CELL_VALUE)
+            index -= 1
+        environment = load(environment + at.CELL_REST)
 
 
 @jit_recursive
@@ -141,19 +145,21 @@ def evaluate(m: int, node: int, environment: int, stale: int) -> int:
     if kind == at.CONSTANT:
         return payload
     if kind == at.VARIABLE and arity == 0:
-        return look_up(environment, payload)
+        return look_up(environment, operation)
     if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
         return at.FAILED
     frame = load(m + at.STACK)
     store(m + at.STACK, frame + arity * (1 + at.CLOSURE_SIZE))
-    binders = load(operation + at.BINDERS)
+    binders, sorts = load(operation + at.BINDERS), operation + at.BINDER_SORTS
     for position in range(arity):
         child = load(node + at.CHILDREN + position)
         if (binders >> 4 * position) & 15:
             closure = frame + arity + position * at.CLOSURE_SIZE
             store(closure + at.BODY, child)
             store(closure + at.ENVIRONMENT, environment)
-            store(closure + at.STALE, stale)
+            store(closure + at.STALE, stale | load(operation + at.BINDER_BITS))
+            store(closure + at.SORTS, sorts)
+            sorts += (binders >> 4 * position) & 15
             value = at.CLOSURE + closure
         elif load(child + at.VALUES) and not load(child + at.FREE) & stale:
             value = load(load(child + at.VALUES) + load(m + at.COLUMN))
@@ -170,11 +176,11 @@ def evaluate(m: int, node: int, environment: int, stale: int) -> int:
             result = recall_or_ask(m, operation, frame, arity)
         result = bounded(m, result)
     elif kind == at.VARIABLE:
-        function = look_up(environment, payload)
+        function = look_up(environment, operation)
         result = function if function == at.FAILED else enter(m, function, frame, arity)
     else:
         for position in range(arity):
-            environment = bind(m, environment, load(frame + position))
+            environment = bind(m, environment, load(frame + position), at.ANY_SORT)
         result = evaluate(m, payload, environment, stale)
     store(m + at.STACK, frame)
     return result

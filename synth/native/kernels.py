@@ -7,7 +7,7 @@ a kernel writes only what belongs to its index, so the outcome does not depend o
 from synth.native import layout as at
 from synth.native.interpreter import bounded, digest, evaluate, mix, relocate, weight
 from synth.native.intrinsics import fetch_add, invoke, jit, load, prefetch, store
-from synth.native.words import enter, is_stopped
+from synth.native.words import bind, enter, is_stopped
 
 # What one value may take, as multiples of the longest list allowed.
 _STEPS_PER_LENGTH = 64
@@ -67,7 +67,7 @@ def value_at(m: int, job: int, node: int, column: int) -> int:
     if load(node + at.VALUES) and not stale:
         return load(load(node + at.VALUES) + column)
     refuel(m)
-    store(m + at.COLUMN, 0 if stale else column)  # what has no variable is the same in any column
+    store(m + at.COLUMN, column)
     return evaluate(m, node, load(load(job + at.ENVIRONMENTS) + column), stale)
 
 
@@ -133,19 +133,16 @@ def spell(m: int, index: int) -> int:
             low = middle
         else:
             high = middle
-    block, node, free = blocks + low * block_size, node_at(job, index), 0
+    block, node = blocks + low * block_size, node_at(job, index)
     operation = load(block + at.BLOCK_OPERATION)
-    if load(operation + at.KIND) == at.VARIABLE:
-        free = 1 << min(load(operation + at.PAYLOAD), 62)
     place -= load(block + at.BLOCK_START)
     for position in range(load(operation + at.ARITY) - 1, -1, -1):
         choice = block + at.BLOCK_CHILDREN + at.CHOICE_SIZE * position
         place, row = divmod(place, load(choice + 1))
-        child = store(node + at.CHILDREN + position, load(choice) + row * load(choice + 2))
-        free |= load(child + at.FREE) >> ((load(operation + at.BINDERS) >> 4 * position) & 15)
+        store(node + at.CHILDREN + position, load(choice) + row * load(choice + 2))
     store(node + at.OPERATION, operation)
     store(node + at.VALUES, 0)
-    return store(node + at.FREE, free)
+    return store(node + at.FREE, load(job + at.MENTIONS))
 
 
 def admit(m: int, _: int) -> int:
@@ -201,11 +198,9 @@ def scan(m: int, index: int) -> int:
             result = digest(result)
         else:
             # The call's two children are the variables of this little environment.
-            cells = m + at.STACK_START
-            store(cells, load(load(job + at.WANTED) + position))
-            store(cells + 1, cells + at.CELL_SIZE)
-            store(cells + at.CELL_SIZE, result)
-            store(m + at.STACK, cells + 2 * at.CELL_SIZE)
+            store(m + at.STACK, m + at.STACK_START)
+            cells = bind(m, 0, result, at.ANY_SORT)
+            cells = bind(m, cells, load(load(job + at.WANTED) + position), at.ANY_SORT)
             refuel(m)
             result = evaluate(m, call, cells, 0)
         if not load(job + at.ALL_MUST_HOLD):

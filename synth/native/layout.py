@@ -23,24 +23,30 @@ CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
 CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit
 
 # An operation: what a node does with its children.
-KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL = range(6)
-# KIND, and the PAYLOAD that goes with it: machine code, or 0 for Python; a de Bruijn index; a
+KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL, SORT, BINDER_BITS, BINDER_SORTS = range(9)
+# KIND, and the PAYLOAD that goes with it: machine code, or 0 for Python; a variable's index; a
 # value; the node of a body that binds the children.
 PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)
 # BINDERS has four bits for each child: the lambdas around it. LAZY has one: it may fail.
 # SERIAL names it in the memo of calls into Python, for good; with 0 nothing is remembered.
 MAX_ARITY = 15
 
-# A node. VALUES is the address of its value on each test input, or 0. FREE has a bit for each
-# variable that it mentions.
+# A variable's index counts only the binders of its SORT, which as a rule stands for its type. So
+# its node means the same under any number of other binders. The sorts of an operation's own
+# binders end its record. Each sort has a bit, which it may share with others.
+ANY_SORT, ARGUMENT_SORT = 0, 1
+
+# A node. VALUES is the address of its value on each test input, or 0. FREE has the bits of the
+# sorts that it may mention.
 OPERATION, VALUES, FREE, CHILDREN = range(4)
 
-# A closure. STALE has a bit for each variable whose value is not the test input's.
-BODY, ENVIRONMENT, STALE = range(3)
-CLOSURE_SIZE = 3
+# A closure. STALE has the bits of the sorts whose variables do not have their test values.
+BODY, ENVIRONMENT, STALE, SORTS = range(4)
+CLOSURE_SIZE = 4
 
-# An environment is a linked list of (value, rest), innermost first.
-CELL_SIZE = 2
+# An environment is a linked list of cells, innermost first.
+CELL_VALUE, CELL_REST, CELL_SORT = range(3)
+CELL_SIZE = 3
 
 # A machine: one thread's registers, followed by its stack, memo and scratch space.
 TOP, LIMIT, STACK, FUEL, COLUMN, MAX_LENGTH, EVALUATE, JOB, KEPT = range(9)
@@ -55,7 +61,7 @@ MACHINE_SIZE = SCRATCH_START + 2**25
 
 # A job: a kernel to run for each index below COUNT, by as many machines as will.
 KERNEL, COUNT, LENGTH_LIMIT, ENVIRONMENTS, COLUMNS, NODES, WIDTH, OUT = range(8)
-BLOCKS, BLOCK_COUNT, FIRST = 8, 9, 10  # for `spell`
+BLOCKS, BLOCK_COUNT, FIRST, MENTIONS = 8, 9, 10, 11  # for `spell`
 TABLE, TABLE_MASK, CANDIDATES = 8, 9, 10  # for `admit`
 HEAP_END = 8  # for `remember`
 FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`

@@ -21,6 +21,7 @@ from synth.native.codec import Codec
 from synth.native.loader import load
 from synth.native.machine import ANSWERS, Machine, current
 from synth.native.memory import MEMORY, Arena, Space, put
+from synth.native.sorts import bits_of, sort_of
 
 _serials = count(1)
 
@@ -28,19 +29,20 @@ _serials = count(1)
 class Operation:
     """A term at one type. Nodes refer to it by `address`, so whoever makes them keeps it alive."""
 
-    def __init__(self, term: Term, type: Type) -> None:
+    def __init__(self, term: Term, type: Type, sort: int = at.ANY_SORT) -> None:
         self.term = term
+        self.sort = sort
         self.type = type
         self.parameters, self.result = signature(type)
         self.binders = binders_of(type)
+        self.binder_sorts = [tuple(map(sort_of, signature(each)[0])) for each in self.parameters]
         if max([len(self.parameters), *self.binders]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
         self.in_python: Primitive | None = None
         self._space = Arena()
         kind, payload, lazy = self._implement()
         self.pure = not any(map(holds_function, self.parameters))
-        binders = sum(number << 4 * position for position, number in enumerate(self.binders))
-        record = [kind, len(self.parameters), binders, lazy, payload, next(_serials) * self.pure]
+        record = _record(kind, self.parameters, lazy, payload, next(_serials) * self.pure, sort)
         self.address = put(self._space, record)
         ANSWERS[self.address] = self
 
@@ -100,6 +102,16 @@ class Relation(Operation):
         return at.PRIMITIVE, self._code, 0
 
 
+def _record(
+    kind: int, parameters: Sequence[Type], lazy: int, payload: int, serial: int, sort: int
+) -> list[int]:
+    binders = [signature(parameter)[0] for parameter in parameters]
+    counts = sum(len(types) << 4 * position for position, types in enumerate(binders))
+    bound = [type for types in binders for type in types]
+    fields = [kind, len(parameters), counts, lazy, payload, serial, sort, bits_of(bound)]
+    return [*fields, *map(sort_of, bound)]
+
+
 def binders_of(type: Type) -> tuple[int, ...]:
     """For each parameter, how many arguments it takes itself."""
     return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
@@ -147,8 +159,8 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
         case Function(parameters, body):
             return assemble(body, (*scope, *parameters), space)
         case Let(local, value, body):
-            record = [at.DEFINED, 1, len(signature(local.type)[0]), -1]
-            binding = put(space, [*record, assemble(body, (*scope, local), space), 0])
+            rest = assemble(body, (*scope, local), space)
+            binding = put(space, _record(at.DEFINED, [local.type], -1, rest, 0, at.ANY_SORT))
             return put(space, [binding, 0, 0, assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
@@ -165,7 +177,9 @@ def _definition(term: Term) -> Term:
 
 class _Functions:
     def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int:
-        return at.CLOSURE + put(space, [on_variables(_Foreign(function, type), space), 0, -1])
+        body = on_variables(_Foreign(function, type), space)
+        sorts = put(space, [at.ANY_SORT] * len(signature(type)[0]))
+        return at.CLOSURE + put(space, [body, 0, -1, sorts])
 
     def callable(self, closure: int, type: Type) -> Callable[..., Any]:
         body = MEMORY[(closure & at.ADDRESS_MASK) + at.BODY]

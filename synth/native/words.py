@@ -173,11 +173,12 @@ def equal(a: int, b: int) -> bool:
 
 
 @jit
-def bind(m: int, environment: int, value: int) -> int:
+def bind(m: int, environment: int, value: int, sort: int) -> int:
     cell = load(m + at.STACK)
     store(m + at.STACK, cell + at.CELL_SIZE)
-    store(cell, value)
-    store(cell + 1, environment)
+    store(cell + at.CELL_VALUE, value)
+    store(cell + at.CELL_REST, environment)
+    store(cell + at.CELL_SORT, sort)
     return cell
 
 
@@ -187,12 +188,12 @@ def enter(m: int, closure: int, arguments: int, count: int) -> int:
     record = address(closure)
     entry = load(m + at.STACK)
     store(m + at.STACK, entry + at.CLOSURE_SIZE)
-    environment = load(record + at.ENVIRONMENT)
+    environment, sorts = load(record + at.ENVIRONMENT), load(record + at.SORTS)
     for position in range(count):
-        environment = bind(m, environment, load(arguments + position))
+        environment = bind(m, environment, load(arguments + position), load(sorts + position))
     store(entry + at.BODY, load(record + at.BODY))
     store(entry + at.ENVIRONMENT, environment)
-    store(entry + at.STALE, ((load(record + at.STALE) + 1) << count) - 1)
+    store(entry + at.STALE, load(record + at.STALE))
     result = invoke(load(m + at.EVALUATE), m, entry)
     store(m + at.STACK, entry)
     return result

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import prod
 
 import numpy as np
-from attrs import frozen
+from attrs import define, field
 
 from synth.lang.types import Type
 from synth.native import layout as at
@@ -23,16 +23,16 @@ _VALUES_PER_BATCH = 2**20
 _CANDIDATES_PER_BATCH = 2**16
 
 
-@frozen
+@define
 class Block:
     """The candidates that apply one head to any row of each of some levels."""
 
     head: Head
     children: tuple[Level, ...]
+    size: int = field(init=False)
 
-    @property
-    def size(self) -> int:
-        return prod([level.size for level in self.children])
+    def __attrs_post_init__(self) -> None:
+        self.size = prod([level.size for level in self.children])
 
 
 class Draft:
@@ -72,7 +72,9 @@ class Draft:
             self.batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
             memo.tried += count
             memo.bookkeeping += 2 * 8 * kept * (self._width + 1) + seen.size - before
-        return self.so_far()
+        level = self.so_far()
+        level.solid = self._without_hollow_rows(level)
+        return level
 
     def so_far(self) -> Level:
         if len(self.batches) == 1:
@@ -85,12 +87,12 @@ class Draft:
                 self.batches = [(nodes, prints, self.batches[-1][2])]
         return Level(self._scope, self._type, nodes, prints)
 
-    def is_hollow(self) -> bool:
-        """Whether it has rows, and only hollow heads made them."""
+    def _without_hollow_rows(self, level: Level) -> Level | None:
         hollow = {block.head.operation.address for block in self._blocks if block.head.hollow}
-        return bool(hollow) and all(
-            hollow.issuperset(nodes[:, at.OPERATION].tolist()) for nodes, _, _ in self.batches
-        )
+        if not hollow:
+            return None
+        rows = [each not in hollow for each in level.nodes[:, at.OPERATION].tolist()]
+        return Level(self._scope, self._type, level.nodes[rows], level.prints[rows])
 
     def _try(self, first: int, count: int, python_rows: PythonRows) -> tuple[Words, Words]:
         nodes, prints = np.zeros((count, self._width), np.int64), np.empty(count, np.int64)
@@ -98,6 +100,7 @@ class Draft:
             at.BLOCKS: address_of(self._table),
             at.BLOCK_COUNT: len(self._blocks),
             at.FIRST: first,
+            at.MENTIONS: self._scope.mentions,
         }
         self._scope.run("spell", nodes, prints, fields, work=count // 4)
         for start, block in self._in_python:

@@ -15,9 +15,11 @@ from synth.component import Component
 from synth.lang.terms import Term
 from synth.lang.types import (
     INT,
+    Scheme,
     TCon,
     TVar,
     Type,
+    arrow,
     holds_function,
     is_function,
     list_of,
@@ -28,43 +30,58 @@ from synth.lang.types import (
 )
 from synth.lang.unify import match, substitute
 from synth.library import Library
+from synth.native.layout import ANY_SORT
 from synth.native.operations import Operation, machine_code
+from synth.native.sorts import bits_of
 
 Bindings = dict[str, Type]
 
 
-@frozen
+@frozen(eq=False)
 class Slot:
     """An argument: a term of `type`, under lambdas that bind variables of the types `binders`."""
 
     binders: tuple[Type, ...]
     type: Type
-    solid: bool = False
-    """Hollow terms are no use here: `length []` is the same at every type of list."""
+    solid: bool
+    """Hollow terms are no use here."""
+    rebinds: int
+    """The bits of the binders' sorts."""
+
+
+@lru_cache(maxsize=2**14)
+def _slot(parameter: Type, solid: bool) -> Slot:
+    """Equal slots are one object, so heads that take the same arguments share their plans."""
+    binders, type = signature(parameter)
+    return Slot(binders, type, solid, bits_of(binders))
 
 
 @define(eq=False, slots=False)
 class Head:
     term: Term
-    type: Type
     cost: int
     slots: tuple[Slot, ...]
+    result: Type
     hollow: bool = False
     """A constant of many types, such as `[]`."""
+    sort: int = ANY_SORT
 
     def __attrs_post_init__(self) -> None:
         self.least_cost = self.cost + len(self.slots)
         self.first_order = not any(slot.binders for slot in self.slots)
-        # Data before lambdas, whose scopes are then filled only if the data exists.
-        self.order = sorted(range(len(self.slots)), key=lambda i: bool(self.slots[i].binders))
 
     @cached_property
     def operation(self) -> Operation:
-        return Operation(self.term, self.type)
+        parameters = [arrow(*slot.binders, slot.type) for slot in self.slots]
+        return Operation(self.term, arrow(*parameters, self.result), self.sort)
 
 
-def plain_head(term: Term, type: Type, cost: int) -> Head:
-    return Head(term, type, cost, tuple(Slot(*signature(each)) for each in signature(type)[0]))
+_Shape = tuple[tuple[Slot, ...], Type, bool]  # all that a head takes from its scheme
+
+
+def plain_head(term: Term, type: Type, cost: int, sort: int) -> Head:
+    parameters, result = signature(type)
+    return Head(term, cost, tuple(_slot(each, False) for each in parameters), result, sort=sort)
 
 
 @lru_cache(maxsize=64)
@@ -98,18 +115,30 @@ class Grammar:
         self._opaque = opaque
         wrapped = [TCon(name, (type,)) for name in ("[]", "Maybe") for type in elements]
         self._universe = dict.fromkeys([*elements, *wrapped])
-        self._heads: dict[Type, list[Head]] = {}
+        self._least_costs = [
+            (each, each.cost + len(signature(each.scheme.type)[0])) for each in library.components
+        ]
+        self._heads: dict[tuple[Type, float], list[Head]] = {}
+        self._instances: dict[tuple[Component, Type], list[Head]] = {}
+        self._shapes: dict[tuple[Scheme, Type], list[_Shape]] = {}
 
-    def heads(self, result: Type) -> list[Head]:
-        if result not in self._heads:
-            self._heads[result] = self.instances(self.library.components, result)
-        return self._heads[result]
+    def heads(self, result: Type, cost: float) -> list[Head]:
+        """The library's, in its order, that can head a term of this cost."""
+        if (heads := self._heads.get((result, cost))) is None:
+            heads = self._heads[result, cost] = []
+            for component, least_cost in self._least_costs:
+                if least_cost <= cost:
+                    if (key := (component, result)) not in self._instances:
+                        self._instances[key] = self.instances(component, result)
+                    heads += self._instances[key]
+        return heads
 
-    def instances(self, components: Iterable[Component], result: Type) -> list[Head]:
-        return [head for component in components for head in self._instances(component, result)]
+    def instances(self, component: Component, result: Type) -> list[Head]:
+        if (shapes := self._shapes.get(key := (component.scheme, result))) is None:
+            shapes = self._shapes[key] = list(self._instantiate(*key))
+        return [Head(component.term, component.cost, *shape) for shape in shapes]
 
-    def _instances(self, component: Component, result: Type) -> Iterator[Head]:
-        scheme = component.scheme
+    def _instantiate(self, scheme: Scheme, result: Type) -> Iterator[_Shape]:
         parameters, declared = signature(scheme.type)
         fixed = match(declared, result)
         if fixed is None:
@@ -118,6 +147,10 @@ class Grammar:
         # A function can be an input, or part of one, but search never builds one into data.
         bare = {each.name for each in [*data, declared] if isinstance(each, TVar)}
         bare |= {each.name for p in parameters if isinstance(each := signature(p)[1], TVar)}
+        # `[]` is no use as a function's only supply of values, as in `map f []`; nor at any
+        # instance but the first where its type makes no difference, as in `length []`.
+        supplies = [_alone_supplies(parameter, data) for parameter in parameters]
+        bound = {name for p in parameters for each in signature(p)[0] for name in variables(each)}
         first = True
         for bindings in self._choices(data, variables(scheme.type), fixed, set(parts(result))):
             if any(is_function(bindings[name]) for name in bare):
@@ -125,15 +158,13 @@ class Grammar:
             if not all(self._comparable(bindings[name]) for name in scheme.comparable):
                 continue
             slots = tuple(
-                Slot(
-                    *signature(substitute(parameter, bindings)),
-                    solid=not first and _alone_decides(parameter, data, fixed),
+                _slot(
+                    substitute(parameter, bindings),
+                    any(name in bound or not (first or name in fixed) for name in names),
                 )
-                for parameter in parameters
+                for parameter, names in zip(parameters, supplies, strict=True)
             )
-            hollow = not parameters and bool(bindings)
-            type = substitute(scheme.type, bindings)
-            yield Head(component.term, type, component.cost, slots, hollow)
+            yield slots, result, not parameters and bool(bindings)
             first = False
 
     def _comparable(self, type: Type) -> bool:
@@ -159,14 +190,12 @@ class Grammar:
                 yield from self._choices(rest, names, extended, within)
 
 
-def _alone_decides(parameter: Type, data: Sequence[Type], fixed: Bindings) -> bool:
-    """Whether a container parameter is the only data to bear on some type variable."""
+def _alone_supplies(parameter: Type, data: Sequence[Type]) -> list[str]:
+    """The type variables of a container parameter that no other data parameter has."""
+    if not (isinstance(parameter, TCon) and parameter in data):
+        return []
     mentions = [name for each in data for name in variables(each)]
-    return (
-        isinstance(parameter, TCon)
-        and parameter in data
-        and any(name not in fixed and mentions.count(name) == 1 for name in variables(parameter))
-    )
+    return [name for name in variables(parameter) if mentions.count(name) == 1]
 
 
 def _in_order(types: Iterable[Type]) -> tuple[Type, ...]:

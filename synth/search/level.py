@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.lang.terms import App, Term, abstract
+from synth.lang.terms import App, Term, Var, abstract
 from synth.lang.types import INT, Type, arrow
 from synth.native import layout as at
 from synth.native.machine import ANSWERS
@@ -32,8 +32,8 @@ class Level:
         self.prints = prints
         self.size = len(nodes)
         self.address = address_of(nodes) if self.size else 0
-        self.hollow = False
-        """It holds only constants such as `[]`."""
+        self.solid: Level | None = None
+        """If it has hollow rows, such as `[]`: the others."""
         self.uses = 0
         self.remembered = False
         self.decoded: list[tuple[Any, ...]] | None = None
@@ -43,9 +43,13 @@ class Level:
     def __len__(self) -> int:
         return self.size
 
+    def rows_for(self, solid: bool) -> Level:
+        return self.solid if solid and self.solid is not None else self
+
     def term(self, index: int) -> Term:
-        """The last variable of the scope is `Var(0)`."""
-        return _term(self.address + range(self.size)[index] * self.nodes.shape[1])
+        """The last argument is `Var(0)`."""
+        node = self.address + range(self.size)[index] * self.nodes.shape[1]
+        return _term(node, (at.ARGUMENT_SORT,) * len(self.scope.memo.types))
 
     def values(self, indices: Indices | None = None) -> list[list[Any]]:
         """Each row's value on each input."""
@@ -156,9 +160,12 @@ def _call_node(function: Callable[..., Any], left: Type, right: Type) -> tuple[i
     return on_variables(Relation(function, arrow(left, right, INT)), space), space
 
 
-def _term(node: int) -> Term:
+def _term(node: int, sorts: tuple[int, ...]) -> Term:
+    """`sorts` are those of the variables in scope, innermost first."""
     operation = ANSWERS[MEMORY[node + at.OPERATION]]
     term: Term = operation.term
-    for position, binders in enumerate(operation.binders):
-        term = App(term, abstract(_term(MEMORY[node + at.CHILDREN + position]), binders))
+    if isinstance(term, Var):
+        term = Var([i for i, sort in enumerate(sorts) if sort == operation.sort][term.index])
+    for child, bound in enumerate(operation.binder_sorts, node + at.CHILDREN):
+        term = App(term, abstract(_term(MEMORY[child], bound[::-1] + sorts), len(bound)))
     return term

@@ -18,7 +18,9 @@ from synth.native import layout as at
 from synth.native.machine import run
 from synth.native.memory import Arena, Words, address_of, put
 from synth.native.operations import CODEC
+from synth.native.sorts import bits_of, sort_of
 from synth.search.budget import Budget
+from synth.search.needs import Needs, needs_of
 from synth.search.probes import Pool, Sampler, add_pieces, constants
 
 _LEAST_WIDTH_UNDER_LAMBDA = 32
@@ -58,6 +60,7 @@ class Memo:
     ) -> None:
         self.types = tuple(types)
         self.inputs = list(inputs) if types else [()] * max(len(inputs), 1)
+        self.full_width = max(len(self.inputs), _LEAST_WIDTH_UNDER_LAMBDA)
         self.budget = budget
         self.arena = Arena()
         self.tried = 0
@@ -92,22 +95,24 @@ class Memo:
         _GARBAGE.note(self.size - self._noted)
         self._noted = self.size
 
-    def column(self, type: Type, place: int) -> Words:
-        """Test values for a variable: the given ones, or else ones that a lambda might be given."""
-        if (type, place) not in self._columns:
-            if place < len(self.types):
-                values = [row[place] for row in self.inputs]
-            else:
-                values = self._invent(type, place)
-            self._columns[type, place] = CODEC.encode(values, type, self.arena)
-        return self._columns[type, place]
+    @cached_property
+    def arguments(self) -> list[Words]:
+        return [
+            CODEC.encode([row[place] for row in self.inputs], type, self.arena)
+            for place, type in enumerate(self.types)
+        ]
+
+    def column(self, type: Type, index: int) -> Words:
+        """Test values for a lambda's variable: ones that it might be given."""
+        if (type, index) not in self._columns:
+            self._columns[type, index] = CODEC.encode(self._invent(type, index), type, self.arena)
+        return self._columns[type, index]
 
     def _invent(self, type: Type, place: int) -> list[Any]:
         chance = random.Random(f"{self._seed} {type} {place}")
         sampler = Sampler(chance, constants(self._library))
-        width = max(len(self.inputs), _LEAST_WIDTH_UNDER_LAMBDA)
         values = []
-        for index, turn in enumerate(chance.sample(range(width), width)):
+        for index, turn in enumerate(chance.sample(range(self.full_width), self.full_width)):
             pieces = self._pieces[index % len(self.inputs)].get(type)
             from_input = pieces and turn % 3 != 0
             values.append(
@@ -126,20 +131,19 @@ class Memo:
 
 
 class Scope:
-    """Column k of a lambda's scope extends column k of the scope around it."""
+    """Column k has the same values in every scope, so a row's values hold wherever it is used."""
 
-    def __init__(self, memo: Memo, types: tuple[Type, ...]) -> None:
+    def __init__(self, memo: Memo, needs: Needs, under_lambda: bool) -> None:
         self.memo = memo
-        self.types = types
-        self.width = len(memo.inputs)
-        if len(types) > len(memo.types):
-            self.width = max(self.width, _LEAST_WIDTH_UNDER_LAMBDA)
+        self.needs = needs
+        self.width = memo.full_width if under_lambda else len(memo.inputs)
+        self.mentions = 1 | bits_of(type for type, _ in needs.counts)
 
     def on(self, inputs: Sequence[Sequence[Any]]) -> Scope:
-        """The same variables, with other values."""
-        memo = Memo(self.types, inputs, None, 0, self.memo.budget)
+        """The arguments, with other values."""
+        memo = Memo(self.memo.types, inputs, None, 0, self.memo.budget)
         memo.max_length = max(memo.max_length, self.memo.max_length)
-        return Scope(memo, self.types)
+        return Scope(memo, needs_of(()), under_lambda=False)
 
     @cached_property
     def every_column(self) -> Words:
@@ -147,13 +151,18 @@ class Scope:
 
     @cached_property
     def _environments(self) -> int:
-        arena, environments = self.memo.arena, np.zeros(self.width, np.int64)
-        for place, type in enumerate(self.types):
-            values = self.memo.column(type, place)
+        memo, environments = self.memo, np.zeros(self.width, np.int64)
+        variables = [(values, at.ARGUMENT_SORT) for values in memo.arguments] + [
+            (memo.column(type, index), sort_of(type))
+            for type, count in self.needs.counts
+            for index in reversed(range(count))
+        ]
+        for values, sort in variables:
             cells = np.empty((self.width, at.CELL_SIZE), np.int64)
-            cells[:, 0], cells[:, 1] = values[self.every_column % len(values)], environments
-            environments = put(arena, cells.ravel()) + at.CELL_SIZE * self.every_column
-        return put(arena, environments)
+            cells[:, at.CELL_VALUE] = values[self.every_column % len(values)]
+            cells[:, at.CELL_REST], cells[:, at.CELL_SORT] = environments, sort
+            environments = put(memo.arena, cells.ravel()) + at.CELL_SIZE * self.every_column
+        return put(memo.arena, environments)
 
     def run(
         self,

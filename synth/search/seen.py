@@ -1,5 +1,7 @@
 """The set of behaviours met so far, as fingerprints."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from synth.native import layout as at
@@ -12,17 +14,18 @@ class Seen:
 
     def __init__(self) -> None:
         self.count = 0
+        self.cost = 0
+        """Its owner has added the narrower tables' rows up to this cost."""
         self._slots = np.zeros(64, np.int64)
 
     @property
     def size(self) -> int:
         return self._slots.nbytes
 
-    def __contains__(self, fingerprint: int) -> bool:
-        slot, mask = fingerprint >> 20, len(self._slots) - 1
-        while self._slots[slot & mask] not in (0, fingerprint):
-            slot += 1
-        return bool(self._slots[slot & mask])
+    def add(self, prints: Sequence[Words]) -> None:
+        if prints:
+            joined = np.concatenate(prints)
+            self.admit(np.empty((len(joined), 0), np.int64), joined)
 
     def admit(self, nodes: Words, prints: Words) -> int:
         """Move the rows with new fingerprints to the front of both arrays, and count them."""

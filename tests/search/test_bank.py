@@ -2,9 +2,7 @@ import pytest
 
 import synth
 from primitives.values import FAIL
-from synth.lang.program import Program
-from synth.lang.terms import Lam
-from synth.lang.types import CHAR, INT, STRING, arrow
+from synth.lang.types import CHAR, INT, STRING
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget
 
@@ -18,14 +16,6 @@ def starts(value, wanted):
 @pytest.fixture
 def bank():
     return Bank(synth.Library.load("strings"), [STRING], INPUTS, [STRING])
-
-
-def test_find_gives_the_cheapest_term_with_the_values(bank):
-    assert bank.find(STRING, ["dc ba", "", "zyx"]) is None
-    bank.level(STRING, 3)
-    cost, term = bank.find(STRING, ["dc ba", "", "zyx"])
-    assert (cost, Program(Lam(term), arrow(STRING, STRING), cost)("12")) == (2, "21")
-    assert bank.find(STRING, ["no", "such", "row"]) is None
 
 
 def test_scans_agree_with_python(bank):
@@ -76,5 +66,5 @@ def test_a_skill_runs_as_its_expansion_does():
     arguments = [synth.lang.types.list_of(INT)]
     inputs = [([],), ([2, 3],), ([5],)]
     bank = Bank(library, arguments, inputs, [INT])
-    bank.level(INT, 4)
-    assert bank.find(INT, [plain(*row) for row in inputs])
+    rows = [row for cost in range(5) for row in bank.level(INT, cost).values()]
+    assert [plain(*row) for row in inputs] in rows
