@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import random
 from array import array
 from collections import defaultdict
@@ -20,31 +19,13 @@ from synth.native.memory import Arena, Words, address_of, put
 from synth.native.operations import CODEC
 from synth.native.sorts import bits_of, sort_of
 from synth.search.budget import Budget
+from synth.search.garbage import GARBAGE
 from synth.search.needs import Needs, needs_of
 from synth.search.probes import Pool, Sampler, add_pieces, constants
 
 _LEAST_WIDTH_UNDER_LAMBDA = 32
 _LEAST_MAX_LENGTH = 256
 _BYTES_PER_LEVEL = 2000
-_BYTES_BETWEEN_COLLECTIONS = 2**28
-
-
-class _Garbage:
-    """Banks hold cycles, and Python's collector, which counts objects, overlooks their arrays."""
-
-    def __init__(self) -> None:
-        self._bytes = 0
-
-    def note(self, size: int) -> None:
-        self._bytes += size
-
-    def collect_if_due(self) -> None:
-        if self._bytes > _BYTES_BETWEEN_COLLECTIONS:
-            self._bytes = 0
-            gc.collect()
-
-
-_GARBAGE = _Garbage()
 
 
 class Memo:
@@ -76,7 +57,7 @@ class Memo:
         self._library = library
         self._seed = seed
         self._noted = 0
-        _GARBAGE.collect_if_due()
+        GARBAGE.collect_if_due()
         self._columns: dict[tuple[Type, int], Words] = {}
 
     @property
@@ -92,7 +73,7 @@ class Memo:
         """Raise Stopped if time or memory has run out."""
         self.budget.check_time()
         self.budget.check_memory(self.size)
-        _GARBAGE.note(self.size - self._noted)
+        GARBAGE.note(self.size - self._noted)
         self._noted = self.size
 
     @cached_property

@@ -10,6 +10,7 @@ import synth
 from primitives.values import FAIL
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.typed import annotate
+from synth.lang.types import signature
 from synth.lang.values import freeze
 from synth.search import stream
 from synth.search.probes import sample_inputs
@@ -105,13 +106,41 @@ def test_each_term_has_its_type_reads_back_and_runs_as_compiled(query, index, se
     program = programs[index]
     assert annotate(program.term, programs.type).type == programs.type
     assert synth.parse(str(program)) == program
-    level = programs.bank.level(synth.lang.types.signature(program.type)[1], program.cost)
+    level = programs.bank.level(signature(program.type)[1], program.cost)
     row = index - sum(each.cost < program.cost for each in programs[:index])
     inputs = sample_inputs(programs.bank.memo.types, 12, seed)
     reference = evaluate(program.term, program.type, Limits(programs.bank.memo.max_length))
     assert level.values([row]) == [[reference(*each) for each in programs.bank.memo.inputs]]
     expected = programs.bank.hashes(level.type, [reference(*each) for each in inputs])
     assert level.hashes(inputs, [row]).tolist() == [expected.tolist()]
+
+
+@pytest.mark.parametrize("type", ["[Int] -> [Int]", "[[Int]] -> Int -> Int"])
+def test_nested_lambdas_read_back_as_they_ran(library_of, type):
+    programs = synth.enumerate(type, library_of("map", "foldr", "(-)", "(:)"), max_cost=10)
+    dearest = [program for program in programs if program.cost == 10]
+    level, memo = programs.bank.level(signature(programs.type)[1], 10), programs.bank.memo
+    nested = [row for row, program in enumerate(dearest) if str(program).count("\\") > 2]
+    assert len(nested) > 30
+    sample = nested[:: len(nested) // 30]
+    for row, values in zip(sample, level.values(sample), strict=True):
+        reference = evaluate(dearest[row].term, programs.type, Limits(memo.max_length))
+        assert values == [reference(*each) for each in memo.inputs]
+
+
+def test_a_lambda_reaches_every_variable_around_it(library_of):
+    programs = synth.enumerate("[Int] -> [[Int]]", library_of("map", "(-)"), max_cost=7)
+    results = [program([1, 5]) for program in programs]
+    for outer, inner in itertools.product((1, -1), repeat=2):
+        table = [[outer * x + inner * y for y in (1, 5)] for x in (1, 5)]
+        assert (table in results) == (outer != inner)
+
+
+def test_lambda_bodies_are_shared_among_scopes():
+    stream.forget()
+    programs = synth.enumerate("[(Int, Char)] -> String", "prelude", max_cost=7)
+    assert sum(count for _, count in programs.counts()) == 476
+    assert programs.bank.memo.levels < 700
 
 
 def test_a_stream_is_cheapest_first_sliceable_and_the_same_for_a_seed():
