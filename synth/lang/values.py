@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import isfinite
 from numbers import Integral, Rational, Real
 from sys import float_info
 from typing import Any
@@ -49,6 +50,7 @@ _KINDS: dict[type, str] = {
     Right: "Either",
     tuple: "()",
 }
+_PLAIN_CLASSES: dict[Type, type] = {INT: int, DOUBLE: float, BOOL: bool, STRING: str}
 _SCALARS = {"Bool": BOOL, "String": STRING, "Int": INT, "Ratio": RATIO, "Double": DOUBLE}
 
 
@@ -69,7 +71,8 @@ def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int =
     """`type_of` the values, with `unknown()` for each part that they leave open."""
     if depth > MAX_TYPE_DEPTH:
         raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
-    samples = {_kind(value.__class__): value for value in values}
+    by_class = dict(zip(map(type, values), values, strict=True))
+    samples = {_kind(cls): value for cls, value in by_class.items()}
     if None in samples:
         raise InputError(f"{reprlib.repr(samples[None])} is not a value that programs can use")
     if samples.keys() in ({"Int", "Double"}, {"Int", "Ratio"}):
@@ -123,7 +126,7 @@ def checker(type: Type) -> Convert:
 
     def check_list(value: Any) -> Any:
         if isinstance(value, list | range) or value.__class__ is tuple:
-            return list(map(inner[0], value))
+            return list(value if _is_ready(value, element) else map(inner[0], value))
         return value if isinstance(value, str) and isinstance(element, TVar) else refuse(value)
 
     def check_tuple(value: Any) -> Any:
@@ -153,6 +156,17 @@ def checker(type: Type) -> Convert:
         return convert(value) if valid else refuse(value)
 
     return check_scalar
+
+
+def _is_ready(items: Sequence[Any], element: Type) -> bool:
+    """A short cut for long lists: whether the items surely need neither a check nor a copy."""
+    if element not in _PLAIN_CLASSES:
+        return isinstance(element, TVar)
+    if set(map(type, items)) != {_PLAIN_CLASSES[element]}:
+        return False
+    if element == INT:
+        return bool(max(map(abs, items)) < INT_LIMIT)
+    return element != DOUBLE or all(map(isfinite, items))
 
 
 def is_small_ratio(value: Rational) -> bool:

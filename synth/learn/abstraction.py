@@ -6,9 +6,9 @@ from attrs import frozen
 
 from synth.component import Component, definitions
 from synth.lang.program import Program
-from synth.lang.terms import App, Lam, Ref, Skill, Term, eta_reduce, subterms
+from synth.lang.terms import App, Lam, Ref, Skill, Term, constants_in, eta_reduce, subterms
 from synth.lang.typed import annotate
-from synth.learn.patterns import best_pattern
+from synth.learn.patterns import Corpus
 from synth.learn.skills import make_skill
 from synth.learn.tiling import Tiling
 
@@ -28,16 +28,20 @@ def compress(
     corpus = [Program(eta_reduce(each.term), each.type, each.cost) for each in programs]
     taken = {each.name for each in definitions(each.term for each in corpus)}
     typed = [annotate(each.term, each.type) for each in corpus]
-    skills: list[Skill] = []
-    while len(skills) < count and (pattern := best_pattern(typed, max_arity, may_call)):
+    constants = [set(constants_in(each.term)) for each in corpus]
+    indexed, skills = Corpus(typed), list[Skill]()
+    while len(skills) < count and (pattern := indexed.best_pattern(max_arity, may_call)):
         skill = make_skill(pattern, taken)
         tiling = Tiling([Component(Ref(skill), skill.scheme, 1)], fold=True)
-        shortened = False
+        needed, shortened = set(constants_in(pattern)), False
         for index, program in enumerate(corpus):
+            if not needed <= constants[index]:
+                continue
             term = eta_reduce(tiling.cover_typed(typed[index]).term)
             if saved := max(0, size(program.term) - size(term)):
                 corpus[index] = Program(term, program.type, max(1, program.cost - saved))
-                typed[index], shortened = annotate(term, program.type), True
+                typed[index] = indexed[index] = annotate(term, program.type)
+                constants[index], shortened = set(constants_in(term)), True
         if not shortened:
             break
         skills.append(skill)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -16,7 +17,6 @@ from synth.lang.terms import (
     Ref,
     Term,
     Var,
-    apply,
     eta_reduce,
     expand,
     mentions,
@@ -24,12 +24,11 @@ from synth.lang.terms import (
     spine,
 )
 from synth.lang.typed import Typed, annotate
-from synth.lang.types import Type, arrow, signature
+from synth.lang.types import Type, arrow, is_function, signature
 from synth.lang.unify import match
 
 
-@frozen
-class Cover:
+class Cover(NamedTuple):
     term: Term
     cost: int
     used: tuple[Component, ...] = ()
@@ -46,6 +45,8 @@ class _Tile:
     body: Term
 
 
+_Shape = tuple[Term, int]
+"""The constant at the head of a term, and how many arguments it is given."""
 _Filling = dict[int, tuple[Typed, int]]
 """For each parameter: the part that it matched, and how many of the tile's lambdas are over it."""
 
@@ -54,7 +55,7 @@ class Tiling:
     """With `fold`, a skill also covers any instance of its definition."""
 
     def __init__(self, components: Iterable[Component], fold: bool = False) -> None:
-        self._tiles: dict[Term | None, list[_Tile]] = defaultdict(list)
+        self._tiles: dict[_Shape | None, list[_Tile]] = defaultdict(list)
         self._fold = fold
         for component in components:
             self.add(component)
@@ -67,7 +68,7 @@ class Tiling:
             while isinstance(body, Lam):
                 body, arity = body.body, arity + 1
             if not isinstance(body, Var) and all(mentions(body, i) for i in range(arity)):
-                self._tiles[_head(body)].append(_Tile(component, arity, body))
+                self._tiles[_shape(body)].append(_Tile(component, arity, body))
 
     def cover(self, term: Term, type: Type | None = None) -> Cover:
         # Reducing exposes partial applications, but can take a line's last argument away.
@@ -75,45 +76,53 @@ class Tiling:
         return min((self.cover_typed(annotate(form, type)) for form in forms), key=_price)
 
     def cover_typed(self, root: Typed) -> Cover:
-        @cache
-        def best(node: Typed) -> Cover:
-            return min(options(node), key=_price)
+        covers: dict[Typed, Cover] = {}
 
         def argument(node: Typed) -> Cover:
-            cover = best(node)
-            implicit = 0 if isinstance(node.term, Lam) else eta_cost(node.type)
-            return Cover(cover.term, cover.cost + implicit, cover.used, cover.foreign)
+            term, cost, used, foreign = cover = covers[node]
+            if not is_function(node.type) or isinstance(node.term, Lam):
+                return cover
+            return Cover(term, cost + eta_cost(node.type), used, foreign)
 
-        def options(node: Typed) -> Iterator[Cover]:
+        for node in reversed(root.walk()):  # each part before the whole
+            options = []
             for component, filling in self._matches(node):
                 head = Cover(component.term, component.cost, (component,))
-                yield _applied(head, [(argument(part), depth) for part, depth in filling])
-            match node.term:
-                case App():
-                    yield _applied(best(node.parts[0]), [(argument(node.parts[1]), 0)])
-                case Lam():
-                    body = argument(node.parts[0])
-                    yield Cover(Lam(body.term), body.cost, body.used, body.foreign)
-                case Var():
-                    yield Cover(node.term, 1)
-                case Ref(Primitive(cost=cost)):
-                    yield Cover(node.term, cost, foreign=1)
-                case _:
-                    yield Cover(node.term, 1, foreign=1)
-
+                options.append(_applied(head, [(argument(part), depth) for part, depth in filling]))
+            if isinstance(node.term, App):
+                options.append(_applied(covers[node.parts[0]], [(argument(node.parts[1]), 0)]))
+            elif isinstance(node.term, Lam):
+                body = argument(node.parts[0])
+                options.append(body._replace(term=Lam(body.term)))
+            elif not options:
+                options.append(_bare(node.term))
+            covers[node] = min(options, key=_price)
         return argument(root)
 
     def _matches(self, node: Typed) -> Iterator[tuple[Component, list[tuple[Typed, int]]]]:
-        for head in dict.fromkeys([_head(node.term), None]):
-            for tile in self._tiles.get(head, ()):
-                filling: _Filling = {}
-                if _fits(tile.body, node, 0, filling):
-                    parts = [filling[index] for index in reversed(range(tile.arity))]
-                    instance = arrow(*(part.type for part, _ in parts), node.type)
-                    if match(tile.component.scheme.type, instance) is not None:
-                        yield tile.component, parts
+        shape = _shape(node.term)
+        for tile in (self._tiles.get(shape, []) if shape else []) + self._tiles[None]:
+            filling: _Filling = {}
+            if _fits(tile.body, node, 0, filling):
+                parts = [filling[index] for index in reversed(range(tile.arity))]
+                instance = arrow(*[part.type for part, _ in parts], node.type)
+                if _is_instance(tile.component.scheme.type, instance):
+                    yield tile.component, parts
 
 
+@lru_cache(maxsize=4096)
+def _is_instance(general: Type, type: Type) -> bool:
+    return match(general, type) is not None
+
+
+def _bare(leaf: Term) -> Cover:
+    """A leaf that no component supplies."""
+    if isinstance(leaf, Ref) and isinstance(leaf.definition, Primitive):
+        return Cover(leaf, leaf.definition.cost, foreign=1)
+    return Cover(leaf, 1, foreign=not isinstance(leaf, Var))
+
+
+@lru_cache(maxsize=4096)
 def eta_cost(type: Type) -> int:
     """The variables that passing a function of this type by name leaves unwritten."""
     return sum(1 + eta_cost(parameter) for parameter in signature(type)[0])
@@ -123,32 +132,33 @@ def _price(cover: Cover) -> tuple[int, int]:
     return cover.foreign, cover.cost
 
 
-def _head(term: Term) -> Term | None:
-    head, _ = spine(term)
-    return None if isinstance(head, Var | Lam) else head
+def _shape(term: Term) -> _Shape | None:
+    head, arguments = spine(term)
+    return None if isinstance(head, (Var, Lam)) else (head, len(arguments))
 
 
 def _applied(head: Cover, arguments: list[tuple[Cover, int]]) -> Cover:
-    return Cover(
-        apply(head.term, *(shift(c.term, -depth) if depth else c.term for c, depth in arguments)),
-        head.cost + sum(cover.cost for cover, _ in arguments),
-        head.used + tuple(each for cover, _ in arguments for each in cover.used),
-        head.foreign + sum(cover.foreign for cover, _ in arguments),
-    )
+    term, cost, used, foreign = head
+    for argument, depth in arguments:
+        term = App(term, shift(argument.term, -depth) if depth else argument.term)
+        cost, used, foreign = cost + argument.cost, used + argument.used, foreign + argument.foreign
+    return Cover(term, cost, used, foreign)
 
 
 def _fits(pattern: Term, node: Typed, depth: int, filling: _Filling) -> bool:
-    match pattern, node.term:
-        case Var(index), term if index >= depth:
-            if any(mentions(term, bound) for bound in range(depth)):
-                return False
-            first, above = filling.setdefault(index - depth, (node, depth))
-            return first is node or (
-                shift(first.term, -above) == shift(term, -depth) and first.type == node.type
-            )
-        case Lam(body), Lam():
-            return _fits(body, node.parts[0], depth + 1, filling)
-        case App(function, argument), App():
-            left, right = node.parts
-            return _fits(function, left, depth, filling) and _fits(argument, right, depth, filling)
-    return pattern == node.term
+    term = node.term
+    if isinstance(pattern, App) and isinstance(term, App):
+        function, argument = node.parts
+        return _fits(pattern.function, function, depth, filling) and _fits(
+            pattern.argument, argument, depth, filling
+        )
+    if isinstance(pattern, Lam) and isinstance(term, Lam):
+        return _fits(pattern.body, node.parts[0], depth + 1, filling)
+    if not isinstance(pattern, Var) or pattern.index < depth:
+        return pattern == term
+    if depth and min(node.free, default=depth) < depth:
+        return False
+    first, above = filling.setdefault(pattern.index - depth, (node, depth))
+    return first is node or (
+        shift(first.term, -above) == shift(term, -depth) and first.type == node.type
+    )

@@ -20,6 +20,7 @@ from synth.lang.export.source import (
     class_source,
     function_source,
     is_installed,
+    is_ours,
     namespace_of,
     outer_names,
 )
@@ -76,7 +77,6 @@ class Module:
     def link(self, node: Node, namespace: Namespace) -> Node:
         """The code, with everything that it reads from `namespace` carried into this module."""
         outer = outer_names(node)
-        is_shipped = namespace.get("__name__", "").startswith("primitives.")
         found = {name: namespace[name] for name in outer if name in namespace}
 
         def rule(part: ast.AST) -> ast.AST:
@@ -86,7 +86,7 @@ class Module:
                     return self._mark(self.refer(value, attribute, vars(found[name])))
                 case ast.Call(ast.Name("isinstance"), [value, ast.Name(name) as constructor]):
                     # By its tag, a value from magicsynth is as good as this module's own.
-                    if is_shipped and found.get(name) in _TAGGED:
+                    if is_ours(namespace.get("__name__", "")) and found.get(name) in _TAGGED:
                         return fill("value[0] == kind.tag", value=value, kind=constructor)
             return part
 

@@ -18,7 +18,8 @@ from synth.lang.export.trees import define, rewrite, variable
 Namespace = Mapping[str, Any]
 
 
-_OURS = ("primitives", "synth")
+def is_ours(module_name: str) -> bool:
+    return module_name.partition(".")[0] in ("primitives", "synth")
 
 
 def is_installed(module_name: str | None) -> bool:
@@ -26,7 +27,7 @@ def is_installed(module_name: str | None) -> bool:
     package = (module_name or "").partition(".")[0]
     path = getattr(sys.modules.get(package), "__file__", None) or ""
     is_library = package in sys.stdlib_module_names or "site-packages" in path
-    return is_library and package not in _OURS and package != "__main__"
+    return is_library and not is_ours(package) and package != "__main__"
 
 
 @lru_cache(maxsize=64)
@@ -47,8 +48,8 @@ def _no_source(thing: Any) -> InputError:
     return InputError(f"cannot export {thing.__name__}: its source is not in a file")
 
 
-def _first_line(node: ast.FunctionDef | ast.ClassDef) -> int:
-    return min(part.lineno for part in (node, *node.decorator_list))
+def _first_line(node: ast.stmt) -> int:
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
 def _spans(node: ast.Lambda, code: CodeType) -> bool:
@@ -65,11 +66,13 @@ def function_source(function: FunctionType) -> ast.FunctionDef:
     """A copy of its definition, without annotations. A lambda becomes a def."""
     code = function.__code__
     kind = ast.Lambda if code.co_name == "<lambda>" else ast.FunctionDef
-    candidates = [node for node in ast.walk(_file_of(function)[0]) if isinstance(node, kind)]
+    line, statements = code.co_firstlineno, _file_of(function)[0].body
+    holders = [s for s in statements if _first_line(s) <= line <= (s.end_lineno or 0)]
+    candidates = [node for s in holders for node in ast.walk(s) if isinstance(node, kind)]
     for node in reversed(candidates):  # the innermost first
         if isinstance(node, ast.Lambda) and _spans(node, code):
             return rewrite(define("function", node.args, [ast.Return(node.body)]), _unannotated)
-        if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
+        if isinstance(node, ast.FunctionDef) and _first_line(node) == line:
             return rewrite(node, _unannotated)
     raise _no_source(function)
 

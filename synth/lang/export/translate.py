@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import compress
 from types import FunctionType
 from typing import NamedTuple
 
@@ -31,7 +32,17 @@ class Callee(NamedTuple):
     delayed: Sequence[int] = ()
 
 
+class _Template(NamedTuple):
+    """A primitive that is one expression. Each copy of it renames its `own` variables."""
+
+    parameters: Sequence[str]
+    own: Sequence[str]
+    body: ast.expr
+
+
 Variables = Mapping[Local, Callee]
+_Texts = tuple[bool, ...] | None
+"""Which arguments are strs, if the result must be one."""
 
 
 class Translator:
@@ -40,6 +51,7 @@ class Translator:
         self.scope = Scope(module)
         self.coercions = Coercions(module, self.scope)
         self._skills: dict[tuple[Skill, Type], Callee] = {}
+        self._templates: dict[tuple[Primitive, _Texts], tuple[_Template | None, bool]] = {}
 
     def body(self, core: Core, names: Sequence[str]) -> ast.expr:
         """What a closed core gives, when its parameters have these names."""
@@ -139,31 +151,41 @@ class Translator:
         types: Sequence[Type],
         wants_text: bool,
     ) -> ast.expr:
+        texts = tuple([type == STRING for type in types]) if wants_text else None
+        if (key := (primitive, texts)) not in self._templates:
+            self._templates[key] = self._template(function, texts)
+        template, needs_joining = self._templates[key]
+        if template and (inlined := self._inline(primitive, template, arguments)):
+            return inlined
+        value = trees.call(self._module.refer(primitive), *arguments)
+        return joined(value) if needs_joining else value
+
+    def _template(self, function: FunctionType, texts: _Texts) -> tuple[_Template | None, bool]:
+        """The function as one expression, if it is one, and whether a call of it needs joining."""
         source = _shipped_source(function)
         parameters = trees.parameters_of(source)
-        texts = {name for name, type in zip(parameters, types, strict=True) if type == STRING}
+        strings = set(compress(parameters, texts or ()))
+        needs_joining = texts is not None and not _returns_text(source, strings)
         match source.body[ast.get_docstring(source) is not None :]:
-            case [ast.Return(ast.expr() as expression)]:
-                template = as_text(expression, texts) if wants_text else expression
-                if inlined := self._inline(primitive, function, parameters, template, arguments):
-                    return inlined
-        value = trees.call(self._module.refer(primitive), *arguments)
-        return joined(value) if wants_text and not _returns_text(source, texts) else value
+            case [ast.Return(ast.expr() as body)]:
+                written = trees.function(
+                    parameters, body if texts is None else as_text(body, strings)
+                )
+                outer = outer_names(written)
+                own = [name for name in dict.fromkeys(trees.names_in(written)) if name not in outer]
+                linked = self._module.link(written, namespace_of(function))
+                return _Template(parameters, own, linked.body), needs_joining
+        return None, needs_joining
 
     def _inline(
-        self,
-        primitive: Primitive,
-        function: FunctionType,
-        parameters: Sequence[str],
-        template: ast.expr,
-        arguments: Sequence[ast.expr],
+        self, primitive: Primitive, template: _Template, arguments: Sequence[ast.expr]
     ) -> ast.expr | None:
         """None if a call reads better, because an argument would need a name of its own."""
-        written = trees.function(parameters, template)
-        outer = outer_names(written)
-        own = {n: self.scope.fresh(hint=n) for n in trees.names_in(written) if n not in outer}
-        body = trees.rename(self._module.link(written, namespace_of(function)), own).body
-        pairs = [(own[name], value) for name, value in zip(parameters, arguments, strict=True)]
+        own = {name: self.scope.fresh(hint=name) for name in template.own}
+        body = trees.rename(template.body, own)
+        pairs = [
+            (own[name], value) for name, value in zip(template.parameters, arguments, strict=True)
+        ]
         if not primitive.lazy and not all(self.scope.can_inline(*pair, body) for pair in pairs):
             return None
         for index, (name, value) in enumerate(pairs):

@@ -1,0 +1,77 @@
+"""What users do with one program or library, on a usual input and on one ten times its size."""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import synth
+from synth.component import Component
+from synth.formats import sygus
+from synth.lang.types import Scheme
+
+Job = Callable[[], object]
+RUNS = 5
+STEPS = ("map toUpper", "drop 1", "filter (/= ' ')", "reverse", "(++ show (length s + 1))")
+
+
+def chain(scale: int) -> str:
+    """Five steps on a string, `scale` times over."""
+    body = "(" + "".join(f"{step} (" for step in STEPS) + "s" + ")" * (len(STEPS) + 1)
+    return "\\s -> " + " ++ ".join([body] * scale)
+
+
+def fresh(program: synth.Program) -> synth.Program:
+    return synth.Program(program.term, program.type, program.cost)
+
+
+def problem(examples: int) -> str:
+    constraints = (f'(constraint (= (f "{n}-x") "{n}"))' for n in range(examples))
+    grammar = '((S String (x "-" (str.++ S S) (str.at S I))) (I Int (0 1 (str.len S))))'
+    return "\n".join([f"(synth-fun f ((x String)) String {grammar})", *constraints])
+
+
+def jobs(scale: int, folder: Path) -> Iterator[tuple[str, Job]]:
+    program = synth.parse(text := chain(scale))
+    yield "parse", partial(synth.parse, text)
+    yield "str", partial(str, program)
+    yield "first call", lambda: fresh(program)("hello world")
+    yield "later call", partial(program, "hello world")
+    numbers = list(range(1000 * scale))
+    yield "call on a list", partial(synth.parse(r"\xs -> sum (map (* 2) xs)"), numbers)
+    yield "to_python", program.to_python
+
+    programs = synth.enumerate("[Int] -> [Int]", "lists")[1000 : 1000 + 1000 * scale : 5]
+    components = [Component(p.term, Scheme(p.type), 1) for p in programs]
+    library, path = synth.Library(components), folder / "lines.lib"
+    library.save(path)
+    yield "Library.save", partial(library.save, path)
+    yield "Library.load", partial(synth.Library.load, path)
+    yield "learn", partial(synth.Library.load("lists").learn, programs[::10])
+    yield "sygus.loads", partial(sygus.loads, problem(100 * scale))
+
+
+def milliseconds(job: Job) -> float:
+    start = time.process_time()
+    job()
+    return 1000 * (time.process_time() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="the jobs whose names hold this")
+    only = parser.parse_args().only
+    print(f"{'CPU ms':<16}{'first':>9}{'best':>9}{'10x first':>11}{'10x best':>9}")
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        for (name, usual), (_, tenfold) in zip(
+            jobs(1, Path(small)), jobs(10, Path(large)), strict=True
+        ):
+            if only in name:
+                a, b = ([milliseconds(job) for _ in range(RUNS)] for job in (usual, tenfold))
+                print(f"{name:<16}{a[0]:>9.3f}{min(a):>9.3f}{b[0]:>11.3f}{min(b):>9.3f}")
+
+
+if __name__ == "__main__":
+    main()
