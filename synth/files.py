@@ -1,10 +1,13 @@
 """Reading what users saved, and writing without ever leaving half a file."""
 
+import io
+import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from synth.errors import InputError
@@ -13,15 +16,28 @@ StrPath = str | os.PathLike[str]
 
 
 def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
-    """A UTF-8 file's text, without its byte-order mark and with plain line ends."""
+    """A UTF-8 file's text, with no byte-order mark and plain line ends. `-` is standard input."""
     try:
-        if os.path.getsize(path) > max_bytes:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(max_bytes + 1)  # a pipe does not say how long it is
+        if len(data) > max_bytes:
             raise InputError(f"{path} is over the limit of {max_bytes:,} bytes")
-        return Path(path).read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 (byte {error.start}): save it as UTF-8") from None
+
+
+def read_json(text: str, path: StrPath | None = None) -> Any:
+    """`path` is the file that the text is the whole of, for a complaint to name."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{path}, line {error.lineno}: " if path else ""
+        raise InputError(f"{place}this is not JSON: {error.msg}", text, error.pos) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path or 'it'} is nested too deeply, or has too long a number") from None
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from contextlib import suppress
 from attrs import frozen
 
 from synth.errors import InputError
-from synth.formats.examples import Rows, read_examples
+from synth.formats.examples import has_arrow, has_code, mentions_f, read_examples, unquoted
 from synth.lang.infer import Names
 from synth.lang.parse import parse_scheme, parse_term, parse_type
 from synth.lang.program import Program
@@ -30,35 +30,22 @@ Query = Spec | Scheme | Expression
 
 MAX_SHOWN = 10_000
 
-_ARROW = re.compile("->|→")
-_QUOTED = re.compile(r"""(?<!\\)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.\w*)'""")
-_EXAMPLE = re.compile(rf"(?:{_QUOTED.pattern}|[^;\n])+")
 _TYPE_NAME = re.compile(r"\b(Int|Integer|Double|Float|Char|Bool|String|Maybe|Either|Eq|Ord)\b")
 
 
 def read_query(text: str, library: Library, names: Names | None = None) -> Query:
     """`names`, if given, are those that an expression may use."""
-    bare = _QUOTED.sub('""', text)
-    if _is_type(bare):
+    if _is_type(unquoted(text)):
         return parse_scheme(text)
-    if _ARROW.search(bare) and not re.search(r"^(?>.*?\\\s*[\w(]).*->|::", bare, re.DOTALL):
-        return specify(_examples(text), library=library)
+    if has_arrow(text) and not has_code(text):
+        return specify(read_examples(text), library=library)
     try:
         term, scheme = parse_term(text, names or library.names)
     except InputError:
-        if re.search(r"\bf\b", bare):
+        if mentions_f(text):
             return specify(text, library=library)
         raise
     return Expression(Program(term, scheme.type, library.cost(term, scheme.type)), scheme)
-
-
-def _examples(text: str) -> Rows:
-    lines = [line for line in _EXAMPLE.finditer(text) if line[0].strip()]
-    for line in lines:
-        if not _ARROW.search(line[0]):
-            message = "an example is INPUTS -> OUTPUT; put text that holds a ; in double quotes"
-            raise InputError(message, text, line.end() - len(line[0].lstrip()))
-    return read_examples([line[0] for line in lines])
 
 
 def _is_type(text: str) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from synth.cli import exit_status
-from synth.cli.training import add_training_options, at_least, destination
+from synth.cli.ranges import whole
+from synth.cli.training import add_training_options, destination
 from synth.errors import InputError, needs_extra
 
 
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         metavar="FILE",
         help="a .png, .svg or .pdf file (default glimpses.png)",
     )
-    glimpses.add_argument("--seed", type=at_least(0), default=0, help="chooses the gazes")
+    glimpses.add_argument("--seed", type=whole(0), default=0, help="chooses the gazes")
     glimpses.add_argument("--json", action="store_true")
     glimpses.set_defaults(run=_glimpses)
     train = commands.add_parser("train", help="train the model on glimpses of digits")

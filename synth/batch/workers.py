@@ -19,6 +19,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Self, TypeVar
 
+from synth.cores import sharing_cores
 from synth.errors import InputError, needs_extra
 
 Job = TypeVar("Job")
@@ -82,12 +83,12 @@ class Workers:
 def _processes(count: int) -> Iterator[Executor]:
     context = get_context("spawn")  # a forked child would inherit locks that threads hold
     lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, initializer=_live_while, initargs=(lifeline,))
+    pool = ProcessPoolExecutor(count, context, _live_while, (lifeline, sharing_cores(count)))
     with pool, lifeline, held:  # the pipe closes first, so the pool waits for no job
         yield pool
 
 
-def _live_while(lifeline: Connection) -> None:
+def _live_while(lifeline: Connection, environment: dict[str, str]) -> None:
     """End this worker as soon as its parent lets go of the pipe, even by being killed."""
 
     def watch() -> None:
@@ -95,6 +96,7 @@ def _live_while(lifeline: Connection) -> None:
             lifeline.recv()
         os._exit(0)
 
+    os.environ.update(environment)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -1,13 +1,15 @@
 """The `synth` command. Each subcommand is a module with `configure(parser)` and `run(options)`."""
 
-import argparse
 import io
 import os
+import re
 import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import NoReturn
 
-from synth.errors import InputError
+from synth.errors import InputError, nearest
 from synth.interrupts import redeliver_interrupts
 
 COMMANDS = {
@@ -22,6 +24,19 @@ COMMANDS = {
     "guide": "train a network that steers the search",
     "meta": "train or use the network that fits linear models",
 }
+_HELP = """usage: synth COMMAND [OPTIONS]
+
+Turn examples into programs, as in: synth solve 'abc -> cba' 'hello -> olleh'
+
+commands:
+{}
+
+`synth COMMAND --help` lists a command's options, and `synth --version` gives the release."""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}\n`{self.prog} --help` lists the options")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -36,7 +51,7 @@ def exit_status(command: Callable[[], int]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = command()
-        sys.stdout.flush()
+        print(end="", flush=True)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -50,12 +65,33 @@ def exit_status(command: Callable[[], int]) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="synth", description="Turn examples into programs.")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        if words[:1] == [name]:  # only the chosen command pays for its imports
-            import_module(f"synth.cli.{name}").configure(command)
-    options = parser.parse_args(words)
-    status: int = import_module(f"synth.cli.{options.command}").run(options)
+    match words:
+        case [name, *rest] if name in COMMANDS:
+            return _run(name, rest)
+        case ["help", name] if name in COMMANDS:
+            return _run(name, ["--help"])
+        case [] | ["help" | "-h" | "--help", *_]:
+            listed = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
+            print(_HELP.format(listed), file=sys.stdout if words else sys.stderr)
+            return 0 if words else 2
+        case ["--version" | "-V"]:
+            from importlib.metadata import version
+
+            print("magicsynth", version("magicsynth"))
+            return 0
+    hint = nearest(words[0], COMMANDS) or "; `synth --help` lists them"
+    raise InputError(f"there is no command {words[0]!r}{hint}")
+
+
+def _run(name: str, words: list[str]) -> int:
+    command = import_module(f"synth.cli.{name}")  # only the chosen one pays for its imports
+    summary = f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}."
+    parser = _Parser(f"synth {name}", None, summary, formatter_class=RawDescriptionHelpFormatter)
+    command.configure(parser)
+    if name in ("solve", "check"):  # examples may stand among the options, and start with a minus
+        words = [re.sub(r"^(?=-[^-].*->)", " ", word) for word in words]
+        options = parser.parse_intermixed_args(words)
+    else:
+        options = parser.parse_args(words)
+    status: int = command.run(options)
     return status

@@ -1,6 +1,5 @@
 """`synth batch`: solve a file of tasks."""
 
-import math
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -13,7 +12,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from synth.batch.results import Journal, Result
 from synth.batch.rounds import Batch
 from synth.batch.workers import Workers
-from synth.cli.options import add_library_options, library_from
+from synth.cli.options import add_library_options, add_timeout_option, library_from
+from synth.cli.ranges import whole
+from synth.cores import CORES
 from synth.errors import InputError
 from synth.files import read_text
 from synth.formats.library import is_saved_library
@@ -21,21 +22,26 @@ from synth.formats.python import PythonFile
 from synth.formats.tasks import read_tasks
 from synth.library import Library
 
-MAX_JOBS = 256
+MAX_DEFAULT_JOBS = 16
+"""Jobs share the memory, and more than this would each have too little."""
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("tasks", metavar="TASKS.jsonl", help='one {"name", "type", "examples"} a line')
-    add("--timeout", type=float, default=10.0, metavar="S", help="seconds a task (default 10)")
+    add(
+        "tasks",
+        metavar="TASKS.jsonl",
+        help='one {"name", "type", "examples"} a line; - is standard input',
+    )
+    add_timeout_option(parser, "a task")
     add("--out", metavar="RESULTS.jsonl", help="keep results here, and resume from it")
     add("--json", action="store_true", help="print each result as a JSON line")
     add_library_options(parser)
     add("--learn", action="store_true", help="learn from the solutions, and retry the rest")
-    add("--rounds", type=int, metavar="N", help="rounds of solving with --learn (default 3)")
+    add("--rounds", type=whole(1), metavar="N", help="rounds of solving with --learn (default 3)")
     add("--save", metavar="L", help="write the learned library to this file")
     where = parser.add_mutually_exclusive_group().add_argument
-    where("--jobs", type=int, default=1, metavar="N", help="local processes (default 1)")
+    where("--jobs", type=whole(1, 256), metavar="N", help="local processes (default: one a core)")
     where("--scheduler", metavar="ADDRESS", help="use the workers of this Dask scheduler")
 
 
@@ -44,11 +50,10 @@ def run(options: Namespace) -> int:
     tasks, complaints = read_tasks(options.tasks)
     for complaint in complaints:
         _note(f"error: {complaint}")
-    if not tasks:
-        raise InputError(f"{options.tasks} holds no task: expected one JSON object on each line")
     library = library_from(options)
     files = tuple(PythonFile.read(path) for path in options.primitives)
-    with Workers(options.jobs, options.scheduler) as workers:
+    jobs = min(options.jobs or min(CORES, MAX_DEFAULT_JOBS), len(tasks))
+    with Workers(jobs, options.scheduler) as workers:
         batch = Batch(tasks, library, workers, options.timeout, Journal(options.out), files)
         for number in range(1, (options.rounds or 3 if options.learn else 1) + 1):
             if not _solve_round(batch, number, library, options) or not options.learn:
@@ -85,7 +90,7 @@ def _solve_round(batch: Batch, number: int, library: Library, options: Namespace
             solved += result.status == "solved"
             resumed += known
             if result.status == "invalid":
-                _note(f"error: {options.tasks}, line {task.line}: {result.reason}")
+                _note(f"error: {options.tasks}, {task.place}: {result.reason}")
             print(result.to_json() if options.json else _line(result), flush=True)
             progress.update(bar, advance=1, description=f"round {number}: {solved} solved")
     if waiting and (options.learn or resumed):
@@ -95,7 +100,7 @@ def _solve_round(batch: Batch, number: int, library: Library, options: Namespace
 
 
 def _line(result: Result) -> str:
-    name = result.name if result.name.isprintable() else ascii(result.name)
+    name = result.name if result.name.isprintable() else repr(result.name)
     return f"{name}: {result.program or f'{result.status} ({result.reason})'}"
 
 
@@ -104,12 +109,6 @@ def _note(text: str) -> None:
 
 
 def _check(options: Namespace) -> None:
-    if not 0 < options.timeout < math.inf:
-        raise InputError(f"--timeout must be a positive number of seconds, not {options.timeout}")
-    if not 1 <= options.jobs <= MAX_JOBS:
-        raise InputError(f"--jobs must be from 1 to {MAX_JOBS}, not {options.jobs}")
-    if options.rounds is not None and options.rounds < 1:
-        raise InputError(f"--rounds must be at least 1, not {options.rounds}")
     if (options.rounds or 1) > 1 and not options.learn:
         raise InputError("--rounds needs --learn: without it every round would be the same")
     if options.save and not options.learn:

@@ -1,7 +1,7 @@
 """`synth check`: does the user's own program meet a specification?"""
 
 import json
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from primitives.values import FAIL
@@ -18,7 +18,6 @@ from synth.solver.spec import Example, Spec
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.formatter_class = RawDescriptionHelpFormatter
     parser.epilog = EXAMPLES.format(command="synth check PROGRAM")
     parser.add_argument(
         "program",

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from synth.cli.options import add_library_options, library_from
+from synth.cli.ranges import whole
 from synth.errors import InputError
 from synth.search import stream
 from synth.search.budget import Stopped
@@ -20,18 +21,16 @@ _ENDINGS = {
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("type", metavar="TYPE", help="such as 'String -> String' or '[a] -> [a]'")
-    add("-n", type=int, metavar="N", help="how many programs (default: 20, or all with --max-cost)")
-    add("--max-cost", type=int, metavar="C", help="stop after the programs of this cost")
+    add("-n", type=whole(1), help="how many programs (default: 20, or all with --max-cost)")
+    add("--max-cost", type=whole(0), metavar="C", help="stop after the programs of this cost")
     add_library_options(parser)
     add("--seed", type=int, default=0, help="chooses the test inputs")
-    add("--memory", type=int, metavar="MB", help="memory budget (default: half of RAM)")
+    add("--memory", type=whole(1), metavar="MB", help="memory budget (default: half of RAM)")
     add("--count", action="store_true", help="print how many programs each cost has instead")
     add("--json", action="store_true", help="print a JSON object on each line")
 
 
 def run(options: Namespace) -> int:
-    if options.n is not None and options.n < 1:
-        raise InputError(f"-n must be at least 1, not {options.n}")
     memory = None if options.memory is None else options.memory * 2**20
     library = library_from(options)
     programs = stream.enumerate(

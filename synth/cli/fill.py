@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from synth.cli.options import add_library_options, library_from, positive
+from synth.cli.options import add_library_options, add_timeout_option, library_from
 from synth.errors import InputError
 from synth.files import replacing
 from synth.formats.apostrophes import guarded
@@ -24,9 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or xlsx file; it is not changed")
     parser.add_argument("--column", "-c", required=True, metavar="NAME", help="the one to fill")
     parser.add_argument("--output", "-o", metavar="OUT", help="instead of standard output")
-    parser.add_argument(
-        "--timeout", type=positive(float), default=5, metavar="S", help="for learning (default 5)"
-    )
+    add_timeout_option(parser, "learning", 5)
     parser.add_argument("--sheet", metavar="NAME", help="where several have the column")
     parser.add_argument("--encoding", help="if it is not UTF-8, UTF-16 or Windows-1252")
     parser.add_argument(

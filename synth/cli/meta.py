@@ -8,7 +8,8 @@ from collections import Counter
 
 import numpy as np
 
-from synth.cli.training import add_training_options, at_least, destination
+from synth.cli.ranges import whole
+from synth.cli.training import add_training_options, destination
 from synth.errors import InputError
 from synth.formats.numeric import looks_numeric, read_numbers
 from synth.formats.table import Table, read_table
@@ -22,13 +23,13 @@ def configure(parser: ArgumentParser) -> None:
     fit.add_argument(
         "--features", nargs="+", metavar="NAME", help="default: every other column of numbers"
     )
-    fit.add_argument("--degree", type=at_least(1), default=1, help="of the polynomial (default 1)")
+    fit.add_argument("--degree", type=whole(1), default=1, help="of the polynomial (default 1)")
     fit.add_argument("--no-intercept", action="store_true", help="leave out the constant term")
     fit.add_argument("--decimal", choices=".,", metavar="MARK", help="'.' or ',', if in doubt")
     fit.add_argument("--sheet", metavar="NAME", help="of a workbook")
     fit.add_argument("--encoding", metavar="NAME", help="of a text file")
     fit.add_argument("--weights", metavar="FILE", help="a network from `synth meta train`")
-    fit.add_argument("--json", action="store_true")
+    fit.add_argument("--json", action="store_true", help="print one JSON object")
     fit.set_defaults(action=_fit)
     train = actions.add_parser("train", help="train the network on random problems")
     add_training_options(train, "refiner.npz")

@@ -1,9 +1,8 @@
 """Options that several commands share."""
 
-import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 
+from synth.cli.ranges import seconds
 from synth.formats.python import PythonFile
 from synth.library import Library, shipped_names
 
@@ -24,13 +23,9 @@ def add_primitives_option(parser: ArgumentParser) -> None:
     )
 
 
-def positive(kind: type[int] | type[float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not 0 < (value := kind(text)) < math.inf:
-            raise ArgumentTypeError(f"must be more than 0, not {text}")
-        return value
-
-    return number
+def add_timeout_option(parser: ArgumentParser, what: str, default: float = 10) -> None:
+    help = f"seconds for {what} (default %(default)s)"
+    parser.add_argument("--timeout", type=seconds, default=default, metavar="S", help=help)
 
 
 def library_from(options: Namespace) -> Library:

@@ -7,16 +7,15 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from synth.cli.options import add_library_options, library_from, positive
+from synth.cli.options import add_library_options, add_timeout_option, library_from
 from synth.library import shipped_names
 from synth.repl.session import Session
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
     add_library_options(parser)
-    add("--timeout", type=positive(float), default=10, metavar="S", help="seconds (default 10)")
-    add("--history", type=Path, metavar="FILE", help="keep the typed lines here")
+    add_timeout_option(parser, "a search")
+    parser.add_argument("--history", type=Path, metavar="FILE", help="keep the typed lines here")
 
 
 def run(options: Namespace) -> int:

@@ -1,53 +1,48 @@
 """`synth serve`: the synthesizer as a web page."""
 
 import asyncio
-import os
 import sys
 import threading
 import webbrowser
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from synth.cli.options import add_library_options, library_from, positive
-from synth.errors import InputError, needs_extra
+from synth.cli.options import add_library_options, add_timeout_option, library_from
+from synth.cli.ranges import whole
+from synth.cores import CORES
+from synth.errors import needs_extra
 from synth.formats.python import PythonFile
 from synth.web.jobs import Limits
 from synth.web.worker import Recipe
-
-CORES = os.cpu_count() or 1
-_RANGES = {"port": (0, 65535), "workers": (1, 256), "queue": (0, 10_000), "memory": (256, 2**24)}
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="the address to listen on (default 127.0.0.1)")
-    add("--port", type=int, default=8000, help="default 8000; 0 takes any free port")
+    add("--port", type=whole(0, 65535), default=8000, help="default 8000; 0 takes any free port")
     add("--open", action="store_true", help="open the page in a browser")
     add("--allow-host", action="append", default=[], metavar="NAME", help="answer to this name too")
     add_library_options(parser)
-    add("--timeout", type=positive(float), default=10, metavar="S", help="a search (default 10)")
-    add("--memory", type=int, default=1024, metavar="MB", help="a worker (default 1024)")
+    add_timeout_option(parser, "a search")
+    add("--memory", type=whole(256), default=1024, metavar="MB", help="a worker (default 1024)")
     add(
         "--workers",
-        type=int,
+        type=whole(1, 256),
         default=min(max(CORES, 2), 4),
         metavar="N",
         help="searches at once (default %(default)s)",
     )
-    add("--queue", type=int, default=16, metavar="N", help="requests that may wait (default 16)")
+    add("--queue", type=whole(0), default=16, metavar="N", help="waiting requests (default 16)")
 
 
 def run(options: Namespace) -> int:
     with needs_extra("web"):
         from synth.web.server import listen, serve
-    for name, (least, most) in _RANGES.items():
-        if not least <= (value := getattr(options, name)) <= most:
-            raise InputError(f"--{name} must be from {least} to {most}, not {value}")
     recipe = Recipe(
         library_from(options),
         Limits(options.timeout, options.memory * 2**20, options.queue),
         tuple(map(PythonFile.read, options.primitives)),
-        threads=max(1, CORES // options.workers),
+        options.workers,
     )
     with listen(options.host, options.port) as listener, suppress(KeyboardInterrupt):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)

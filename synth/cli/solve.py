@@ -3,12 +3,13 @@
 import json
 import sys
 import time
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from synth.cli.options import library_from, positive
+from synth.cli.options import add_timeout_option, library_from
+from synth.cli.ranges import whole
 from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
 from synth.errors import needs_extra
 from synth.lang.program import Program
@@ -21,22 +22,21 @@ from synth.solver.spec import Spec
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.formatter_class = RawDescriptionHelpFormatter
     parser.epilog = EXAMPLES.format(command="synth solve")
     add_spec_options(parser)
-    parser.add_argument("-n", type=positive(int), default=1, help="how many answers (default 1)")
-    parser.add_argument(
-        "--timeout", type=positive(float), default=10, metavar="S", help="seconds (default 10)"
-    )
+    parser.add_argument("-n", type=whole(1), default=1, help="how many answers (default 1)")
+    add_timeout_option(parser, "the search")
     parser.add_argument("--python", action="store_true", help="print standalone Python")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--guide", metavar="FILE", help="a network from `synth guide`")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=0, help="chooses the test inputs")
 
 
 def run(options: Namespace) -> int:
     started = time.monotonic()
     spec, answers = _search(options)
+    if sys.stderr.isatty():  # shows at a glance whether the examples were read as they were meant
+        print(f"f :: {spec.type}", file=sys.stderr)
     found: list[tuple[str, Program]] = []
     failure = None
     try:

@@ -1,9 +1,9 @@
 """Options that every training command shares."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from synth.cli.ranges import whole
 from synth.errors import InputError
 
 
@@ -13,8 +13,8 @@ def add_training_options(parser: ArgumentParser, out: str) -> None:
         "--out", type=Path, default=Path(out), metavar="FILE", help=f"the weights (default {out})"
     )
     parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
-    parser.add_argument("--steps", type=at_least(1), help="default: as for the shipped weights")
-    parser.add_argument("--seed", type=at_least(0), default=0)
+    parser.add_argument("--steps", type=whole(1), help="default: as for the shipped weights")
+    parser.add_argument("--seed", type=whole(0), default=0, help="default 0")
 
 
 def destination(options: Namespace) -> Path:
@@ -24,12 +24,3 @@ def destination(options: Namespace) -> Path:
     if out.exists() and not options.force:
         raise InputError(f"{out} exists: choose another --out, or replace it with --force")
     return out
-
-
-def at_least(least: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not least <= int(text) < 2**31:
-            raise ArgumentTypeError(f"must be from {least} to {2**31 - 1}")
-        return int(text)
-
-    return whole_number

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-import json
+import re
 from typing import Any
 
 from attrs import field, frozen
 
 from primitives.values import Just, Nothing
 from synth.errors import InputError
-from synth.files import StrPath, read_text
+from synth.files import StrPath, read_json, read_text
 from synth.lang.parse import parse_type
 from synth.lang.types import TCon, Type, signature
+from synth.lang.unify import MAX_TYPE_DEPTH
 
 MAX_LINE = 16 * 2**20
+MAX_FALSE_STARTS = 1000
+"""A file that opens with more bad lines is some other kind of file."""
+_FORM = 'expected one JSON object a line, with "name", "type" and "examples"'
 
 
 @frozen
@@ -22,31 +26,40 @@ class Task:
     type: str | None
     examples: tuple[tuple[Any, ...], ...] = field(hash=False)
     """Each is the arguments, then the output."""
-    line: int = field(default=0, repr=False)
+    place: str = field(default="", repr=False)
+    """In its file, as in "line 3"."""
 
 
 def read_tasks(path: StrPath) -> tuple[list[Task], list[str]]:
-    """The good lines' tasks, and a complaint for each bad line."""
-    tasks, complaints = [], []
-    for number, line in enumerate(read_text(path, 2**30).split("\n"), 1):
+    """The good lines' tasks, and a complaint for each bad line. One JSON list will do too."""
+    text = read_text(path, 2**30)
+    is_list = bool(re.match(r"\s*\[\s*\{", text))
+    entries = read_json(text, path) if is_list else text.split("\n")
+    tasks: list[Task] = []
+    complaints = []
+    for number, entry in enumerate(entries, 1):
+        place = f"{'task' if is_list else 'line'} {number}"
         try:
-            tasks += [_task(line, number)] if line.strip() else []
+            if is_list or entry.strip():
+                tasks.append(_task(entry if is_list else _decoded(entry), place))
         except InputError as error:
-            complaints.append(f"{path}, line {number}: {error}")
+            complaints.append(f"{path}, {place}: {error}")
+            if not tasks and len(complaints) > MAX_FALSE_STARTS:
+                break
+    if not tasks:
+        raise InputError("\n".join([*complaints[:3], f"{path} holds no task: {_FORM}"]))
     return tasks, complaints
 
 
-def _task(line: str, number: int) -> Task:
+def _decoded(line: str) -> object:
     if len(line) > MAX_LINE:
         raise InputError(f"it is over the limit of {MAX_LINE:,} characters")
-    try:
-        fields = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}", line, error.pos) from None
-    except (RecursionError, ValueError):
-        raise InputError("it is nested too deeply, or has too long a number") from None
+    return read_json(line)
+
+
+def _task(fields: object, place: str) -> Task:
     if not isinstance(fields, dict):
-        raise InputError('expected one object a line, with "name", "type" and "examples"')
+        raise InputError(_FORM)
     fields = {key.strip().lower(): value for key, value in fields.items()}
     examples, type = fields.get("examples"), fields.get("type") or None
     if not isinstance(examples, list) or not examples:
@@ -54,10 +67,11 @@ def _task(line: str, number: int) -> Task:
     if not isinstance(type, str | None):
         raise InputError('"type" must be text, such as "[Int] -> Int"')
     rows = [_row(example, index) for index, example in enumerate(examples, 1)]
+    _check_depth([value for row in rows for value in row])
     if type is not None:
         parameters, result = signature(parse_type(type))
         rows = [_fields(row, (*parameters, result)) for row in rows]
-    return Task(str(fields.get("name") or f"line {number}"), type, tuple(rows), number)
+    return Task(str(fields.get("name") or place), type, tuple(rows), place)
 
 
 def _row(example: object, index: int) -> tuple[Any, ...]:
@@ -65,6 +79,16 @@ def _row(example: object, index: int) -> tuple[Any, ...]:
         case [[*arguments], output]:
             return (*arguments, output)
     raise InputError(f"example {index} must have the form [[arguments], output]")
+
+
+def _check_depth(values: list[Any]) -> None:
+    """The solver would refuse a deeper value too, but it could not even be sent to a worker."""
+    for _ in range(MAX_TYPE_DEPTH + 1):
+        if any(isinstance(value, dict) for value in values):
+            raise InputError("an example may hold lists, but no JSON object")
+        values = [item for value in values if isinstance(value, list) for item in value]
+    if values:
+        raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
 
 
 def _fields(values: tuple[Any, ...], types: tuple[Type, ...]) -> tuple[Any, ...]:

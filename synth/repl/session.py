@@ -13,6 +13,7 @@ import synth
 from synth.colours import coloured
 from synth.component import redirect
 from synth.errors import Failure, InputError, nearest
+from synth.interrupts import deferring_interrupts
 from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.terms import Definition, Ref, Skill, Term
@@ -81,7 +82,12 @@ class Session:
         return 0
 
     def note(self, text: str, style: str = "dim") -> None:
-        self._notes.print(Text(text, style))
+        with deferring_interrupts():
+            self._notes.print(Text(text, style))
+
+    def _print(self, text: Text) -> None:
+        with deferring_interrupts():
+            self._out.print(text)
 
     def _command(self, word: str) -> Callable[[str], None]:
         matches = [name for name in COMMANDS if name.startswith(word.lower())]
@@ -110,7 +116,7 @@ class Session:
             self._evaluate(query.program, query.scheme)
             return
         if isinstance(query, Spec):
-            self._out.print(Text(f"f :: {query.type}", "cyan"))
+            self._print(Text(f"f :: {query.type}", "cyan"))
             self._spec = query
             self._listing = Listing(
                 lambda: synth.solutions(query, library=self.library, timeout=self.timeout),
@@ -128,14 +134,14 @@ class Session:
             self._spec, self._listing = None, Listing(tuple, 1)
             self._listing.programs.append(program)
         text = str(program) if is_function(program.type) else show_result(program)
-        self._out.print(_coloured(text, "haskell") + Text(f" :: {show_scheme(scheme)}", "cyan"))
+        self._print(_coloured(text, "haskell") + Text(f" :: {show_scheme(scheme)}", "cyan"))
 
     def _more(self, argument: str) -> None:
         listing = self._listing
         count, before = _number(argument, listing.page), len(listing.programs)
         for program in listing.more(count):
             number = Text(f"{len(listing.programs):>3}  ", "dim")
-            self._out.print(Text.assemble(number, _coloured(str(program), "haskell")))
+            self._print(Text.assemble(number, _coloured(str(program), "haskell")))
         if len(listing.programs) < before + count:
             self.note("no more were found" if listing.programs else "no program was found")
 
@@ -145,16 +151,16 @@ class Session:
             raise InputError(":exemplify needs two answers to a predicate or to examples")
         found = differences(programs, like=[example.inputs for example in spec.examples])
         for difference in found:
-            self._out.print(_coloured(spec.show_call(difference.inputs), "haskell"))
+            self._print(_coloured(spec.show_call(difference.inputs), "haskell"))
             for number, output in enumerate(difference.outputs, 1):
                 shown = _coloured(show_value(output, signature(spec.type)[1]), "haskell")
-                self._out.print(Text.assemble((f"{number:>3}  ", "dim"), shown))
+                self._print(Text.assemble((f"{number:>3}  ", "dim"), shown))
         if not found:
             self.note("they agree on every input that was tried")
 
     def _python(self, argument: str) -> None:
         program = self._listing.pick(_number(argument, 1))
-        self._out.print(_coloured(program.to_python(), "python"))
+        self._print(_coloured(program.to_python(), "python"))
 
     def _learn(self, argument: str) -> None:
         known = set(self.library.skills)
@@ -164,7 +170,7 @@ class Session:
         for skill in gained:
             body = Program(skill.term, skill.scheme.type, 0)
             type = Text(f" :: {show_scheme(skill.scheme)}", "cyan")
-            self._out.print(_coloured(f"{skill.name} = {body}", "haskell") + type)
+            self._print(_coloured(f"{skill.name} = {body}", "haskell") + type)
         learned = f"{len(gained)} new skill{'s' * (len(gained) != 1)}"
         self.note(f"{learned}, and refitted costs; :save FILE keeps them")
 
@@ -184,7 +190,7 @@ class Session:
         if not isinstance(query, Expression):
             raise InputError(":type needs an expression, as in :type map toUpper")
         type = Text(f" :: {show_scheme(query.scheme)}", "cyan")
-        self._out.print(_coloured(argument, "haskell") + type)
+        self._print(_coloured(argument, "haskell") + type)
 
     def _timeout(self, argument: str) -> None:
         if argument:
@@ -196,7 +202,7 @@ class Session:
     def _help(self, _: str) -> None:
         usages = {f"{name} {usage}": effect for name, (usage, effect) in COMMANDS.items()}
         for form, effect in (FORMS | usages).items():
-            self._out.print(Text.assemble((f"  {form:<24}", "cyan"), effect))
+            self._print(Text.assemble((f"  {form:<24}", "cyan"), effect))
 
     def _quit(self, _: str) -> None:
         self.finished = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -50,22 +51,23 @@ def converse(session: Session, history: Path) -> None:
     )
     warm_up(session.library)
     session.note('Type a predicate such as f "abcde" 2 == "de", a type or an expression; or :help')
-    while True:
-        try:
-            line = prompt.prompt()
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            line = ":quit"
-        try:
-            session.enter(line)
-        except KeyboardInterrupt:
-            session.note("\ninterrupted", "yellow")
-        if session.finished:
-            if not session.unsaved:
-                return
-            session.note("the learned skills are not saved: :save FILE, or quit again", "yellow")
-            session.finished = session.unsaved = False
+    while not session.finished:
+        with suppress(KeyboardInterrupt):  # at the prompt, or pressed twice
+            _take_turn(prompt, session)
+
+
+def _take_turn(prompt: PromptSession[str], session: Session) -> None:
+    try:
+        line = prompt.prompt()
+    except EOFError:
+        line = ":quit"
+    try:
+        session.enter(line)
+    except KeyboardInterrupt:
+        session.note("\ninterrupted", "yellow")
+    if session.finished and session.unsaved:
+        session.finished = session.unsaved = False
+        session.note("the learned skills are not saved: :save FILE, or quit again", "yellow")
 
 
 def _history(path: Path, session: Session) -> History:

@@ -11,7 +11,7 @@ import synth
 from primitives.values import FAIL
 from synth.colours import coloured
 from synth.errors import Failure, InputError
-from synth.formats.examples import read_column
+from synth.formats.literals import read_column
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import parse_term, parse_type
 from synth.lang.program import Program

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from synth.errors import InputError
-from synth.formats.examples import read_column
+from synth.formats.literals import read_column
 from synth.library import Library
 from synth.solver.spec import Spec
 from synth.solver.specify import specify

@@ -14,6 +14,7 @@ from contextlib import suppress
 import psutil
 from attrs import Factory, define, frozen
 
+from synth.cores import sharing_cores
 from synth.formats.python import PythonFile
 from synth.library import Library
 from synth.web.jobs import Event, Job, Limits, failure, line_of
@@ -31,7 +32,8 @@ class Recipe:
     library: Library
     limits: Limits
     files: tuple[PythonFile, ...] = ()
-    threads: int = 1
+    workers: int = 1
+    """How many share the cores."""
 
 
 @define(eq=False)
@@ -65,17 +67,13 @@ class Worker:
 
     @staticmethod
     async def start(recipe: Recipe, on_exit: Callable[[], None]) -> Worker:
-        settings = {
-            "MAGICSYNTH_THREADS": str(recipe.threads),
-            "OPENBLAS_NUM_THREADS": "1",
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-        }
+        path = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "synth.web.child"),
             stdin=PIPE,
             stdout=PIPE,
             limit=MAX_LINE,
-            env=os.environ | settings,
+            env=os.environ | path | sharing_cores(recipe.workers),
             start_new_session=True,  # Ctrl-C is for the server to handle
         )
         return Worker(process, recipe, on_exit)

@@ -6,6 +6,7 @@ from synth import InputError
 from synth.formats import sygus
 from synth.formats.examples import read_specification
 from synth.formats.library import read_library
+from synth.formats.tasks import read_tasks
 from synth.solver.specify import specify
 
 MANY = 20_000
@@ -39,7 +40,18 @@ PROBLEMS = {
     "50,000 parts": problem("(m60 S)", "({0} ({0} s))", 60),
     "200 levels": problem("(m300 S)", "({0} s)", 300),
 }
-EXAMPLES = {"100 arrows": "a->" * MANY, "limit of 40": "1, " * 600 + "1 -> 1"}
+EXAMPLES = {
+    "100 arrows": "a->" * MANY,
+    "limit of 40": "1, " * 600 + "1 -> 1",
+    "50 levels": "[" * MANY + "]" * MANY + " -> 1",
+    "1,000,000 characters": "[" + "1," * 600_000 + "] -> 1",
+    "1,000,000 lines": "a -> b\n" * 1_000_001,
+}
+TASKS = {
+    "50 levels": '{"examples": [[[' + "[" * 500 + "]" * 500 + "], 1]]}",
+    "nested too deeply": "[" * MANY,
+    "holds no task": "x\n" * MANY + '{"examples": [[[1], 1]]}',
+}
 
 
 @pytest.mark.parametrize("message", LIBRARIES)
@@ -55,6 +67,14 @@ def test_sygus(message):
 
 
 @pytest.mark.parametrize("message", EXAMPLES)
-def test_examples(message):
+def test_examples(message, tmp_path):
+    (path := tmp_path / "examples").write_text(EXAMPLES[message])
     with pytest.raises(InputError, match=message):
-        specify(read_specification([EXAMPLES[message]]))
+        specify(read_specification([str(path)]))
+
+
+@pytest.mark.parametrize("message", TASKS)
+def test_tasks(message, tmp_path):
+    (path := tmp_path / "tasks").write_text(TASKS[message])
+    with pytest.raises(InputError, match=message):
+        read_tasks(path)

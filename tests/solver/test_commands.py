@@ -1,5 +1,6 @@
-import io
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -29,6 +30,12 @@ def run(capsys, tmp_path, monkeypatch):
         (["1,234 -> 1234", "007 -> 7"], [("1,234", 1234), ("007", 7)]),
         (["12 -> 1", "ab -> a"], [("12", "1"), ("ab", "a")]),
         (["+44 → 44"], [("+44", 44)]),
+        (["0x1F -> 01.02", "1_000 -> 3 # of them"], [("0x1F", "01.02"), ("1_000", "3 # of them")]),
+        (["[true] -> FALSE", "[] -> true"], [([True], False), ([], True)]),
+        (['"true", 1e-07 -> -.5'], [("true", 1e-07, -0.5)]),
+        (["{a} -> ...", "() -> 1-2"], [("{a}", "..."), ("()", "1-2")]),
+        (["ab -> b; cd -> d", "e;f -> f;"], [("ab", "b"), ("cd", "d"), ("e;f", "f;")]),
+        ([r"C:\dir -> dir", "a::b -> b"], [(r"C:\dir", "dir"), ("a::b", "b")]),
         (['"a->b" -> "b"'], [("a->b", "b")]),
         (['f "a->b" == "b"'], 'f "a->b" == "b"'),
         ([r"f (\x -> x) 1 == 1"], r"f (\x -> x) 1 == 1"),
@@ -52,9 +59,10 @@ def test_files(tmp_path):
         read_specification([str(tmp_path / "bad.txt")])
 
 
-def test_a_piped_file_reads_as_a_saved_one(monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("\ufeffab -> b\r\ncd -> d\r\n"))
-    assert read_specification(["-"]) == [("ab", "b"), ("cd", "d")]
+def test_a_piped_file_reads_as_a_saved_one():
+    command = [sys.executable, "-m", "synth", "check", "tail", "-"]
+    piped = "\ufeffab -> b\r\néd -> d\r\n".encode()
+    assert subprocess.check_output(command, input=piped) == b"passed\n"
 
 
 def test_solve_prints_an_answer_that_check_passes(run):
@@ -62,6 +70,20 @@ def test_solve_prints_an_answer_that_check_passes(run):
     status, out, _ = run("solve", *spec)
     assert status == 0
     assert run("check", out.strip(), *spec)[:2] == (0, "passed\n")
+
+
+@pytest.mark.parametrize(
+    "words", [["-1->1", "--timeout", "9", "-5 -> 5", "3->3"], ["--", "-1->1", "-5->5", "3->3"]]
+)
+def test_examples_may_stand_among_options_and_start_with_a_minus(run, words):
+    assert run("solve", *words)[:2] == (0, "\\n -> abs n\n")
+
+
+def test_a_wrong_command_or_option_gets_a_short_hint(run):
+    assert run("slove") == (2, "", "error: there is no command 'slove'; did you mean 'solve'?\n")
+    assert "`synth solve --help`" in run("solve", "a -> b", "--jsn")[2]
+    assert "-n: expected a whole number from 1" in run("solve", "a -> b", "-n", "x")[2]
+    assert run("--version")[1].startswith("magicsynth 0.")
 
 
 def test_solve_exports_python(run):

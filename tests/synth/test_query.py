@@ -21,6 +21,7 @@ def test_types(text):
         ('f "ab" 2 == "b"', [(("ab", 2), "b")]),
         ('f "a -> b" == "Int"', [(("a -> b",), "Int")]),
         ("f (3 :: Int) == 4", [((3,), 4)]),
+        (r"C:\dir -> dir", [((r"C:\dir",), "dir")]),
         ("abc -> cba", [(("abc",), "cba")]),
         ("Ada L → A; Bo X → B;", [(("Ada L",), "A"), (("Bo X",), "B")]),
         ('"a;b" -> "b"\n"c" -> "c"', [(("a;b",), "b"), (("c",), "c")]),

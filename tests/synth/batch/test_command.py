@@ -101,7 +101,7 @@ def test_workers_get_the_users_primitives(folder):
         (["--learn", "--save", "nowhere/new.lib"], "a folder that exists"),
         (["--save", "small.lib"], "--save needs --learn"),
         (["--timeout", "nan"], "positive number"),
-        (["--jobs", "0"], "from 1 to"),
+        (["--jobs", "0"], "from 1 to 256"),
     ],
 )
 def test_bad_options_harm_no_file(folder, capsys, options, message):
@@ -118,6 +118,13 @@ def test_types_supply_what_json_lacks(folder):
     [read], complaints = read_tasks("tasks.jsonl")
     assert (read.name, complaints) == ("line 2", [])
     assert read.examples == (([(1, True)], Just(1)), ([], Nothing))
+
+
+def test_one_json_list_of_tasks_will_do(folder):
+    (folder / "tasks.json").write_text(json.dumps([json.loads(TASKS[0]), 7], indent=2))
+    [read], [complaint] = read_tasks("tasks.json")
+    assert read.examples == tuple((xs, xs[::-1]) for xs in INPUTS)
+    assert complaint.startswith("tasks.json, task 2: expected")
 
 
 def test_a_cluster_that_loses_a_worker_loses_no_task(folder):

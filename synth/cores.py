@@ -1,0 +1,11 @@
+"""How worker processes share the machine."""
+
+import os
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def sharing_cores(processes: int) -> dict[str, str]:
+    """Environment variables that give each of so many searching processes its share."""
+    threads = os.environ.get("MAGICSYNTH_THREADS", str(min(max(CORES // processes, 1), 8)))
+    return {"MAGICSYNTH_THREADS": threads, "OPENBLAS_NUM_THREADS": "1"}

@@ -1,0 +1,74 @@
+"""Values as people type them: in an example, a cell of the page's grid, or a try-it box."""
+
+import ast
+import re
+import warnings
+from collections.abc import Sequence
+from reprlib import repr as brief
+from typing import Any
+
+from primitives.values import Just, Nothing
+from synth.errors import InputError
+from synth.lang.unify import MAX_TYPE_DEPTH
+
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_NUMBER = r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?![\w.+-])"
+_TOKENS = re.compile(rf"(?:[][(),\s]|{_NUMBER}|{_QUOTED}|None|(?i:true|false))*+", re.ASCII)
+"""Narrower than Python, to which 0x1F, 01.02, 1_000, 5j and `3 # of them` are numbers."""
+_PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
+"""Python would misread 1,234 and +44."""
+_TRUTH = re.compile(rf"({_QUOTED})|(?i:true|false)")
+
+
+def read_column(cells: Sequence[str], text: bool = False) -> list[Any]:
+    """Literals if every cell is one and `text` is not asked for; otherwise text."""
+    if not text:
+        if (values := read_literals(cells)) is not None:
+            return values
+        _check_brackets(cells)
+    return list(map(_text, cells))
+
+
+def read_literals(cells: Sequence[str]) -> list[Any] | None:
+    """None unless every cell is a literal, or a Maybe of one as answers print it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d"
+            return list(map(_value, cells))
+    except SyntaxError as error:
+        if "too many nested" not in error.msg:
+            return None
+    except MemoryError:  # the parser's own stack is full
+        pass
+    raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
+
+
+def _value(cell: str) -> Any:
+    if cell == "Nothing":
+        return Nothing
+    return Just(_literal(cell[5:])) if cell.startswith("Just ") else _literal(cell)
+
+
+def _literal(cell: str) -> Any:
+    is_bare = not re.search(r"""["'[]""", cell)
+    if not _TOKENS.fullmatch(cell) or (is_bare and _PERSONS_NUMBER.search(cell)):
+        raise SyntaxError("not a literal")
+    if "e" in cell.lower():
+        cell = _TRUTH.sub(lambda word: word[1] or word[0].capitalize(), cell)
+    try:
+        return ast.literal_eval(cell.strip())
+    except (ValueError, RecursionError):  # as for `1 -2` and `(1)(2)`
+        raise SyntaxError("not a literal") from None
+
+
+def _text(cell: str) -> str:
+    values = read_literals([cell]) if cell.startswith(('"', "'")) else None
+    return values[0] if values and isinstance(values[0], str) else cell
+
+
+def _check_brackets(cells: Sequence[str]) -> None:
+    """A bracket left out of one list must not turn all the others into text."""
+    odd = next((cell for cell in cells if cell.count("[") != cell.count("]")), None)
+    if odd is None or read_literals([odd]):
+        return
+    if any(read_literals([cell]) for cell in cells if cell.startswith("[")):
+        raise InputError(f"the brackets of {brief(odd)} do not match; quotes make it text")
