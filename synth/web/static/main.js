@@ -106,7 +106,7 @@ function follow() {
   } catch {
     damaged = true;
   }
-  query.write(linked ?? { rows: [[], [], []] });
+  query.write(linked ?? { rows: grid.BLANK });
   reset();
   if (damaged) query.complain({ message: "This link is damaged: perhaps only part of it was copied." });
   if (linked) search(query.read());
@@ -136,6 +136,6 @@ for (const [name, starter] of Object.entries(STARTERS)) {
   const link = element("a", { href: query.toLink(starter), onclick: () => scrollTo(0, 0) }, name);
   byId("starters").append(element("li", {}, link));
 }
-grid.write([[], [], []]);
+grid.write(grid.BLANK); // a link to a predicate leaves the grid as it is
 window.onpopstate = follow;
 follow();
