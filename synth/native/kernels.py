@@ -165,6 +165,25 @@ def admit(m: int, _: int) -> int:
     return store(job + at.CANDIDATES, kept)
 
 
+def number(m: int, _: int) -> int:
+    """Replace each word of OUT by a number for its kind, and list in NODES the first of each."""
+    job = load(m + at.JOB)
+    table, mask = load(job + at.TABLE), load(job + at.TABLE_MASK)
+    words, firsts, kinds = load(job + at.OUT), load(job + at.NODES), 0
+    for index in range(load(job + at.CANDIDATES)):
+        word = load(words + index)
+        slot = mix(1, mix(1, word)) & mask
+        while load(table + 2 * slot + 1) and load(table + 2 * slot) != word:
+            slot = (slot + 1) & mask
+        if not load(table + 2 * slot + 1):
+            store(firsts + kinds, index)
+            kinds += 1
+            store(table + 2 * slot, word)
+            store(table + 2 * slot + 1, kinds)
+        store(words + index, load(table + 2 * slot + 1) - 1)
+    return store(job + at.CANDIDATES, kinds)
+
+
 def remember(m: int, index: int) -> int:
     """Copy a node's values to the job's heap, if there is room. OUT gets their address."""
     job = load(m + at.JOB)

@@ -24,7 +24,8 @@ from synth.lang.types import Type
 Function = Callable[..., Any]
 Job = str | tuple[Function, Type]  # the source of an `entry`, or a function
 KERNELS = (
-    "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "remember", "scan"
+    "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "number",
+    "remember", "scan",
 )  # fmt: skip
 # The files that decide what code comes out.
 _TOOLCHAIN = ("layout", "intrinsics", "words", "runtime", "methods", "lower", "calls", "compiler")

@@ -1,9 +1,11 @@
-"""Running a Python primitive over whole rows, which beats a callback for each value."""
+"""Running a Python primitive over a batch of candidates, once for each distinct call."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, islice, product
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from primitives.values import FAIL
 from synth.errors import InputError
@@ -11,15 +13,15 @@ from synth.lang.parse import scheme_of
 from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature
 from synth.lang.values import checker
 from synth.native import layout as at
-from synth.native.memory import put
+from synth.native.memory import Words
 from synth.native.operations import CODEC, Operation
 from synth.search.level import Level
-from synth.search.scope import Scope
-
-Row = tuple[Any, ...]
+from synth.search.scope import Memo
+from synth.search.seen import number
 
 _IMMUTABLE = {BOOL, CHAR, DOUBLE, INT, STRING}
-_BYTES_PER_OBJECT = 80
+_MOST_CALLS_BETWEEN_CHECKS = 256
+_MIXER = 0x1E3779B97F4A7C15
 
 
 def suits_batches(operation: Operation) -> bool:
@@ -32,85 +34,65 @@ def suits_batches(operation: Operation) -> bool:
     )
 
 
-class PythonRows:
-    """The distinct rows of one type that Python has computed in a scope, and where they lie."""
-
-    def __init__(self, scope: Scope, type: Type) -> None:
-        self._scope = scope
-        self._type = type
-        self._serials: dict[Hashable, int] = {}
-        self._rows: list[Row] = []
-        self._places: list[int] = []  # it lags behind `_rows` until they are encoded
-
-    def compute(
-        self, operation: Operation, children: Sequence[Level], start: int, stop: int
-    ) -> list[int]:
-        """For some of a block's candidates, the address of each one's values."""
-        operands = [_decoded(level) for level in children]
-        primitive = operation.in_python
-        assert primitive
-        parameters, result = signature(scheme_of(primitive).type)
-        # It then cannot change its arguments, and only new rows need their results checked.
-        bare = _IMMUTABLE.issuperset([*parameters, result])
-        bare &= not any(level.partial for level in children)
-        check_time, serials = self._scope.memo.budget.check_time, []
-
-        def guarded(*values: Any) -> Any:
-            return FAIL if FAIL in values else operation.function(*values)
-
-        for arguments in islice(product(*operands), start, stop):
-            check_time()
-            if bare:
-                try:
-                    row = tuple(map(primitive.function, *arguments))
-                    serials.append(self._serial(row, row))
-                    continue
-                except Exception:
-                    pass
-            row = tuple(map(guarded, *arguments))
-            serials.append(self._serial(row if result in _IMMUTABLE else repr(row), row))
-        self._encode_new_rows()
-        return [*map(self._places.__getitem__, serials)]
-
-    def _serial(self, key: Hashable, row: Row) -> int:
-        serial = self._serials.setdefault(key, len(self._serials))
-        if serial == len(self._rows):
-            self._rows.append(row)
-        return serial
-
-    def _encode_new_rows(self) -> None:
-        memo, width = self._scope.memo, self._scope.width
-        rows = self._rows[len(self._places) :]
-        words = None
-        if self._type == STRING:
-            with suppress(TypeError, InputError):  # joining them checks that they are all strings
-                words = CODEC.encode_defined([*chain.from_iterable(rows)], STRING, memo.arena)
-        too_long = at.REFERENCE + (memo.max_length + 1 << at.ADDRESS_BITS)
-        if words is None or (words >= too_long).any():
-            rows = [tuple(map(self._checked, row)) for row in rows]
-            words = CODEC.encode([*chain.from_iterable(rows)], self._type, memo.arena)
-        first = put(memo.arena, words)
-        places = range(first, first + len(words), width)
-        memo.bookkeeping += _BYTES_PER_OBJECT * len(words)
-        memo.rows_at.update(zip(places, rows, strict=True))
-        self._places += places
-
-    def _checked(self, value: Any) -> Any:
-        try:
-            value = checker(self._type)(value)
-        except InputError:
-            return FAIL
-        too_long = isinstance(value, str | list) and len(value) > self._scope.memo.max_length
-        return FAIL if too_long else value
+def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo: Memo) -> Words:
+    """A word for each input and each of these candidates, numbered as `spell` numbers them."""
+    operands = [level.operands for level in children]
+    cells: list[Words] = []
+    for level in reversed(children):
+        rows, chosen = np.divmod(rows, level.size)
+        cells.insert(0, level.operands.cells[chosen].ravel())
+    calls = cells[0].copy()
+    for each in cells[1:]:
+        calls *= _MIXER
+        calls += each
+    firsts = number(calls)
+    kinds = [each[firsts] for each in cells]
+    defined = np.all([each.defined[k] for each, k in zip(operands, kinds, strict=True)], axis=0)
+    arguments = [each.values[k[defined]].tolist() for each, k in zip(operands, kinds, strict=True)]
+    made = map(_function(operation), *arguments)
+    results = _drain(made, len(arguments[0]), memo.budget.check_time)
+    words = np.full(len(firsts), at.FAILED)
+    words[defined] = _encode(results, operation.result, memo)
+    return words[calls].reshape(len(rows), -1)
 
 
-def _decoded(level: Level) -> list[Row]:
-    if level.decoded is None:
-        memo = level.scope.memo
-        rows = [*map(memo.rows_at.get, level.nodes[:, at.VALUES].tolist())]
-        missing = [index for index, row in enumerate(rows) if row is None]
-        decoded = map(tuple, level.values(missing))
-        memo.bookkeeping += _BYTES_PER_OBJECT * len(missing) * level.scope.width
-        level.partial = bool((level.hashes() == at.FAILED).any())
-        level.decoded = [row or next(decoded) for row in rows]
-    return level.decoded
+def _function(operation: Operation) -> Callable[..., Any]:
+    """Unwrapped, if it cannot change its arguments or its earlier results."""
+    assert operation.in_python
+    parameters, result = signature(scheme_of(operation.in_python).type)
+    bare = _IMMUTABLE.issuperset([*parameters, result])
+    return operation.in_python.function if bare else operation.function
+
+
+def _drain(calls: Iterator[Any], count: int, check_time: Callable[[], None]) -> list[Any]:
+    """The results of so many calls, with FAIL for each that raises."""
+    results: list[Any] = []
+    while (done := len(results)) < count:
+        check_time()
+        run = min(1 + done // 8, _MOST_CALLS_BETWEEN_CHECKS, count - done)
+        with suppress(Exception):
+            results.extend(islice(calls, run))
+        if len(results) < done + run:  # StopIteration, too, which raises nothing here
+            results.append(FAIL)
+    return results
+
+
+def _encode(values: list[Any], type: Type, memo: Memo) -> Words:
+    """What is not of the type, or is too long, has failed."""
+    words = None
+    if type == STRING:
+        with suppress(TypeError, InputError):  # joining them checks that they are all strings
+            words = CODEC.encode_defined(values, STRING, memo.arena)
+    if words is None or (words >= at.REFERENCE + (memo.max_length + 1 << at.ADDRESS_BITS)).any():
+        check = checker(type)
+        checked = [_checked(value, check, memo.max_length) for value in values]
+        words = CODEC.encode(checked, type, memo.arena)
+    return words
+
+
+def _checked(value: Any, check: Callable[[Any], Any], max_length: int) -> Any:
+    try:
+        value = value if value is FAIL else check(value)
+    except InputError:
+        return FAIL
+    return FAIL if isinstance(value, str | list) and len(value) > max_length else value

@@ -11,8 +11,8 @@ from attrs import define, field
 
 from synth.lang.types import Type
 from synth.native import layout as at
-from synth.native.memory import Words, address_of
-from synth.search.batches import PythonRows, suits_batches
+from synth.native.memory import Words, address_of, put
+from synth.search.batches import compute, suits_batches
 from synth.search.budget import Stopped
 from synth.search.grammar import Head
 from synth.search.level import Level
@@ -56,7 +56,7 @@ class Draft:
         self.batches: list[tuple[Words, Words, int]] = []
         """The rows kept, their fingerprints, and how many candidates had then been tried."""
 
-    def finish(self, seen: Seen, python_rows: PythonRows) -> Level:
+    def finish(self, seen: Seen) -> Level:
         memo = self._scope.memo
         most = min(_VALUES_PER_BATCH // self._scope.width + 1, _CANDIDATES_PER_BATCH)
         while (done := self.batches[-1][2] if self.batches else 0) < self._total:
@@ -66,9 +66,10 @@ class Draft:
                 count = min(count, memo.budget.effort - memo.tried)
                 if count <= 0:
                     raise Stopped("effort")
-            nodes, prints = self._try(done, count, python_rows)
+            nodes, prints, computed = self._try(done, count)
             before = seen.size
             kept = seen.admit(nodes, prints)
+            self._keep_values(nodes[:kept], computed)
             self.batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
             memo.tried += count
             memo.bookkeeping += 2 * 8 * kept * (self._width + 1) + seen.size - before
@@ -94,7 +95,8 @@ class Draft:
         rows = [each not in hollow for each in level.nodes[:, at.OPERATION].tolist()]
         return Level(self._scope, self._type, level.nodes[rows], level.prints[rows])
 
-    def _try(self, first: int, count: int, python_rows: PythonRows) -> tuple[Words, Words]:
+    def _try(self, first: int, count: int) -> tuple[Words, Words, Words]:
+        """The candidates' nodes and fingerprints, and the values that Python computed."""
         nodes, prints = np.zeros((count, self._width), np.int64), np.empty(count, np.int64)
         fields = {
             at.BLOCKS: address_of(self._table),
@@ -103,14 +105,23 @@ class Draft:
             at.MENTIONS: self._scope.mentions,
         }
         self._scope.run("spell", nodes, prints, fields, work=count // 4)
+        memo, width = self._scope.memo, self._scope.width
+        computed = np.empty((count if self._in_python else 0, width), np.int64)
         for start, block in self._in_python:
-            low, high = max(start, first), min(start + block.size, first + count)
-            if low < high:
-                nodes[low - first : high - first, at.VALUES] = python_rows.compute(
-                    block.head.operation, block.children, low - start, high - start
-                )
+            rows = np.arange(max(start - first, 0), min(start - first + block.size, count))
+            if len(rows):
+                operation, chosen = block.head.operation, rows + (first - start)
+                computed[rows] = compute(operation, block.children, chosen, memo)
+                nodes[rows, at.VALUES] = address_of(computed) + width * rows
         self._scope.run("fingerprint", nodes, prints, {})
-        return nodes, prints
+        return nodes, prints, computed
+
+    def _keep_values(self, nodes: Words, computed: Words) -> None:
+        if len(computed):
+            rows, width = np.flatnonzero(nodes[:, at.VALUES]), self._scope.width
+            values = computed[(nodes[rows, at.VALUES] - address_of(computed)) // width]
+            start = put(self._scope.memo.arena, values.ravel())
+            nodes[rows, at.VALUES] = start + width * np.arange(len(rows))
 
     def _tabulate(self) -> Words:
         words: list[int] = []

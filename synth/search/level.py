@@ -2,24 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
+from attrs import frozen
 from numpy.typing import NDArray
 
+from primitives.values import FAIL
 from synth.lang.terms import App, Term, Var, abstract
 from synth.lang.types import INT, Type, arrow
 from synth.native import layout as at
 from synth.native.machine import ANSWERS
-from synth.native.memory import MEMORY, Arena, Words, address_of, put
+from synth.native.memory import MEMORY, Arena, Words, address_of, put, view
 from synth.native.operations import CODEC, Relation, on_variables
 from synth.search.scope import Scope
+from synth.search.seen import number
 
 Indices = Sequence[int] | NDArray[np.intp]
 
 _WORDS_PER_VALUE = 48  # room to offer; pages that stay untouched cost nothing
+_BYTES_PER_OBJECT = 80
+
+
+@frozen
+class Operands:
+    """A level as Python primitives take it: each distinct value is decoded once."""
+
+    cells: Words
+    """For each row and input, an index into `values` and `defined`."""
+    values: NDArray[np.object_]
+    defined: NDArray[np.bool_]
 
 
 class Level:
@@ -36,9 +51,6 @@ class Level:
         """If it has hollow rows, such as `[]`: the others."""
         self.uses = 0
         self.remembered = False
-        self.decoded: list[tuple[Any, ...]] | None = None
-        """For Python primitives. `partial` says whether it holds any FAIL."""
-        self.partial = False
 
     def __len__(self) -> int:
         return self.size
@@ -88,6 +100,19 @@ class Level:
         call = self._call(relation, wanted, wanted_type, space) | {at.ALL_MUST_HOLD: 1}
         return np.flatnonzero(_scan(self.scope, self.nodes, call, columns))
 
+    @cached_property
+    def operands(self) -> Operands:
+        cells = self.hashes()
+        firsts = number(cells.ravel())
+        values = np.empty(len(firsts), object)
+        for start, words in _words(self.scope, self.nodes):
+            first = start * self.scope.width
+            low, high = firsts.searchsorted([first, first + words.size])
+            decoded = CODEC.decode(words.ravel()[firsts[low:high] - first].tolist(), self.type)
+            values[low:high] = np.fromiter(decoded, object)
+        self.scope.memo.bookkeeping += cells.nbytes + _BYTES_PER_OBJECT * len(values)
+        return Operands(cells, values, np.array([value is not FAIL for value in values]))
+
     def remember(self) -> None:
         """Keep the rows' values, so that terms built on them need not work them out."""
         places = _remember(self.scope, self.nodes, self.scope.memo.arena)
@@ -117,17 +142,20 @@ def _scan(
 
 
 def evaluate_rows(scope: Scope, nodes: Words, type: Type) -> list[list[Any]]:
-    rows: list[list[Any]] = []
-    generosity = 1
-    while len(rows) < len(nodes):
+    return [CODEC.decode(row, type) for _, words in _words(scope, nodes) for row in words.tolist()]
+
+
+def _words(scope: Scope, nodes: Words) -> Iterator[tuple[int, Words]]:
+    """Runs of rows: where each starts, and its values, which last until the next is asked for."""
+    start, generosity = 0, 1
+    while start < len(nodes):
         space = Arena()
-        batch = nodes[len(rows) : len(rows) + max(4096 // generosity, 1)]
-        for place in _remember(scope, batch, space, generosity).tolist():
-            if not place:
-                generosity *= 8
-                break
-            rows.append(CODEC.decode(MEMORY[place : place + scope.width].tolist(), type))
-    return rows
+        batch = nodes[start : start + max(4096 // generosity, 1)]
+        rows = [*takewhile(bool, _remember(scope, batch, space, generosity).tolist())]
+        if len(rows) < len(batch):
+            generosity *= 8
+        yield start, np.array([view(place, scope.width) for place in rows], np.int64)
+        start += len(rows)
 
 
 def hashes_of(scope: Scope, values: Sequence[Any], type: Type) -> Words:

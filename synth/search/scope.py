@@ -52,8 +52,6 @@ class Memo:
             (len(v) for row in inputs for v in row if isinstance(v, str | list)), default=0
         )
         self.max_length = min(max(_LEAST_MAX_LENGTH, 4 * longest), at.LONGEST)
-        self.rows_at: dict[int, tuple[Any, ...]] = {}
-        """By address, the rows of values that Python computed."""
         self._library = library
         self._seed = seed
         self._noted = 0

@@ -40,6 +40,19 @@ class Seen:
         return kept
 
 
+def number(words: Words) -> Words:
+    """Number the distinct words, in place and in order. Gives the place of the first of each."""
+    table, firsts = np.zeros(4 << len(words).bit_length(), np.int64), np.empty_like(words)
+    fields = {
+        at.TABLE: address_of(table),
+        at.TABLE_MASK: len(table) // 2 - 1,
+        at.NODES: address_of(firsts),
+        at.OUT: address_of(words),
+        at.CANDIDATES: len(words),
+    }
+    return firsts[: run("number", 1, fields)[at.CANDIDATES]]
+
+
 def _admit(slots: Words, nodes: Words, prints: Words) -> int:
     if not len(prints):
         return 0

@@ -9,7 +9,6 @@ import numpy as np
 
 from synth.lang.types import Type
 from synth.native import layout as at
-from synth.search.batches import PythonRows
 from synth.search.draft import Block, Draft
 from synth.search.level import Level
 from synth.search.seen import Seen
@@ -31,7 +30,7 @@ class Table:
         self.levels = [self.empty]
         self._shelf = shelf
         self._draft: Draft | None = None
-        self._sieve: tuple[Seen, PythonRows] | None = None
+        self._seen: Seen | None = None
         self.scope.memo.arena.keep(self)  # any level's nodes may point into this table's
 
     def level(self, cost: int) -> Level:
@@ -67,26 +66,26 @@ class Table:
         level = self.empty
         if self._draft is not None:
             try:
-                level = self._draft.finish(*self._sieve_for(cost))
+                level = self._draft.finish(self._seen_up_to(cost))
             except KeyboardInterrupt:  # it may fall between admitting rows and keeping them
-                self._sieve = None
+                self._seen = None
                 raise
         else:
             memo.check()
         self.levels, self._draft = [*self.levels, level], None
         memo.levels += 1
 
-    def _sieve_for(self, cost: int) -> tuple[Seen, PythonRows]:
+    def _seen_up_to(self, cost: int) -> Seen:
         """A row is not new if one that costs no more, and needs no more, behaves the same."""
-        seen, python_rows = self._sieve or (Seen(), PythonRows(self.scope, self.type))
-        known = [] if self._sieve else [self.so_far(each) for each in range(cost + 1)]
+        seen = self._seen or Seen()
+        known = [] if self._seen else [self.so_far(each) for each in range(cost + 1)]
         for table in self._shelf.narrower(self.type, cost):
             known += [table.level(each) for each in range(seen.cost + 1, cost + 1)]
         before = seen.size
         seen.add([level.prints for level in known if level.size])
         self.scope.memo.bookkeeping += seen.size - before
-        seen.cost, self._sieve = cost, (seen, python_rows)
-        return self._sieve
+        seen.cost, self._seen = cost, seen
+        return seen
 
 
 def _remember_what_pays(blocks: Sequence[Block]) -> None:

@@ -49,6 +49,31 @@ def test_a_wrong_or_oversized_result_is_failure(result):
     assert bank.level(STRING, 2).values() == [[FAIL, "!"]]
 
 
+@pytest.mark.parametrize("error", [StopIteration, IndexError, RecursionError])
+def test_an_exception_fails_for_that_input_alone(error):
+    def tail(text):
+        if not text:
+            raise error
+        return text[1:]
+
+    library = library_with(("String -> String", tail))
+    bank = Bank(library, [STRING], [("ab",), ("",), ("xyz",)], [STRING])
+    assert bank.level(STRING, 2).values() == [["b", FAIL, "yz"]]
+
+
+def test_each_distinct_call_is_made_once():
+    calls = []
+
+    def measure(text):
+        calls.append(text)
+        return len(text)
+
+    library = library_with(("String -> Int", measure))
+    bank = Bank(library, [STRING] * 2, [("a", "bc"), ("bc", "a"), ("a", "a")], [INT])
+    assert bank.level(INT, 2).values() == [[1, 2, 1], [2, 1, 1]]
+    assert calls == ["a", "bc"]
+
+
 @pytest.mark.parametrize("type", [INT, STRING])
 def test_an_interrupted_search_resumes_with_nothing_lost(type):
     calls = []
