@@ -1,4 +1,4 @@
-"""python -m benchmarks.fronts: the prompt and the web server, on an input and one ten times it."""
+"""python -m benchmarks.fronts: commands, prompt and server, on an input and one ten times it."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from random import Random
@@ -57,6 +57,34 @@ def measuring(title: str, pid: int, started: float) -> Iterator[None]:
     cpu = sum(sum(each.cpu_times()[:2]) for each in family)
     memory = " + ".join(f"{each.memory_info().rss / 2**20:.0f}" for each in family)
     print(f"  {cpu:.1f} s of CPU in all, {memory} MB at the end, load {os.getloadavg()[0]:.1f}")
+
+
+def commands(repeats: int) -> None:
+    def run(*words: str, lines: Iterable[str] = ()) -> None:
+        command = [sys.executable, "-m", "synth", *words]
+        subprocess.run(command, input="\n".join(lines), text=True, capture_output=True, check=True)
+
+    def sorting(count: int) -> list[tuple[list[int], list[int]]]:
+        lists = [random.sample(range(99), 6) for _ in range(count)]
+        return [(each, sorted(each, reverse=True)) for each in lists]
+
+    def typed(count: int) -> list[str]:
+        return [f"{given} -> {wanted}" for given, wanted in sorting(count)]
+
+    def tasks(count: int) -> list[str]:
+        return [json.dumps({"examples": [[[x], y] for x, y in sorting(3)]}) for _ in range(count)]
+
+    workloads: dict[str, tuple[int, Workload]] = {
+        "solve, by examples": (
+            1000,
+            lambda n: run("solve", "-", "--library=lists", lines=typed(n)),
+        ),
+        "check, by examples": (1000, lambda n: run("check", "reverse . sort", "-", lines=typed(n))),
+        "batch, by tasks": (20, lambda n: run("batch", "-", "--library=prelude", lines=tasks(n))),
+    }
+    print(f"commands: whole processes, load {os.getloadavg()[0]:.1f}")
+    for title, (small, workload) in workloads.items():
+        compare(title, small, workload, repeats)
 
 
 def repl(repeats: int) -> None:
@@ -129,7 +157,7 @@ def serve(repeats: int) -> None:
 
 
 def main() -> None:
-    fronts = {"repl": repl, "serve": serve}
+    fronts = {"commands": commands, "repl": repl, "serve": serve}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=fronts)
     parser.add_argument("--repeats", type=int, default=5, help="the median counts")

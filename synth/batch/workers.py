@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Self, TypeVar
 
-from synth.cores import sharing_cores
+from synth.cores import sharing_cores, tune_process
 from synth.errors import InputError, needs_extra
 
 Job = TypeVar("Job")
@@ -97,6 +97,7 @@ def _live_while(lifeline: Connection, environment: dict[str, str]) -> None:
         os._exit(0)
 
     os.environ.update(environment)
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

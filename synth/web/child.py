@@ -14,6 +14,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO
 
+from synth.cores import tune_process
 from synth.interrupts import redeliver_interrupts
 from synth.query import warm_up
 from synth.web.answers import Answerer
@@ -64,6 +65,7 @@ def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
 
 
 def main() -> None:
+    tune_process()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a user's primitive prints must not pass for a reply
     for file in pickle.load(sys.stdin.buffer):
