@@ -13,6 +13,7 @@ from agent.ucai.sift import MAX_CYCLES, Values
 # In the first cycles a rule can refer to a past that never was, so no model is held to them.
 UNCOUNTED = 2
 RUNS_A_CYCLE = 400_000
+_CYCLES_A_RUN = 64  # reading so long a history takes about as long again as a run does
 
 
 class Evidence:
@@ -64,7 +65,8 @@ class Evidence:
         """
         values, known, asked = self._values.get(shelf, (np.zeros((len(shelf), 0), np.uint32), 0, 0))
         if known < self.sifted and asked < len(self):
-            cycles = range(known, min(self.sifted, known + 2 + RUNS_A_CYCLE // len(shelf)))
+            runs = RUNS_A_CYCLE // (1 + known // _CYCLES_A_RUN)
+            cycles = range(known, min(self.sifted, known + 2 + runs // len(shelf)))
             if values.shape[1] < cycles.stop:
                 room = min(MAX_CYCLES, self.sifted + 128)
                 values = np.pad(values, ((0, 0), (0, room - values.shape[1])))

@@ -45,8 +45,9 @@ class Leads:
                 self._build_on(former)
                 if former.refuted:
                     self._suspect_a_change(former)
+            age = len(self._evidence) - (wanted is None)  # the two mixtures take turns
             # A true model stops losing weight. One that loses a bit every other cycle is not it.
-            if len(self._evidence) in SOLVER_AGES and leader.bits - bits > STANDING / 2:
+            if age in SOLVER_AGES and leader.bits - bits > STANDING / 2:
                 self._solve(wanted)
         self._leaders.append((leader, leader.bits))
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache, partial
 from math import factorial, floor, inf
 
 import numpy as np
@@ -10,14 +11,20 @@ import numpy as np
 from agent.ucai.catalogue import Catalogue
 from agent.ucai.evidence import Evidence
 from agent.ucai.key import Key
+from agent.ucai.memory import variable
 from agent.ucai.sieve import Sieve
+from agent.ucai.sift import MAX_CYCLES
 from agent.ucai.table import Table, bits_of
 
-MARGIN = 4.0
-WIDTH = 8
-DOUBT = 14.0
+MARGIN = 4.0  # bits behind the leader within which tables are sought
+WIDTH = 8  # tables kept in hand
+DOUBT = 14.0  # bits by which the best of many thousand keys can lead by luck
 WORK = 1_200_000  # table rows looked up in one search
 FULL_SEARCHES = 100  # a world that needs more is beyond the models, so later ones get less work
+_LEAST_WORK = WORK // 20
+_PLANNED = 3  # each further table multiplies the nodes of a plan
+_NEAR = 1 / 4  # of the leader's weight, to be planned with
+_SAY = 1 / 8  # of the leader's weight: it settles ties, and overrules nothing
 
 
 class Mixture:
@@ -26,8 +33,12 @@ class Mixture:
     def __init__(self, catalogue: Catalogue, evidence: Evidence, alphabet: int) -> None:
         self.symbols: list[int] = []
         self._fallback = self._rival = Table((), True, alphabet)
+        present = (key for key in catalogue.roots if key.term in map(variable, ("action", "o1")))
+        self._markov = Table(tuple(present), True, alphabet)
         self.tables = [self._fallback]
         self._adopted: deque[Table] = deque(maxlen=4)
+        # Tables come and go among the leaders, and a new one has the whole history to read.
+        self._recent = lru_cache(64)(partial(Table, alphabet=alphabet))
         self._sieve = Sieve(catalogue, evidence, alphabet)
         self._evidence = evidence
         self._alphabet = alphabet
@@ -47,8 +58,13 @@ class Mixture:
         self._rank([])
         if self._limit(MARGIN) > self._searched or self._rival.refuted:
             self._searches += 1
-            share = min(1, (FULL_SEARCHES / self._searches) ** 2)
-            self.search(work=int(WORK * max(share, 1 / 20)))
+            work = max(_LEAST_WORK, int(WORK * min(1, (FULL_SEARCHES / self._searches) ** 2)))
+            # Each table found has the whole history to read, so a long, vain search grows rarer.
+            if (
+                work > _LEAST_WORK
+                or self._searches % (1 + len(self.symbols) // MAX_CYCLES) ** 2 == 0
+            ):
+                self.search(work=work)
 
     def search(self, margin: float = MARGIN, width: int = WIDTH, work: int = WORK) -> None:
         """Look for the `width` heaviest tables within `margin` bits of the best."""
@@ -56,11 +72,12 @@ class Mixture:
             return
         numbers = np.array(self._numbers[: self._evidence.sifted], np.int64)
         found, finished = self._sieve.search(numbers, self._limit(margin), margin, work)
-        tables = [self._table(block.keys(index), block.noisy) for _, block, index in found[:width]]
+        found = found[: width if work > _LEAST_WORK else 1]
+        tables = [self._table(block.keys(index), block.noisy) for _, block, index in found]
         plainest = self._sieve.plainest(numbers, self._limit(DOUBT))
         self._rival = self._fallback if plainest is None else self._table(plainest, noisy=False)
         self._rank(tables, width)
-        for (bits, block, index), table in zip(found, tables, strict=False):
+        for (bits, block, index), table in zip(found, tables, strict=True):
             actual = table.bits - bits_of(self._common())
             if actual > bits + 1e-6:  # the sieve's figure was only a bound
                 block.correct(index, actual)
@@ -69,7 +86,7 @@ class Mixture:
 
     def adopt(self, keys: tuple[Key, ...]) -> None:
         """Keep an eye on a table that the sieve would not find."""
-        self._adopted.append(self._table(keys, noisy=False))
+        self._adopted.append(Table(keys, False, self._alphabet))
         self._rank([])
 
     def build_on(self, bases: Iterable[tuple[Key, ...]]) -> None:
@@ -87,12 +104,16 @@ class Mixture:
 
         A clever table can fit by luck, and then steer the agent away from all that would refute
         it. So the best table of plain variables keeps a say until it is DOUBT bits behind.
+        A noisy leader has only correlations, and may miss what an action does. So the table of
+        the action and the last observation then has a say too.
         """
         shares, rival = self.shares(), self._rival
         top = shares[0][0]
-        heavy = {table: share for share, table in shares[:3] if share >= top / 4}
+        heavy = {table: share for share, table in shares[:_PLANNED] if share >= top * _NEAR}
         if not rival.noisy and rival.bits < self.leader.bits + DOUBT:
-            heavy.setdefault(rival, top / 8)
+            heavy.setdefault(rival, top * _SAY)
+        if self.leader.noisy:
+            heavy.setdefault(self._markov, top * _SAY)
         return tuple((share, table) for table, share in heavy.items())
 
     def exact(self) -> tuple[Table, ...]:
@@ -114,10 +135,10 @@ class Mixture:
         for table in self._known():
             if (set(table.keys), table.noisy) == (set(keys), noisy):
                 return table
-        return Table(keys, noisy, self._alphabet)
+        return self._recent(keys, noisy)
 
     def _known(self) -> list[Table]:
-        return [*self.tables, *self._adopted, self._rival, self._fallback]
+        return [*self.tables, *self._adopted, self._rival, self._markov, self._fallback]
 
     def _rank(self, found: list[Table], width: int = WIDTH) -> None:
         for table in (tables := self._known() + found):

@@ -13,6 +13,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from agent.ucai.key import Key
 from agent.ucai.memory import UNBOUNDED, Arguments, Memory, Reach
 from agent.ucai.table import Row, Table
 
@@ -23,6 +24,7 @@ MAX_CHOICES = 800
 MAX_DEPTH = 20
 FAR = 64  # the horizon once the graph is complete
 BRANCHES = 5
+LEAST_RECALL = 24  # cycles of the past that a plan always carries
 # A short horizon cannot see what testing a prediction is worth, so guesses give way to it.
 GUESSING = 1 / 16
 
@@ -47,13 +49,20 @@ class Planner:
     bonus: Callable[[int, int, float], float]
 
     def values(self, memory: Memory, seeing: Belief, earning: Belief) -> NDArray[np.float64]:
-        tables = [table for _, table in seeing + earning]
-        reach, identity = _reach_and_identity(tables)
+        keys = list(dict.fromkeys(key for _, table in seeing + earning for key in table.keys))
+        reach, identity = _reach_and_identity(keys)
         forecast = cache(_forecast)
-        nodes = [(memory.within(reach), seeing, earning)]
-        numbers = {(identity(nodes[0][0]), seeing, earning): 0}
+        nodes = [(self._abridged(memory.within(reach), keys), seeing, earning)]
+        identities = {identity(nodes[0][0]): 0}
+        numbers = {(0, seeing, earning): 0}
         gains: list[float] = []
         edges: list[tuple[int, int, float]] = []  # a choice, the node that follows, its chance
+
+        @cache
+        def advance(memory: Memory, action: int, sight: int, reward: int) -> tuple[Memory, int]:
+            """The memory that follows, and a number for its identity."""
+            following = memory.after(action, sight, reward).within(reach)
+            return following, identities.setdefault(identity(following), len(identities))
 
         def expand(memory: Memory, seeing: Belief, earning: Belief, action: int) -> None:
             arguments = memory.arguments(action)
@@ -62,11 +71,11 @@ class Planner:
             gain = self.bonus(memory.observations[0], action, sights.blank + earnings.blank)
             for reward, chance, still_earning in earnings.branches:
                 gain += chance * self.rewards[reward]
+                recalled = reward if reach.rewards else 0
                 for sight, other_chance, still_seeing in sights.branches:
                     if sight != ENDED:
-                        following = memory.after(action, sight, reward).within(reach)
-                        name = identity(following), still_seeing, still_earning
-                        number = numbers.setdefault(name, len(nodes))
+                        following, name = advance(memory, action, sight, recalled)
+                        number = numbers.setdefault((name, still_seeing, still_earning), len(nodes))
                         if number == len(nodes):
                             nodes.append((following, still_seeing, still_earning))
                         edges.append((len(gains), number, chance * other_chance))
@@ -82,6 +91,17 @@ class Planner:
                     expand(*node, action)
         return self._back_up(gains, edges, len(nodes), FAR if done == len(nodes) else depth)
 
+    def _abridged(self, memory: Memory, keys: Sequence[Key]) -> Memory:
+        """Less the old cycles that no key seems to read, so that plans do not slow with age."""
+
+        def readings(memory: Memory) -> list[Hashable]:
+            return [key.value(memory.arguments(a)) for key in keys for a in range(self.actions)]
+
+        whole = readings(memory)
+        lengths = range(LEAST_RECALL, min(max(map(len, memory[1:])), 2 * LEAST_RECALL))
+        shorter = (memory.within(Reach(1, length, length, length)) for length in lengths)
+        return next((each for each in shorter if readings(each) == whole), memory)
+
     def _back_up(
         self, gains: list[float], edges: list[tuple[int, int, float]], nodes: int, horizon: int
     ) -> NDArray[np.float64]:
@@ -96,12 +116,11 @@ class Planner:
         return first
 
 
-def _reach_and_identity(tables: Sequence[Table]) -> tuple[Reach, Callable[[Memory], Hashable]]:
+def _reach_and_identity(keys: Sequence[Key]) -> tuple[Reach, Callable[[Memory], Hashable]]:
     """What to remember, and what makes two memories one node.
 
     A key that reads a whole list would keep every history apart, so its value stands for the list.
     """
-    keys = list(dict.fromkeys(key for table in tables for key in table.keys))
     folds = [key for key in keys if UNBOUNDED in key.reach]
     near = reduce(or_, (key.reach for key in keys if key not in folds), Reach(observations=1))
     if not folds:
@@ -122,11 +141,15 @@ def _rows(belief: Belief, arguments: Arguments) -> tuple[Row, ...]:
 def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
     chances: dict[int, float] = defaultdict(float)
     blank = 0.0
+    informed = any(row in table.rows for (_, table), row in zip(belief, rows, strict=True))
     for (weight, table), row in zip(belief, rows, strict=True):
+        if informed and table.noisy and row not in table.rows:
+            continue  # nothing could refute its guess, which would only widen the plan
         shares = {symbol: table.share(row, symbol) for symbol in table.likely(row, BRANCHES)}
         vote = weight if row in table.rows else weight * GUESSING
+        whole = sum(shares.values())
         for symbol, share in shares.items():
-            chances[symbol] += vote * share / sum(shares.values())
+            chances[symbol] += vote * share / whole
         blank += weight * table.is_blank(row)
 
     def after(symbol: int) -> Belief:

@@ -12,8 +12,8 @@ from synth.native.loader import load_entry
 
 P = ParamSpec("P")
 
-_Kind = tuple[type, int]
-"""The numpy type of an argument, and its number of dimensions."""
+_Kind = tuple[str, int]
+"""The numpy type code of an argument, and its number of dimensions."""
 
 _Entry = ctypes.CFUNCTYPE(
     ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p
@@ -43,7 +43,8 @@ def loop(function: Callable[P, int]) -> Callable[P, int]:
         if not all(each.flags.c_contiguous for each in arrays):
             raise ValueError(f"{function.__name__} takes only contiguous arrays")
         words = [word for each in arrays for word in (each.ctypes.data, *each.shape)]
-        entry = _entry(function, tuple([(each.dtype.type, each.ndim) for each in arrays]))
+        kinds = tuple([(each.dtype.char, each.ndim) for each in arrays])
+        entry = _entry(function, kinds)
         result, exception = ctypes.create_string_buffer(8), ctypes.create_string_buffer(8)
         if entry(result, exception, 0, struct.pack(f"{len(words)}q", *words)):
             raise ArithmeticError(f"{function.__name__} failed")
@@ -55,9 +56,9 @@ def loop(function: Callable[P, int]) -> Callable[P, int]:
 @cache
 def _entry(function: Callable[..., int], kinds: tuple[_Kind, ...]) -> Callable[..., Any]:
     arguments, size = [], 0
-    for type, dimensions in kinds:
+    for code, dimensions in kinds:
         shape = "".join(f"request[{size + 1 + axis}]," for axis in range(dimensions)) or "1,"
-        array = f"array(request[{size}], np.{type.__name__}, ({shape}))"
+        array = f"array(request[{size}], np.{np.dtype(code).type.__name__}, ({shape}))"
         arguments.append(array if dimensions else f"{array}[0]")
         size += 1 + dimensions
     source = _SOURCE.format(
