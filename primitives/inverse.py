@@ -4,7 +4,7 @@ An inverse only proposes: every answer is run before it is returned, so a wrong 
 costs time, never correctness.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from typing import Any, Final
 
@@ -56,7 +56,7 @@ class Calls:
     None.
     """
 
-    function: Callable[..., list[tuple[tuple[Any, ...], Allowed]] | None]
+    function: Callable[..., Iterable[tuple[tuple[Any, ...], Allowed]] | None]
     given: Mapping[int, Fits | None]
 
 
@@ -70,6 +70,18 @@ class Tally:
     function: Callable[[Any, int], Any]
 
 
+@frozen(eq=False)
+class Total:
+    """For a primitive that reduces a list of numbers to one, whatever their order.
+
+    `function(numbers)` does that along the first axis of an array. Items equal to `neutral` have
+    no effect.
+    """
+
+    function: Callable[[Any], Any]
+    neutral: int
+
+
 class Role(Enum):
     """Primitives for which the solver has an algorithm of its own."""
 
@@ -78,16 +90,19 @@ class Role(Enum):
     PLUS = auto()
     MINUS = auto()
     TIMES = auto()
+    DIVIDE = auto()
     LESS = auto()
     EQUAL = auto()
     AND = auto()
     OR = auto()
     BRANCH = auto()
+    MAP = auto()
+    FILTER = auto()
     FOLD = auto()
     SORT = auto()
 
 
-Declaration = Inverse | Calls | Tally | Role
+Declaration = Inverse | Calls | Tally | Total | Role
 
 
 def undo(

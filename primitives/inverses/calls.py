@@ -3,15 +3,16 @@
 
 from itertools import pairwise
 
-from primitives import folds, records, searching, sorting
-from primitives.inverse import ANYTHING, Calls, Role, Tally
+from primitives import folds, integers, records, searching, sorting
+from primitives.inverse import ANYTHING, Calls, Role, Tally, Total
 from primitives.inverses import fits
-from primitives.values import Just
+from primitives.values import INT_LIMIT, Just
 
 
 def zipped(output, *sources):
-    rows = list(zip(*sources, strict=False))
-    return [(row, [y]) for row, y in zip(rows, output, strict=True)]
+    if min(map(len, sources)) != len(output):
+        return None
+    return zip(zip(*sources, strict=False), ([y] for y in output), strict=True)
 
 
 def indexed(output, xs):
@@ -34,13 +35,13 @@ def filtered(output, xs):
 def filtered_by_index(output, xs):
     """Of equal items, it may be open which were kept."""
     early, late = embedding(output, xs), embedding(output[::-1], xs[::-1])[::-1]
-    verdicts = [[one] if one == other else ANYTHING for one, other in zip(early, late, strict=True)]
-    return list(zip(enumerate(xs), verdicts, strict=True))
+    verdicts = ([one] if one == other else ANYTHING for one, other in zip(early, late, strict=True))
+    return zip(enumerate(xs), verdicts, strict=True)
 
 
 def passing(count, xs):
     """The first `count` items pass, and the next does not."""
-    return [((x,), [i < count]) for i, x in enumerate(xs[: count + 1])]
+    return (((x,), [i < count]) for i, x in enumerate(xs[: count + 1]))
 
 
 def in_equal_chunks(output, xs):
@@ -101,7 +102,7 @@ def scanned(output, xs):
 
 
 def found_at(output, xs):
-    return [((x,), [i in output]) for i, x in enumerate(xs)]
+    return (((x,), [i in output]) for i, x in enumerate(xs))
 
 
 def is_indexed_by(xs, output):
@@ -122,7 +123,12 @@ INVERSES = [
     (searching.count_if, Tally(lambda passing, length: passing)),
     (folds.any_is, Tally(lambda passing, length: passing > 0)),
     (folds.all_are, Tally(lambda passing, length: passing == length)),
+    (integers.sum_of, Total(lambda numbers: numbers.sum(axis=0), 0)),
+    (sorting.maximum, Total(lambda numbers: numbers.max(axis=0), -INT_LIMIT)),
+    (sorting.minimum, Total(lambda numbers: numbers.min(axis=0), INT_LIMIT)),
     (sorting.sort_on, Role.SORT),
+    (folds.map_list, Role.MAP),
+    (searching.keep, Role.FILTER),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),

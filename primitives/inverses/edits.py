@@ -1,6 +1,8 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Taking apart lists that were built, edited or rearranged."""
 
+from itertools import pairwise
+
 from primitives import lists, positions, searching
 from primitives.inverse import ANYTHING, Except, Inverse, at_least, at_most, undo
 from primitives.inverses import fits
@@ -66,6 +68,8 @@ def counted(count, xs):
 
 
 def transposed(output):
+    if any(len(above) < len(below) for above, below in pairwise(output)):
+        return []
     columns = lists.transpose(output)
     return [["".join(each) if isinstance(output[0], str) else each for each in columns]]
 

@@ -63,6 +63,11 @@ def covers(xs: Sequence[Any], output: Sequence[Any]) -> bool:
     return matched == len(output)
 
 
+def supplies(xs: Sequence[Any], output: Sequence[Any]) -> bool:
+    """Whether the output has only items of `xs`."""
+    return len(xs) >= len(output) and all(y in xs for y in output)
+
+
 def lacks_one(xs, output):
     return len(xs) + 1 == len(output) and covers(output, xs)
 

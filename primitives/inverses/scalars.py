@@ -63,6 +63,7 @@ INVERSES = [
     (integers.mod, undo(moduli, {0: None})),
     (integers.from_to, Inverse(bounds)),
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
+    (doubles.divide, Role.DIVIDE),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
     (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
     (logic.choose, Role.BRANCH),

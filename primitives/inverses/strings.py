@@ -73,6 +73,22 @@ def replacement(output, old, source):
     return [new] if source.replace(old, new) == output else []
 
 
+def differs_in_a_mark(source, output):
+    at = fits.shared_start(source, output)
+    if at == len(source):
+        return at == len(output)
+    old = source[at : at + 1]
+    size = 1 + (len(output) - len(source)) // source.count(old)
+    return not old.isalnum() and size >= 0 and source.replace(old, output[at : at + size]) == output
+
+
+def changed_mark(output, source):
+    if source == output:
+        return ANYTHING, ANYTHING
+    old = source[fits.shared_start(source, output)]
+    return [old], replacement(output, old, source)
+
+
 def search_starts(found, source, part):
     """Where a search for `part` may start, to end at `found`."""
     if found < 0:
@@ -120,6 +136,7 @@ INVERSES = [
     (smt.str_replace, Inverse(deletions, {0: fits.covers})),
     (smt.str_replace, Inverse(changed_words, {0: resembles})),
     (text.replace, Inverse(changed_words, {2: resembles})),
+    (text.replace, Inverse(changed_mark, {2: differs_in_a_mark})),
     (smt.str_index_of, undo(search_starts, {0: reaches, 1: is_marker})),
     undo_by_trying(text.replace, unreplaced, {0: fits.absent, 1: fits.inside}),
     undo_by_trying(smt.str_replace_all, unreplaced, {1: fits.absent, 2: fits.inside}),

@@ -1,6 +1,8 @@
 """The few inputs on which a search runs. Counter-examples join them as answers are refuted."""
 
+from bisect import bisect
 from collections.abc import Iterable
+from itertools import accumulate
 
 from primitives.inverse import Allowed, Except
 from synth.lang.program import Program
@@ -15,6 +17,9 @@ from synth.solver.spec import Example, Inputs, Spec
 ALL_UP_TO = 12
 """With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""
 FIRST_EXAMPLES = 6
+LIGHT = 2000
+"""Or from as many as fit in this many characters, if there are `LEAST_EXAMPLES` of them."""
+LEAST_EXAMPLES = 3
 MOST_EXAMPLES = 48
 FIRST_OTHERS = 4
 MOST_UNLABELLED = 8
@@ -28,6 +33,7 @@ class Focus:
         self.examples = list(spec.examples)
         if len(self.examples) > ALL_UP_TO:
             self.examples = varied(spec.examples[:500], _layout, FIRST_EXAMPLES)
+        self.examples = _light(self.examples)
         self.forbidden = list(spec.forbidden[-FIRST_OTHERS:])
         self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
         known = len(self.examples) + len(self.unlabelled)
@@ -87,6 +93,14 @@ class Focus:
             return False
         self.unlabelled.append(inputs)
         return True
+
+
+def _light(examples: list[Example]) -> list[Example]:
+    """Without the longest, for as long as they would slow the search much."""
+    sizes = [len(repr(each)) for each in examples]
+    order = sorted(range(len(examples)), key=sizes.__getitem__)
+    count = bisect(list(accumulate(sorted(sizes))), LIGHT)
+    return [examples[at] for at in sorted(order[: max(count, LEAST_EXAMPLES)])]
 
 
 def _layout(example: Example) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from primitives.inverse import ANYTHING, Allowed, Except
+from primitives.logic import nearly_equal
 from primitives.values import FAIL, INT_LIMIT
 from synth.lang.types import Type
 
@@ -56,6 +57,8 @@ class Goal:
 def allows(allowed: Allowed, value: Any) -> bool:
     if isinstance(allowed, Except):
         return value is not FAIL and value not in allowed.values
+    if isinstance(value, float):
+        return any(nearly_equal(value, each) for each in allowed)
     return value is not FAIL and value in allowed
 
 

@@ -16,7 +16,7 @@ MAX_ARGUMENTS = 40
 
 
 @frozen
-class Row:
+class Entry:
     """Values as the user gave them: the arguments, then the output if there is one."""
 
     kind: str
@@ -33,69 +33,69 @@ class Row:
         return InputError(f"{self.kind} {self.number}, {place}: {message}")
 
 
-def infer(rows: Sequence[Row]) -> Type:
+def infer(entries: Sequence[Entry]) -> Type:
     """What is left open, as by empty lists, is taken to be Int."""
-    arity, _ = Counter(row.arity for row in rows).most_common(1)[0]
-    check_arity(rows, arity, "the others have")
+    arity, _ = Counter(entry.arity for entry in entries).most_common(1)[0]
+    check_arity(entries, arity, "the others have")
     if arity > MAX_ARGUMENTS:
         raise InputError(f"{arity:,} arguments are over the limit of {MAX_ARGUMENTS}: use a list")
-    type = arrow(*(_common_type(rows, position) for position in range(arity + 1)))
+    type = arrow(*(_common_type(entries, position) for position in range(arity + 1)))
     return ground(type)
 
 
-def instantiate(declared: Type, rows: Sequence[Row]) -> Type:
-    """The declared type, with its variables standing for what the rows hold."""
+def instantiate(declared: Type, entries: Sequence[Entry]) -> Type:
+    """The declared type, with its variables standing for what the entries hold."""
     parameters, result = signature(declared)
-    check_arity(rows, len(parameters), f"{declared} takes")
+    check_arity(entries, len(parameters), f"{declared} takes")
     bindings: dict[str, Type] = {}
     for position, pattern in enumerate([*parameters, result]):
         if variables(pattern) and not signature(pattern)[0]:
-            found = match(pattern, _common_type(rows, position)) or {}
+            found = match(pattern, _common_type(entries, position)) or {}
             bindings = {
                 name: type for name, type in found.items() if not variables(type)
             } | bindings
     return ground(substitute(declared, bindings))
 
 
-def check_arity(rows: Sequence[Row], arity: int, reason: str) -> None:
-    for row in rows:
-        if row.arity != arity:
-            count = f"{row.arity} argument{'s' * (row.arity != 1)}"
-            raise InputError(f"{row.kind} {row.number} has {count}, but {reason} {arity}")
+def check_arity(entries: Sequence[Entry], arity: int, reason: str) -> None:
+    for entry in entries:
+        if entry.arity != arity:
+            count = f"{entry.arity} argument{'s' * (entry.arity != 1)}"
+            raise InputError(f"{entry.kind} {entry.number} has {count}, but {reason} {arity}")
 
 
-def conformed(row: Row, type: Type) -> tuple[Any, ...]:
-    """The row's values in the one representation that programs use."""
+def conformed(entry: Entry, type: Type) -> tuple[Any, ...]:
+    """The entry's values in the one representation that programs use."""
     parameters, result = signature(type)
     values = []
     for position, (value, wanted) in enumerate(
-        zip(row.values, [*parameters, result], strict=False)
+        zip(entry.values, [*parameters, result], strict=False)
     ):
         try:
             values.append(conform(value, wanted))
         except InputError as error:
-            raise row.complaint(position, error.message) from None
+            raise entry.complaint(position, error.message) from None
     return tuple(values)
 
 
-def _common_type(rows: Sequence[Row], position: int) -> Type:
+def _common_type(entries: Sequence[Entry], position: int) -> Type:
     """Types are joined from the most frequent on, so that the blame falls on a rare one."""
-    holders: dict[Type, list[Row]] = {}
-    for row in rows:
-        if position < len(row.values):
+    holders: dict[Type, list[Entry]] = {}
+    for entry in entries:
+        if position < len(entry.values):
             try:
-                holders.setdefault(type_of(row.values[position]), []).append(row)
+                holders.setdefault(type_of(entry.values[position]), []).append(entry)
             except InputError as error:
-                raise row.complaint(position, error.message) from None
+                raise entry.complaint(position, error.message) from None
     agreed: list[Any] = []
     ranked = sorted(holders.items(), key=lambda entry: -len(entry[1]))
-    for type, (row, *_) in ranked:
-        value = row.values[position]
+    for type, (entry, *_) in ranked:
+        value = entry.values[position]
         try:
             type_of(*agreed, value)
         except InputError:
-            others = "the others have" if len(rows) > 2 else "the other has"
+            others = "the others have" if len(entries) > 2 else "the other has"
             message = f"{brief(value)} has type {type}, but {others} {type_of(*agreed)}"
-            raise row.complaint(position, message) from None
+            raise entry.complaint(position, message) from None
         agreed.append(value)
     return type_of(*agreed)

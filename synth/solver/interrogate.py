@@ -15,28 +15,28 @@ from attrs import define, field
 MAX_QUESTIONS = 300
 """Each question costs a run of the predicate. Later ones are left to the predicate itself."""
 
-Row = tuple[Any, ...]
+Claim = tuple[Any, ...]
 """The arguments, then an output."""
 
 
 @define
 class Findings:
-    required: list[Row] = field(factory=list)
-    forbidden: list[Row] = field(factory=list)
+    required: list[Claim] = field(factory=list)
+    forbidden: list[Claim] = field(factory=list)
     complete: bool = False
-    """Whether the required rows say all that the predicate does."""
+    """Whether the required claims say all that the predicate does."""
 
 
 def interrogate(predicate: Callable[[Any], Any]) -> Findings:
     findings, answers = Findings(), list[bool]()
     outcome = _Run(answers).outcome(predicate)
     while isinstance(outcome, _Asked) and len(answers) < MAX_QUESTIONS:
-        row = outcome.row
+        claim = outcome.claim
         yes, no = (_Run([*answers, answer]).outcome(predicate) for answer in (True, False))
         if (yes is False) == (no is False):
             return findings
         answers.append(no is False)
-        (findings.required if no is False else findings.forbidden).append(row)
+        (findings.required if no is False else findings.forbidden).append(claim)
         outcome = yes if no is False else no
     findings.complete = outcome is True and bool(answers) and not findings.forbidden
     return findings
@@ -58,10 +58,10 @@ def calls(predicate: Callable[[Any], Any], results: list[Any]) -> list[tuple[Any
 
 
 class _Asked(BaseException):
-    """Is `row` true of f? Not an Exception, so that the predicate cannot swallow it."""
+    """Is `claim` true of f? Not an Exception, so that the predicate cannot swallow it."""
 
-    def __init__(self, row: Row) -> None:
-        self.row = row
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
 
 
 class _Opaque(BaseException):

@@ -13,6 +13,7 @@ from synth.library import Component, Library
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal, common
 from synth.solver.spec import Spec
+from synth.solver.words import texts_in
 
 _SMALL_NUMBERS = {-1: 2, 3: 2, 10: 2, 4: 2, 5: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
 _SAMPLE, _LONGEST = 50, 500
@@ -33,8 +34,13 @@ def price(value: Any, type: Type) -> float:
     return 1 + min(letters, 3) + 0.5 * (len(value) - min(letters, 3))
 
 
-def number(value: int) -> Derivation:
-    return Node.of(Lit(value, INT), price(value, INT))
+def literal(value: Any, type: Type) -> Derivation:
+    return Node.of(Lit(value, type), price(value, type))
+
+
+def roundings(value: float) -> list[float]:
+    """With ever more digits, up to all that `~=` can tell apart."""
+    return list(dict.fromkeys(float(f"{value:.{digits}g}") for digits in range(1, 8)))
 
 
 def constant(goal: Goal) -> Derivation | None:
@@ -42,10 +48,10 @@ def constant(goal: Goal) -> Derivation | None:
     if goal.type not in (INT, STRING, CHAR, DOUBLE):
         return None
     values = common(list(goal.allowed.values()))
-    if not values:
-        return None
-    value = min(values, key=lambda each: price(each, goal.type))
-    return Node.of(Lit(value, goal.type), price(value, goal.type))
+    if values and goal.type == DOUBLE:
+        values = common([roundings(values[0]), *goal.allowed.values()])[:1] or values
+    literals = (literal(value, goal.type) for value in values)
+    return min(literals, key=lambda each: each.cost, default=None)
 
 
 def harvest(spec: Spec, library: Library) -> list[Component]:
@@ -53,8 +59,8 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
     costs = {Lit(number, INT): cost for number, cost in _SMALL_NUMBERS.items()}
     examples = spec.examples[:: len(spec.examples) // _SAMPLE + 1]
     if CHAR in parts(spec.type):
-        inputs = [list(_texts(each.inputs)) for each in examples]
-        outputs = [list(_texts(each.output)) for each in examples]
+        inputs = [_texts(each.inputs) for each in examples]
+        outputs = [_texts(each.output) for each in examples]
         for text, cost in _text_literals(inputs, outputs):
             if len(examples) == 1 and len(text) > 1:  # nothing shows that it recurs
                 cost = math.ceil(price(text, STRING))
@@ -72,12 +78,8 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
     ]
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value[:_LONGEST]
-    elif isinstance(value, list | tuple):
-        for part in value[:_SAMPLE]:
-            yield from _texts(part)
+def _texts(value: Any) -> list[str]:
+    return [text[:_LONGEST] for text in texts_in(value)]
 
 
 def _spread(pattern: re.Pattern[str], examples: Iterable[Sequence[str]]) -> Counter[str]:

@@ -9,6 +9,7 @@ from synth.search.level import Level
 
 CANDIDATES_PER_STEP = 200
 """A step of deduction takes about as long as this many candidates take in the bank."""
+CELLS_PER_STEP = 10_000
 
 
 @define
@@ -29,6 +30,10 @@ class Meter:
         self.budget.check_time()
         if self.effort is not None and self.tried >= self.effort:
             raise Stopped("effort")
+
+    def sweep(self, cells: float, steps: float = 1) -> None:
+        """Some calls of numpy, worth `steps` however small, that pass over `cells` numbers."""
+        self.spend(steps + cells / CELLS_PER_STEP)
 
     def hold(self, size: int) -> None:
         self.held += size

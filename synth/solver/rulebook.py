@@ -26,6 +26,7 @@ class Use:
     head: Term
     cost: int
     parameters: tuple[Type, ...]
+    result: Type
     inverse: Declaration
     is_users: bool
 
@@ -82,7 +83,7 @@ def uses_for(library: Library, goal: Type, universe: tuple[Type, ...]) -> tuple[
                 inverse, is_users = declared, declared in primitive.inverses
                 if is_users and isinstance(declared, Inverse):
                     inverse = _checked(declared, types, primitive.name)
-                use = Use(component.term, component.cost, types, inverse, is_users)
+                use = Use(component.term, component.cost, types, goal, inverse, is_users)
                 uses.setdefault((use.head, types, declared), use)
     return tuple(uses.values())
 

@@ -8,39 +8,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import define, field, frozen
 
-from primitives.inverse import Calls, Inverse, Role, Tally
+from primitives.inverse import Role
 from primitives.values import FAIL
 from synth.lang.terms import Term
 from synth.lang.types import INT, Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
-from synth.solver import (
-    arithmetic,
-    cases,
-    concatenation,
-    connectives,
-    inversion,
-    lambdas,
-    orders,
-    sieves,
-    stones,
-    tallies,
-)
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal
 from synth.solver.literals import constant
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
-from synth.solver.move import Move
+from synth.solver.moves import cases, repertoire
 from synth.solver.rulebook import Use, universe_of, uses_for
 from synth.solver.table import Table
+from synth.solver.words import texts_in
 
 LEAST_FUEL = 3
 LONG_INPUT = 1000
 """On inputs of this many characters, lambdas take quadratic time and are left to deduction."""
+CHARACTERS_PER_STEP = 3000
+"""A step of deduction takes about as long as hashing and encoding inputs of this size."""
+COLUMNS_PER_CANDIDATE = 16
+CHARACTERS_PER_CANDIDATE = 1500
+"""Each of these adds about as much time as a candidate takes on one short input."""
 MINOR_TYPE = 3
 """Tables of types that the problem does not mention get this many times fewer candidates."""
 FUEL_FOR_LITERALS = 60
@@ -103,14 +98,25 @@ class Scope:
             max_nesting=int(size < LONG_INPUT * len(inputs)),
         )
         self.allowance = 0
-        self._heaviness = 1 + len(inputs) / 16 + size / 1500
+        self.drag = max(1, size / CHARACTERS_PER_STEP)
+        """How long a step of deduction takes on these inputs, as against short ones."""
+        self._heaviness = 1 + len(inputs) / COLUMNS_PER_CANDIDATE + size / CHARACTERS_PER_CANDIDATE
         """How long a candidate takes on these inputs, as against one short input."""
         self._main_types = (result, INT, *arguments)
         self._tables: dict[Type, Table] = {}
         self._memo: dict[Hashable, _Memo] = {}
 
+    @cached_property
+    def texts(self) -> list[str]:
+        """For each column, all the text in its inputs."""
+        return ["\n".join(texts_in(each)) for each in self.inputs]
+
+    @cached_property
+    def alphabets(self) -> list[set[str]]:
+        return list(map(set, self.texts))
+
     def fund(self, fuel: float) -> None:
-        """Let each table grow for about as long as `fuel` lasts in deduction."""
+        """Let each table grow for about as long as `fuel` lasts in deduction on short inputs."""
         self.allowance = max(self.allowance, int(fuel * CANDIDATES_PER_STEP / self._heaviness))
 
     def table(self, type: Type, bound: float) -> Table:
@@ -197,7 +203,8 @@ class Scope:
         self, goal: Goal, fuel: float, bound: Callable[[], float], skip: Role | None = None
     ) -> Iterator[Derivation]:
         """What each move yields. The caller may lower the bound as results arrive."""
-        moves = sorted(self._moves(goal, fuel, bound(), skip), key=lambda move: -move.weight)
+        offered = repertoire.moves(self, goal, fuel, bound(), skip)
+        moves = sorted(offered, key=lambda move: -move.weight)
         total = sum(move.weight for move in moves)
         for weight, attempt in moves:
             found = attempt(fuel * weight / total, bound())
@@ -206,30 +213,3 @@ class Scope:
         branch = self.use(Role.BRANCH, goal.type) if skip is None or cases.is_choice(goal) else None
         if branch is not None:
             yield from cases.split(self, branch, goal, fuel / 2, bound)
-
-    def _moves(self, goal: Goal, fuel: float, bound: float, skip: Role | None) -> Iterator[Move]:
-        if skip is not Role.APPEND:
-            yield from concatenation.moves(self, goal, fuel)
-        yield from stones.moves(self, goal, fuel, bound)
-        for use in self.uses(goal.type):
-            if use.cost + len(use.parameters) >= bound:
-                continue
-            match use.inverse:
-                case Inverse() as inverse:
-                    yield from inversion.moves(self, use, inverse, goal, fuel, bound)
-                case Calls() as calls:
-                    yield from lambdas.moves(self, use, calls, goal, fuel, bound)
-                case Role.PLUS | Role.MINUS:
-                    yield from arithmetic.sums(self, use, goal, fuel)
-                case Role.TIMES:
-                    yield from arithmetic.lines(self, use, goal)
-                case Role.LESS:
-                    yield from connectives.comparisons(self, use, goal)
-                case Tally() as tally:
-                    yield from tallies.moves(self, use, tally, goal, fuel)
-                case Role.SORT:
-                    yield from orders.moves(self, use, goal, fuel, bound)
-                case Role.FOLD:
-                    yield from sieves.moves(self, use, goal, fuel)
-                case Role.AND | Role.OR:
-                    yield from connectives.moves(self, use, goal, fuel)

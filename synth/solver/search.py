@@ -13,11 +13,11 @@ from synth.lang.types import signature
 from synth.lang.values import freeze
 from synth.library import Library
 from synth.search.budget import Budget, Stopped
-from synth.solver.cells import prepare
 from synth.solver.derivation import Row
 from synth.solver.focus import Focus
 from synth.solver.judge import Judge, Refuted
 from synth.solver.literals import constant, harvest
+from synth.solver.measures import prepare
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.outcome import NotFound, Reason
 from synth.solver.ranking import Ranking, evidence
@@ -155,7 +155,7 @@ class Search:
         with suppress(Stopped):
             while (room := self._judge.bound() - self._reach - 1) > 0.5:
                 patience = self._patience(support) * (3 + min(room, 12))
-                limit = first + int(patience + first * min(room, 4) / 8)
+                limit = first + int((patience + first * min(room, 4) / 8) / self._scope.drag)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not self._round():
                     break
@@ -208,12 +208,12 @@ class Search:
             if table.reach == reach or (pending and self._screen):
                 break
 
-        if self._setting.literals is not None and (literal := constant(goal)):
-            judge.hear(literal)
+        if self._setting.literals is not None and (fixed := constant(goal)):
+            judge.hear(fixed)
         positive = goal.on(goal.exact)
         floor = table.reach + 1 if self._setting.literals is None else SMALLEST_APPLICATION
         if positive.allowed and judge.bound() > floor:
-            for found in scope.deduce(positive, self._fuel, judge.bound):
+            for found in scope.deduce(positive, self._fuel / scope.drag, judge.bound):
                 judge.polish(found)
         return pending
 

@@ -17,6 +17,9 @@ from synth.lang.values import freeze
 Inputs = tuple[Any, ...]
 """The arguments of one call."""
 
+LONGEST_SHOWN = 200
+"""Items of a list or a string, in a message."""
+
 
 @frozen
 class Example:
@@ -92,9 +95,15 @@ class Spec:
         """The example as a predicate."""
         _, result = signature(self.type)
         relation = "~=" if example.near else "=="
-        return f"{self.show_call(example.inputs)} {relation} {show_value(example.output, result)}"
+        return f"{self.show_call(example.inputs)} {relation} {_shown(example.output, result)}"
 
     def show_call(self, inputs: Inputs) -> str:
         parameters, _ = signature(self.type)
         pairs = zip(inputs, parameters, strict=True)
-        return " ".join(["f", *(show_value(value, type, nested=True) for value, type in pairs)])
+        return " ".join(["f", *(_shown(value, type, nested=True) for value, type in pairs)])
+
+
+def _shown(value: Any, type: Type, *, nested: bool = False) -> str:
+    if isinstance(value, str | list) and len(value) > LONGEST_SHOWN:
+        return f"({show_value(value[:LONGEST_SHOWN], type)} ++ ...)"
+    return show_value(value, type, nested=nested)

@@ -16,7 +16,7 @@ from synth.lang.types import DOUBLE, INT, TCon, TVar, Type, parts, signature, va
 from synth.lang.unify import match, substitute
 from synth.lang.values import freeze, type_of
 from synth.library import Library
-from synth.solver.infer import Row, check_arity, conformed, infer, instantiate
+from synth.solver.infer import Entry, check_arity, conformed, infer, instantiate
 from synth.solver.interrogate import calls, interrogate
 from synth.solver.predicate import read_predicate
 from synth.solver.spec import Example, Spec
@@ -41,9 +41,11 @@ def specify(
     declared = parse_type(type) if isinstance(type, str) else type
     if not isinstance(declared, TCon | TVar | None):
         raise InputError(f'type must be text such as "String -> Int", not {brief(type)}')
-    banned = _rows("forbidden example", forbidden)
+    banned = _entries("forbidden example", forbidden)
     bare = [
-        Row("unlabelled input", number, each if _is_row(each, tuple) else (each,), labelled=False)
+        Entry(
+            "unlabelled input", number, each if _is_plain(each, tuple) else (each,), labelled=False
+        )
         for number, each in enumerate(unlabelled, 1)
     ]
     if isinstance(spec, Spec):
@@ -53,7 +55,7 @@ def specify(
     elif callable(spec):
         base = _from_function(spec, declared)
     else:
-        base = _from_rows(_rows("example", spec), [*banned, *bare], declared)
+        base = _from_entries(_entries("example", spec), [*banned, *bare], declared)
     check_arity([*banned, *bare], len(signature(base.type)[0]), f"{base.type} takes")
     return evolve(
         base,
@@ -72,11 +74,15 @@ def _as_general_as(declared: Type | None, instance: Type) -> Type:
     return substitute(declared, {name: type for name, type in bindings.items() if type != INT})
 
 
-def _from_rows(rows: list[Row], others: list[Row], declared: Type | None) -> Spec:
-    if declared is None and not any(row.labelled for row in [*rows, *others]):
+def _from_entries(entries: list[Entry], others: list[Entry], declared: Type | None) -> Spec:
+    if declared is None and not any(entry.labelled for entry in [*entries, *others]):
         raise InputError('there are no examples: give some, as in [("abc", "cba")]')
-    type = infer([*rows, *others]) if declared is None else instantiate(declared, [*rows, *others])
-    return Spec(type, _examples(rows, type))
+    type = (
+        infer([*entries, *others])
+        if declared is None
+        else instantiate(declared, [*entries, *others])
+    )
+    return Spec(type, _examples(entries, type))
 
 
 def _from_text(text: str, declared: Type | None, library: Library) -> Spec:
@@ -89,10 +95,13 @@ def _from_text(text: str, declared: Type | None, library: Library) -> Spec:
 
 def _from_function(predicate: Callable[[Any], Any], declared: Type | None) -> Spec:
     found = interrogate(predicate)
-    rows, banned = _rows("example", found.required), _rows("forbidden example", found.forbidden)
-    if declared is None and not rows and not banned:
+    entries, banned = (
+        _entries("example", found.required),
+        _entries("forbidden example", found.forbidden),
+    )
+    if declared is None and not entries and not banned:
         raise InputError('the predicate does not show its type: pass one, as type="String -> Int"')
-    spec = _from_rows(rows, banned, declared)
+    spec = _from_entries(entries, banned, declared)
     spec = evolve(spec, examples=tuple(evolve(each, near=False) for each in spec.examples))
     if found.complete:
         return spec
@@ -109,9 +118,9 @@ def _with_probes(spec: Spec) -> Spec:
 
     results = [value for (value,) in sample_inputs([result], 4)]
     seen = calls(spec.predicate, results)
-    rows = [Row("call of f, number", n, inputs, False) for n, inputs in enumerate(seen, 1)]
-    check_arity(rows, len(parameters), f"{spec.type} takes")
-    probes = [*spec.probes, *(conformed(row, spec.type) for row in rows)]
+    entries = [Entry("call of f, number", n, inputs, False) for n, inputs in enumerate(seen, 1)]
+    check_arity(entries, len(parameters), f"{spec.type} takes")
+    probes = [*spec.probes, *(conformed(entry, spec.type) for entry in entries)]
     return evolve(spec, probes=_distinct_inputs(probes)[:MAX_PROBES])
 
 
@@ -125,29 +134,29 @@ def _constants(code: CodeType | None) -> list[int | float | str]:
     return found
 
 
-def _rows(kind: str, given: Iterable[Sequence[Any]]) -> list[Row]:
+def _entries(kind: str, given: Iterable[Sequence[Any]]) -> list[Entry]:
     if not isinstance(given, Iterable) or isinstance(given, str | Mapping):
         raise InputError(f'expected {kind}s such as [("abc", "cba")], not {brief(given)}')
-    rows = []
+    entries = []
     for number, each in enumerate(given, 1):
-        if not _is_row(each, tuple, list) or not each:
+        if not _is_plain(each, tuple, list) or not each:
             message = "must be a tuple of the arguments, then the output"
             raise InputError(f"{kind} {number} {message}, not {brief(each)}")
-        rows.append(Row(kind, number, tuple(each)))
-    return rows
+        entries.append(Entry(kind, number, tuple(each)))
+    return entries
 
 
-def _is_row(value: Any, *kinds: type) -> bool:
+def _is_plain(value: Any, *kinds: type) -> bool:
     constructed = value is Nothing or isinstance(value, Just | Left | Right)
     return isinstance(value, kinds) and not constructed
 
 
-def _examples(rows: list[Row], type: Type) -> tuple[Example, ...]:
+def _examples(entries: list[Entry], type: Type) -> tuple[Example, ...]:
     near = DOUBLE in parts(signature(type)[1])  # nobody types 0.30000000000000004
-    values = [conformed(row, type) for row in rows]
+    values = [conformed(entry, type) for entry in entries]
     return tuple(
-        Example(each[:-1], each[-1], near, row.number)
-        for row, each in zip(rows, values, strict=True)
+        Example(each[:-1], each[-1], near, entry.number)
+        for entry, each in zip(entries, values, strict=True)
     )
 
 

@@ -1,7 +1,7 @@
 """The rows that a bank holds of one type, indexed for the questions that deduction asks."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from synth.lang.terms import Term
 from synth.lang.types import BOOL, DOUBLE, INT, Type
 from synth.search.bank import FAILED, Bank
 from synth.search.level import Level
-from synth.solver import cells
+from synth.solver import measures
 from synth.solver.goal import Goal
 from synth.solver.meter import Meter
 
@@ -29,9 +29,9 @@ _MIXERS = np.random.default_rng(0).integers(1, 2**62, 256) | 1
 _NO_ROWS = np.zeros(0, np.int64)
 
 _MEASURES: dict[Type, Callable[[Any, int], int]] = {
-    INT: cells.number,
-    BOOL: cells.truth,
-    DOUBLE: cells.magnitude,
+    INT: measures.number,
+    BOOL: measures.truth,
+    DOUBLE: measures.magnitude,
 }
 
 
@@ -71,6 +71,8 @@ class Table:
         self._settled = (0, 0.0)
         self._indexes: dict[int, tuple[Ints, Ints]] = {}
         self._values: dict[int, list[Any]] = {}
+        self._selected: dict[tuple[Fits, Hashable], tuple[int, Ints]] = {}
+        """How many rows were scanned, and those that fit. Many inverses and rounds ask alike."""
 
     def __len__(self) -> int:
         return self._ends[-1]
@@ -168,7 +170,7 @@ class Table:
         if not values:
             return list(goal.allowed.items())
         if self.type == DOUBLE:
-            near = [cells.magnitude(value, 0) + off for value in values for off in (-1, 0, 1)]
+            near = [measures.magnitude(value, 0) + off for value in values for off in (-1, 0, 1)]
             keys, width = iter(near), 3
         else:
             keys, width = iter(self.bank.hashes(self.type, values).tolist()), 1
@@ -220,10 +222,14 @@ class Table:
             return np.flatnonzero(
                 (self.keys[list(goal.allowed), : stop // 4 + 40][:, :stop] != FAILED).all(0)
             )
-        self.meter.spend(1 + stop / ROWS_PER_STEP)
-        columns, outputs = list(goal.exact), list(goal.exact.values())
-        first = Level(self._rows.scope, self.type, self._rows.nodes[:stop], _NO_ROWS)
-        return first.select(fits, outputs, goal.type, columns)
+        scanned, rows = self._selected.get((fits, goal.key), (0, _NO_ROWS))
+        if scanned < stop:
+            self.meter.spend(1 + (stop - scanned) / ROWS_PER_STEP)
+            columns, outputs = list(goal.exact), list(goal.exact.values())
+            fresh = Level(self._rows.scope, self.type, self._rows.nodes[scanned:stop], _NO_ROWS)
+            rows = np.append(rows, scanned + fresh.select(fits, outputs, goal.type, columns))
+            self._selected[fits, goal.key] = stop, rows
+        return rows[: rows.searchsorted(stop)]
 
     def measure(self, function: Callable[[Any, Any], int], goal: Goal, rows: Ints) -> Ints:
         """`function(value, output)` on the goal's exact columns, indexed [column, row]."""
@@ -234,5 +240,5 @@ class Table:
     def sizes(self, rows: Ints, columns: Sequence[int]) -> Ints:
         """For a table of lists, the total length on `columns` of each of `rows`."""
         zeros = Goal.of(INT, columns, [0] * len(columns))
-        sizes: Ints = self.measure(cells.length, zeros, rows).clip(0).sum(axis=0)
+        sizes: Ints = self.measure(measures.length, zeros, rows).clip(0).sum(axis=0)
         return sizes

@@ -1,13 +1,14 @@
-"""Respelling an answer as a person would write it. Its behaviour stays the same."""
+"""Respelling an answer as a person would write it. Wherever it was defined, it gives the same."""
 
 from functools import lru_cache
 
-from primitives import lists
+from primitives import lists, positions
 from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine
-from synth.lang.types import CHAR, STRING
+from synth.lang.types import CHAR, INT, STRING
 from synth.library import Library
 
 _APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
+_DROP, _TAIL = Ref(positions.drop), Ref(positions.tail)
 _SINGLETON, _SNOC = Ref(lists.singleton), Ref(lists.snoc)
 
 
@@ -45,6 +46,9 @@ def tidy(term: Term, library: Library, *, literals: bool) -> Term:
         match arguments:
             case [Lit(char, type)] if head == _SINGLETON and type == CHAR and literals:
                 return Lit(char, STRING)
+            case [Lit(count), App(inner, items)] if (head, inner) == (_DROP, _TAIL) and literals:
+                if count >= 0:
+                    return apply(_DROP, Lit(count + 1, INT), items)
         if head == _SINGLETON and has_brackets:
             return apply(_CONS, arguments[0], _EMPTY)
         if head == _SNOC and len(arguments) == 2 and has_brackets and _APPEND in held:

@@ -17,11 +17,9 @@ from primitives.cells.dates import ceil_time, show_date
 from primitives.cells.numbers import ROUNDINGS
 from primitives.cells.read_date import read_date
 from synth.search.budget import Budget
-from synth.solver.words import split_words
+from synth.solver.words import Place, split_words
 from synth.table.constants import Prices, constants
 from synth.table.piece import Constant, Piece
-
-Place = tuple[int, ...]
 
 _KINDS = str.maketrans("IKNyBboDar", "HHMYmmddAp")
 _JOIN = 0.4

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
-from synth.solver.words import TOKEN
+from synth.solver.words import TOKEN, Place, shared_at
 from synth.table.piece import Constant, Piece
 
 
@@ -26,10 +25,9 @@ class Prices(dict[str, float]):
         return self.setdefault(word, cost)
 
 
-def constants(prices: Prices, outputs: Sequence[str], place: Sequence[int]) -> Iterator[Piece]:
+def constants(prices: Prices, outputs: Sequence[str], place: Place) -> Iterator[Piece]:
     """Each prefix, up to the end of a word or a few characters, of what all cells have next."""
-    rests = [output[at:] for output, at in zip(outputs, place, strict=True)]
-    shared = commonprefix(rests)  # noqa: RUF071
+    shared = shared_at(outputs, place)
     paid = 0.0
     for word in TOKEN.finditer(shared):
         for size in sorted({*range(1, min(len(word[0]), 9 - word.start())), len(word[0])}):

@@ -52,6 +52,55 @@ def test_lists(name):
     assert [program(xs) for xs, _ in examples[20:]] == [ys for _, ys in examples[20:]], str(program)
 
 
+def some_scores(chance):
+    names = chance.sample(
+        ["ox", "red", "fig", "tree", "lamp", "stone", "river"], chance.randint(3, 6)
+    )
+    return [(name, chance.randrange(100)) for name in names]
+
+
+ON_RECORDS = {
+    "one field, in the order of another": lambda rows: [
+        name for name, _ in sorted(rows, key=lambda row: row[1])
+    ],
+    "one field, by a test of another": lambda rows: [name for name, n in rows if n > 40],
+    "a sum over those that pass": lambda rows: sum(len(name) for name, n in rows if n % 2),
+    "a join of a part for each": lambda rows: "&".join(f"{name}={n}" for name, n in rows),
+}
+
+
+@pytest.mark.parametrize("name", ON_RECORDS)
+def test_records(name):
+    chance = random.Random(1)
+    examples = [(rows, ON_RECORDS[name](rows)) for rows in map(some_scores, [chance] * 20)]
+    program = synth.solve(examples[:10], effort=EFFORT, timeout=60)
+    assert [program(xs) for xs, _ in examples[10:]] == [ys for _, ys in examples[10:]], str(program)
+
+
+@pytest.mark.parametrize(
+    ("examples", "answer"),
+    [
+        ([(0.0, 32.0), (36.6, 97.88), (-7.5, 18.5)], r"\x -> 1.8 * x + 32.0"),
+        ([(50.0, 10.0), (75.0, 23.888889), (1.0, -17.222222)], r"\x -> (x - 32.0) / 1.8"),
+        ([([1.5, 7.0], [3.81, 17.78]), ([0.3], [0.762])], r"\xs -> map (2.54 *) xs"),
+        (
+            [(["ox", "red", "fig"], "'ox', 'red', 'fig'"), (["a", "bc"], "'a', 'bc'")],
+            r"""\ws -> "'" ++ intercalate "', '" ws ++ "'" """.strip(),
+        ),
+    ],
+)
+def test_constants_are_as_a_person_would_write_them(examples, answer):
+    assert str(synth.solve(examples, effort=EFFORT, timeout=60)) == answer
+
+
+def test_a_map_over_long_lists_takes_little_effort():
+    lists = [random.Random(size).choices(range(1000), k=size) for size in (5000, 4000, 4500)]
+    program = synth.solve(
+        [(xs, [3 * x + 7 for x in xs]) for xs in lists], effort=200_000, timeout=60
+    )
+    assert program([1, -5]) == [10, -8]
+
+
 def library(*lines, primitives=()):
     text = "\n".join(f"0 {line}" for line in lines)
     return synth.Library(read_library(text, "test", primitives))

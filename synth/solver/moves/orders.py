@@ -12,12 +12,12 @@ import numpy as np
 from primitives.inverses.fits import is_permutation
 from synth.lang.types import INT, signature
 from synth.search.bank import FAILED
-from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.inversion import guesses
-from synth.solver.lambdas import INNER_FUNDS
-from synth.solver.move import Move, ranked
+from synth.solver.moves.conditions import MOST_COLUMNS
+from synth.solver.moves.inversion import guesses
+from synth.solver.moves.lambdas import INNER_FUNDS
+from synth.solver.moves.move import Move, ranked
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from synth.lang.types import BOOL, INT
 from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import roundest
-from synth.solver.literals import number, price
+from synth.solver.literals import literal, price
 from synth.solver.rulebook import Use
 from synth.solver.table import Ints, Table
 
@@ -40,6 +40,10 @@ def masks_of(truths: Truths) -> Masks:
     """One mask for each row of `truths[column, row]`."""
     bits = np.uint64(1) << np.arange(len(truths), dtype=np.uint64)
     return np.asarray(bits @ truths.astype(np.uint64))
+
+
+def truths_of(masks: Masks, width: int) -> Truths:
+    return np.asarray(masks >> np.arange(width, dtype=np.uint64)[:, None] & np.uint64(1), np.bool_)
 
 
 def members(subset: int, columns: Sequence[int]) -> list[int]:
@@ -139,7 +143,7 @@ class Conditions:
         self, use: Use, term: Row, holds: Truths, keys: Ints, values: list[int], *, first: bool
     ) -> None:
         def build(at: int) -> Derivation:
-            operands = (number(values[at]), term)
+            operands = (literal(values[at], INT), term)
             return Node.of(use.head, use.cost - PLAIN, *(operands if first else operands[::-1]))
 
         costs = use.cost - PLAIN + term.cost + np.array([price(value, INT) for value in values])

@@ -17,7 +17,7 @@ from primitives.inverses.fits import covers
 from synth.lang.types import is_list
 from synth.solver.derivation import Derivation, Let, Row, cheaper
 from synth.solver.goal import Goal
-from synth.solver.move import Move, ranked
+from synth.solver.moves.move import Move, ranked
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope

@@ -12,12 +12,12 @@ import numpy as np
 
 from synth.lang.terms import Var, subterms
 from synth.lang.types import BOOL
-from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of, members
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.moves.conditions import MOST_COLUMNS, Conditions, masks_of, members
+from synth.solver.moves.trees import BRANCH_PRICE, Trees
 from synth.solver.ranking import evidence
 from synth.solver.rulebook import Use
-from synth.solver.trees import BRANCH_PRICE, Trees
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope

@@ -12,17 +12,16 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from primitives.inverse import Role
 from synth.lang.types import STRING
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal
-from synth.solver.move import Move
-from synth.solver.pieces import Pieces, Place
+from synth.solver.moves.move import Move, Weight
+from synth.solver.moves.pieces import Pieces
 from synth.solver.rulebook import Use
-from synth.solver.words import TOKEN, split_words
+from synth.solver.words import TOKEN, Place, shared_at, split_words
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
@@ -30,6 +29,11 @@ if TYPE_CHECKING:
 LEAST_FUEL = 25
 FUEL_FOR_A_GAP = 14
 HEAD_START = 40
+URGENT_LANDMARKS = 2
+LITERAL_CUTS = 3
+"""Shared text may be cut after so many of its first tokens, and of its last."""
+LONGEST_GAP = 200
+"""Longer gaps are all as hopeless, so their tokens are not counted."""
 SPLIT_WORD = 1.5
 """The price of a cut between two letters or two digits."""
 
@@ -58,9 +62,8 @@ def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
         return
     append, cons = scope.use(Role.APPEND, goal.type), scope.use(Role.CONS, goal.type)
     if (append or cons) and any(goal.exact.values()):
-        yield Move(
-            8 if goal.type == STRING else 4, partial(_concatenate, scope, goal, append, cons)
-        )
+        weight = Weight.TEXT_PIECES if goal.type == STRING else Weight.LIST_PIECES
+        yield Move(weight, partial(_concatenate, scope, goal, append, cons))
 
 
 def _concatenate(
@@ -84,8 +87,7 @@ class _Graph:
         self.outputs: list[Sequence[Any]] = list(goal.exact.values())
         self.end: Place = tuple(map(len, self.outputs))
         self.pieces = Pieces(scope.table(goal.type, bound - 2), goal, fuel, bound - 2)
-        texts = ([each for each in scope.inputs[c] if isinstance(each, str)] for c in goal.exact)
-        self.sources = ["\n".join(each).lower() for each in texts]
+        self.sources = [scope.texts[column].lower() for column in goal.exact]
         self.hope = min(self.pieces.table.reach + 3, 9)
         # What an item still to be explained is expected to cost. It overestimates, for haste.
         items = sum(self.end) / len(self.end)
@@ -135,10 +137,10 @@ class _Graph:
         inside = split_words(self.pieces.texts, edge.stop)
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
-    def _push(self, edge: _Edge) -> None:
+    def _push(self, edge: _Edge, *, urgent: bool = False) -> None:
         guess = self._hope(edge) if edge.hard else 3
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
-        left = sum(self.end) - sum(edge.stop)
+        left = 0 if urgent else sum(self.end) - sum(edge.stop)
         heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
 
     def _hope(self, edge: _Edge) -> float:
@@ -149,7 +151,7 @@ class _Graph:
         gaps = [text[start:stop] for text, start, stop in spans]
         if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
             return self.hope
-        return self.hope + 3 * min(len(TOKEN.findall(gap)) for gap in gaps)
+        return self.hope + 3 * min(len(TOKEN.findall(gap[:LONGEST_GAP])) for gap in gaps)
 
     def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
@@ -181,17 +183,24 @@ class _Graph:
             if stop not in known and stop != place and stop != self.end:
                 self._push(_Edge(path, stop, self.append, None, hard=True))
         if self.goal.type == STRING and self.scope.setting.literals is not None:
-            for stop in self._literal_stops(place):
-                edge = _Edge(path, stop, None if stop == self.end else self.append, None)
-                if path.links or edge.joint:
-                    self._push(edge._replace(piece=self._solve(edge, 0, math.inf)))
+            self._push_literals(path)
 
-    def _literal_stops(self, place: Place) -> Iterator[Place]:
-        rests = [text[at:] for text, at in zip(self.pieces.texts, place, strict=True)]
-        shared = commonprefix(rests)  # noqa: RUF071
+    def _push_literals(self, path: _Path) -> None:
+        shared = shared_at(self.pieces.texts, path.place)
         ends = [token.end() for token in TOKEN.finditer(shared)]
-        for size in dict.fromkeys(ends[:3] + ends[-3:]):
-            yield tuple(at + size for at in place)
+        # A literal covers little, so it would wait long in the queue, whatever follows it.
+        leads = {
+            stop[0] - path.place[0]
+            for stop in self.pieces.landmarks(path.place, URGENT_LANDMARKS)
+            if len({end - start for start, end in zip(path.place, stop, strict=True)}) == 1
+        }.intersection(ends)
+        for size in dict.fromkeys([*leads, *ends[:LITERAL_CUTS], *ends[-LITERAL_CUTS:]]):
+            stop = tuple(at + size for at in path.place)
+            edge = _Edge(path, stop, None if stop == self.end else self.append, None)
+            if path.links or edge.joint:
+                self._push(
+                    edge._replace(piece=self._solve(edge, 0, math.inf)), urgent=size in leads
+                )
 
     def _stops(self, place: Place) -> Iterator[Place]:
         """Where a gap that starts at `place` may end."""
@@ -202,7 +211,7 @@ class _Graph:
             if self.goal.type == STRING:
                 tokens = (TOKEN.match(text, at) for text, at in zip(texts, place, strict=True))
                 yield tuple(token.end() for token in tokens if token)
-                size = len(commonprefix([rest[::-1] for rest in rests]))  # noqa: RUF071
+                size = len(shared_at([rest[::-1] for rest in rests], (0,) * len(rests)))
                 yield tuple(end - size for end in self.end)
             else:
                 yield tuple(end - 1 for end in self.end)

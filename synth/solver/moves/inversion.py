@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from primitives.inverse import Allowed, Fits, Inverse
+from primitives.inverse import Allowed, Fits, Inverse, Role
+from primitives.inverses.fits import as_long, covers
 from primitives.values import FAIL, INT_LIMIT
 from synth.errors import InputError
-from synth.lang.types import CHAR, DOUBLE, INT, is_list, list_of
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_list, list_of
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.move import Attempt, Move, ranked
+from synth.solver.moves.move import Attempt, Move, Weight, ranked
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
@@ -26,6 +28,9 @@ MOST_VALUES = 40
 FUEL_TO_GUESS = (0, 12, 100)
 """The least fuel for which it pays to guess 0, 1 or 2 arguments by scanning the bank."""
 ROWS_PER_FUEL = 200
+LEAST_PARTS = 3
+CHEAP_LIST = 5
+"""The bound on the cost of a list that the user may have had in mind, such as a text's fields."""
 
 Guess = dict[int, Row]
 
@@ -101,13 +106,15 @@ def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Al
 def _promise(use: Use, inverse: Inverse, goal: Goal) -> float:
     """The less an inverse guesses, and the rarer that it applies, the more fuel it deserves."""
     if use.is_users:
-        return 3  # it was added for the problem at hand
-    if not inverse.given:
-        if goal.type in use.parameters:
-            return 0.3
-        # Most numbers can be read or decoded from something, and most texts joined.
-        return 1 if goal.type in (INT, CHAR, DOUBLE) or list_of(goal.type) in use.parameters else 8
-    return 1 / len(inverse.given) if any(inverse.given.values()) else 0.3
+        return Weight.USERS_INVERSE  # it was added for the problem at hand
+    if any(inverse.given.values()):
+        return Weight.SIFTED_GUESS / len(inverse.given)
+    if inverse.given:
+        return Weight.BLIND_GUESS
+    if goal.type in use.parameters:
+        return Weight.REWORDING
+    decodes = goal.type in (INT, CHAR, DOUBLE) or list_of(goal.type) in use.parameters
+    return Weight.DECODING if decodes else Weight.CONSTRUCTOR
 
 
 def moves(
@@ -134,8 +141,54 @@ def moves(
         key = tuple(subgoal.key for subgoal in subgoals.values())
         if key not in seen and not any(_only_wraps(each, goal) for each in subgoals.values()):
             seen.add(key)
-            attempts.append(partial(_complete, scope, use, goal, guess, subgoals))
-    return ranked(weight, attempts)
+            attempt = partial(_complete, scope, use, goal, guess, subgoals)
+            if (cost := min(_known_list(scope, each, goal) for each in subgoals.values())) < inf:
+                yield Move(Weight.JOIN_OF_A_KNOWN_LIST / cost, attempt)
+            elif nearer := _nearer_the_input(scope, subgoals, goal):
+                yield Move(
+                    Weight.NEARER_THE_INPUT, partial(_complete, scope, use, goal, guess, nearer)
+                )
+            else:
+                attempts.append(attempt)
+    yield from ranked(weight, attempts)
+
+
+def _nearer_the_input(scope: Scope, subgoals: Mapping[int, Goal], goal: Goal) -> dict[int, Goal]:
+    """If text is respelt with fewer characters that the inputs lack, the spelling with fewest."""
+    [(position, subgoal), *others] = subgoals.items()
+    if others or not subgoal.type == goal.type == STRING or not goal.is_exact:
+        return {}
+    spellings, before, after = [], 0, 0
+    for column, output in goal.exact.items():
+        known = scope.alphabets[column]
+        allowed = subgoal.allowed.get(column)
+        if not isinstance(allowed, list) or len(allowed[0]) != len(output):
+            return {}
+        spellings.append(min(allowed, key=partial(_foreign, known)))
+        before += _foreign(known, output)
+        after += _foreign(known, spellings[-1])
+    return (
+        {position: Goal.of(STRING, goal.exact, spellings)}
+        if after + len(spellings) / 2 <= before
+        else {}
+    )
+
+
+def _foreign(alphabet: set[str], text: str) -> int:
+    return len(set(text) - alphabet)
+
+
+def _known_list(scope: Scope, parts: Goal, joined: Goal) -> float:
+    """If the outputs fall into parts that a cheap list can be mapped or filtered to, its cost."""
+    lists = parts.exact.values() if parts.type == list_of(joined.type) else ()
+    if max(map(len, lists), default=0) < LEAST_PARTS or not all(map(all, lists)):
+        return inf
+    costs, sieves = [inf], {Role.MAP: as_long, Role.FILTER: covers}
+    for use in scope.uses(parts.type):
+        if isinstance(use.inverse, Role) and (fits := sieves.get(use.inverse)):
+            table = scope.table(use.parameters[1], CHEAP_LIST)
+            costs += table.costs[table.select(fits, parts, ROWS_PER_FUEL, CHEAP_LIST)].tolist()
+    return min(costs)
 
 
 def _only_wraps(subgoal: Goal, goal: Goal) -> bool:

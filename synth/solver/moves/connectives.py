@@ -10,10 +10,10 @@ import numpy as np
 
 from primitives.inverse import Role
 from synth.lang.types import INT
-from synth.solver.conditions import MOST_COLUMNS, Conditions, masks_of, members
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
-from synth.solver.move import Move
+from synth.solver.moves.conditions import MOST_COLUMNS, Conditions, masks_of, members
+from synth.solver.moves.move import Move
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from primitives.inverse import Tally
-from synth.lang.types import BOOL, signature
-from synth.solver.conditions import MOST_COLUMNS, Conditions
+from synth.lang.types import BOOL
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.lambdas import INNER_FUNDS
-from synth.solver.move import Move, ranked
+from synth.solver.moves.items import Items
+from synth.solver.moves.move import Move, Weight, ranked
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
@@ -24,7 +23,9 @@ LEAST_FUEL = 40
 LEAST_EXAMPLES = 3
 """With fewer, some test fits by chance."""
 DEAREST_SOURCE = 2
+SOURCES = 2
 CHECKED = 8
+"""Tests that fit the examples with room among the columns are tried on the others."""
 
 
 def moves(scope: Scope, use: Use, tally: Tally, goal: Goal, fuel: float) -> Iterator[Move]:
@@ -41,29 +42,20 @@ def moves(scope: Scope, use: Use, tally: Tally, goal: Goal, fuel: float) -> Iter
         if feasible and max(sizes) > 1:
             source = Row.of(table, row, list(goal.exact))
             attempts.append(partial(_find_test, scope, use, tally, goal, source))
-    return ranked(1.5, attempts[:2])
+    return ranked(Weight.TALLY, attempts[:SOURCES])
 
 
 def _find_test(
     scope: Scope, use: Use, tally: Tally, goal: Goal, source: Row, fuel: float, bound: float
 ) -> Derivation | None:
-    inputs: list[tuple[Any, ...]] = []
-    groups = []
-    for column, output in goal.exact.items():
-        items = source.table.values(source.row)[column]
-        if len(inputs) + len(items) <= MOST_COLUMNS:
-            groups.append((np.uint64((1 << len(items)) - 1 << len(inputs)), len(items), output))
-            inputs += [(*scope.inputs[column], item) for item in items]
     spare = bound - use.cost - source.cost
-    if not inputs or spare <= 2:
+    if spare <= 2 or (items := Items.of(scope, goal, source, BOOL, fuel)) is None:
         return None
-    inner = scope.inner(scope.arguments + signature(use.parameters[0])[0], inputs, BOOL)
-    inner.fund(INNER_FUNDS * fuel)
-    tests = Conditions(inner, range(len(inputs)), 4 * fuel, spare)
-    right = np.bitwise_count(tests.passes | tests.fails) == len(inputs)
-    for mask, size, output in groups:
-        right &= tally.function(np.bitwise_count(tests.passes & mask), size) == output
-    for at in np.flatnonzero(right)[:CHECKED].tolist():
+    tests, defined, truths = items.tests(fuel, spare)
+    right = np.ones(len(defined), np.bool_)
+    for span, output in items.spans:
+        right &= tally.function(truths[span].sum(axis=0), span.stop - span.start) == output
+    for at in defined[right][:CHECKED].tolist():
         node = Node.of(use.head, use.cost, Function(tests[at], 1), source)
         if scope.meets(node, goal):
             return node

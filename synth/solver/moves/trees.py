@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from primitives.inverse import ANYTHING, Allowed
 from synth.lang.types import BOOL
-from synth.solver.conditions import Conditions, Masks, members
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
+from synth.solver.moves.conditions import Conditions, Masks, members
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:

@@ -14,10 +14,10 @@ from primitives.inverse import Role
 from primitives.inverses.fits import covers
 from synth.lang.terms import Var
 from synth.lang.types import BOOL
-from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal
-from synth.solver.move import Move
+from synth.solver.moves.conditions import MOST_COLUMNS
+from synth.solver.moves.move import Move
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from primitives.inverses.fits import inside
 from synth.lang.types import STRING
-from synth.solver.cells import SHIFT, locate
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
+from synth.solver.measures import SHIFT, locate
 from synth.solver.table import Table
+from synth.solver.words import Place
 
-Place = tuple[int, ...]
-"""A position in each output."""
-
-ROWS_PER_FUEL = 400
+ROWS_PER_FUEL = 1000
+PIECES_PER_FUEL = 10
+"""So many of the cheapest are kept, and so many of those that cover most for their cost."""
 LANDMARKS = 6
 RAGGED = 2
 """The price of a piece that is empty in only some examples: it is a branch in disguise."""
@@ -36,7 +36,10 @@ class Pieces:
         self.columns = list(goal.exact)
         self.texts = [_as_text(output) for output in goal.exact.values()]
         rows = table.select(inside, goal, fuel * ROWS_PER_FUEL, bound)
-        rows = table.distinct(rows[: int(fuel * 20)], self.columns)
+        rows = table.distinct(rows, self.columns)
+        if len(rows) > (count := int(fuel * PIECES_PER_FUEL)):
+            gains = table.sizes(rows, self.columns) / len(self.columns) - table.costs[rows]
+            rows = np.union1d(rows[:count], rows[np.argsort(-gains, kind="stable")[:count]])
         codes = table.measure(locate, goal, rows)
         solid = (codes % SHIFT).any(axis=0)
         self.rows, codes = rows[solid], codes[:, solid]
@@ -88,9 +91,9 @@ class Pieces:
             landmarks += [(mark,) * len(self.texts) for mark in shared[:LANDMARKS]]
         return list(dict.fromkeys(landmarks))
 
-    def landmarks(self, place: Place) -> Iterator[Place]:
-        """The next and the last place of each landmark after `place`."""
-        for spellings in self._landmarks:
+    def landmarks(self, place: Place, count: int | None = None) -> Iterator[Place]:
+        """The next and the last place after `place` of each landmark, or of the best few."""
+        for spellings in self._landmarks[:count]:
             triples = list(zip(self.texts, spellings, place, strict=True))
             first = tuple(text.find(spelling, at + 1) for text, spelling, at in triples)
             if -1 not in first:

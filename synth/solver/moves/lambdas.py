@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from primitives.inverse import ANYTHING, Allowed, Calls
 from synth.lang.types import Type, is_list, signature
-from synth.solver.conditions import MOST_COLUMNS
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal, allows
-from synth.solver.inversion import Guess, guesses, invert
-from synth.solver.move import Attempt, Move
+from synth.solver.moves.conditions import MOST_COLUMNS
+from synth.solver.moves.inversion import FUEL_TO_GUESS, Guess, guesses, invert
+from synth.solver.moves.move import Attempt, Move, Weight
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
@@ -23,6 +24,12 @@ DEEPEST = 2
 FUEL_FOR_A_BANK = 15
 INNER_FUNDS = 2.5
 """Deduction overspends its fuel about this much, and a lambda's bank should keep up."""
+ODDS_PER_COST = 1.6
+"""A guess is this many times less likely for each unit that it costs."""
+GUESSING = 0.2
+"""Few lists are guessed, because each may need a bank."""
+MOST_LENGTHS = 3
+LEAST_COLUMNS = 8
 MOST_CALLS = 200
 """Of each example; the rest of a long list is left to the final check."""
 
@@ -32,16 +39,22 @@ Examples = list[tuple[tuple[Any, ...], Allowed]]
 def moves(
     scope: Scope, use: Use, calls: Calls, goal: Goal, fuel: float, bound: float
 ) -> Iterator[Move]:
-    if scope.depth >= DEEPEST or fuel < 2 * FUEL_FOR_A_BANK or not goal.is_exact:
+    inner_fuel = fuel * scope.drag  # the smaller problem is rid of long inputs
+    if scope.depth >= DEEPEST or inner_fuel < 2 * FUEL_FOR_A_BANK or not goal.is_exact:
         return
+    guessing = max(GUESSING * fuel, min(GUESSING * inner_fuel, FUEL_TO_GUESS[1]))
     options = [
         option
-        for guess in guesses(scope, use, calls.given, goal, fuel / 5, bound)
+        for guess in guesses(scope, use, calls.given, goal, guessing * len(calls.given) ** 2, bound)
         for option in _options(scope, use, calls, goal, guess)
     ]
     options.sort(key=lambda option: option[0])
-    for place, (rank, attempt) in enumerate(options[: int(math.sqrt(fuel / FUEL_FOR_A_BANK))], 1):
-        yield Move(10 / (use.cost * place * 1.6**rank), attempt)
+    # That a list fits is no accident if the outputs have several lengths.
+    lengths = {len(output) for output in goal.exact.values() if isinstance(output, str | list)}
+    weight = Weight.LAMBDA * min(max(len(lengths), 1), MOST_LENGTHS) / use.cost
+    count = int(math.sqrt(inner_fuel / FUEL_FOR_A_BANK))
+    for place, (rank, attempt) in enumerate(options[:count], 1):
+        yield Move(weight / (place * ODDS_PER_COST**rank), attempt)
 
 
 def _options(
@@ -53,8 +66,8 @@ def _options(
     in_context: Examples = []
     for column, output in goal.exact.items():
         scope.meter.spend(0.3)
-        made = invert(calls.function, output, [each[column] for each in values])
-        examples = None if made is None else _merge(made[:MOST_CALLS])
+        made = invert(partial(_first_calls, calls), output, [each[column] for each in values])
+        examples = None if made is None else _merge(made)
         if examples is None:
             return
         alone += examples
@@ -63,6 +76,7 @@ def _options(
     if (
         not alone
         or _changes_nothing(alone)
+        or _only_wraps(use, alone)
         or (len(alone) <= len(goal.exact) and is_list(use.parameters[-1]))
     ):
         return
@@ -72,6 +86,11 @@ def _options(
         support = min(math.log2(1 + len(alone) - len(merged)), 3)
         yield cost - support / 2, partial(_solve, scope, use, goal, guess, (), merged)
     yield cost + 0.5, partial(_solve, scope, use, goal, guess, scope.arguments, in_context)
+
+
+def _first_calls(calls: Calls, *known: Any) -> Examples | None:
+    made = calls.function(*known)
+    return None if made is None else list(islice(made, MOST_CALLS))
 
 
 def _merge(examples: Examples) -> Examples | None:
@@ -88,6 +107,16 @@ def _changes_nothing(examples: Examples) -> bool:
     return all(repr(allowed) == repr([inputs[-1]]) for inputs, allowed in examples)
 
 
+def _only_wraps(use: Use, examples: Examples) -> bool:
+    """As when `concatMap` would do the work of `map`."""
+    result = signature(use.parameters[0])[1]
+    return (
+        is_list(result)
+        and result == use.result
+        and all(isinstance(allowed, list) and len(allowed[0]) == 1 for _, allowed in examples)
+    )
+
+
 def _solve(
     scope: Scope,
     use: Use,
@@ -101,14 +130,17 @@ def _solve(
     [position] = (at for at in range(len(use.parameters)) if at not in guess)
     parameters, result = signature(use.parameters[position])
     spare = bound - use.cost - sum(row.cost for row in guess.values())
+    fuel *= math.sqrt(scope.drag) if outer else scope.drag
     if fuel < FUEL_FOR_A_BANK or spare <= 1:
         return None
-    body = _body(scope, outer + parameters, result, examples, fuel, spare)
+    # Each column holds the outer inputs again, so of long ones there must be fewer.
+    stride = math.ceil(min(scope.drag, len(examples) / LEAST_COLUMNS)) if outer else 1
+    body = _body(scope, outer + parameters, result, examples[::stride], fuel, spare)
     if body is None:
         return None
     arguments: dict[int, Derivation] = {**guess, position: Function(body, len(parameters))}
     node = Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
-    is_sure = all(allowed is not ANYTHING for _, allowed in examples)
+    is_sure = stride == 1 and all(allowed is not ANYTHING for _, allowed in examples)
     return node if is_sure or scope.meets(node, goal) else None
 
 
@@ -126,7 +158,7 @@ def _body(
         inner = scope.inner(variables, [inputs for inputs, _ in sample], result)
         inner.fund(INNER_FUNDS * fuel)
         goal = Goal(result, enumerate(allowed for _, allowed in sample))
-        body = inner.solve(goal, fuel, bound, skip=None)
+        body = inner.solve(goal, max(fuel, 2 * FUEL_FOR_A_BANK), bound, skip=None)
         if body is None or len(sample) == len(examples):
             return body
         values = inner.run(body, result, [inputs for inputs, _ in examples])

@@ -55,6 +55,7 @@ def prepare(library: Library) -> None:
         locate,
         fits.inside,
         fits.covers,
+        fits.supplies,
         fits.is_permutation,
     ]
     relations = dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)])

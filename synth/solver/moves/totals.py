@@ -1,0 +1,96 @@
+"""A sum or an extreme of some number for each item, or for each item that passes a test.
+
+All pairs of a test and a number are tried at once, so the search reaches twice as far as a bank.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from primitives.inverse import Role, Total
+from synth.lang.terms import Var
+from synth.lang.types import INT, list_of
+from synth.search.bank import FAILED
+from synth.solver.derivation import Derivation, Function, Node, Row
+from synth.solver.goal import Goal
+from synth.solver.moves.items import Items
+from synth.solver.moves.move import Move, Weight
+from synth.solver.rulebook import Use
+
+if TYPE_CHECKING:
+    from synth.solver.scope import Scope
+
+LEAST_FUEL = 150
+LEAST_EXAMPLES = 2
+DEAREST_SOURCE = 4
+"""Enough for the fields of a text."""
+PAIRS_PER_FUEL = 1000
+CHECKED = 8
+
+
+def moves(scope: Scope, use: Use, total: Total, goal: Goal, fuel: float) -> Iterator[Move]:
+    """For each type of item, the cheapest list that has several in most examples."""
+    enough = fuel >= LEAST_FUEL and len(goal.exact) >= LEAST_EXAMPLES
+    if goal.type != INT or not enough or scope.depth or not goal.is_exact:
+        return
+    columns = list(goal.exact)
+    for mapping in (each for each in scope.uses(list_of(INT)) if each.inverse is Role.MAP):
+        table = scope.table(mapping.parameters[1], DEAREST_SOURCE + 1)
+        rows = table.select(None, goal, fuel, DEAREST_SOURCE + 1)
+        for row in rows[table.sizes(rows, columns) > 2 * len(columns)].tolist():
+            source = Row.of(table, row, columns)
+            if len({repr(table.values(row)[column]) for column in columns}) > 1:
+                yield Move(
+                    Weight.TOTAL / source.cost,
+                    partial(_find_pair, scope, (use, mapping), total, goal, source),
+                )
+                break
+
+
+def _find_pair(
+    scope: Scope,
+    uses: tuple[Use, Use],
+    total: Total,
+    goal: Goal,
+    source: Row,
+    fuel: float,
+    bound: float,
+) -> Derivation | None:
+    use, mapping = uses
+    spare = bound - use.cost - source.cost
+    if spare <= 2 or (items := Items.of(scope, goal, source, INT, fuel)) is None:
+        return None
+    side = int(math.sqrt(fuel * PAIRS_PER_FUEL))
+    table, width = items.scope.table(INT, spare - mapping.cost), len(items.scope.inputs)
+    rows = np.flatnonzero((table.keys[:, : 4 * side] != FAILED).all(axis=0))
+    truths, keep = np.ones((width, 1), np.bool_), scope.use(Role.FILTER, source.table.type)
+    costs = np.zeros(1)  # the first test is none at all
+    if keep:
+        tests, defined, passing = items.tests(fuel, spare - keep.cost)
+        truths = np.hstack([truths, passing[:, : side // 4]])
+        costs = np.append(costs, keep.cost + tests.costs[defined[: side // 4]])
+    kept, numbers = np.nonzero(costs[:, None] + table.costs[rows] < spare + 1)
+    numbers = rows[numbers]
+    scope.meter.sweep(len(kept) * width / len(items.spans))
+    for span, output in items.spans:
+        if span.start < span.stop:
+            terms = np.where(truths[span, kept], table.keys[span, numbers], total.neutral)
+            right = total.function(terms) == output
+            kept, numbers = kept[right], numbers[right]
+    for at in np.argsort(costs[kept] + table.costs[numbers], kind="stable")[:CHECKED]:
+        listed: Derivation = source
+        if keep and kept[at]:
+            listed = Node.of(
+                keep.head, keep.cost, Function(tests[defined[kept[at] - 1]], 1), listed
+            )
+        if (number := Row.of(table, numbers[at], range(width))).term() != Var(0):
+            listed = Node.of(mapping.head, mapping.cost, Function(number, 1), listed)
+        node = Node.of(use.head, use.cost, listed)
+        if node.cost < bound and scope.meets(node, goal):
+            return node
+    return None
