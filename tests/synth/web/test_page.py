@@ -93,9 +93,8 @@ def test_one_click_on_an_output_adds_it_to_the_grid(page):
     page.locator(".choices button:enabled:has(code)").first.click()
     expect(cell(page, "Output, row 2")).not_to_have_value("")
     expect(page.locator(".answer").first).to_be_visible()
-    assert page.evaluate("JSON.parse(new URLSearchParams(location.hash.slice(1)).get('rows'))")[1][
-        1
-    ]
+    rows = page.evaluate("JSON.parse(new URLSearchParams(location.hash.slice(1)).get('rows'))")
+    assert all(rows[1])
 
 
 def test_an_output_that_no_answer_gives_can_be_typed_into_the_predicate(page):
@@ -170,6 +169,15 @@ def test_cells_pasted_from_a_spreadsheet(page):
     expect(cell(page, "Output, row 4")).to_have_value("z")
     cells = [each.input_value() for each in page.locator("#grid input").all()]
     assert cells == ["a", "1", r'"x\n\"y\""', "b", "", '5" nail', "c", "3", "", "d", "4", "z"]
+
+
+def test_rows_move_up_and_lose_their_filled_outputs_when_one_is_removed(page):
+    press(page, "ab\tba\t\txyz\tzyx\t\tpq\n")
+    expect(cell(page, "Output, row 3")).to_have_attribute("placeholder", "qp")
+    page.get_by_role("button", name="Remove row 1").click()
+    cells = [each.input_value() for each in page.locator("#grid input").all()]
+    assert cells == ["xyz", "zyx", "pq", ""]
+    expect(page.locator(".filled")).to_have_count(0)
 
 
 def test_stopping_or_leaving_frees_the_worker(page, server, hopeless):
