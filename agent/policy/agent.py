@@ -126,7 +126,9 @@ class PolicyAgent:
             self._pickers = list(dict.fromkeys([lesson.picker, *self._pickers]))[:_MOST_PICKERS]
         latest = list(lesson.episodes)[-MASTERY:]
         repeats = sum(len(lesson.about(episode.question)) > 1 for episode in latest)
-        if repeats >= MASTERY - 1 and not self._repertoire.explains(latest):
+        repertoire = self._repertoire
+        by_rules = repertoire.explains(latest) or 2 * sum(map(repertoire.knew, latest)) > MASTERY
+        if repeats >= MASTERY - 1 and not by_rules:
             self._table_shape, self._table_size = lesson.shape(), lesson.size()
 
     def _looks_like_a_table(self) -> bool:

@@ -144,6 +144,11 @@ class Repertoire:
     def explains(self, examples: Sequence[Episode]) -> bool:
         return any(rule.explains(examples) for rule in self.rules)
 
+    def knew(self, episode: Episode) -> bool:
+        """Whether a proven rule has the right answer, though it may not have been called on."""
+        proven = (rule for rule, habit in self.rules.items() if habit.proven)
+        return episode.answer is not None and any(rule.explains([episode]) for rule in proven)
+
     def author(self, question: str, answer: str, memory: Memory | None = None) -> Rule | Memory:
         """Whom to credit with an answer from memory: a proven rule that agrees, if there is one."""
         agreeing = [h for rule, h in self.rules.items() if h.proven and rule(question) == answer]
