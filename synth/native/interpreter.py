@@ -3,9 +3,10 @@
 import numpy as np
 
 from synth.native import layout as at
-from synth.native.intrinsics import invoke, jit, jit_recursive, load, store
+from synth.native.intrinsics import invoke, jit, jit_recursive, load, multiply_add, store
 from synth.native.words import address, bind, copy, enter, is_sequence, is_stopped, sequence, size
 
+_UNKNOWN = at.INTERRUPTED + 1  # no value is this low
 _ODD = 0x2545F4914F6CDD1D
 _GOLDEN = 0x1E3779B97F4A7C15
 _KEYS = np.random.default_rng(0).integers(2**63, size=256) | 1
@@ -14,37 +15,50 @@ _WEIGHT_PER_LENGTH = 16  # nested lists may hold this many times the longest lis
 
 @jit
 def mix(state: int, word: int) -> int:
-    state = (state + word) * _ODD
+    state = multiply_add(multiply_add(state, _GOLDEN, word), _ODD, 1)
     return state ^ ((state >> 32) & 0xFFFFFFFF)
 
 
-@jit_recursive
-def digest_deeply(word: int) -> int:
-    if word < at.REFERENCE or word >= at.CLOSURE:
+@jit
+def flat_digest(word: int) -> int:
+    """Of a scalar, or of a short sequence of them, which is the hot case; else _UNKNOWN."""
+    if word < at.REFERENCE:
         return word
+    if size(word) > len(_KEYS):
+        return _UNKNOWN
+    state, highest = multiply_add(size(word), _GOLDEN, _ODD), 0
+    for offset in range(size(word)):  # the multiplications do not wait for each other
+        element = load(address(word) + offset)
+        state = multiply_add(element, _KEYS[offset], state)
+        highest = max(highest, element)
+    return state if highest < at.REFERENCE else _UNKNOWN
+
+
+@jit_recursive
+def deep_digest(word: int) -> int:
     if word >= at.DOUBLE:
-        return mix(_GOLDEN, load(address(word)))
+        return word if word >= at.CLOSURE else mix(_GOLDEN, load(address(word)))
     state = mix(_GOLDEN, size(word))
     for offset in range(size(word)):
-        state = mix(state, digest_deeply(load(address(word) + offset)))
+        element = load(address(word) + offset)
+        flat = flat_digest(element)
+        state = mix(state, deep_digest(element) if flat == _UNKNOWN else flat)
     return state
 
 
 @jit
 def digest(word: int) -> int:
     """Equal values have equal digests, wherever they lie."""
-    if word < at.REFERENCE:
-        return word
-    if size(word) <= len(_KEYS):
-        # Flat sequences are the hot case. The multiplications do not wait for each other.
-        state, highest = size(word) * _GOLDEN + _ODD, 0
-        for offset in range(size(word)):
-            element = load(address(word) + offset)
-            state += element * _KEYS[offset]
-            highest = max(highest, element)
-        if highest < at.REFERENCE:
-            return state
-    return digest_deeply(word)
+    flat = flat_digest(word)
+    return deep_digest(word) if flat == _UNKNOWN else flat
+
+
+@jit
+def is_flat(items: int) -> bool:
+    highest = 0
+    for offset in range(size(items)):
+        highest = max(highest, load(address(items) + offset))
+    return highest < at.REFERENCE
 
 
 @jit_recursive
@@ -57,8 +71,9 @@ def weight(word: int, low: int, high: int, most: int) -> int:
     total = size(word)
     for offset in range(size(word)):
         element = load(address(word) + offset)
-        if element >= at.REFERENCE and total <= most:
-            total += weight(element, low, high, most - total)
+        if element >= at.REFERENCE and total <= most and low <= address(element) < high:
+            flat = element < at.DOUBLE and is_flat(element)
+            total += size(element) if flat else weight(element, low, high, most - total)
     return total
 
 
@@ -129,23 +144,36 @@ def recall_or_ask(m: int, operation: int, arguments: int, arity: int) -> int:
 def look_up(environment: int, variable: int) -> int:
     index, sort = load(variable + at.PAYLOAD), load(variable + at.SORT)
     while True:
-        if sort in (at.ANY_SORT, load(environment + at.CELL_SORT)):
+        if sort == load(environment + at.CELL_SORT) or not sort:
             if index == 0:
                 return load(environment + at.CELL_VALUE)
             index -= 1
         environment = load(environment + at.CELL_REST)
 
 
-@jit_recursive
+@jit
+def at_hand(m: int, node: int, environment: int, stale: int) -> int:
+    """The value of a leaf or of a remembered node; else _UNKNOWN. Most nodes need no more."""
+    if load(node + at.VALUES) and not load(node + at.FREE) & stale:
+        return load(load(node + at.VALUES) + load(m + at.COLUMN))
+    operation = load(node + at.OPERATION)
+    if load(operation + at.KIND) == at.VARIABLE and not load(operation + at.ARITY):
+        return look_up(environment, operation)
+    return load(operation + at.PAYLOAD) if load(operation + at.KIND) == at.CONSTANT else _UNKNOWN
+
+
+@jit
 def evaluate(m: int, node: int, environment: int, stale: int) -> int:
+    value = at_hand(m, node, environment, stale)
+    return apply(m, node, environment, stale) if value == _UNKNOWN else value
+
+
+@jit_recursive
+def apply(m: int, node: int, environment: int, stale: int) -> int:
     """Arguments are evaluated first; as failure is a value, that is as good as laziness."""
     operation = load(node + at.OPERATION)
     kind, arity = load(operation + at.KIND), load(operation + at.ARITY)
     payload = load(operation + at.PAYLOAD)
-    if kind == at.CONSTANT:
-        return payload
-    if kind == at.VARIABLE and arity == 0:
-        return look_up(environment, operation)
     if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
         return at.FAILED
     frame = load(m + at.STACK)
@@ -161,10 +189,10 @@ def evaluate(m: int, node: int, environment: int, stale: int) -> int:
             store(closure + at.SORTS, sorts)
             sorts += (binders >> 4 * position) & 15
             value = at.CLOSURE + closure
-        elif load(child + at.VALUES) and not load(child + at.FREE) & stale:
-            value = load(load(child + at.VALUES) + load(m + at.COLUMN))
         else:
-            value = evaluate(m, child, environment, stale)
+            value = at_hand(m, child, environment, stale)
+            if value == _UNKNOWN:
+                value = apply(m, child, environment, stale)
         if value == at.FAILED and not (load(operation + at.LAZY) >> position) & 1:
             store(m + at.STACK, frame)
             return at.FAILED
@@ -181,6 +209,8 @@ def evaluate(m: int, node: int, environment: int, stale: int) -> int:
     else:
         for position in range(arity):
             environment = bind(m, environment, load(frame + position), at.ANY_SORT)
-        result = evaluate(m, payload, environment, stale)
+        result = at_hand(m, payload, environment, stale)
+        if result == _UNKNOWN:
+            result = apply(m, payload, environment, stale)
     store(m + at.STACK, frame)
     return result

@@ -69,6 +69,11 @@ def _fetch_add(builder: Any, address: Any, amount: Any) -> Any:
     return builder.atomic_rmw("add", _pointer(builder, address), amount, "monotonic")
 
 
+@_instruction(_word(_word, _word, _word))
+def _multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
+    return builder.add(builder.mul(left, right), addend)
+
+
 @_instruction(_word(_word))
 def _prefetch(builder: Any, address: Any) -> Any:
     pointer = _pointer(builder, address)
@@ -106,6 +111,8 @@ load: Callable[[int], int] = _load
 load_shared: Callable[[int], int] = _load_shared
 store: Callable[[int, int], int] = _store
 fetch_add: Callable[[int, int], int] = _fetch_add
+multiply_add: Callable[[int, int, int], int] = _multiply_add
+"""It wraps around. With numba's own operators, overflow is undefined."""
 prefetch: Callable[[int], int] = _prefetch
 from_bits: Callable[[int], float] = _from_bits
 to_bits: Callable[[float], int] = _to_bits

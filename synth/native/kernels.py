@@ -44,8 +44,6 @@ def forget(m: int) -> None:
 def evaluate_closure(m: int, closure: int) -> int:
     """`evaluate` for primitives, which are compiled apart from it."""
     body, stale = load(closure + at.BODY), load(closure + at.STALE)
-    if load(body + at.VALUES) and not load(body + at.FREE) & stale:
-        return load(load(body + at.VALUES) + load(m + at.COLUMN))
     return evaluate(m, body, load(closure + at.ENVIRONMENT), stale)
 
 
@@ -117,7 +115,7 @@ def fingerprint(m: int, index: int) -> int:
         if value == at.FAILED:
             value = value_at(m, job, node, column)
         defined |= value != at.FAILED
-        state = mix(state + 1, digest(value))
+        state = mix(state, digest(value))
     return store(load(job + at.OUT) + index, state | 1 if defined else 0)
 
 
@@ -154,7 +152,7 @@ def admit(m: int, _: int) -> int:
         prefetch(table + ((load(prints + min(index + 12, count - 1)) >> 20) & mask))
         key = load(prints + index)
         slot = (key >> 20) & mask
-        while load(table + slot) not in (0, key):
+        while load(table + slot) and load(table + slot) != key:
             slot = (slot + 1) & mask
         if key and not load(table + slot):
             store(table + slot, key)
@@ -224,6 +222,6 @@ def scan(m: int, index: int) -> int:
             result = evaluate(m, call, cells, 0)
         if not load(job + at.ALL_MUST_HOLD):
             store(out + index * columns + position, result)
-        elif result in (0, at.FAILED):
+        elif not result or result == at.FAILED:
             return store(out + index, 0)
     return store(out + index, 1) if load(job + at.ALL_MUST_HOLD) else 0

@@ -1,8 +1,10 @@
+from itertools import product
+
 import pytest
 
 import synth
 from primitives.values import FAIL
-from synth.lang.types import CHAR, INT, STRING
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, list_of
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget
 
@@ -37,6 +39,16 @@ def test_equal_values_have_equal_hashes(bank):
     assert level.hashes().tolist() == [bank.hashes(CHAR, row).tolist() for row in level.values()]
 
 
+@pytest.mark.parametrize(("leaves", "type"), [((0, -1), INT), ("ab", CHAR), ((0.0, 2.0), DOUBLE)])
+def test_values_that_differ_only_in_shape_have_different_hashes(bank, leaves, type):
+    values = list(leaves)
+    for longest in 1, 2, 3:
+        type = list_of(type)
+        values = [list(each) for n in range(longest + 1) for each in product(values, repeat=n)]
+        values = ["".join(each) for each in values] if type == STRING else values
+    assert len(set(bank.hashes(type, values).tolist())) == len(values) == 2380
+
+
 def test_effort_stops_at_the_same_place_and_the_draft_is_a_prefix(bank):
     bank.level(STRING, 4)
     bank.budget = Budget(effort=bank.tried + 1500)
@@ -63,7 +75,7 @@ def test_a_skill_runs_as_its_expansion_does():
     plain = synth.parse(r"\xs -> if null xs then 0 else head xs + foldr (\x n -> x * n) 1 xs")
     library = synth.Library.load("lists").learn([plain, plain])
     assert library.skills
-    arguments = [synth.lang.types.list_of(INT)]
+    arguments = [list_of(INT)]
     inputs = [([],), ([2, 3],), ([5],)]
     bank = Bank(library, arguments, inputs, [INT])
     rows = [row for cost in range(5) for row in bank.level(INT, cost).values()]
