@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from queue import SimpleQueue
 
+from synth.cores import CORES
 from synth.native.calls import lower
 from synth.native.loader import Job
 from synth.native.lower import Unsupported
@@ -31,7 +32,7 @@ def build(jobs: dict[str, Job]) -> Iterator[tuple[str, bytes]]:
         return
     if len(sources) >= _JOBS_PER_PROCESS:
         print(f"compiling {len(sources)} functions; this happens only once", file=sys.stderr)
-    count = min(os.cpu_count() or 1, 8, len(sources) // _JOBS_PER_PROCESS + 1)
+    count = min(CORES, 8, len(sources) // _JOBS_PER_PROCESS + 1)
     idle: SimpleQueue[subprocess.Popen[str]] = SimpleQueue()
 
     def compile_one(symbol: str) -> tuple[str, bytes]:

@@ -12,12 +12,13 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from synth.cores import CORES
 from synth.interrupts import deferring_interrupts
 from synth.native import layout as at
 from synth.native.loader import kernel
 from synth.native.memory import MEMORY, address_of
 
-THREADS = int(os.environ.get("MAGICSYNTH_THREADS", min(os.cpu_count() or 1, 8)))
+THREADS = int(os.environ.get("MAGICSYNTH_THREADS", min(CORES, 8)))
 _WORK_FOR_ONE_THREAD = 6000  # values; fewer do not repay waking the others
 _POLL_SECONDS = 0.02
 

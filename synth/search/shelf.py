@@ -36,7 +36,7 @@ class Shelf:
         self._neighbour = neighbour
         self._tables: dict[Type, Table] = {}
         self._choices: dict[tuple[Slot, int], list[tuple[Level, int]]] = {}
-        self._arguments: dict[tuple[tuple[Slot, ...], int, int], list[Arguments]] = {}
+        self._arguments: dict[tuple[tuple[Slot, ...], int, int], Sequence[Arguments]] = {}
 
     def table(self, type: Type) -> Table:
         if (table := self._tables.get(type)) is None:
@@ -102,24 +102,25 @@ class Shelf:
             ]
         return choices
 
-    def _share_out(self, slots: tuple[Slot, ...], cost: int, unmet: int) -> list[Arguments]:
+    def _share_out(self, slots: tuple[Slot, ...], cost: int, unmet: int) -> Sequence[Arguments]:
         """Each way to fill the slots at just this cost that meets the needs still unmet."""
         if (ways := self._arguments.get(key := (slots, cost, unmet))) is not None:
             return ways
         if not slots or unmet.bit_count() > cost:
             return [] if cost or unmet else [()]
-        first, rest, ways = slots[0], slots[1:], []
+        first, rest = slots[0], slots[1:]
+        found: list[Arguments] = []
         if not rest:
-            ways = [(level,) for level, met in self._choose(first, cost) if not unmet & ~met]
+            found = [(level,) for level, met in self._choose(first, cost) if not unmet & ~met]
         for own in range(1, cost - len(rest) + 1) if rest else ():
             # Data goes before lambdas, and the cheaper side before the dearer: if the one has no
             # rows, the other is never filled.
             if (2 * own < cost and not first.binders) or self._share_out(rest, cost - own, 0):
                 for level, met in self._choose(first, own):
                     for others in self._share_out(rest, cost - own, unmet & ~met):
-                        ways.append((level, *others))
-        self._arguments[key] = ways
-        return ways
+                        found.append((level, *others))
+        self._arguments[key] = found or ()  # most are empty, and the collector visits each list
+        return found
 
 
 @lru_cache(maxsize=2**14)

@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import chain, count, groupby, islice, repeat
-from math import inf, prod
+from math import inf
 from operator import itemgetter
 from typing import Literal, overload
 
@@ -14,10 +14,11 @@ from synth.errors import InputError
 from synth.lang.parse import parse_scheme
 from synth.lang.program import Program
 from synth.lang.terms import Term, abstract
-from synth.lang.types import Scheme, TCon, Type, signature, variables
+from synth.lang.types import Scheme, Type, signature, variables
 from synth.library import Library, LibraryLike
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget, Stopped
+from synth.search.census import count_functions
 from synth.search.grammar import grammar_for
 from synth.search.level import Level
 from synth.search.probes import sample_inputs
@@ -69,6 +70,7 @@ class Stream:
         self.max_cost = max_cost
         self.ending: Ending | None = None
         """Why there are no more programs, once an iteration has found that out."""
+        self._scheme = scheme
         self._memory = memory
         self._arguments, self._result = signature(self.type)
         self.bank = _shared_bank(library, scheme, seed)
@@ -109,7 +111,7 @@ class Stream:
 
     def _levels(self) -> Iterator[tuple[int, Level, range]]:
         """Runs of rows. A large level comes in several, so that its first rows come soon."""
-        unfound = _count_functions(self.type)
+        unfound = count_functions(self._scheme)
         last_cost, last_work = 0, self.bank.memo.work
         for cost in count(1):
             if self.max_cost is not None and cost > self.max_cost:
@@ -176,20 +178,3 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
             _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
         _banks.move_to_end(key)
         return _banks[key]
-
-
-def _count_functions(type: Type) -> float:
-    """How many total values a type has, where that is few enough to matter."""
-    match type:
-        case TCon("Bool"):
-            return 2
-        case TCon("Ordering"):
-            return 3
-        case TCon("()", fields):
-            return prod(map(_count_functions, fields))
-        case TCon("Maybe" | "Either" as name, fields):
-            return (name == "Maybe") + sum(map(_count_functions, fields))
-        case TCon("->", (argument, result)):
-            inputs, outputs = _count_functions(argument), _count_functions(result)
-            return outputs**inputs if outputs == 1 or max(inputs, outputs) <= 16 else inf
-    return inf

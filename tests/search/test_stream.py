@@ -189,13 +189,44 @@ def test_a_finite_stream_ends(library_of):
     assert programs.ending == "exhausted"
 
 
-def test_a_type_variable_is_opaque_unless_constrained(monkeypatch):
-    monkeypatch.setattr(stream, "BARREN_WORK", 20_000)
-    programs = synth.enumerate("a -> a -> a", "prelude")
-    assert [each(1, 2) for each in programs] == [1, 2]
-    assert programs.ending == "barren"
-    assert list(synth.enumerate("a -> b", "prelude")) == []
+def test_a_type_variable_is_opaque_unless_constrained():
+    assert [each(1, 2) for each in synth.enumerate("a -> a -> a", "prelude")] == [1, 2]
     assert str(synth.enumerate("Ord a => a -> a -> a", "prelude")[2]) == r"\x y -> max x y"
+
+
+@pytest.mark.parametrize(
+    ("type", "count"),
+    [
+        ("a -> b", 0),
+        ("[a] -> Int -> b", 0),
+        ("a -> a", 1),
+        ("a -> [b]", 1),
+        ("a -> Maybe a", 2),
+        ("(a, b) -> (b, a)", 1),
+        ("Bool -> a -> a -> a", 4),
+        ("(b -> c) -> (a -> b) -> a -> c", 1),
+        ("(a -> a -> b) -> a -> a -> b", 4),
+        ("(a -> Bool) -> a -> Bool", 4),
+    ],
+)
+def test_a_polymorphic_type_with_few_functions_is_exhausted(type, count):
+    programs = synth.enumerate(type, "prelude")
+    assert len(list(programs)) == count
+    assert programs.ending == "exhausted"
+
+
+@pytest.mark.parametrize(
+    "type", ["(a -> a) -> a -> a", "[a] -> a", "Int -> a -> a -> a", "Ord a => a -> a -> Bool"]
+)
+def test_other_polymorphic_types_are_not_cut_short(type):
+    assert len(synth.enumerate(type, "prelude")[:6]) == 6
+
+
+def test_a_stream_that_finds_nothing_new_gives_up(monkeypatch, library_of):
+    monkeypatch.setattr(stream, "BARREN_WORK", 20_000)
+    programs = synth.enumerate("Int -> Int", library_of("[]", "(:)", "head"))
+    assert len(list(programs)) == 1
+    assert programs.ending == "barren"
 
 
 def test_the_memory_budget_stops_a_stream_that_can_then_go_on():

@@ -1,0 +1,80 @@
+"""How many total functions a type has, so that a stream can end when it has given them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import inf, prod
+
+from synth.lang.types import Scheme, TCon, TVar, Type, signature, variables
+
+_MOST_WORTH_COUNTING = 16
+
+
+def count_functions(scheme: Scheme) -> float:
+    """Never too few. A value of a type variable can only be passed on, or compared if allowed."""
+    arguments, result = signature(scheme.type)
+
+    def made(type: Type, seeking: frozenset[TVar] = frozenset()) -> float:
+        """The values of this type that a program can make from one input."""
+
+        def passed_on(variable: TVar) -> float:
+            if variable in seeking:
+                return inf
+            return sum(held(variable, each, seeking | {variable}) for each in arguments)
+
+        def function(parameter: Type, result: Type) -> float:
+            closed = not (variables(parameter) or variables(result))
+            return _power(made(result), made(parameter)) if closed else inf
+
+        return _count(type, passed_on, function)
+
+    def held(variable: TVar, type: Type, seeking: frozenset[TVar]) -> float:
+        """The variable's values that can be got out of one value of this type."""
+        match type:
+            case TCon("->", (parameter, result)):
+                each = held(variable, result, seeking)
+                return each and _product([each, made(parameter, seeking)])
+            case TCon(name, fields):
+                return _product(
+                    [sum(held(variable, f, seeking) for f in fields), inf if name == "[]" else 1]
+                )
+        return type == variable
+
+    def told_apart(type: Type) -> float:
+        return _count(
+            type,
+            lambda variable: inf if variable.name in scheme.comparable else 1,
+            lambda parameter, result: _power(told_apart(result), made(parameter)),
+        )
+
+    return _power(made(result), _product([*map(told_apart, arguments)]))
+
+
+def _count(
+    type: Type, variable: Callable[[TVar], float], function: Callable[[Type, Type], float]
+) -> float:
+    if isinstance(type, TVar):
+        return variable(type)
+    if type.name == "->":
+        return function(*type.arguments)
+    fields = [_count(field, variable, function) for field in type.arguments]
+    match type.name:
+        case "Bool":
+            return 2
+        case "Ordering":
+            return 3
+        case "()":
+            return _product(fields)
+        case "Maybe" | "Either":
+            return (type.name == "Maybe") + sum(fields)
+        case "[]" if fields == [0]:
+            return 1
+    return inf
+
+
+def _product(counts: Sequence[float]) -> float:
+    return prod(counts) if all(counts) else 0
+
+
+def _power(base: float, exponent: float) -> float:
+    return base**exponent if base <= 1 or max(base, exponent) <= _MOST_WORTH_COUNTING else inf
