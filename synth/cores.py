@@ -3,13 +3,22 @@
 import gc
 import os
 
+from synth.errors import InputError
+
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threads(processes: int = 1) -> int:
+    """For each of so many searching processes."""
+    wanted = os.environ.get("MAGICSYNTH_THREADS") or str(min(max(CORES // processes, 1), 8))
+    if not (wanted.strip().isdecimal() and 1 <= int(wanted) <= 256):
+        raise InputError(f"MAGICSYNTH_THREADS must be a whole number from 1 to 256, not {wanted!r}")
+    return int(wanted)
 
 
 def sharing_cores(processes: int) -> dict[str, str]:
     """Environment variables that give each of so many searching processes its share."""
-    threads = os.environ.get("MAGICSYNTH_THREADS", str(min(max(CORES // processes, 1), 8)))
-    return {"MAGICSYNTH_THREADS": threads}
+    return {"MAGICSYNTH_THREADS": str(threads(processes))}
 
 
 def tune_process() -> None:

@@ -12,13 +12,13 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from synth.cores import CORES
+from synth.cores import threads
 from synth.interrupts import deferring_interrupts
 from synth.native import layout as at
 from synth.native.loader import kernel
 from synth.native.memory import MEMORY, address_of
 
-THREADS = int(os.environ.get("MAGICSYNTH_THREADS", min(CORES, 8)))
+THREADS = threads()
 _WORK_FOR_ONE_THREAD = 6000  # values; fewer do not repay waking the others
 _POLL_SECONDS = 0.02
 
