@@ -53,7 +53,6 @@ def exit_status(command: Callable[[], int]) -> int:
         status = command()
         print(end="", flush=True)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
@@ -61,7 +60,17 @@ def exit_status(command: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
+    finally:
+        _drop_unwritable_output()
     return status
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again on leaving, and complain."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(words: list[str]) -> int:

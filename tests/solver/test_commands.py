@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -63,6 +64,15 @@ def test_a_piped_file_reads_as_a_saved_one():
     command = [sys.executable, "-m", "synth", "check", "tail", "-"]
     piped = "\ufeffab -> b\r\néd -> d\r\n".encode()
     assert subprocess.check_output(command, input=piped) == b"passed\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line_of_error(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "synth", "--help"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
 
 
 def test_solve_prints_an_answer_that_check_passes(run):
