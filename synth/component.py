@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from attrs import field, frozen
 
-from synth.lang.terms import App, Definition, Lam, Ref, Skill, Term
+from synth.lang.terms import App, Definition, Lam, Ref, Skill, Term, constants_in
 from synth.lang.types import Scheme
 
 
@@ -35,16 +35,11 @@ def definitions(terms: Iterable[Term]) -> list[Definition]:
     found: dict[Definition, None] = {}
 
     def visit(term: Term) -> None:
-        match term:
-            case Ref(definition) if definition not in found:
-                if isinstance(definition, Skill):
-                    visit(definition.term)
-                found[definition] = None
-            case Lam(body):
-                visit(body)
-            case App(function, argument):
-                visit(function)
-                visit(argument)
+        for part in constants_in(term):
+            if isinstance(part, Ref) and part.definition not in found:
+                if isinstance(part.definition, Skill):
+                    visit(part.definition.term)
+                found[part.definition] = None
 
     for term in terms:
         visit(term)

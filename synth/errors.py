@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+_BRIEF = 60
+"""Characters of the user's text that a message repeats."""
+
 
 class InputError(ValueError):
     """Something that the user typed or saved is wrong. Commands print it and exit with 2."""
@@ -20,8 +23,8 @@ class InputError(ValueError):
         start = self.text.rfind("\n", 0, self.position) + 1
         line = self.text[start:].partition("\n")[0]
         column = self.position - start
-        left = max(0, column - 60)
-        shown = line[left : column + 40]
+        left = max(0, column - _BRIEF)
+        shown = line[left : column + _BRIEF // 2]
         return f"{self.message} (column {column + 1})\n  {shown}\n  {' ' * (column - left)}^"
 
 
@@ -29,10 +32,14 @@ class Failure(ArithmeticError):
     """A program is undefined on the arguments that it was called with."""
 
 
+def brief(text: str) -> str:
+    return text[:_BRIEF] + "..." * (len(text) > _BRIEF)
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """A clause that suggests the known name most like `name`, or nothing."""
     spellings = {spelling.lower(): spelling for spelling in known}
-    matches = get_close_matches(name.lower(), spellings, n=1)
+    matches = get_close_matches(brief(name).lower(), spellings, n=1)
     return f"; did you mean {spellings[matches[0]]!r}?" if matches else ""
 
 

@@ -4,18 +4,23 @@ import io
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import platformdirs
+
 from synth.errors import InputError
 
 StrPath = str | os.PathLike[str]
+MIB = 2**20
+_SUPERUSER = 0
 
 
-def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
+def read_text(path: StrPath, max_bytes: int = 64 * MIB) -> str:
     """A UTF-8 file's text, with no byte-order mark and plain line ends. `-` is standard input."""
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
@@ -62,3 +67,18 @@ def replacing(path: StrPath) -> Iterator[Path]:
 def write_text(path: StrPath, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def private_cache(name: str) -> Path | None:
+    """A folder for code that will be run unchecked; None if another user could write to it."""
+    root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
+    folder = Path(root, name)
+    try:
+        folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+        status = folder.stat()
+    except OSError:
+        return None
+    if os.name != "posix":
+        return folder
+    is_open = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    return None if is_open or status.st_uid not in (os.getuid(), _SUPERUSER) else folder

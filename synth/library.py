@@ -20,7 +20,7 @@ from primitives.primitive import primitive as declare_primitive
 from synth.component import Component, definitions, redirect
 from synth.errors import InputError, nearest
 from synth.files import StrPath, read_text, write_text
-from synth.formats.library import MAX_COST, read_library, write_library
+from synth.formats.library import MAX_BYTES, MAX_COST, read_library, write_library
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.program import Program
 from synth.lang.syntax import is_name
@@ -54,7 +54,7 @@ class Library:
             known = shipped_names()
             hint = nearest(str(source), known) or f"; the shipped ones are {', '.join(known)}"
             raise InputError(f"no library or file is called {str(source)!r}{hint}")
-        components = read_library(read_text(source, 4 * 2**20), str(source), primitives)
+        components = read_library(read_text(source, MAX_BYTES), str(source), primitives)
         if not components:
             raise InputError(f"{source} lists nothing to search")
         return Library(components)

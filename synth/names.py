@@ -1,19 +1,22 @@
 """What the names in a program's text stand for."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import count
 
-from primitives import SHIPPED
-from synth.lang.syntax import builtin_names
+from primitives import BUILTINS, SHIPPED
 from synth.lang.terms import Definition
 
-Names = dict[str, tuple[Definition, ...]]
+Names = Mapping[str, Sequence[Definition]]
+"""The overloads of each name, the default first."""
+
+BUILTIN_NAMES: dict[str, list[Definition]] = {}
+for _builtin in BUILTINS:
+    BUILTIN_NAMES.setdefault(_builtin.name, []).append(_builtin)
 
 
-def names_with(definitions: Iterable[Definition]) -> Names:
+def names_with(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:
     """The builtins with their overloads, hidden by any other definitions of the same names."""
-    own = {each.name: (each,) for each in definitions if each not in SHIPPED}
-    return {**builtin_names(), **own}
+    return BUILTIN_NAMES | {each.name: [each] for each in definitions if each not in SHIPPED}
 
 
 def unused_name(stem: str, taken: Container[str]) -> str:

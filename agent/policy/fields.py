@@ -15,7 +15,7 @@ from attrs import frozen
 
 from agent.policy.affixes import shared_end, shared_start
 from synth.lang.program import Program
-from synth.lang.show import show_type, show_value
+from synth.lang.show import show_value
 from synth.lang.terms import App, Term, Var
 from synth.lang.types import CHAR, INT, STRING, Type, arrow, list_of
 from synth.library import parse
@@ -38,7 +38,7 @@ class Field:
 
 @lru_cache(maxsize=1024)
 def function_of_x(body: str, parameter: Type, result: Type) -> Program:
-    return parse(rf"(\x -> {body}) :: {show_type(arrow(parameter, result))}")
+    return parse(rf"(\x -> {body}) :: {arrow(parameter, result)}")
 
 
 def quoted(text: str) -> str:

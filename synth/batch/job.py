@@ -15,7 +15,6 @@ from synth.formats.library import read_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
 from synth.lang.program import Program
-from synth.lang.show import show_type
 from synth.library import Library
 
 _SEARCHING = threading.Lock()
@@ -53,7 +52,7 @@ class Job:
             name=self.task.name,
             status=status,
             program=None if program is None else str(program.expanded()),
-            type=None if program is None else show_type(program.type),
+            type=None if program is None else str(program.type),
             cost=None if program is None else program.cost,
             reason=reason,
             seconds=round(seconds, 3),

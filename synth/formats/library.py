@@ -12,22 +12,23 @@ from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.component import Component, definitions
 from synth.errors import InputError
+from synth.files import MIB
 from synth.lang.extent import check_extent
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Lam, Ref, Skill, Term, eta_reduce
-from synth.lang.types import Scheme, show_scheme
+from synth.lang.types import Scheme
 from synth.names import Names, names_with
 
 VERSION = 1
 MAX_COST = 1000
+MAX_BYTES = 4 * MIB
 MAX_LINES = 20_000
 
 _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
-_CODE = re.compile(
-    r"""(?:(?<!\\)"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+"""
-)  # a quoted # starts no comment
+# All before the comment. A quoted # starts none.
+_CODE = re.compile(r"""(?:(?<!\\)"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
 _ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\s*=(?!=))?")
@@ -59,7 +60,7 @@ def write_library(components: Sequence[Component]) -> str:
                 continue
             defined.add(needed)
             if isinstance(needed, Primitive):
-                lines.append(f"python {needed.name} :: {show_scheme(scheme_of(needed))}")
+                lines.append(f"python {needed.name} :: {scheme_of(needed)}")
             elif (needed, needed.scheme) == (component.skill, component.scheme):
                 entry = _definition(needed)
             else:
@@ -91,10 +92,10 @@ def _definition(skill: Skill) -> str:
 def _typed(term: Term, scheme: Scheme) -> str:
     text = show_expression(term)
     enclosed = isinstance(term, Lam) or " :: " in text
-    return f"{f'({text})' if enclosed else text} :: {show_scheme(scheme)}"
+    return f"{f'({text})' if enclosed else text} :: {scheme}"
 
 
-def _read_line(line: str, names: Names) -> Component | None:
+def _read_line(line: str, names: dict[str, list[Definition]]) -> Component | None:
     """The line's component, if it has one. A skill that it defines is added to `names`."""
     code = _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
     remark = line[len(code) :]
@@ -118,7 +119,7 @@ def _read_line(line: str, names: Names) -> Component | None:
             raise InputError(f"{name!r} cannot be a name", line, entry.start("name"))
         if name in names and isinstance(names[name][0], Skill):
             raise InputError(f"{name!r} is already defined", line, entry.start("name"))
-        names[name] = (skill := Skill(name, term, scheme),)
+        names[name] = [skill := Skill(name, term, scheme)]
         term = Ref(skill)
     if not entry["priority"]:
         return None
@@ -130,12 +131,12 @@ def _read_line(line: str, names: Names) -> Component | None:
 
 
 def _require(name: str, scheme: Scheme, names: Names) -> None:
-    wanted = f"this needs the Python primitive {name} :: {show_scheme(scheme)}"
+    wanted = f"this needs the Python primitive {name} :: {scheme}"
     given = names.get(name, (None,))[0]
     if given is None or given in SHIPPED:
         raise InputError(f"{wanted}; pass it in primitives=[...], or with --primitives FILE.py")
-    if show_scheme(scheme_of(given)) != show_scheme(scheme):
-        raise InputError(f"{wanted}, but the one given is {show_scheme(scheme_of(given))}")
+    if scheme_of(given) != scheme:
+        raise InputError(f"{wanted}, but the one given is {scheme_of(given)}")
 
 
 @contextmanager

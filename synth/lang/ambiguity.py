@@ -10,20 +10,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from primitives import SHIPPED
-from primitives.primitive import Primitive
 from synth.lang import typings
 from synth.lang.overloads import FRACTIONAL, WHOLE, Overloads
 from synth.lang.parse import scheme_of
-from synth.lang.syntax import builtin_names
-from synth.lang.terms import App, Lit, Ref, Term, Var
+from synth.lang.terms import App, Definition, Lit, Ref, Term, Var
 from synth.lang.typed import Typed
 from synth.lang.types import DOUBLE, TVar, Type, signature, variables
 from synth.lang.typings import Instance, Step, Typing
 from synth.lang.unify import Unifier, match, substitute
+from synth.names import BUILTIN_NAMES
 
 Annotations = Mapping[Typed, Type]
 
-_OVERLOADED = {name for name, overloads in builtin_names().items() if len(overloads) > 1}
+_EFFORT = 20_000
+"""Parts visited in search of neat places, after which every unusual overload is annotated."""
+_OVERLOADED = {name for name, overloads in BUILTIN_NAMES.items() if len(overloads) > 1}
 
 
 class _Overload(NamedTuple):
@@ -41,13 +42,18 @@ def is_default(leaf: Term) -> bool:
 
 def disambiguated(root: Typed, required: Annotations) -> Annotations:
     """Annotates the first leaf that is misread until none is, then drops what proved needless."""
-    added: dict[Typed, Type] = {}
     stated = match(root.type, required.get(root, root.type)) or {}
+
+    def at(*places: Typed) -> dict[Typed, Type]:
+        return {place: _spellable(substitute(place.type, stated)) for place in places}
+
+    added: dict[Typed, Type] = {}
     while misread := _misread(root, {**added, **required}):
         nodes = root.walk()
-        places = (place for leaf in misread for place in _places(nodes, nodes.index(leaf)))
-        place = next(place for place in places if place not in added)
-        added[place] = _spellable(substitute(place.type, stated))
+        if len(added) * len(nodes) > _EFFORT:
+            return {**at(*(node for node in nodes if not is_default(node.term))), **required}
+        places = _places(nodes, nodes.index(misread[0]))
+        added |= at(next(place for place in places if place not in added))
     for place in list(added)[:-1]:
         fewer = {other: type for other, type in added.items() if other is not place}
         added = added if _misread(root, {**fewer, **required}) else fewer
@@ -65,8 +71,8 @@ def _overload(leaf: Term) -> _Overload | None:
 
 
 @cache
-def _among_namesakes(primitive: Primitive) -> _Overload:
-    namesakes = builtin_names()[primitive.name]
+def _among_namesakes(primitive: Definition) -> _Overload:
+    namesakes = BUILTIN_NAMES[primitive.name]
     return _Overload(tuple(scheme_of(each).type for each in namesakes), namesakes.index(primitive))
 
 

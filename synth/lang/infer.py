@@ -1,11 +1,11 @@
 """Hindley-Milner inference over syntax, which also picks overloads and the types of numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import isfinite
 
 from primitives.values import INT_LIMIT
-from synth.errors import InputError, nearest
+from synth.errors import InputError, brief, nearest
 from synth.lang.overloads import FRACTIONAL, WHOLE, Choice, Overloads
 from synth.lang.syntax import (
     MAX_DEPTH,
@@ -16,7 +16,6 @@ from synth.lang.syntax import (
     Lambda,
     Name,
     Number,
-    builtin_names,
     error_at,
     too_deep,
 )
@@ -33,8 +32,8 @@ from synth.lang.types import (
     variables,
 )
 from synth.lang.unify import Unifier, match, name_unknowns, substitute
+from synth.names import BUILTIN_NAMES, Names
 
-Names = Mapping[str, Sequence[Definition]]
 _Build = Callable[[], Term]
 """Makes a term once the overloads in it are settled."""
 
@@ -104,13 +103,13 @@ class Inference:
                 return self._reference(node, self._lookup(node, scope))
 
     def _lookup(self, node: Name, scope: Sequence[tuple[str, Type]]) -> Sequence[Definition]:
-        if found := (builtin_names() if node.builtin else self._names).get(node.text):
+        if found := (BUILTIN_NAMES if node.builtin else self._names).get(node.text):
             return found
         if node.text.startswith(","):
             raise error_at(node.position, "this tuple has too many fields")
         known = [*self._names, *(name for name, _ in scope)]
-        hint = nearest(_PYTHON_HABITS.get(node.text, node.text[:80]), known)
-        raise error_at(node.position, f"unknown name {node.text[:80]!r}{hint}")
+        hint = nearest(_PYTHON_HABITS.get(node.text, node.text), known)
+        raise error_at(node.position, f"unknown name {brief(node.text)!r}{hint}")
 
     def _reference(self, node: Name, definitions: Sequence[Definition]) -> tuple[_Build, Type]:
         schemes = [self._scheme_of(definition) for definition in definitions]

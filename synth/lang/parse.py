@@ -1,15 +1,21 @@
 """Reading types and terms. Every mistake is an InputError that points into the text."""
 
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from synth.errors import InputError
-from synth.lang.infer import Inference, Names
+from synth.lang.infer import Inference
 from synth.lang.reader import read
-from synth.lang.syntax import Expression, Lambda
+from synth.lang.syntax import Expression, Lambda, error_at
 from synth.lang.terms import Definition, Skill, Term
 from synth.lang.types import Scheme, Type
+from synth.names import Names
+
+# As in Python. Both words are functions too, so they are blamed only if the symbols would do.
+_SYMBOLS = {"and": "&&", "or": "||"}
+_CONNECTIVE = re.compile(r"""(?<=[\w)\]"'])\s++(and|or)(?=\s)""")
 
 
 def parse_type(text: str) -> Type:
@@ -34,11 +40,28 @@ def parse_term(
 
     The text may use the `free` names as variables: the term is then a function of them.
     """
-    with _pointing_into(text):
+
+    def typed(text: str) -> tuple[Term, Scheme]:
         expression: Expression = read(text, "term")
         for name in reversed(free):
             expression = Lambda(0, name, expression)
         return Inference(names, scheme_of).run(expression, type)
+
+    def is_valid(text: str) -> bool:
+        with suppress(InputError):
+            return bool(typed(text))
+        return False
+
+    with _pointing_into(text):
+        try:
+            return typed(text)
+        except InputError:
+            word = _CONNECTIVE.search(text)
+            if word and is_valid(_CONNECTIVE.sub(lambda found: _SYMBOLS[found[1]], text)):
+                raise error_at(
+                    word.start(1), f"write {_SYMBOLS[word[1]]} for {word[1]!r}"
+                ) from None
+            raise
 
 
 @contextmanager

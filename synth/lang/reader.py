@@ -1,16 +1,15 @@
 """From text to syntax: the lark parser, and what each rule of the grammar builds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
 import lark
 from lark import Token
-from platformdirs import user_cache_path
 
-from synth.errors import InputError
+from synth.errors import InputError, brief
+from synth.files import private_cache
 from synth.lang.escapes import unquote
 from synth.lang.fixity import Link, resolve
 from synth.lang.syntax import (
@@ -165,9 +164,7 @@ class _Brackets(lark.lark.PostLex):
 
 @cache
 def _parser() -> lark.Lark:
-    folder = user_cache_path("magicsynth")
-    with suppress(OSError):  # lark works without a cache that it cannot write
-        folder.mkdir(parents=True, exist_ok=True)
+    folder = private_cache("grammar")  # lark keeps its tables as a pickle
     return lark.Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
@@ -175,7 +172,7 @@ def _parser() -> lark.Lark:
         start=["term", "scheme"],
         transformer=_Rules(),
         postlex=_Brackets(),
-        cache=str(folder / "grammar.cache"),
+        cache=str(folder / "tables") if folder else False,
     )
 
 
@@ -192,7 +189,9 @@ def read(text: str, rule: str) -> Any:
         if error.token.type == "$END":
             what = "type" if rule == "scheme" else "expression"
             raise error_at(len(text.rstrip()), f"the {what} ends too soon") from None
-        problem = f"unexpected {error.token[:40]!r}{_HINTS.get(error.token, '')}"
+        if error.token == "]" and text[: start(error.token)].rstrip().endswith(".."):
+            raise error_at(start(error.token), "lists are finite: a range needs its end") from None
+        problem = f"unexpected {brief(error.token)!r}{_HINTS.get(error.token, '')}"
         raise error_at(start(error.token), problem) from None
 
 

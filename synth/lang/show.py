@@ -17,14 +17,10 @@ from synth.lang.types import (
     Type,
     list_of,
     parts,
-    show_scheme,
-    show_type,
     signature,
 )
 from synth.lang.unify import match
 from synth.lang.values import CONSTRUCTORS, call_builtin, term_of, type_of
-
-__all__ = ["show_scheme", "show_term", "show_type", "show_value"]
 
 _CONS, _NIL = call_builtin(":"), call_builtin("[]")
 

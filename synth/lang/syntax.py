@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import TypeVar
 
 from attrs import define
 
-import primitives
-from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.lang.terms import Lit
 from synth.lang.types import Scheme
@@ -89,15 +86,6 @@ def is_name(name: str) -> bool:
     """Whether programs can refer to a definition that has this name."""
     spelt = is_operator(name) or _IDENTIFIER.fullmatch(name) is not None
     return spelt and name not in KEYWORDS | _PUNCTUATION
-
-
-@cache
-def builtin_names() -> dict[str, tuple[Primitive, ...]]:
-    """The overloads of each shipped name, the default first."""
-    names: dict[str, tuple[Primitive, ...]] = {}
-    for builtin in primitives.BUILTINS:
-        names[builtin.name] = (*names.get(builtin.name, ()), builtin)
-    return names
 
 
 def tuple_name(width: int) -> str:

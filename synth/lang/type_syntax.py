@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lark import Token, Transformer, v_args
 
-from synth.errors import nearest
+from synth.errors import brief, nearest
 from synth.lang.syntax import error_at, tuple_name
 from synth.lang.types import DOUBLE, INT, RATIO, STRING, Scheme, TCon, TVar, Type
 from synth.lang.unify import MAX_TYPE_DEPTH, Unifier
@@ -99,7 +99,7 @@ def _checked(written: Written, depth: int) -> Type:
         hint = nearest(name, [*_ARITIES, *_SYNONYMS])
         if name.lower() == "list":
             hint = "; a list type is written [Int]"
-        raise error_at(position, f"unknown type {name!r}{hint}")
+        raise error_at(position, f"unknown type {brief(name)!r}{hint}")
     else:
         type, arity = TVar(name), 0
     if len(arguments) != arity:

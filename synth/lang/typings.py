@@ -16,7 +16,8 @@ from synth.errors import InputError
 from synth.lang.types import TVar, Type, arrow
 from synth.lang.unify import Unifier, substitute, unknowns
 
-remembered = lru_cache(maxsize=2**14)
+remembered = lru_cache(maxsize=2**11)
+"""Larger memos hit little more often, and make each pass of the garbage collector longer."""
 Instance = tuple[Type, ...]
 """A type for each unknown of a typing."""
 

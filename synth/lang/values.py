@@ -11,7 +11,7 @@ from typing import Any
 
 from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
 from synth.errors import InputError
-from synth.lang.syntax import builtin_names, list_literal, tuple_name
+from synth.lang.syntax import list_literal, tuple_name
 from synth.lang.terms import Lit, Ref, Term, apply
 from synth.lang.types import (
     BOOL,
@@ -28,6 +28,7 @@ from synth.lang.types import (
     tuple_of,
 )
 from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, rigid
+from synth.names import BUILTIN_NAMES
 
 Convert = Callable[[Any], Any]
 CONSTRUCTORS: dict[str, Sequence[type[Just | Left | Right]]] = {
@@ -191,7 +192,7 @@ def _describe(value: Any) -> str:
 
 def call_builtin(name: str, *arguments: Term) -> Term:
     """The default overload of a shipped name, applied."""
-    return apply(Ref(builtin_names()[name][0]), *arguments)
+    return apply(Ref(BUILTIN_NAMES[name][0]), *arguments)
 
 
 def term_of(value: Any, type: Type) -> Term:

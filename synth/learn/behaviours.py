@@ -13,6 +13,8 @@ from synth.lang.unify import ground, match
 from synth.search.probes import sample_inputs
 
 PROBES = 64
+POINTED_PROBES = 4
+"""How many of them are tried again with each literal in each argument."""
 _LIMITS = Limits(length=1_000, fuel=20_000)
 
 Inputs = Sequence[tuple[Any, ...]]
@@ -48,7 +50,7 @@ def _alike(one: Term, other: Term, type: Type) -> bool:
 
 
 def _holding(literal: Lit, parameters: tuple[Type, ...]) -> Iterator[tuple[Any, ...]]:
-    for row in _usual_inputs(parameters)[:4]:
+    for row in _usual_inputs(parameters)[:POINTED_PROBES]:
         for place, parameter in enumerate(parameters):
             if parameter == STRING and isinstance(literal.value, str):
                 value: Any = row[place] + literal.value

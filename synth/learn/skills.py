@@ -3,12 +3,13 @@
 from collections.abc import Container, Sequence
 
 from synth.lang.parse import scheme_of
-from synth.lang.terms import Ref, Skill, Term, eta_reduce, subterms
+from synth.lang.terms import Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.typed import annotate
 from synth.lang.types import Scheme, TVar, Type, signature, variables
 from synth.lang.unify import match, name_unknowns, substitute
 from synth.names import unused_name
 
+_WORDS_IN_A_NAME = 3
 _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "over", "==": "eq", "/=": "neq", "<": "less",
     "<=": "leq", ">": "more", ">=": "geq", "++": "append", ":": "cons", "!!": "at", "&&": "and",
@@ -52,8 +53,8 @@ def _narrowed(scheme: Scheme, uses: Sequence[Type]) -> Scheme:
 
 def _stem(term: Term) -> str:
     """After the first functions that it calls, as in `reverseDrop`."""
-    names = [part.definition.name for part in subterms(term) if isinstance(part, Ref)]
+    names = [part.definition.name for part in constants_in(term) if isinstance(part, Ref)]
     spelt = dict.fromkeys(_OPERATORS.get(name, name) for name in names)
-    words = [word for word in spelt if word.isidentifier()][:3]
+    words = [word for word in spelt if word.isidentifier()][:_WORDS_IN_A_NAME]
     first, *rest = words if len(words) > 1 else ["my", *(words or ["skill"])]
     return first[0].lower() + first[1:] + "".join(word[0].upper() + word[1:] for word in rest)

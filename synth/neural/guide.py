@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from synth.errors import InputError, nearest
 from synth.files import StrPath
 from synth.formats.library import MAX_COST, show_expression
-from synth.lang.show import show_scheme
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.neural import clues, weights
@@ -72,7 +71,7 @@ def load(source: StrPath = "default") -> Guide:
 
 @lru_cache(maxsize=4096)
 def line_of(component: Component) -> str:
-    return f"{show_expression(component.term)} :: {show_scheme(component.scheme)}"
+    return f"{show_expression(component.term)} :: {component.scheme}"
 
 
 def kind_of(type: Type) -> str:

@@ -38,7 +38,11 @@ PROBLEMS = {
     "characters": "a " * 3_000_000,
     "100 symbols": problem(f"(str.++ {'S ' * MANY})"),
     "50,000 parts": problem("(m60 S)", "({0} ({0} s))", 60),
-    "200 levels": problem("(m300 S)", "({0} s)", 300),
+    "100 macros": problem("S", macros=100),
+    "10,000 productions": problem("1 " * MANY),
+    "100 non-terminals": problem("))" + "(T Int (1))" * 100 + "(U Int (1"),
+    "40 parameters": f"(synth-fun f ({'(x Int)' * 41}) Int)",
+    "200 levels": problem("(m90 S)", "(str.++ s ({0} s))", 90),
 }
 EXAMPLES = {
     "100 arrows": "a->" * MANY,

@@ -16,10 +16,10 @@ from primitives.primitive import Primitive
 from primitives.values import FAIL
 from synth import InputError, Program, parse
 from synth.lang.parse import parse_term
-from synth.lang.syntax import builtin_names
 from synth.lang.terms import Lam, Lit, Skill, Var
 from synth.lang.types import STRING, arrow, holds_function
 from synth.lang.values import call_builtin
+from synth.names import BUILTIN_NAMES
 from tests.lang.random_programs import cases, random_call, random_value
 
 WORD = re.compile(r"[a-z]+", re.IGNORECASE)
@@ -65,7 +65,7 @@ OWN = [
 
 
 def program_of(text, *definitions):
-    term, scheme = parse_term(text, builtin_names() | {d.name: [d] for d in (*OWN, *definitions)})
+    term, scheme = parse_term(text, BUILTIN_NAMES | {d.name: [d] for d in (*OWN, *definitions)})
     return Program(term, scheme.type, 1)
 
 
@@ -143,7 +143,7 @@ def test_polymorphism_laziness_and_users_primitives(text, inputs):
 
 
 def test_a_skill_becomes_a_helper_that_stays_lazy():
-    skill = Skill("when'", *parse_term(r"\p n -> if p then n else 0", builtin_names()))
+    skill = Skill("when'", *parse_term(r"\p n -> if p then n else 0", BUILTIN_NAMES))
     program = program_of(r"\n -> when' (n > 0) (6 `div` n)", skill)
     assert "def when_(" in program.to_python()
     assert_agrees(program, [(0,), (2,)])

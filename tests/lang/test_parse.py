@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from synth import InputError, Just, parse
 from synth.lang.parse import parse_term
-from synth.lang.syntax import MAX_LENGTH, builtin_names
+from synth.lang.syntax import MAX_LENGTH
+from synth.names import BUILTIN_NAMES
 
 
 def short(value):
@@ -64,7 +65,7 @@ def test_notation(text, value):
     ],
 )
 def test_inference(text, scheme):
-    assert str(parse_term(text, builtin_names())[1]) == scheme
+    assert str(parse_term(text, BUILTIN_NAMES)[1]) == scheme
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,9 @@ def test_inference(text, scheme):
     [
         (r"\x -> revrse x", 6, "did you mean 'reverse'"),
         ("1 != 2", 2, "did you mean '/='"),
+        ("1 == 1 and 2 == 2 or False", 7, "write && for 'and'"),
+        ("map and 'a'", 8, "expected"),
+        ("[1 ..]", 5, "finite"),
         ("1 = 2", 2, "did you mean '=='"),
         ("take 'a'", 5, "expected Int, but this has type Char"),
         ("toUpper 1", 8, "expected Char, but this is a number"),
@@ -104,9 +108,9 @@ def test_a_mistake_is_pointed_at(text, position, message):
 
 
 def test_free_names_become_parameters_and_keep_positions():
-    assert str(parse_term("f 1 == 'a'", builtin_names(), free=["f"])[1]) == "(Int -> Char) -> Bool"
+    assert str(parse_term("f 1 == 'a'", BUILTIN_NAMES, free=["f"])[1]) == "(Int -> Char) -> Bool"
     with pytest.raises(InputError) as error:
-        parse_term("f 1 == oops", builtin_names(), free=["f"])
+        parse_term("f 1 == oops", BUILTIN_NAMES, free=["f"])
     assert error.value.position == 7
 
 

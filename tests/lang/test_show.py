@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from synth import Just, Left, Nothing, Program, parse
 from synth.lang.parse import parse_term, parse_type
 from synth.lang.show import show_value
-from synth.lang.syntax import builtin_names
 from synth.lang.terms import Lit, Ref, subterms
 from synth.lang.types import CHAR, RATIO, STRING
+from synth.names import BUILTIN_NAMES
 from tests.lang.random_programs import cases
 
 
@@ -50,7 +50,7 @@ def test_programs_read_as_a_person_would_write_them(written, shown):
 def test_printing_then_parsing_gives_the_same_program(case):
     program, inputs = case
     used = (part.definition for part in subterms(program.term) if isinstance(part, Ref))
-    names = {definition.name: [definition] for definition in used} | builtin_names()
+    names = {definition.name: [definition] for definition in used} | BUILTIN_NAMES
     term, scheme = parse_term(str(program), names)
     again = Program(term, scheme.type, 1)
     assert again == program
@@ -68,6 +68,11 @@ def test_any_text_survives_as_a_literal(text):
 def test_a_fraction_literal_parses_back():
     third = Program(Lit(Fraction(-1, 3), RATIO), RATIO, 1)
     assert parse(str(third)) == third
+
+
+def test_many_ambiguities_are_all_annotated():
+    program = parse(rf"\s -> [{'show (read s :: Double), ' * 100}s]")
+    assert parse(str(program)) == program
 
 
 @pytest.mark.parametrize("operator", [":", "++"])

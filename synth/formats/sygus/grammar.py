@@ -14,6 +14,7 @@ from typing import Any
 from attrs import frozen
 
 from primitives.values import Just
+from synth.errors import InputError
 from synth.formats.sygus.syntax import Expression, atoms, complaint, constant, write
 from synth.formats.sygus.theory import (
     Macro,
@@ -28,6 +29,8 @@ from synth.lang.terms import App, Lam, Lit, Ref, Skill, Term, Var, abstract, spi
 from synth.lang.types import Scheme, TCon, Type, arrow
 from synth.library import Component, Library
 
+MAX_OF_A_SORT = 40
+"""The type of each is a level deeper than that of the last, and types have a limit."""
 _HOLE = "(hole)"
 
 
@@ -175,6 +178,11 @@ def _encode(rules: Mapping[str, Rule], parameters: Mapping[str, Type]) -> dict[s
         else:
             encodings[name] = Encoding(sort, max(1, used[sort]))
             used[sort] = encodings[name].depth + 1
+    if max(used.values()) > MAX_OF_A_SORT:
+        raise InputError(
+            f"the grammar is over the limit of {MAX_OF_A_SORT} non-terminals and parameters"
+            " of one sort"
+        )
     return encodings
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
 from typing import Any
 
-from synth.errors import InputError
+from synth.errors import InputError, brief
 from synth.files import StrPath, read_text
 from synth.formats.sygus.grammar import Grammar, Rule
 from synth.formats.sygus.problem import Problem
@@ -24,11 +24,17 @@ from synth.formats.sygus.theory import SORTS, Macro, function_term, sort_named, 
 from synth.lang.terms import Lit
 from synth.lang.types import BOOL, INT, STRING, Type
 from synth.library import Library
+from synth.solver.infer import MAX_ARGUMENTS
 from synth.solver.specify import specify
 
 Row = tuple[Constant, ...]
 
 MAX_SYMBOLS = 100
+MAX_NAMES = 100
+"""Of non-terminals, and of macros."""
+MAX_PRODUCTIONS = 10_000
+_COMMON_OUTPUTS = 8
+"""How many of the outputs that recur are tried as constants."""
 
 _IGNORED = {"check-synth", "set-option", "set-options", "set-info", "set-feature", "declare-var"}
 _OTHER_KINDS = {
@@ -66,6 +72,7 @@ def loads(text: str) -> Problem:
             case ("synth-fun", str(name), tuple(declared), sort, *grammar):
                 functions.append((name, _parameters(declared), sort_named(sort), grammar))
             case ("define-fun", str(name), tuple(declared), sort, body):
+                _check_count(command, len(macros) + 1, MAX_NAMES, "macros")
                 parameters, result = _parameters(declared), sort_named(sort)
                 term = function_term(parameters, result, body, macros)
                 macros[name] = Macro(term, tuple(parameters.values()), result)
@@ -98,17 +105,23 @@ def _refusal(command: Expression) -> InputError:
     for kind, names in _OTHER_KINDS.items():
         if name in names:
             return complaint(command, f"{kind} problems ({name}) are not supported, only examples")
-    return complaint(command, f"{write(command)[:60]} is not a well-formed SyGuS command")
+    return complaint(command, f"{brief(write(command))} is not a well-formed SyGuS command")
 
 
-def _parameters(declared: Sequence[Expression]) -> dict[str, Type]:
+def _check_count(place: Expression, count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise complaint(place, f"this is over the limit of {limit:,} {things}")
+
+
+def _parameters(declared: tuple[Expression, ...]) -> dict[str, Type]:
+    _check_count(declared, len(declared), MAX_ARGUMENTS, "parameters")
     parameters: dict[str, Type] = {}
     for each in declared:
         match each:
             case (str(name), sort) if name not in parameters:
                 parameters[str(name)] = sort_named(sort)
             case _:
-                raise complaint(each, f"expected a new (name Sort), not {write(each)}")
+                raise complaint(each, f"expected a new (name Sort), not {brief(write(each))}")
     return parameters
 
 
@@ -131,10 +144,10 @@ def _rows(formula: Expression, name: str, sorts: list[Type]) -> Iterator[Row]:
         raise complaint(
             formula,
             "logical specifications are not supported, only examples such as "
-            f'(= ({name} "in") "out"), which {write(formula)[:60]} is not',
+            f'(= ({name} "in") "out"), which {brief(write(formula))} is not',
         )
     if list(map(sort_of, row)) != sorts:
-        raise complaint(formula, f"{write(formula)[:60]} does not fit the sorts of {name}")
+        raise complaint(formula, f"{brief(write(formula))} does not fit the sorts of {name}")
     yield row
 
 
@@ -152,8 +165,7 @@ def _rules(
 
     def named(production: Expression) -> Expression:
         """Each (Variable S) and (Constant S) becomes a non-terminal."""
-        if len(atoms(production)) > MAX_SYMBOLS:
-            raise complaint(production, f"a production is over the limit of {MAX_SYMBOLS} symbols")
+        _check_count(production, len(atoms(production)), MAX_SYMBOLS, "symbols in a production")
         match production:
             case ("Variable" | "InputVariable", sort):
                 members = [name for name, type in parameters.items() if type == sort_named(sort)]
@@ -167,13 +179,16 @@ def _rules(
                 return production if isinstance(production, str) else tuple(map(named, production))
         return write(production)
 
+    _check_count(grammar, len(grammar), MAX_NAMES, "non-terminals")
     for rule in grammar or [grammar]:
         match rule:
             case (str(name), sort, tuple(productions)) if name not in {*rules, *parameters}:
+                count = len(productions) + sum(len(each.productions) for each in rules.values())
+                _check_count(rule, count, MAX_PRODUCTIONS, "productions")
                 rules[name] = Rule(sort_named(sort), tuple(map(named, productions)))
             case _:
                 raise complaint(
-                    grammar, f"expected a new (Name Sort (...)), not {write(rule)[:60]}"
+                    grammar, f"expected a new (Name Sort (...)), not {brief(write(rule))}"
                 )
     if "Start" in rules and rules["Start"].sort == sort_of(rows[0][-1]):
         rules = {"Start": rules["Start"], **rules}  # version 1 lets it stand anywhere
@@ -187,7 +202,7 @@ def _constants(sort: Type, rows: Sequence[Row]) -> Sequence[Constant]:
     terms = [each.term for each in harvest(specify(rows), Library())]
     values: list[Any] = [*_USUAL[sort], *(term.value for term in terms if isinstance(term, Lit))]
     outputs = [row[-1] for row in rows]
-    values += [value for value, count in Counter(outputs).most_common(8) if count > 1]
+    values += [value for value, count in Counter(outputs).most_common(_COMMON_OUTPUTS) if count > 1]
     for step in (1, -1) if len(rows) > 1 else ():  # what all outputs start or end with
         values.append(commonprefix([str(each)[::step] for each in outputs])[::step])  # noqa: RUF071
     return list(dict.fromkeys(v for v in values if sort_of(v) == sort))

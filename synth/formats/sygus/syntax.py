@@ -10,12 +10,13 @@ from lark.lark import PostLex
 
 from primitives.values import INT_LIMIT
 from synth.errors import InputError
+from synth.files import MIB
 
 Expression = str | tuple["Expression", ...]
 Constant = str | int | bool
 
 MAX_DEPTH = 100
-MAX_LENGTH = 4 * 2**20
+MAX_LENGTH = 4 * MIB
 
 _GRAMMAR = r"""
 start: _expression*
@@ -89,7 +90,7 @@ def constant(expression: Expression) -> Constant | None:
         case str() if expression.startswith('"'):
             return _ESCAPE.sub(_unescape, expression[1:-1])
         case str() if re.fullmatch(r"-?[0-9]+", expression):
-            if len(expression) > 20 or abs(int(expression)) >= INT_LIMIT:
+            if len(expression) > len(str(-INT_LIMIT)) or abs(int(expression)) >= INT_LIMIT:
                 raise complaint(expression, "integers must be smaller than 2^62")
             return int(expression)
         case ("-", str(digits)) if type(number := constant(digits)) is int:

@@ -5,13 +5,13 @@ from functools import cache, reduce
 
 from attrs import frozen
 
-from synth.errors import InputError, nearest
+from synth.errors import InputError, brief, nearest
 from synth.formats.sygus.syntax import Constant, Expression, complaint, constant, write
 from synth.lang.extent import check_extent
 from synth.lang.parse import parse_term
 from synth.lang.terms import Lit, Term, Var, abstract, apply
 from synth.lang.types import BOOL, INT, STRING, Type, arrow
-from synth.library import Library
+from synth.names import BUILTIN_NAMES
 
 SORTS: dict[str, Type] = {"String": STRING, "Int": INT, "Bool": BOOL}
 
@@ -49,6 +49,11 @@ _OPERATORS: list[tuple[str, tuple[Type, ...], str]] = [
     *(("distinct", (sort, sort, _B), "(/=)") for sort in SORTS.values()),
     *(("ite", (_B, sort, sort, sort), "iF") for sort in SORTS.values()),
 ]
+_MEANINGS = {
+    (name, types[:-1]): (source, types[-1])
+    for spellings, types, source in _OPERATORS
+    for name in spellings.split()
+}
 _LEFT_ASSOCIATIVE = {"str.++", "+", "-", "*", "and", "or", "xor"}
 
 Typed = tuple[Term, Type]
@@ -66,7 +71,9 @@ class Macro:
 def sort_named(name: Expression) -> Type:
     if name in SORTS:
         return SORTS[str(name)]
-    kind = "bit-vector problems" if "BitVec" in write(name) else f"problems over {write(name)}"
+    kind = (
+        "bit-vector problems" if "BitVec" in write(name) else f"problems over {brief(write(name))}"
+    )
     raise complaint(name, f"{kind} are not supported, only String, Int and Bool")
 
 
@@ -80,7 +87,7 @@ def sort_of(value: Constant) -> Type:
 
 @cache
 def builtin(source: str, type: Type) -> Term:
-    return parse_term(source, Library(()).names, type)[0]
+    return parse_term(source, BUILTIN_NAMES, type)[0]
 
 
 def translate(
@@ -103,7 +110,7 @@ def translate(
             if name in _LEFT_ASSOCIATIVE and len(arguments) > 2:
                 return reduce(lambda left, right: _call(name, [left, right], macros), arguments)
             return _call(name, arguments, macros)
-    text = write(expression)
+    text = brief(write(expression))
     raise complaint(expression, f"unknown symbol {text}{nearest(text, scope)}")
 
 
@@ -111,14 +118,13 @@ def _call(name: str, arguments: Sequence[Typed], macros: Mapping[str, Macro]) ->
     terms, sorts = [term for term, _ in arguments], tuple(sort for _, sort in arguments)
     if name in macros and macros[name].parameters == sorts:
         return apply(macros[name].term, *terms), macros[name].result
-    known = list(macros)
-    for spellings, types, source in _OPERATORS:
-        known += spellings.split()
-        if name in spellings.split() and types[:-1] == sorts:
-            return apply(builtin(source, arrow(*types)), *terms), types[-1]
+    if (name, sorts) in _MEANINGS:
+        source, result = _MEANINGS[name, sorts]
+        return apply(builtin(source, arrow(*sorts, result)), *terms), result
+    known = [*macros, *(operator for operator, _ in _MEANINGS)]
     if name in known:
-        raise complaint(name, f"{name} does not take ({' '.join(map(sort_name, sorts[:9]))})")
-    raise complaint(name, f"the operator {name} is not supported{nearest(name, known)}")
+        raise complaint(name, f"{name} does not take ({brief(' '.join(map(sort_name, sorts)))})")
+    raise complaint(name, f"the operator {brief(name)} is not supported{nearest(name, known)}")
 
 
 def function_term(
