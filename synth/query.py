@@ -6,7 +6,14 @@ from contextlib import suppress
 from attrs import frozen
 
 from synth.errors import InputError
-from synth.formats.examples import has_arrow, has_code, mentions_f, read_examples, unquoted
+from synth.formats.examples import (
+    check_length,
+    has_arrow,
+    has_code,
+    mentions_f,
+    read_examples,
+    unquoted,
+)
 from synth.lang.infer import Names
 from synth.lang.parse import parse_scheme, parse_term, parse_type
 from synth.lang.program import Program
@@ -35,6 +42,7 @@ _TYPE_NAME = re.compile(r"\b(Int|Integer|Double|Float|Char|Bool|String|Maybe|Eit
 
 def read_query(text: str, library: Library, names: Names | None = None) -> Query:
     """`names`, if given, are those that an expression may use."""
+    check_length(text)
     if _is_type(unquoted(text)):
         return parse_scheme(text)
     if has_arrow(text) and not has_code(text):

@@ -35,7 +35,7 @@ def read_specification(words: Sequence[str], type: Type | None = None) -> str | 
     lines = [line for word in words for line in (_lines(word) if _is_file(word) else [word])]
     if not lines:
         raise InputError(f"{words[0]} holds no example and no predicate")
-    _check_length(max(lines, key=len))
+    check_length(max(lines, key=len))
     # Here no expression is expected, so `std::vector -> vector` is an example.
     others = [
         line for line in lines if not has_arrow(line) or (has_code(line) and mentions_f(line))
@@ -52,13 +52,17 @@ def read_specification(words: Sequence[str], type: Type | None = None) -> str | 
 
 def read_examples(text: str) -> Rows:
     """Examples with a semicolon or a line break between them."""
-    _check_length(text)
     pieces = [piece for piece in _PIECE.finditer(text) if piece[0].strip()]
     for piece in pieces:
         if not _ARROW.search(piece[0]):
             message = "an example is INPUTS -> OUTPUT; put text that holds a ; in double quotes"
             raise InputError(message, text, piece.end() - len(piece[0].lstrip()))
     return _rows([piece[0] for piece in pieces])
+
+
+def check_length(line: str) -> None:
+    if len(line) > MAX_LINE:
+        raise InputError(f"{brief(line)} is over the limit of {MAX_LINE:,} characters")
 
 
 def unquoted(text: str) -> str:
@@ -108,11 +112,6 @@ def _sides(example: str) -> Sequence[str]:
         hint = "give examples apart, and text in quotes"
         raise InputError(f"{brief(example)} has several arrows: {hint}")
     return readings[0]
-
-
-def _check_length(line: str) -> None:
-    if len(line) > MAX_LINE:
-        raise InputError(f"{brief(line)} is over the limit of {MAX_LINE:,} characters")
 
 
 def _is_file(word: str) -> bool:
