@@ -49,6 +49,8 @@ def read_json(text: str, path: StrPath | None = None) -> Any:
 def replacing(path: StrPath) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block succeeds."""
     target = Path(path).resolve()
+    if target.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
     if target.exists() and not target.is_file():  # a device or a pipe must stay one
         yield Path(path)
         return

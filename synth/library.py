@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -48,6 +48,11 @@ class Library:
     @staticmethod
     def load(source: StrPath, primitives: Iterable[Primitive] = ()) -> Library:
         """A shipped library by name, or a file, which may use the given Python primitives."""
+        if not isinstance(source, str | PathLike):
+            raise InputError(f"a library is given by a name or a path, not {source!r}")
+        for each in (primitives := list(primitives)):
+            if not isinstance(each, Primitive):
+                raise InputError(f"{each!r} is no primitive: put it under @synth.primitive")
         if isinstance(source, str) and source in shipped_names():
             return _shipped(source)
         if re.fullmatch(r"\w*", str(source)) and not Path(source).is_file():
@@ -64,8 +69,6 @@ class Library:
         """What a `library=` argument stands for."""
         if isinstance(library, Library):
             return library
-        if not isinstance(library, str | PathLike | None):
-            raise InputError(f"library must be a Library, a name or a path, not {library!r}")
         return Library.load("default" if library is None else library)
 
     def save(self, path: StrPath) -> None:
@@ -94,9 +97,13 @@ class Library:
         if isinstance(other, Component):
             other = Library([other])
         if not isinstance(other, Library):
-            raise InputError(f"cannot add {other!r} to a library: put it under @synth.primitive")
-        mine = self._without_namesakes_of(other)
-        return Library(mine.components + other._renamed_to_avoid(mine).components)
+            raise InputError(
+                f"cannot add {other!r}: give a Library, or a function under @synth.primitive"
+            )
+        builtins = {name: each for name, each in other._by_name.items() if each in SHIPPED}
+        mine = self._without_namesakes_of(other)._renamed_to_avoid(builtins, other.names)
+        other = other._renamed_to_avoid(mine._by_name, mine.names)
+        return Library(mine.components + other.components)
 
     def __len__(self) -> int:
         return len(self.components)
@@ -125,6 +132,10 @@ class Library:
     def tiling(self) -> Tiling:
         return Tiling(self.components)
 
+    @property
+    def _by_name(self) -> dict[str, Definition]:
+        return {each.name: each for each in self.definitions}
+
     def _without_namesakes_of(self, other: Library) -> Library:
         """Less the lines that need a definition which one of the user's primitives would hide."""
         own = [each for each in other.definitions if isinstance(each, Primitive)]
@@ -143,9 +154,9 @@ class Library:
                 kept.append(each)
         return Library(kept)
 
-    def _renamed_to_avoid(self, other: Library) -> Library:
-        taken = {*self.names, *other.names}
-        theirs = {each.name: each for each in other.definitions}
+    def _renamed_to_avoid(self, theirs: Mapping[str, Definition], names: Names) -> Library:
+        """With an unused name for each skill whose name means something else in `theirs`."""
+        taken = {*self.names, *names}
         new: dict[Definition, Term] = {}
         for old in self.definitions:
             new[old] = Ref(old)
@@ -175,6 +186,8 @@ def _shipped(name: str) -> Library:
 
 def parse(text: str, library: LibraryLike = None) -> Program:
     """Read a program. It may name any builtin, and the library's primitives and skills."""
+    if not isinstance(text, str):
+        raise InputError(f"parse takes the text of a program, not {text!r}")
     library = Library.of(library)
     term, scheme = parse_term(text, library.names)
     return Program(term, scheme.type, library.cost(term, scheme.type))

@@ -1,6 +1,6 @@
 """Library files: MagicHaskeller's `PRIORITY EXPRESSION [:: TYPE]`, with two more kinds of line.
 
-`[PRIORITY] NAME = EXPRESSION [:: TYPE]` defines a skill, which is searched if it has a priority.
+`[PRIORITY] NAME [PARAMETER...] = EXPRESSION` defines a skill, searched if it has a priority.
 `python NAME :: TYPE` says that the file needs a user's primitive.
 """
 
@@ -17,7 +17,7 @@ from synth.lang.extent import check_extent
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.syntax import is_name
-from synth.lang.terms import Definition, Lam, Ref, Skill, Term, eta_reduce
+from synth.lang.terms import Definition, Lam, Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.types import Scheme
 from synth.names import Names, names_with
 
@@ -31,17 +31,19 @@ _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECAS
 _CODE = re.compile(r"""(?:(?<!\\)"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
-_ENTRY = re.compile(r"\s*(?:(?P<priority>[0-9]+)\s+)?(?:(?P<name>[^\W\d][\w']*)\s*=(?!=))?")
+_NAME = r"(?!(?:let|if)\s++[^=])[^\W\d][\w']*+"
+_DEFINES = rf"(?P<name>{_NAME})(?P<parameters>(?:\s++{_NAME})*+)\s*=(?!=)"
+_ENTRY = re.compile(rf"\s*(?:(?P<priority>[0-9]+)\s+)?(?:{_DEFINES})?")
 
 
 def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -> list[Component]:
     names = names_with(primitives)
-    components = []
+    components: list[Component] = []
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{source} is over the limit of {MAX_LINES:,} lines")
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            component = _read_line(line, names)
+            component = _read_line(line, names, components)
         except InputError as error:
             message = f"{source}, line {number}: {error.message}"
             raise InputError(message, error.text, error.position) from None
@@ -95,7 +97,9 @@ def _typed(term: Term, scheme: Scheme) -> str:
     return f"{f'({text})' if enclosed else text} :: {scheme}"
 
 
-def _read_line(line: str, names: dict[str, list[Definition]]) -> Component | None:
+def _read_line(
+    line: str, names: dict[str, list[Definition]], earlier: Sequence[Component]
+) -> Component | None:
     """The line's component, if it has one. A skill that it defines is added to `names`."""
     code = _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
     remark = line[len(code) :]
@@ -111,7 +115,8 @@ def _read_line(line: str, names: dict[str, list[Definition]]) -> Component | Non
     if entry is None or not (entry["priority"] or entry["name"]):
         raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)
     with _within(line, entry.end()):
-        term, scheme = parse_term(code[entry.end() :], names)
+        parameters = (entry["parameters"] or "").split()
+        term, scheme = parse_term(code[entry.end() :], names, free=parameters)
         check_extent(term)
     term = eta_reduce(term)
     if name := entry["name"]:
@@ -119,6 +124,10 @@ def _read_line(line: str, names: dict[str, list[Definition]]) -> Component | Non
             raise InputError(f"{name!r} cannot be a name", line, entry.start("name"))
         if name in names and isinstance(names[name][0], Skill):
             raise InputError(f"{name!r} is already defined", line, entry.start("name"))
+        hidden = set(map(Ref, names.get(name, ())))
+        if hidden and any(hidden.intersection(constants_in(each.term)) for each in earlier):
+            message = f"an earlier line uses the primitive {name!r}: give the skill another name"
+            raise InputError(message, line, entry.start("name"))
         names[name] = [skill := Skill(name, term, scheme)]
         term = Ref(skill)
     if not entry["priority"]:

@@ -39,6 +39,11 @@ _Build = Callable[[], Term]
 
 _MAX_DIGITS = 400
 _PYTHON_HABITS = {"!=": "/=", "len": "length", "true": "True", "false": "False"}
+_ABSENT = {
+    **dict.fromkeys(("|", "<-"), "; there are no comprehensions or guards: use map, filter and if"),
+    "lambda": "; a function is written \\x -> x",
+    "--": "; only a library file has comments, which start with #",
+}
 
 
 class Inference:
@@ -108,7 +113,7 @@ class Inference:
         if node.text.startswith(","):
             raise error_at(node.position, "this tuple has too many fields")
         known = [*self._names, *(name for name, _ in scope)]
-        hint = nearest(_PYTHON_HABITS.get(node.text, node.text), known)
+        hint = _ABSENT.get(node.text) or nearest(_PYTHON_HABITS.get(node.text, node.text), known)
         raise error_at(node.position, f"unknown name {brief(node.text)!r}{hint}")
 
     def _reference(self, node: Name, definitions: Sequence[Definition]) -> tuple[_Build, Type]:

@@ -191,7 +191,8 @@ def read(text: str, rule: str) -> Any:
             raise error_at(len(text.rstrip()), f"the {what} ends too soon") from None
         if error.token == "]" and text[: start(error.token)].rstrip().endswith(".."):
             raise error_at(start(error.token), "lists are finite: a range needs its end") from None
-        problem = f"unexpected {brief(error.token)!r}{_HINTS.get(error.token, '')}"
+        hint = _HINTS.get(error.token, "") if rule == "term" or error.token == "=>" else ""
+        problem = f"unexpected {brief(error.token)!r}{hint}"
         raise error_at(start(error.token), problem) from None
 
 
@@ -204,5 +205,6 @@ _STRAY = {
 _HINTS = {
     "=": "; did you mean '=='?",
     "=>": "; did you mean '->'?",
-    "|": "; there are no comprehensions or guards: use map, filter and if",
+    ":": "; a pattern is a name or a pair",
+    "->": "; a function is written \\x -> x, and there is no case",
 }

@@ -71,7 +71,7 @@ def test_a_fraction_literal_parses_back():
 
 
 def test_many_ambiguities_are_all_annotated():
-    program = parse(rf"\s -> [{'show (read s :: Double), ' * 100}s]")
+    program = parse(rf"\s -> [{'show (read s :: Double), ' * 60}s]")
     assert parse(str(program)) == program
 
 

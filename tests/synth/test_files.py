@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from synth.files import private_cache
+from synth import InputError
+from synth.files import private_cache, write_text
 
 
 @pytest.fixture
@@ -21,3 +22,8 @@ def test_a_cache_that_others_can_write_is_not_used(root):
 def test_a_cache_that_cannot_be_made_is_done_without(root):
     root.touch()
     assert private_cache("code") is None
+
+
+def test_a_folder_cannot_be_written_over(tmp_path):
+    with pytest.raises(InputError, match="folder"):
+        write_text(tmp_path, "")

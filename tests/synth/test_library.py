@@ -75,6 +75,7 @@ def test_layout_and_comments_do_not_matter(file):
         ("-1 reverse", "line 1: expected a priority"),
         ("5000 reverse", "under 1000"),
         ("0 f = 1\n0 f = 2", "line 2: 'f' is already defined"),
+        ("0 reverse\n0 reverse = tail", "line 2: an earlier line uses the primitive"),
         ("0 if = 1", "line 1: 'if' cannot be a name"),
         ("# magicsynth library, version 2\n0 head", "has version 2"),
         ("# nothing", "lists nothing"),
@@ -151,7 +152,7 @@ def test_joined_libraries_keep_both_skills_of_one_name(file, tmp_path):
         (lambda: synth.primitive("Int -> Int")(lambda x: x), "no name for a primitive"),
         (lambda: synth.primitive("Int -> Int", cost=0)(abs), "a cost must be"),
         (lambda: synth.primitive(abs), "needs its type"),
-        (lambda: Library() | abs, "put it under @synth.primitive"),
+        (lambda: Library() | abs, "a function under @synth.primitive"),
     ],
 )
 def test_a_bad_primitive_is_refused_at_once(declare, message):
@@ -173,3 +174,15 @@ def test_show_lists_skills_and_python_primitives(file, capsys):
 def test_an_error_in_a_python_file_names_its_line(file, capsys):
     assert main(["library", "show", "--primitives", str(file("\n1 / 0", "bad.py"))]) == 2
     assert "bad.py, line 2: ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_a_skill_may_name_its_parameters(file):
+    library = Library.load(file("0 twice f x = f (f x)\n0 let n = 2 in n * n"))
+    assert synth.parse("twice tail", library)("abc") == "c"
+    assert [skill.name for skill in library.skills] == ["twice"]
+
+
+def test_a_skill_gives_way_to_a_primitive_that_joins_its_library(file, tmp_path):
+    library = Library.load(file("0 reverse = tail")) | Library.load(file("0 reverse"))
+    assert synth.parse("reverse . reverse2", library)("abc") == "cb"
+    assert reloaded(library, tmp_path) == library
