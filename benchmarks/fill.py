@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, help="other files of tasks")
     options = parser.parse_args()
     synth.fill([["a b", "b"], ["c d", ""]], 1)  # loads the modules
-    for path in options.files or [FOLDER / "tuning.txt", FOLDER / "held_out.txt"]:
+    for path in options.files or sorted(FOLDER.glob("*.txt"), reverse=True):
         tasks, done, right = read_tasks(path), [], 0
         for name in trials.chosen(list(tasks), options):
             rows = tasks[name]

@@ -24,6 +24,7 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 
 _STAND_INS = (2000, 1, 1, 0, 0, 0, 0)  # a leap year, so that 29 February needs none
 _EPOCH = datetime(1970, 1, 1)
+_SECOND = timedelta(seconds=1)
 
 # For each code: the parts that it needs, its width when padded, and its value.
 _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]] = {
@@ -70,8 +71,7 @@ def as_datetime(moment: Moment) -> datetime:
         moment = [
             part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)
         ]
-    year, month, day, hour, minute, second, microsecond = moment
-    return datetime(year, month, day, hour, minute, second, microsecond)
+    return datetime(*moment)  # type: ignore[arg-type]
 
 
 def _parts(at: datetime) -> Moment:
@@ -114,7 +114,7 @@ def show_date(pattern: str, moment: Moment) -> str:
 
 @primitive("Int -> [Int] -> [Int]", name="addSeconds")
 def add_seconds(seconds: int, moment: Moment) -> Moment:
-    return _moved(moment, as_datetime(moment) + timedelta(seconds=seconds))
+    return _moved(moment, as_datetime(moment) + seconds * _SECOND)
 
 
 @primitive("Int -> [Int] -> [Int]", name="addMonths")
@@ -156,18 +156,19 @@ def end_of_month(moment: Moment) -> Moment:
 def floor_time(seconds: int, moment: Moment) -> Moment:
     """Down to a multiple of `seconds`. Weeks start on Monday."""
     at = as_datetime(moment)
-    return _moved(moment, at - (at - datetime.min) % timedelta(seconds=seconds))
+    return _moved(moment, at - (at - datetime.min) % (seconds * _SECOND))
 
 
 @primitive("Int -> [Int] -> [Int]", name="ceilTime")
 def ceil_time(seconds: int, moment: Moment) -> Moment:
     at = as_datetime(moment)
-    return _moved(moment, at + (datetime.min - at) % timedelta(seconds=seconds))
+    return _moved(moment, at + (datetime.min - at) % (seconds * _SECOND))
 
 
 @primitive("Int -> [Int] -> [Int]", name="roundTime")
 def round_time(seconds: int, moment: Moment) -> Moment:
-    at, step = as_datetime(moment) + timedelta(seconds=seconds / 2), timedelta(seconds=seconds)
+    step = seconds * _SECOND
+    at = as_datetime(moment) + step / 2
     return _moved(moment, at - (at - datetime.min) % step)
 
 

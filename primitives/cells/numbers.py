@@ -38,7 +38,12 @@ def plain_number(point: str, occurrence: int, text: str) -> str:
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readNumber")
 def read_number(point: str, occurrence: int, text: str) -> Fraction:
-    return Fraction(plain_number(point, occurrence, text))
+    return Fraction(Decimal(plain_number(point, occurrence, text)))  # quicker than from text
+
+
+@primitive("Char -> String -> [Ratio Int]", name="readNumbers")
+def read_numbers(point: str, text: str) -> list[Fraction]:
+    return [read_number(point, 1, found[0]) for found in _NUMERALS[point].finditer(text)]
 
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readCompact")

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from primitives.cells.dates import MONTHS, Moment, as_datetime
+from primitives.cells.months import in_english
 from primitives.primitive import primitive
 
 _HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
@@ -70,15 +71,19 @@ def _read(order: str, text: str) -> tuple[int, ...]:
 
 def _take_clock(text: str) -> tuple[dict[str, str], str]:
     """The parts of the first clock time, and the text without any."""
-    found = next(filter(None, (clock.search(text) for clock in _CLOCKS)), None)
-    if found is None:
+    for clock in _CLOCKS:
+        if found := clock.search(text):
+            break
+    else:
         return {}, text
     parts = {letter: part for letter, part in zip("HMSf", found.groups(), strict=False) if part}
-    hour, half = int(parts["H"]), found.groupdict().get("half")
+    hour, half = int(parts["H"]), found.lastgroup and found["half"]
     if half and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
-    after = found.re.sub(" ", _ZONE.sub("", text[found.end() :], count=1))
-    return parts | {"H": str(0 if hour == 24 else hour)}, f"{text[: found.start()]} {after}"
+    parts["H"] = str(0 if hour == 24 else hour)
+    if after := text[found.end() :]:
+        after = found.re.sub(" ", _ZONE.sub("", after, count=1))
+    return parts, f"{text[: found.start()]} {after}"
 
 
 def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str, str]:
@@ -89,14 +94,16 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
         if at.strftime("%Y%j") != digits and at.strftime("%y%j") != digits:
             raise ValueError("no such day of the year")
         return {"y": digits[:-3], "m": str(at.month), "d": str(at.day)}
-    timed = not {*order} <= {*"ymd"} and not clock
+    timed = not clock and not {*order} <= {*"ymd"}
     if not timed:
-        names = _NAMED.finditer(text) if text.islower() else iter(())  # digits alone have no case
+        # Digits alone have no case, and need no search for a name.
+        names = _NAMED.finditer(in_english(text)) if text.islower() else iter(())
         named = max(names, key=lambda found: len(found[0]), default=None)
         if named and (any(named.group(1, 2, 4)) or not _NUMERIC[0].search(text)):
             return _named_parts(order, named)
-        for found in filter(None, (pattern.search(text) for pattern in _NUMERIC)):
-            order = next((each[::2] for each in orders[1:] if found[2] in each), order)
+        if found := _NUMERIC[0].search(text) or _NUMERIC[1].search(text):
+            for other in orders[:0:-1]:
+                order = other[::2] if found[2] in other else order
             return _assign(order, list(found.group(1, 3, 4)))
     numbers = re.findall(r"\d+", text)
     if clock:

@@ -30,6 +30,8 @@ CLASSES = {
     "<code>": rf"\b(?=\w*\d)(?=\w*{_LETTER})\w+",
     "<email>": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "<address>": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
+    "<tag>": r"</?[A-Za-z][^<>]*>",
+    "<aside>": r" ?(?:\([^()]*\)|\[[^][]*\])",
     **{f"<{width} digits>": rf"(?<!\d)\d{{{width}}}(?!\d)" for width in range(2, 11)},
 }
 

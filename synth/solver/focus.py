@@ -10,8 +10,8 @@ from synth.lang.types import STRING, is_list, signature
 from synth.library import Library
 from synth.search.probes import sample_inputs
 from synth.solver.goal import Goal
-from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking, widths
-from synth.solver.sampling import varied
+from synth.solver.layouts import varied, widths
+from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking
 from synth.solver.spec import Example, Inputs, Spec
 
 ALL_UP_TO = 12

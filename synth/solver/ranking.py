@@ -1,7 +1,6 @@
 """How likely a program that fits the examples is to be the one that was meant."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -12,8 +11,8 @@ from primitives.values import FAIL
 from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
+from synth.solver.layouts import shape, varied, widths
 from synth.solver.literals import price
-from synth.solver.sampling import varied
 from synth.solver.spec import Inputs, Spec
 
 FAILURE = 6.0
@@ -29,28 +28,7 @@ JUDGED = 60
 """At most this many unlabelled inputs are run for each candidate."""
 SURVEYED = 2000
 
-_RUNS = [
-    (re.compile(pattern), sign)
-    for pattern, sign in [(r"[^\W\d_A-Z]", "a"), ("[A-Z]", "A"), (r"\d", "0")]
-]
 _CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
-_REPEATS = re.compile(r"(.)\1+")
-_LETTERS = re.compile("a+")
-
-
-def widths(value: Any) -> str:
-    """A value's layout: for text, its marks, its capitals and the width of each number."""
-    if isinstance(value, str):
-        for pattern, sign in _RUNS:
-            value = pattern.sub(sign, value)
-        return _LETTERS.sub("a", value)
-    if isinstance(value, tuple):
-        return "\t".join(map(widths, value))
-    return "[]" if value == [] else ""
-
-
-def shape(value: Any) -> str:
-    return _REPEATS.sub(r"\1", widths(value))
 
 
 def _emitted(term: Term) -> Iterator[Lit]:

@@ -20,11 +20,11 @@ from synth.search.budget import Budget
 from synth.solver.words import Place, split_words
 from synth.table.constants import Prices, constants
 from synth.table.piece import Constant, Piece
+from synth.table.prices import Field, Format
 
 _KINDS = str.maketrans("IKNyBboDar", "HHMYmmddAp")
-_JOIN = 0.4
-_SPLIT_WORD = 0.8
-"""Pieces seldom meet in the middle of a word or a number."""
+_SHARED = 2
+"""The most of a piece's earlier steps that others are expected to pay for."""
 _VISITS = 4
 """How often one place is left with one stem in hand. More only finds more runners-up."""
 _CROWD = 60
@@ -47,7 +47,7 @@ class Edge:
     def estimate(self) -> float:
         """A moment is read once for all its fields. Other pieces seldom share much."""
         return self.toll + (
-            self.piece.cost if self.field else max(self.piece.cost, self.piece.total - 2)
+            self.piece.cost if self.field else max(self.piece.cost, self.piece.total - _SHARED)
         )
 
 
@@ -76,12 +76,14 @@ class Path:
             # A format names each field once: a field that comes again starts the next moment.
             repeats = edge.field in fields
             if moment in (None, piece.source):
-                cost += 1.3 * repeats + (edge.field == "S" and "H" in fields and "M" not in fields)
-                cost += 2 * (bool(fields) and piece.arguments[0][-1] in "DKN")  # totals lead
+                skips = edge.field == "S" and "H" in fields and "M" not in fields
+                late_total = bool(fields) and piece.arguments[0][-1] in "DKN"
+                cost += Field.REPEATED * repeats + Field.SECONDS_AFTER_HOURS * skips
+                cost += Field.TOTAL_NOT_FIRST * late_total
                 fields |= {edge.field}
             elif repeats or piece.source in self.paid or piece.source.primitive is read_date:
-                closes_range = piece.source.primitive is ceil_time  # 2:00 to 2:00 is no range
-                cost += 1.5 * (not repeats) + 0.5 * closes_range
+                cost += Field.OTHER_MOMENT * (not repeats)
+                cost += Field.RANGE_TO_A_CEILING * (piece.source.primitive is ceil_time)
                 fields = frozenset([edge.field])
             else:
                 return None
@@ -157,7 +159,7 @@ def _edges(
             if all(map(str.startswith, outputs, values, place))
             for piece in pieces
         ]
-        toll = _JOIN + _SPLIT_WORD * split_words(outputs, place) / len(outputs)
+        toll = Format.JOIN + Format.SPLIT_WORD * split_words(outputs, place) / len(outputs)
         edges[place] = [
             Edge(
                 piece,

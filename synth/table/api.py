@@ -4,11 +4,13 @@ import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 from unicodedata import normalize
 
 from attrs import evolve, frozen
 
+from primitives.values import FAIL
 from synth.errors import InputError
 from synth.formats.table import find_column
 from synth.lang.program import Program
@@ -20,6 +22,9 @@ from synth.table.learn import Lesson, NotFilled, Typed, learn
 
 _COMPARED = 2000
 """Rival programs are run on this many different rows."""
+_SCREENED = 20 * SAMPLE
+"""So many rows are looked through, for a sample without those such as N/A."""
+_RETRIED = SAMPLE // 4
 
 
 @frozen
@@ -112,11 +117,12 @@ def fill_grid(
     filled = [index for index in empty if inputs[index] in results]
     for index in filled:
         values[index] = results[inputs[index]]
+    compared = diverse(list(results), _COMPARED) if lesson.rivals else []
     doubts = {
         row: other
         for rival in reversed(lesson.rivals)
-        for row in diverse(list(results), _COMPARED)
-        if isinstance(other := rival(row), str) and other and other != results[row]
+        for row, other in zip(compared, rival.on(compared), strict=True)
+        if isinstance(other, str) and other and other != results[row]
     }
     return Filled(
         values,
@@ -133,7 +139,7 @@ def _learn_and_run(
     typed: Mapping[Cells, Typed], unfilled: Sequence[Cells], library: LibraryLike, budget: Budget
 ) -> tuple[Lesson, dict[Cells, str]]:
     """If the program fails on rows outside the sample, they join it for a second try."""
-    sample = diverse(_comparable(unfilled, list(typed), 20 * SAMPLE), SAMPLE)
+    sample = diverse(_comparable(unfilled, list(typed), _SCREENED), SAMPLE)
     try:
         lesson = learn(typed, sample, library, budget)
     except Stopped:
@@ -141,7 +147,7 @@ def _learn_and_run(
     spare = budget.remaining()
     results = _run(lesson, unfilled)
     failed = _comparable([row for row in unfilled if row not in results], list(typed), SAMPLE)
-    if fresh := [row for row in failed if row not in sample][: SAMPLE // 4]:
+    if fresh := [row for row in failed if row not in sample][:_RETRIED]:
         with suppress(Stopped, NotFound):
             second = learn(typed, [*sample, *fresh], library, Budget(time.monotonic() + spare))
             if _run(second, fresh) and len(more := _run(second, unfilled)) > len(results):
@@ -152,8 +158,10 @@ def _learn_and_run(
 def _run(lesson: Lesson, rows: Sequence[Cells]) -> dict[Cells, str]:
     """A row whose cells are blank where the program reads them has nothing to fill from."""
     best = lesson.best
-    readable = (row for row in rows if any(row[column].strip() for column in best.columns))
-    return {row: value for row in readable if isinstance(value := best(row), str) and value}
+    cells = itemgetter(*best.columns)
+    readable = [row for row in rows if "".join(cells(row)).strip()]
+    pairs = zip(readable, best.on(readable), strict=True)
+    return {row: value for row, value in pairs if value and value is not FAIL}
 
 
 def _comparable(rows: Sequence[Cells], typed: Sequence[Cells], count: int) -> list[Cells]:

@@ -17,17 +17,20 @@ from synth.lang.parse import parse_scheme
 from synth.lang.terms import Lam, Ref, Term, spine
 from synth.library import Component, Library
 from synth.search.budget import Budget
+from synth.solver.layouts import widths
 from synth.solver.outcome import NotFound
 from synth.table.conditions import conditions
-from synth.table.evidence import outline
 from synth.table.piece import Constant, Piece
+from synth.table.prices import Condition
 from synth.table.rule import Rule, Task, rules
 
 _SLACK = 5
 """A rule that takes in one more row may grow by this much. Past it, the fit is a coincidence."""
 _PAIR = 24
-"""The same for two rows: one alone is too easily spelled to set a bar."""
+"""One row is too easily spelled to set a bar. A rule for two may cost this, if they are long."""
 _EFFORT = 200_000
+_UNITS_PER_COST = 2
+"""The solver's costs are whole numbers."""
 
 
 @frozen
@@ -62,7 +65,10 @@ def groups(task: Task, budget: Budget) -> list[Group]:
         grown, before = group_of((*rows, row)), len(rows) > 1 and group_of(rows)
         if grown is None:
             return inf
-        return (grown.rule.cost - before.rule.cost) / _SLACK if before else grown.rule.cost / _PAIR
+        if before:
+            return (grown.rule.cost - before.rule.cost) / _SLACK
+        spelt = sum(len(task.outputs[each]) for each in grown.rows)
+        return grown.rule.cost / min(_PAIR, _SLACK + spelt)
 
     parts: list[tuple[int, ...]] = []
     for row in range(len(task.outputs)):
@@ -74,9 +80,14 @@ def groups(task: Task, budget: Budget) -> list[Group]:
         else:
             parts.append((row,))
     columns = task.columns()
+    found = list(filter(None, map(group_of, sorted(parts, key=len, reverse=True))))
+    # Beside a label, one row's text is a label too, even if its cell happens to hold it.
+    are_labels = isinstance(found[0].rule.piece, Constant)
     return [
-        Group(group.rows, Rule(group.rule.piece.over(columns), group.rule.cost))
-        for group in filter(None, map(group_of, sorted(parts, key=len, reverse=True)))
+        Group(group.rows, Rule(Constant(0, task.outputs[group.rows[0]], columns[0]), 0))
+        if are_labels and len(group.rows) == 1 < len(found[0].rows)
+        else Group(group.rows, Rule(group.rule.piece.over(columns), group.rule.cost))
+        for group in found
     ]
 
 
@@ -89,7 +100,7 @@ def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
         return None
     # The pieces' values are known, so to the solver each is a function of the row's number.
     offered = [(group.rule.piece, "String", 1) for group in found]
-    offered += [(test, "Bool", round(2 * cost)) for test, cost in tests.items()]
+    offered += [(test, "Bool", round(_UNITS_PER_COST * cost)) for test, cost in tests.items()]
     pieces: dict[Term, Piece] = {}
     components = [Component(Ref(choose), parse_scheme("Bool -> String -> String -> String"), 1)]
     for index, (piece, result, cost) in enumerate(offered):
@@ -114,9 +125,13 @@ def _by_row(piece: Piece) -> Callable[[int], Any]:
 
 
 def _credible(group: Group, found: Sequence[Group]) -> bool:
-    """A rule from one row may bring no words of its own, unless the main rule has none to give."""
-    if len(group.rows) > 1:
+    """A rule from one row must be short, and may bring words only if the main rule gives none."""
+    if len(group.rows) > 1 or (
+        len(found[0].rows) > 1 and isinstance(found[0].rule.piece, Constant)
+    ):
         return True
+    if group.rule.cost > _SLACK + len(group.rule.piece.values[group.rows[0]]):
+        return False
     others = {word for other in found if other is not group for word in _words(other.rule.piece)}
     main = found[0].rule.piece.values[group.rows[0]]
     return _words(group.rule.piece) <= others or (len(found[0].rows) > 1 and main in (FAIL, ""))
@@ -135,7 +150,7 @@ def _best_tests(task: Task) -> dict[Piece, float]:
         strays = sum(
             value != test.values[like] for value, like in zip(test.trial, nearest, strict=True)
         )
-        return test.total + 1.5 * strays / max(1, len(nearest))
+        return test.total + Condition.STRAYS * strays / max(1, len(nearest))
 
     best: dict[tuple[bool, ...], Piece] = {}
     for test in sorted(
@@ -146,11 +161,11 @@ def _best_tests(task: Task) -> dict[Piece, float]:
 
 
 def _nearest(task: Task) -> list[int]:
-    typed = [outline(row) for row in task.inputs]
+    typed = [widths(row) for row in task.inputs]
 
     @cache
     def most_like(wanted: str) -> int:
         likeness = [SequenceMatcher(None, wanted, each).ratio() for each in typed]
         return likeness.index(max(likeness))
 
-    return [most_like(outline(row)) for row in task.sample]
+    return [most_like(widths(row)) for row in task.sample]

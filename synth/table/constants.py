@@ -5,23 +5,30 @@ from collections.abc import Iterator, Sequence
 
 from synth.solver.words import TOKEN, Place, shared_at
 from synth.table.piece import Constant, Piece
+from synth.table.prices import Fixed
+
+_SHORT = 3
+"""A shorter word is a copy only where a word starts with it."""
+_CUT_WITHIN = 8
+"""A constant may end inside a word only so near its start."""
 
 
 class Prices(dict[str, float]):
-    """Marks are cheap. Words that every typed row also holds are more likely copied than fixed."""
+    """Of each word or mark, as fixed text beside these columns."""
 
     def __init__(self, columns: Sequence[Piece]) -> None:
         self.columns = columns
 
     def __missing__(self, word: str) -> float:
-        cost, zeros = 0.1 * len(word), not word.strip("0")
+        cost, zeros, short = Fixed.CHARACTER * len(word), not word.strip("0"), len(word) < _SHORT
         if word.isalnum():
-            cost += 0.5 + (0.2 if zeros else 0.7) * min(len(word), 5)
-            token = re.compile(r"(?<![^\W_])" * (len(word) < 3) + re.escape(word), re.IGNORECASE)
+            letters = min(len(word), Fixed.LETTERS_CHARGED)
+            cost += Fixed.WORD + (Fixed.ZERO if zeros else Fixed.LETTER) * letters
+            token = re.compile(r"(?<![^\W_])" * short + re.escape(word), re.IGNORECASE)
             if any(all(map(token.search, column.values)) for column in self.columns):
-                cost += 2.0 if len(word) < 3 or zeros else 3.5
+                cost += Fixed.SHORT_COPY if short or zeros else Fixed.LONG_COPY
             elif word.isdecimal() and not zeros:
-                cost += 3 / len(self.columns[0].values) ** 2  # with few rows, it may be computed
+                cost += Fixed.NUMBER / len(self.columns[0].values) ** 2
         return self.setdefault(word, cost)
 
 
@@ -30,7 +37,9 @@ def constants(prices: Prices, outputs: Sequence[str], place: Place) -> Iterator[
     shared = shared_at(outputs, place)
     paid = 0.0
     for word in TOKEN.finditer(shared):
-        for size in sorted({*range(1, min(len(word[0]), 9 - word.start())), len(word[0])}):
+        for size in sorted(
+            {*range(1, min(len(word[0]), _CUT_WITHIN + 1 - word.start())), len(word[0])}
+        ):
             cost = paid + prices[word[0][:size]]
             yield Constant(cost, shared[: word.start() + size], prices.columns[0])
         paid += prices[word[0]]

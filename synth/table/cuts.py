@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import chain, islice
 from math import log2
 from typing import Any
 
@@ -15,47 +15,43 @@ from primitives.primitive import Primitive
 from primitives.text import capitalize, lower, pad_left, pad_right, replace, upper
 from primitives.values import FAIL
 from synth.search.budget import Budget
+from synth.solver.words import TOKEN
 from synth.table.evidence import best_of, score
 from synth.table.piece import Piece, attempt
+from synth.table.prices import Cut
 
 Step = tuple[float, Primitive, *tuple[Any, ...]]
 
-_CLASS_COSTS = {
-    "<word>": 0.1,
-    "<number>": 0.25,
-    "<name>": 0.25,
-    "<digits>": 0.3,
-    "<email>": 0.1,
-    "<address>": 0.1,
-    "<alphanumeric>": 0.4,
-    "<letters>": 0.45,
-    "<phrase>": 0.5,
-    "<acronym>": 0.55,
-    "<capitalised>": 0.7,
-    "<code>": 0.7,
-    "<upper>": 0.9,
-    "<hump>": 1.0,
-    "<lower>": 1.1,
-    "<initial>": 1.2,
-    **{f"<{width} digits>": 0.5 for width in range(2, 11)},
-}
-_CASES = [(0.8, upper), (0.8, lower), (0.8, tokens.proper_case), (0.9, capitalize)]
+_CASES = [
+    *((Cut.CASE, case) for case in (upper, lower, tokens.proper_case)),
+    (Cut.SENTENCE_CASE, capitalize),
+]
 _ONE_CUT = 3.0
 """No piece of two cuts is worth trying beside one that costs less than this."""
 _PARENTS = 60
 """How many first cuts are cut again."""
 _WIDEST = 40
 """Nobody counts further than this many characters into a cell."""
+_FIRST_REACH, _SECOND_REACH, _SIDE_REACH = 12, 2, 4
+"""The furthest occurrence of a marker that a cut names."""
+_BLIND_DROPS = 4
+"""So many characters may be dropped with no sign of the rest in the output, for a second cut."""
+_JOINTS = 5
+_LABELS = 30
+_EDITS = 6
+_EDITED_LENGTH = 500
 
 
 def text_pieces(column: Piece, outputs: Sequence[str], deep: bool, budget: Budget) -> list[Piece]:
     """One cut, or two if `deep`, and a change of case or padding, that occur in every output."""
     wanted = [output.casefold() for output in outputs]
-    joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:5]
-    first = [column.then(*step) for step in _steps(column.values, wanted[0], joints, reach=12)]
-    first += [column, column.then(4, reverse), *_edits(column, outputs)]
+    joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:_JOINTS]
+    first = [column.then(*step) for step in _steps(column.values, wanted[0], joints, _FIRST_REACH)]
+    first += [column, column.then(Cut.REVERSE, reverse), *_edits(column, outputs)]
+    droppings = list(_dropped_labels(column.values, outputs))
+    first += [column.then(*step) for step in droppings]
     if not all(text.isascii() for text in column.values):
-        first.append(column.then(1.5, tokens.drop_accents))
+        first.append(column.then(Cut.DROP_ACCENTS, tokens.drop_accents))
     first = [piece for piece in first if _promising(piece, wanted)]
     found = [piece for piece in first if _occurs(piece.values, wanted)]
     whole = (piece for piece in found if list(piece.values) == list(outputs))
@@ -65,12 +61,13 @@ def text_pieces(column: Piece, outputs: Sequence[str], deep: bool, budget: Budge
         text = parent.values[0]
         if parent is column or max(map(len, parent.values)) < 2:
             continue
-        for cost, primitive, *constants in _steps(parent.values, wanted[0], joints, reach=2):
+        steps = chain(_steps(parent.values, wanted[0], joints, _SECOND_REACH), droppings)
+        for cost, primitive, *constants in steps:
             value = attempt(primitive.function, *constants, text)
             if value is not FAIL and value and value.casefold() in wanted[0]:
-                piece = parent.then(cost - 0.5, primitive, *constants)
+                piece = parent.then(cost + Cut.SECOND, primitive, *constants)
                 found += [piece] if _occurs(piece.values, wanted) else []
-    cased = [each for piece in best_of(found, 30, 3) for each in _cased(piece, outputs)]
+    cased = [each for piece in best_of(found, tried=30, kept=3) for each in _cased(piece, outputs)]
     return [*cased, *(each for piece in cased for each in _padded(piece, outputs))]
 
 
@@ -94,78 +91,84 @@ def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int)
             continue
         is_class = marker in tokens.CLASSES
         for occurrence, far in _occurrences(min(counts) + (not is_class), reach):
-            cost = 2 + price + far
+            cost = Cut.TOKEN + price + far
             yield cost, tokens.token if is_class else tokens.field, marker, occurrence
-            if abs(occurrence) <= min(4, *counts):
-                yield cost + 0.3 + is_class * 0.2, tokens.text_before_marker, marker, occurrence
-                yield cost + 0.3 + is_class * 0.2, tokens.text_after_marker, marker, occurrence
-                yield cost + 0.7, tokens.text_from_marker, marker, occurrence
-                yield cost + 0.7, tokens.text_through_marker, marker, occurrence
-        yield 3 + price, tokens.drop_tokens, marker
+            if abs(occurrence) <= min(_SIDE_REACH, *counts):
+                side = Cut.SIDE_OF_A_CLASS if is_class else Cut.SIDE
+                yield cost + side, tokens.text_before_marker, marker, occurrence
+                yield cost + side, tokens.text_after_marker, marker, occurrence
+                yield cost + Cut.SIDE_WITH_MARKER, tokens.text_from_marker, marker, occurrence
+                yield cost + Cut.SIDE_WITH_MARKER, tokens.text_through_marker, marker, occurrence
+        yield Cut.EVERY_TOKEN + price, tokens.drop_tokens, marker
         for joint in joints:
-            if is_class:
-                usual = (marker, joint) == ("<digits>", "")
-                yield 2.5 if usual else 3 + min(price, 0.6), tokens.join_tokens, marker, joint
+            if (marker, joint) == ("<digits>", ""):
+                yield Cut.ALL_DIGITS, tokens.join_tokens, marker, joint
+            elif is_class:
+                cost = Cut.EVERY_TOKEN + Cut.JOINED_CLASSES.get(marker, price)
+                yield cost, tokens.join_tokens, marker, joint
             elif joint not in ("", marker):
-                yield 3.1 + price, replace, marker, joint
+                yield Cut.REPLACE + price, replace, marker, joint
     for edge in dict.fromkeys(c for text in texts for c in text[:1] + text[-1:]):
         if edge == "0" or not edge.isalnum():
-            yield 3.0, tokens.trim_start, edge
-            yield 3.0, tokens.trim_end, edge
-    # To cut into a number is seldom meant, unless all have one length, as codes do.
+            yield Cut.EVERY_TOKEN, tokens.trim_start, edge
+            yield Cut.EVERY_TOKEN, tokens.trim_end, edge
     amounts = all(re.fullmatch(r"-?[\d.,]+", text) for text in texts)
-    toll = 1.5 * (amounts and (len(texts) == 1 or len(set(map(len, texts))) > 1))
+    toll = Cut.INTO_A_NUMBER * (amounts and (len(texts) == 1 or len(set(map(len, texts))) > 1))
     for cost, primitive, *constants in _counted(texts[0], wanted):
         yield cost + toll, primitive, *constants
 
 
 def _markers(texts: Sequence[str]) -> dict[str, float]:
     """Classes of tokens, the marks between them, and words that all the texts share."""
-    markers = dict(_CLASS_COSTS)
+    markers = dict(Cut.CLASSES)
     for text in texts:
         for run in re.findall(r"[\W_]+", text):
-            markers |= {run: 0.15} | {mark: 0.3 if mark == " " else 0.0 for mark in run}
+            markers |= {run: Cut.RUN_OF_MARKS} | {mark: Cut.SPACE * (mark == " ") for mark in run}
     labels = re.findall(r"[^\W\d_]+[\W_]{0,2}", texts[0])
     spellings = dict.fromkeys(
         each for label in labels for each in (label, re.sub(r"[\W_]", "", label))
     )
-    for marker in islice((each for each in spellings if all(each in text for text in texts)), 30):
-        markers[marker] = (0.45 if len(texts) > 1 else 1.5) + 0.3 * marker.isalpha()
+    shared = (each for each in spellings if all(each in text for text in texts))
+    price = Cut.LABEL if len(texts) > 1 else Cut.LABEL_SEEN_ONCE
+    for marker in islice(shared, _LABELS):
+        markers[marker] = price + Cut.BARE_LABEL * marker.isalpha()
     return markers
 
 
 def _occurrences(count: int, reach: int) -> Iterator[tuple[int, float]]:
     for occurrence in range(1, min(count, reach) + 1):
-        yield occurrence, 0.4 * log2(occurrence)
-        yield -occurrence, 0.4 * log2(occurrence) + 0.05
+        price = Cut.OCCURRENCE * log2(occurrence)
+        yield occurrence, price
+        yield -occurrence, price + Cut.FROM_THE_END
 
 
 def _counted(text: str, wanted: str) -> Iterator[Step]:
     """Cuts by position, found by looking for stretches of the text in the output."""
     for count in range(1, min(len(text), _WIDEST) + 1):
-        price = 0.15 * log2(count)
+        price = Cut.POSITION * log2(count)
         if text[:count].casefold() in wanted:
-            yield (1.6 if count == 1 else 2.8) + price, take, count
+            yield (Cut.INITIAL if count == 1 else Cut.TAKE) + price, take, count
         if text[-count:].casefold() in wanted:
-            yield 2.85 + price, take_end, count
-        if count <= 4 or text[count:].casefold() in wanted:
-            yield 2.9 + price, drop, count
-        if count <= 4 or text[:-count].casefold() in wanted:
-            yield 2.9 + price, drop_end, count
+            yield Cut.TAKE + Cut.FROM_THE_END + price, take_end, count
+        if count <= _BLIND_DROPS or text[count:].casefold() in wanted:
+            yield Cut.DROP + price, drop, count
+        if count <= _BLIND_DROPS or text[:-count].casefold() in wanted:
+            yield Cut.DROP + price, drop_end, count
     for start in range(min(len(text), _WIDEST)) if len(text) < 2 * _WIDEST else ():
         for count in range(1, min(len(text) - start, _WIDEST // 3) + 1):
             if text[start : start + count].casefold() not in wanted:
                 break
-            cost = 3.5 + 0.15 * log2(start + 1) + 0.8 * (count == 1)
+            cost = Cut.MIDDLE if count > 1 else Cut.MIDDLE_CHARACTER
+            cost += Cut.POSITION * log2(start + 1)
             yield cost, tokens.mid, start + 1, count
-            yield cost + 0.2, tokens.mid, start - len(text), count
+            yield cost + Cut.MIDDLE_FROM_THE_END, tokens.mid, start - len(text), count
 
 
 def _edits(column: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     """Words swapped for others wherever they stand. An edit seen only once must abbreviate."""
     edits = Counter[tuple[str, str]]()
     for text, output in zip(column.values, outputs, strict=True):
-        old, new = (re.findall(r"[^\W\d_]+|\d+|.", each[:500]) for each in (text, output))
+        old, new = (TOKEN.findall(each[:_EDITED_LENGTH]) for each in (text, output))
         matcher = SequenceMatcher(None, old, new, autojunk=False)
         if matcher.ratio() < 0.5:
             return
@@ -173,10 +176,18 @@ def _edits(column: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
             if kind in ("replace", "delete"):
                 edits["".join(old[start:end]), "".join(new[low:high])] += 1
     piece = column
-    for (was, now), count in edits.most_common(6):
+    for (was, now), count in edits.most_common(_EDITS):
         abbreviates = now[:1].isalpha() and now[0] == was[0] and len(now) < len(was) - 1
         if count > 1 or abbreviates or not any(map(str.isalnum, was + now)):
-            yield (piece := piece.then(3.5, replace, was, now))
+            yield (piece := piece.then(Cut.EDIT, replace, was, now))
+
+
+def _dropped_labels(texts: Sequence[str], outputs: Sequence[str]) -> Iterator[Step]:
+    """A word such as "www." or "Mr ", which several cells have, but not all and no output."""
+    labels = (re.findall(r"\b[^\W\d_]{2,}\W ?", text[:_EDITED_LENGTH]) for text in texts)
+    for label, count in Counter(chain.from_iterable(map(dict.fromkeys, labels))).items():
+        if 1 < count < len(outputs) and not any(label in output for output in outputs):
+            yield Cut.EVERY_TOKEN, tokens.drop_tokens, label
 
 
 def _cased(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
@@ -190,7 +201,8 @@ def _padded(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     """Where the shortest value stands beside a run of one character, that may be padding."""
     value, output = min(zip(piece.values, outputs, strict=True), key=lambda pair: len(pair[0]))
     filler = r"(([0xX\W_])\2*)"
-    for pad, pattern in [(pad_left, filler + "{}"), (pad_right, "{}" + filler)]:
+    sides = [(Cut.PAD_LEFT, pad_left, filler + "{}"), (Cut.PAD_RIGHT, pad_right, "{}" + filler)]
+    for price, pad, pattern in sides:
         found = re.search(pattern.format(re.escape(value)), output)
         varies = len({len(each) for each in (*piece.values, *piece.trial) if each is not FAIL}) > 1
         if (
@@ -199,6 +211,6 @@ def _padded(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
             and (varies or piece is piece.column)
             and (found[2] == "0" or len(found[1]) > 1)
         ):
-            padded = piece.then(0.9 if pad is pad_left else 2.5, pad, len(found[0]), found[2])
+            padded = piece.then(price, pad, len(found[0]), found[2])
             if all(map(str.__contains__, outputs, padded.values)):
                 yield padded

@@ -8,13 +8,18 @@ from itertools import pairwise
 from typing import Any
 
 from primitives.values import FAIL
-from synth.solver.sampling import varied
+from synth.solver.layouts import varied, widths
 from synth.table.piece import Piece
+from synth.table.prices import Doubt
 
 Cells = tuple[str, ...]
 
 SAMPLE = 32
 _SCANNED = 4000
+_USUAL_PAIRS = 20
+"""Added to a cell's own, so that a very short cell does not win by one pair."""
+_FAR_WIDTH = 4
+_OCCURRENCES = 4
 
 
 @lru_cache(maxsize=8192)
@@ -24,15 +29,9 @@ def shape(text: str) -> str:
     return re.sub(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*", "9", words)
 
 
-def outline(row: Cells) -> str:
-    """Finer than `shape`: it keeps each digit, each mark and the case of words."""
-    text = re.sub(r"\d", "9", "\t".join(row)[:500])
-    return re.sub(r"[^\W\d_]+", lambda word: "A" if word[0].isupper() else "a", text)
-
-
 def diverse(rows: Sequence[Cells], count: int) -> list[Cells]:
-    """Rows from all over the table, with as many outlines among them as there are."""
-    return varied(rows[:: 1 + len(rows) // _SCANNED], outline, count)
+    """Rows from all over the table, with as many layouts among them as there are."""
+    return varied(rows[:: 1 + len(rows) // _SCANNED], widths, count)
 
 
 def likeliest(columns: Sequence[Piece], outputs: Sequence[str], count: int) -> list[Piece]:
@@ -42,16 +41,15 @@ def likeliest(columns: Sequence[Piece], outputs: Sequence[str], count: int) -> l
     def overlap(column: Piece) -> float:
         cells = [set(pairwise(f" {cell.lower()}")) for cell in column.values]
         return sum(
-            len(pairs & cell) / (len(cell) + 20) for pairs, cell in zip(wanted, cells, strict=True)
+            len(pairs & cell) / (len(cell) + _USUAL_PAIRS)
+            for pairs, cell in zip(wanted, cells, strict=True)
         )
 
     return sorted(columns, key=overlap, reverse=True)[:count]
 
 
 def undefined(piece: Piece) -> float:
-    """One row on which a piece fails is evidence enough to pick another that is nearly as short."""
-    share = _share(value is FAIL or value == "" for value in piece.trial)
-    return (1.2 + 3 * share) * (share > 0)
+    return _doubt(Doubt.UNDEFINED, (value is FAIL or value == "" for value in piece.trial))
 
 
 def unlike(piece: Piece) -> float:
@@ -70,17 +68,17 @@ def unlike(piece: Piece) -> float:
             or (after and right and after.isdisjoint(right))
         )
 
-    astray = _share(map(strays, piece.trial, piece.column.trial))
-    return misshapen(piece) + (0.3 + 1.5 * astray) * (astray > 0)
+    astray = map(strays, piece.trial, piece.column.trial)
+    return misshapen(piece) + _doubt(Doubt.OTHER_NEIGHBOURS, astray)
 
 
 def misshapen(piece: Piece) -> float:
     shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
     texts = ["" if value is FAIL else value for value in piece.trial]
-    odd = _share(bool(text) and shape(text) not in shapes for text in texts)
-    cost = (0.25 + 1.5 * odd) * (odd > 0)
+    cost = _doubt(Doubt.OTHER_SHAPE, (bool(text) and shape(text) not in shapes for text in texts))
     if len(lengths) == 1 < len(piece.values):  # the further from a fixed width, the worse
-        cost += 1.5 * _share(min(abs(len(text) - min(lengths)) / 4, 1) for text in texts if text)
+        distances = (abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text)
+        cost += _doubt(Doubt.OTHER_WIDTH, (min(each, 1) for each in distances))
     return cost
 
 
@@ -88,7 +86,8 @@ def misshapen(piece: Piece) -> float:
 def _neighbours(value: str, cell: str) -> tuple[frozenset[str], frozenset[str]]:
     """The kinds of character that stand, past any spaces, before and after the value."""
     parts = cell.lower().split(value.lower()) if value else [cell]
-    cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in range(1, min(len(parts), 5))]
+    places = range(1, len(parts))[:_OCCURRENCES]
+    cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in places]
     return (
         frozenset(shape(before.rstrip()[-1:]) for before, _ in cuts),
         frozenset(shape(after.lstrip()[:1]) for _, after in cuts),
@@ -113,6 +112,6 @@ def score(piece: Piece) -> float:
     return piece.total + undefined(piece) + unlike(piece)
 
 
-def _share(verdicts: Iterable[float]) -> float:
-    listed = list(verdicts)
-    return sum(listed) / len(listed) if listed else 0.0
+def _doubt(prices: tuple[float, float], verdicts: Iterable[float]) -> float:
+    listed, (for_any, for_all) = list(verdicts), prices
+    return for_any + for_all * sum(listed) / len(listed) if any(listed) else 0.0

@@ -1,6 +1,6 @@
 """From typed rows to a formula: one rule if there is one, else cases, else a general search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -12,14 +12,22 @@ from synth.search.budget import Budget
 from synth.solver.outcome import NotFound
 from synth.table.cases import groups, join, table_of
 from synth.table.evidence import Cells, diverse, likeliest
+from synth.table.piece import Piece
 from synth.table.rule import Rule, Task, rules
 
 _FIRST_SHOWN = 8
+_MORE_SHOWN = 3
+_BATCH = 200
+"""Rows filled at once: few enough for the primitives' caches to serve each step."""
 _MARGIN = 0.75
 """A rule that is longer than the best by less than this is a rival."""
 _MOST_RIVALS = 3
 _COST_PER_ROW = 4
 """A searched program that costs more than this for each typed row may well be a coincidence."""
+_SEARCHED_COLUMNS = 3
+_SEARCHED_ROWS = 12
+_SECONDS_FOR_A_LOOP = 0.5
+_SECONDS_BEFORE_BLAME = 1
 
 
 class NotFilled(NotFound):
@@ -32,9 +40,19 @@ class Formula:
     program: Program
     columns: Sequence[int]
     """Those that the program takes."""
+    piece: Piece | None = None
+    """What the program was written from, unless the solver found it."""
 
     def __call__(self, row: Cells) -> Any:
         return self.program.attempt(*[row[column] for column in self.columns])
+
+    def on(self, rows: Sequence[Cells]) -> Iterator[Any]:
+        """Its value on each row. A piece takes a column at a time, which is twice as quick."""
+        if self.piece is None:
+            yield from map(self, rows)
+            return
+        for start in range(0, len(rows), _BATCH):
+            yield from self.piece.over(Task(rows[start : start + _BATCH], (), ()).columns()).values
 
 
 @frozen
@@ -66,7 +84,7 @@ def learn(
             rivals = [f for f in lesson.rivals if all(f(r) == t.output for r, t in typed.items())]
             return Lesson(lesson.best, rivals, lesson.odd)
         budget.check_time()
-        shown += [typed[row] for row in diverse(missed, 3)]
+        shown += [typed[row] for row in diverse(missed, _MORE_SHOWN)]
 
 
 def _learn(
@@ -84,12 +102,16 @@ def _learn(
     if joined := join(task, found_groups, budget):
         formula = _formula(joined)
         # A case for one row may only stand in for a loop over words, which the solver can find.
-        simpler = len(others[-1].rows) == 1 and _search(task, library, min(0.5, budget.remaining()))
+        simpler = len(others[-1].rows) == 1 and _search(
+            task, library, min(_SECONDS_FOR_A_LOOP, budget.remaining())
+        )
         if simpler and simpler.program.cost < formula.program.cost / 2:
             return Lesson(simpler)
         return Lesson(formula, (), [each.number for each in odd])
     # Two rows may agree by luck, so then the third is blamed only after a short search.
-    seconds = budget.remaining() if not odd else min(1, budget.remaining()) * (len(main.rows) < 3)
+    seconds = budget.remaining()
+    if odd:
+        seconds = min(_SECONDS_BEFORE_BLAME, seconds) if len(main.rows) == 2 else 0
     if searched := _search(task, library, seconds):
         return Lesson(searched)
     if not odd:
@@ -111,14 +133,18 @@ def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
         return None
 
     every = task.columns()
-    columns = sorted(map(every.index, likeliest(every, task.outputs, 3)))
+    columns = sorted(map(every.index, likeliest(every, task.outputs, _SEARCHED_COLUMNS)))
     inputs, sample = (
         [tuple(row[i] for i in columns) for row in rows] for rows in (task.inputs, task.sample)
     )
     examples = [(*row, output) for row, output in zip(inputs, task.outputs, strict=True)]
     try:
         program = solve(
-            examples, None, Library.of(library or "cells"), seconds, unlabelled=sample[:12]
+            examples,
+            None,
+            Library.of(library or "cells"),
+            seconds,
+            unlabelled=sample[:_SEARCHED_ROWS],
         )
     except NotFound:
         return None
@@ -126,4 +152,4 @@ def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
 
 
 def _formula(rule: Rule) -> Formula:
-    return Formula(*rule.piece.program())
+    return Formula(*rule.piece.program(), rule.piece)

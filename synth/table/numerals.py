@@ -9,10 +9,12 @@ from typing import Any
 from primitives.cells.numbers import ROUNDINGS, round_nearest, show_number, with_marks
 from primitives.values import FAIL
 from synth.table.piece import Piece
+from synth.table.prices import Number
 
 _MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
 """A grouping mark, then a decimal one."""
 _LONGEST = 28
+_FIRST_FEW = 4
 
 
 class Numeral:
@@ -47,22 +49,25 @@ class Numeral:
         for pattern, cost in self._patterns(list(number.values) != self.values, binned):
             for signed in self._signed(pattern):
                 piece = number.then(cost, show_number, signed)
-                yield piece if self.marks == ",." else piece.then(0.3, with_marks, self.marks)
+                yield (
+                    piece
+                    if self.marks == ",."
+                    else piece.then(Number.OTHER_MARKS, with_marks, self.marks)
+                )
 
     def _patterns(self, rounds: bool, binned: bool) -> Iterator[tuple[str, float]]:
         fewest, most = min(map(len, self.decimals)), max(map(len, self.decimals))
         zeros = any(each.endswith("0") for each in self.decimals)
-        cost = 1.3 + 0.3 * rounds
+        cost = Number.PATTERN + Number.ROUNDING_PATTERN * rounds
         if fewest == most:
-            yield (
-                self._whole + "." * bool(most) + "0" * most,
-                cost - 0.3 * zeros + 0.1 * (not rounds),
-            )
+            fixed = Number.TRAILING_ZEROS * zeros + Number.UNPROVEN_WIDTH * (not rounds)
+            yield self._whole + "." * bool(most) + "0" * most, cost + fixed
         if fewest < most or not zeros:
             fewest *= zeros
             optional = "#" * (most - fewest) if rounds or binned else "#*"
             decimals = "0" * fewest + optional
-            yield self._whole + "." * bool(decimals) + decimals, cost + (0.2 if most else 0.05)
+            cost += Number.OPTIONAL_DECIMALS if most else Number.UNSEEN_DECIMALS
+            yield self._whole + "." * bool(decimals) + decimals, cost
 
     @cached_property
     def _whole(self) -> str:
@@ -103,7 +108,7 @@ def numerals(outputs: Sequence[str]) -> list[Numeral]:
         )
         rows = [list(pattern.finditer(output)) for output in outputs]
         count = min(map(len, rows))
-        for place in [*range(min(count, 4)), -1][: 2 * count]:
+        for place in [*range(min(count, _FIRST_FEW)), -1][: 2 * count]:
             found = [row[place] for row in rows]
             key = tuple(f"{each.start()} {each[0]}" for each in found)
             if key not in distinct and all(len(each[0]) <= _LONGEST for each in found):

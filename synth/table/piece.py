@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
+from operator import is_
 from typing import Any
 
 from primitives import BUILTINS
@@ -16,9 +19,9 @@ from synth.lang.terms import App, Ref, Term, Var, abstract, apply, subterms
 from synth.lang.types import STRING, arrow, signature, variables
 from synth.lang.values import is_small_ratio, term_of, type_of
 
-
-def on_ratios(name: str) -> Primitive:
-    return next(each for each in BUILTINS if each.name == name and "-> Ratio Int" in each.type)
+_FAILURES = (ArithmeticError, LookupError, ValueError)
+_ON_RATIOS = {each.name: each for each in BUILTINS[::-1] if "-> Ratio Int" in each.type}
+PLUS, MINUS, TIMES, OVER, ABS = (_ON_RATIOS[name] for name in ("+", "-", "*", "/", "abs"))
 
 
 def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -28,7 +31,7 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
             return FAIL
     try:
         value = function(*arguments)
-    except (ArithmeticError, LookupError, ValueError):
+    except _FAILURES:
         return FAIL
     return FAIL if value.__class__ is Fraction and not is_small_ratio(value) else value
 
@@ -49,6 +52,10 @@ class Piece:
     def values(self) -> tuple[Any, ...]:
         """On the typed rows."""
         return self._run(lambda piece: piece.values)
+
+    @property
+    def is_defined(self) -> bool:
+        return FAIL not in self.values
 
     @cached_property
     def trial(self) -> tuple[Any, ...]:
@@ -83,12 +90,16 @@ class Piece:
         ]
         return apply(Ref(self.primitive), *arguments)
 
-    def over(self, columns: Sequence[Piece]) -> Piece:
-        """The same expression, on other rows."""
-        arguments = [
-            each.over(columns) if isinstance(each, Piece) else each for each in self.arguments
-        ]
-        return Piece(self.cost, self.primitive, *arguments)
+    def over(self, columns: Sequence[Piece], made: dict[Piece, Piece] | None = None) -> Piece:
+        """The same expression on other rows. Steps that were shared stay so, through `made`."""
+        made = {} if made is None else made
+        if self not in made:
+            arguments = [
+                each.over(columns, made) if isinstance(each, Piece) else each
+                for each in self.arguments
+            ]
+            made[self] = Piece(self.cost, self.primitive, *arguments)
+        return made[self]
 
     def program(self) -> tuple[Program, list[int]]:
         """A function of the columns that it reads, and their indices."""
@@ -105,7 +116,24 @@ class Piece:
         columns = [
             read(each) if isinstance(each, Piece) else [each] * count for each in self.arguments
         ]
-        return tuple([attempt(self.primitive.function, *row) for row in zip(*columns, strict=True)])
+        function, lazy = self.primitive.function, self.primitive.lazy
+        rows = zip(*columns, strict=True)
+        if lazy:  # a conditional
+            return tuple([FAIL if row[0] is FAIL else function(*row) for row in rows])
+        if not any(any(map(is_, read(each), repeat(FAIL))) for each in self._sources()):
+            with suppress(*_FAILURES):  # most columns have no failure, and then this is quicker
+                values = tuple(map(function, *columns))
+                if Fraction not in map(type, values[:1]) or all(map(is_small_ratio, values)):
+                    return values
+        return tuple([attempt(function, *row) for row in rows])
+
+
+Derive = Callable[..., Piece]
+"""Makes a Piece, or gives the one that it made before from the same arguments."""
+
+
+def plus(source: Piece, amount: Fraction, cost: float, derive: Derive = Piece) -> Piece:
+    return derive(cost, PLUS if amount > 0 else MINUS, source, abs(amount)) if amount else source
 
 
 class Column(Piece):
@@ -116,7 +144,7 @@ class Column(Piece):
     def term(self, indices: Mapping[int, int]) -> Term:
         return Var(indices[self.index])
 
-    def over(self, columns: Sequence[Piece]) -> Piece:
+    def over(self, columns: Sequence[Piece], made: dict[Piece, Piece] | None = None) -> Piece:
         return columns[self.index]
 
 
@@ -128,5 +156,5 @@ class Constant(Piece):
     def term(self, indices: Mapping[int, int]) -> Term:
         return term_of(self.text, STRING)
 
-    def over(self, columns: Sequence[Piece]) -> Piece:
+    def over(self, columns: Sequence[Piece], made: dict[Piece, Piece] | None = None) -> Piece:
         return Constant(self.cost, self.text, columns[0])

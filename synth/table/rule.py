@@ -16,9 +16,11 @@ from synth.table.align import Path, alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
 from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
-from synth.table.moments import is_sure, later_moments, moment_pieces, moment_sources
+from synth.table.moments import moment_pieces
 from synth.table.piece import Column, Constant, Piece
-from synth.table.spans import computed_moments, joined_moments
+from synth.table.prices import Doubt, Field, Format
+from synth.table.readings import is_sure, joined_moments, later_moments, moment_sources
+from synth.table.shifts import computed_moments
 
 _PATHS = 40
 _DEEP_COLUMNS = 4
@@ -60,9 +62,10 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
     found = []
     for path in _while_time_lasts(islice(alignments(tolls, columns, task.outputs, budget), _PATHS)):
         piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
-        constant = len({*piece.values, *piece.trial}) == 1
         verdict = (
-            3 * constant + 0.3 * undefined(piece) + 0.4 * misshapen(piece) * (len(path.pieces) > 1)
+            Format.CONSTANT_RESULT * (len({*piece.values, *piece.trial}) == 1)
+            + Doubt.WHOLE_UNDEFINED * undefined(piece)
+            + Doubt.WHOLE_MISSHAPEN * misshapen(piece) * (len(path.pieces) > 1)
         )
         found.append(Rule(piece, path.cost + verdict))
     distinct: dict[tuple[str, ...], Rule] = {}
@@ -86,23 +89,24 @@ def _pieces(
     for column in columns:
         budget.check_time()
         deep = column in promising
-        yield column, 1 + undefined(column) + unlike(column)
+        yield column, Format.WHOLE_CELL + undefined(column) + unlike(column)
         if not any(column.values) or max(map(len, column.values)) > _LONGEST_CELL:
             continue
         if any(cell != cell.strip() for cell in (*column.values, *column.trial)):
-            column = column.then(-0.6, strip)
+            column = column.then(Format.STRIP, strip)
         sources.append(column)
         for readings in (moment_sources(column), later_moments(column) if deep else []):
             moments += filter(is_sure, readings[:1])
             yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep))
-        if FAIL not in (day := column.then(3, weekday_name)).values:
-            yield from ((each, 0) for each in (day, day.then(0.5, upper), day.then(0.5, lower)))
-        # A date copied as text would not follow another spelling, or a rounding past midnight.
+        if FAIL not in (day := column.then(Field.NAMED_WEEKDAY, weekday_name)).values:
+            yield day, 0
+            yield from ((day.then(Field.CASE, case), 0) for case in (upper, lower))
         dated = len(column.values[0]) < _LONGEST_DATE and any(m.source is column for m in moments)
         for piece in text_pieces(column, outputs, deep, budget):
-            gaps = 2 * ("" in piece.values)
-            if piece.total + gaps < 5 + min(map(len, filter(None, piece.values))):
-                toll = gaps + (piece is column) + 1.5 * (dated and piece.values[0][:1].isdigit())
+            toll: float = Format.GAP * ("" in piece.values)
+            if piece.total + toll < Format.BY_LUCK + min(map(len, filter(None, piece.values))):
+                toll += Format.WHOLE_CELL * (piece is column)
+                toll += Format.DATE_AS_TEXT * (dated and piece.values[0][:1].isdigit())
                 yield piece, toll + undefined(piece) + unlike(piece)
     for readings in joined_moments(sources):
         yield from ((piece, 0) for piece in moment_pieces(readings, outputs, deep=False))

@@ -5,7 +5,14 @@ import pytest
 import synth
 from benchmarks.fill import FOLDER, read_tasks
 
-TASKS = read_tasks(FOLDER / "tuning.txt")
+TASKS = read_tasks(FOLDER / "tuning.txt") | read_tasks(FOLDER / "fresh.txt")
+TRIED = [
+    *(name for name in read_tasks(FOLDER / "tuning.txt") if name != "code: in brackets"),
+    *("url: host without www", "list: count", "list: sum", "size: volume", "money: discount"),
+    *("money: line total with shipping", "number: average of three", "number: Celsius"),
+    *("number: miles", "time: decimal hours", "date: German month", "date: French"),
+    *("text: tags dropped", "name: aside dropped", "flag: yes or no"),
+]
 NAMES = [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Kurt Gödel", "K. Gödel"]]
 
 
@@ -13,16 +20,16 @@ def blanked(rows, typed=3):
     return [*rows[:typed], *([*row[:-1], ""] for row in rows[typed:])]
 
 
-@pytest.mark.parametrize("name", [name for name in TASKS if name != "code: in brackets"])
+@pytest.mark.parametrize("name", TRIED)
 def test_everyday_columns(name):
     rows = TASKS[name]
     result = synth.fill(blanked(rows), -1, timeout=60)
     assert result.rows == rows
-    inputs = [rows[-1][column] for column in result.columns]
-    assert synth.parse(str(result.program))(*inputs) == rows[-1][-1]
-    exported = {}
+    reread, exported = synth.parse(str(result.program)), {}
     exec(result.program.to_python(), exported)
-    assert exported["f"](*inputs) == rows[-1][-1]
+    for row in rows:
+        inputs = [row[column] for column in result.columns]
+        assert reread(*inputs) == exported["f"](*inputs) == row[-1]
 
 
 def test_rows_may_be_dicts_or_lists_under_a_header_and_are_not_changed():
@@ -100,6 +107,17 @@ def test_stray_spaces_and_decomposed_accents_change_nothing():
 def test_bad_input(rows, column, message):
     with pytest.raises(synth.InputError, match=message):
         synth.fill(rows, column)
+
+
+def test_small_numbers_get_no_cases_that_fit_by_luck():
+    rows = [["3 4 10", "17"], ["100 25", "12"], ["1 1 1 1 7", "11"], ["40 2 8", ""]]
+    with pytest.raises(synth.NotFound):
+        synth.fill(rows, 1, timeout=0.5)
+
+
+def test_a_name_is_no_foreign_month():
+    rows = [["Ann 25/12/2020", "Dec"], ["Bo 14/02/2021", "Feb"], ["Julio 13/03/2020", ""]]
+    assert synth.fill(rows, 1).values[2] == "Mar"
 
 
 def test_two_times_in_one_cell():
