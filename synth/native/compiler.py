@@ -36,6 +36,8 @@ def object_code(symbol: str, source: str) -> bytes:
             definition.name = symbol
         elif not definition.is_declaration:
             definition.linkage = "internal"
+            if definition.is_function:  # only now: numba would compile each copy of it
+                definition.add_function_attribute("alwaysinline")
     machine = target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     # Lists are short here: vector loops and unrolling only add branches.

@@ -19,7 +19,7 @@ _INT = ir.IntType(32)
 
 def jit(function: F) -> F:
     """Compiled into each function that calls it."""
-    return cast(F, register_jitable(forceinline=True, **OPTIONS)(function))
+    return cast(F, register_jitable(**OPTIONS)(function))
 
 
 def jit_recursive(function: F) -> F:
