@@ -8,6 +8,7 @@ from agent.learner import Learner
 from synth.errors import InputError
 
 REWARDS = {b"-1": -1, b"0": 0, b"1": 1, b"True": 1, b"False": 0}
+_QUIET_MS = 50  # only then is the connection checked, so that a step needs no poll
 
 
 def endpoint(address: str) -> str:
@@ -37,12 +38,15 @@ def attend(learner: Learner, address: str, patience: float = 30) -> int:
         socket.send(b"hello")
         if not socket.poll(round(patience * 1000)):
             raise InputError(f"no environment answered at {address} within {patience:g} s")
-        poller = zmq.Poller()
-        poller.register(socket, zmq.POLLIN)
-        poller.register(departures, zmq.POLLIN)
+        socket.rcvtimeo = _QUIET_MS
 
         def receive() -> bytes | None:
-            return socket.recv() if socket in dict(poller.poll()) else None
+            while True:
+                try:
+                    return socket.recv()
+                except zmq.Again:
+                    if departures.poll(0) and not socket.poll(0):
+                        return None
 
         steps = 0
         while (reward := receive()) is not None and (message := receive()) is not None:
@@ -52,6 +56,6 @@ def attend(learner: Learner, address: str, patience: float = 30) -> int:
                     f"expected a reward and one character from {address},"
                     f" not {reward[:20]!r} and {message[:20]!r}"
                 )
-            socket.send_string(learner.step(REWARDS[reward], character))
+            socket.send(learner.step(REWARDS[reward], character).encode())
             steps += 1
         return steps
