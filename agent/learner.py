@@ -4,6 +4,13 @@ from typing import Protocol
 
 from attrs import frozen
 
+SILENCE = " "
+
+
+def is_sayable(text: str) -> bool:
+    """The official environment takes only characters below U+0100."""
+    return max(text, default="") <= "\xff"
+
 
 @frozen
 class Insight:

@@ -6,6 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from synth.cli.ranges import whole
+
 # For each option, those that would have no effect beside it, or would undo it.
 _LOCAL = ("micro", "mini", "task", "words", "max_steps", "questions", "report", "wipe_skills")
 _CONFLICTS = {
@@ -14,12 +16,6 @@ _CONFLICTS = {
     "human": ("agent", "skills", "wipe_skills"),
     "skills": ("wipe_skills",),
 }
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)
 
 
 def _writable(text: str) -> str:
@@ -68,9 +64,9 @@ def _parser() -> ArgumentParser:
 
     add = parser.add_argument_group("how").add_argument
     add("--seed", type=int, default=0)
-    add("--max-steps", type=_positive, default=100_000, metavar="N", help="for a task (100000)")
-    add("--questions", type=_positive, default=200, metavar="N", help="in a mini task (200)")
-    add("--cycles", type=_positive, default=200, metavar="N", help="in a world (200)")
+    add("--max-steps", type=whole(1), default=100_000, metavar="N", help="for a task (100000)")
+    add("--questions", type=whole(1), default=200, metavar="N", help="in a mini task (200)")
+    add("--cycles", type=whole(1), default=200, metavar="N", help="in a world (200)")
     add("--words", metavar="FILE", help="the words that questions use, commonest first")
     add("--disguise", action="store_true", help="permute letters, digits and marks")
 

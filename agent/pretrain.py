@@ -13,8 +13,9 @@ import numpy as np
 
 from agent.challenge import Draw, Question, Task, select
 from agent.challenge.draw import load_words
-from agent.challenge.lesson import SILENCE, MicroLesson
+from agent.challenge.lesson import MicroLesson
 from agent.forward.record import Experience, Outcome
+from agent.learner import SILENCE
 from synth.cli import exit_status
 from synth.cli.training import add_training_options, destination
 from synth.errors import needs_extra

@@ -7,6 +7,7 @@ from random import Random
 from string import ascii_lowercase, digits
 from typing import TypeVar
 
+from agent.learner import is_sayable
 from synth.errors import InputError
 from synth.files import StrPath, read_text
 
@@ -18,7 +19,7 @@ def load_words(path: StrPath | None = None) -> tuple[str, ...]:
     text = read_text(path or Path(__file__).with_name("words.txt"))
     words = tuple(dict.fromkeys(re.findall(r'[^\s,;|"]+', text)))
     for word in words:
-        if "." in word or max(word) > "\xff":
+        if "." in word or not is_sayable(word):
             raise InputError(
                 f"{path}: {word[:40]!r} cannot be an answer, which ends at its first full stop"
                 " and has only characters below U+0100"

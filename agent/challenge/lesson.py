@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 
 from agent.challenge.task import Instance, Task
-
-SILENCE = " "
+from agent.learner import SILENCE
 
 
 class Lesson(ABC):

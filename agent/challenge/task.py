@@ -7,6 +7,7 @@ from attrs import Attribute, field, frozen
 from attrs.validators import in_, not_
 
 from agent.challenge.draw import Draw
+from agent.learner import is_sayable
 from synth.errors import InputError
 
 
@@ -82,7 +83,7 @@ class Task:
                 f"task {self.name}: the answer {answer!r} must end at its first {end!r},"
                 " or the task must name another terminator"
             )
-        if max(answer) > "\xff":
+        if not is_sayable(answer):
             raise InputError(f"task {self.name}: the answer {answer!r} must stay below U+0100")
         return question
 

@@ -8,7 +8,7 @@ from attrs import Factory, define, frozen
 from agent.challenge.draw import Draw, load_words
 from agent.challenge.lesson import Lesson, MicroLesson, MiniLesson
 from agent.challenge.task import Task
-from agent.learner import Insight, Learner
+from agent.learner import Insight, Learner, is_sayable
 
 INSTANCES_TO_PASS = 5
 
@@ -97,7 +97,7 @@ class Teacher:
             started = time.perf_counter()
             reply = learner.step(self._reward, character)
             waited = time.perf_counter() - started
-            if len(reply) != 1 or reply > "\xff":
+            if len(reply) != 1 or not is_sayable(reply):
                 raise ValueError(f"a reply must be one character below U+0100, not {reply!r}")
             self._reward = lesson.hear(reply)
             result.steps += 1

@@ -12,10 +12,11 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
+from agent import learner
 from agent.forward.model import Belief, ForwardModel
 from agent.forward.record import Codes, Outcome
 
-SILENCE = ord(" ")
+SILENCE = ord(learner.SILENCE)
 NOTHING = -1  # before the history began, and the reply that is still to be chosen
 WINDOW = 160
 _CONTEXT = 6

@@ -3,21 +3,20 @@
 from collections.abc import Iterator
 from random import Random
 
-from agent.learner import Insight
+from agent.learner import Insight, is_sayable
 from agent.policy.dialogue import Dialogue
 from agent.policy.induction import Induction
 from agent.policy.lesson import Lesson
 from agent.policy.memory import Memory
-from agent.policy.picker import Picker
+from agent.policy.picker import MOST_PICKERS, Picker
 from agent.policy.reflex import Reflex
 from agent.policy.repertoire import Repertoire
 from agent.policy.rule import Rule
 from agent.policy.skills_file import Skills, read_skills, write_skills
 from agent.policy.synthesis import Synthesis
-from agent.policy.turn import MASTERY, Turn
+from agent.policy.turn import Turn
 from synth.files import StrPath
 
-_MOST_PICKERS = 12
 _LONGEST_ANSWER = 500
 _TABLE_SLACK = 3  # one instance need not ask all the keys of its table
 
@@ -74,6 +73,7 @@ class PolicyAgent:
 
     def judged(self, turn: Turn) -> None:
         if (turn.fresh and turn.reward < 0) or self._lesson.is_ended_by(turn):
+            self._dialogue.mastery.end_lesson()
             self._start_lesson()
         self._lesson.add(turn)
 
@@ -82,7 +82,8 @@ class PolicyAgent:
         past = self._lesson.about(question)
         refuted = {old.said for old in past if not old.right}
         for way, guess in self._guesses(question):
-            if guess.removesuffix(self._dialogue.terminator) not in refuted and _is_sayable(guess):
+            sayable = len(guess) <= _LONGEST_ANSWER and is_sayable(guess)
+            if sayable and guess.removesuffix(self._dialogue.terminator) not in refuted:
                 # Agreeing with what it was made to fit says nothing for a rule.
                 self._way, self._on_test = way, None if past else turn
                 return guess
@@ -121,14 +122,13 @@ class PolicyAgent:
             self._induction.explain(question)
 
     def _note_mastery(self) -> None:
-        lesson = self._lesson
+        lesson, repertoire, streak = self._lesson, self._repertoire, self._dialogue.mastery.needed
         if lesson.picker and lesson.confirmed:
-            self._pickers = list(dict.fromkeys([lesson.picker, *self._pickers]))[:_MOST_PICKERS]
-        latest = list(lesson.episodes)[-MASTERY:]
+            self._pickers = list(dict.fromkeys([lesson.picker, *self._pickers]))[:MOST_PICKERS]
+        latest = list(lesson.episodes)[-streak:]
         repeats = sum(len(lesson.about(episode.question)) > 1 for episode in latest)
-        repertoire = self._repertoire
-        by_rules = repertoire.explains(latest) or 2 * sum(map(repertoire.knew, latest)) > MASTERY
-        if repeats >= MASTERY - 1 and not by_rules:
+        by_rules = repertoire.explains(latest) or 2 * sum(map(repertoire.knew, latest)) > streak
+        if repeats >= streak - 1 and not by_rules:
             self._table_shape, self._table_size = lesson.shape(), lesson.size()
 
     def _looks_like_a_table(self) -> bool:
@@ -147,7 +147,3 @@ class PolicyAgent:
         if known:
             yield self._repertoire.author(question, known[-1]), known[-1]
         yield from self._repertoire.offers(question)
-
-
-def _is_sayable(answer: str) -> bool:
-    return len(answer) <= _LONGEST_ANSWER and max(answer, default="") <= "\xff"

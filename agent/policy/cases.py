@@ -12,6 +12,11 @@ _MOST_CHOICES = 32  # an answer that is one of two tells so little
 _MOST_CUES = 2
 _LEAST_SHARE = 0.2  # a word that is rarer than this is content, not a command
 _RECENT = 40
+_LEAST_OVERLAP = 0.3  # of their cues, for two questions to have one wording
+_MISTAKES_AN_EXAMPLE = 2  # a rule that keeps failing needs more evidence
+_MOST_MISTAKES = 4  # as a last resort, only the latest are explained
+_MOST_SALIENCE = 6  # letters; a longer word is no rarer
+_MARK_SALIENCE = 2  # what a mark adds to the length of its word
 
 
 @frozen
@@ -46,7 +51,7 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
         return Cases(Case("", [], [question], _unanswered(episodes, "")), [], [])
     latest, recent = known[-1], known[-_RECENT:]
     asked = list(dict.fromkeys([*(each.question for each in episodes[-_RECENT:]), question]))
-    errors = sum(not each.right for each in recent)  # each calls for more evidence
+    errors = sum(not each.right for each in recent)
     words = latest.question.split()
     groups: dict[tuple[Episode, ...], str] = {}
     for cue in cues(latest.question):
@@ -59,7 +64,7 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
     def case(group: Sequence[Episode], cue: str) -> Case:
         examples = list({each.question: each for each in group}.values())[::-1][:_MOST_CHOICES]
         if not is_choice([example.answer or "" for example in examples]):
-            examples = examples[: _MOST_EXAMPLES + errors // 2]
+            examples = examples[: _MOST_EXAMPLES + errors // _MISTAKES_AN_EXAMPLE]
         answered = {example.question for example in examples}
         sizes = {len(question.split()) for question in answered}
         others = [
@@ -67,12 +72,12 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
             for other in asked
             if other not in answered
             and (cue in cues(other) or (cue in words and sizes == {len(other.split())}))
-            and _overlap(other, latest.question) >= 0.3
+            and _overlap(other, latest.question) >= _LEAST_OVERLAP
         ]
         return Case(cue, examples, others[-_MOST_EXAMPLES:], _unanswered(episodes, cue))
 
     narrowest = parts[0] if parts else whole
-    mistakes = [each for each in narrowest if not each.right][-4:]
+    mistakes = [each for each in narrowest if not each.right][-_MOST_MISTAKES:]
     resorts = [mistakes, [latest]] if 1 < len(mistakes) < len(narrowest) else [[latest]]
     return Cases(
         case(whole, ""),
@@ -84,7 +89,7 @@ def split(episodes: Sequence[Episode], question: str) -> Cases:
 def _salience(cue: str) -> int:
     """A long word or a mark is less likely than a letter or a digit to recur by chance."""
     word = cue.rpartition(" ")[2]
-    return min(6, len(word) if word.isalnum() else len(word) + 2)
+    return min(_MOST_SALIENCE, len(word) + _MARK_SALIENCE * (not word.isalnum()))
 
 
 def _unanswered(episodes: Sequence[Episode], cue: str) -> list[Episode]:

@@ -7,15 +7,20 @@ from random import Random
 from string import printable, punctuation
 from typing import Protocol
 
+from agent.learner import SILENCE
 from agent.policy.chopper import Chopper
 from agent.policy.framing import fit
-from agent.policy.turn import MASTERY, SILENCE, Turn
+from agent.policy.mastery import Mastery
+from agent.policy.turn import Turn
 
 _PATIENCE = 12  # steps of mutual silence after which the teacher must be waiting
 _PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two words
 _MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
 _LONGEST_TURN = 2000
-_MOST_CHOPPERS = 12
+MOST_CHOPPERS = 12
+_EVIDENCE = 12  # the turns on which choppers are compared
+_PROVEN_GAP = 4  # wrong answers between two doubts of a chopper that once led to mastery
+_GAP_GROWTH, _LONGEST_GAP = 4, 16  # in a failing lesson, every so many mistakes widen the gap
 _SYMBOLS = (punctuation + printable + bytes(range(256)).decode("latin-1")).replace(SILENCE, "")
 
 
@@ -39,18 +44,19 @@ class Dialogue:
         self.terminator = ""
         self.known: list[Chopper] = []
         """Choppers that led to mastery, the latest first."""
+        self.mastery = Mastery()
         self._mind = mind
         self._random = random
         self._turn = Turn(fresh=True, asked_from=0)
         self._previous = Turn(sure_end=True)
-        self._evidence: deque[Turn] = deque(maxlen=12)
+        self._evidence: deque[Turn] = deque(maxlen=_EVIDENCE)
         self._model = ""
         self._plan: Iterator[str] | None = None
         self._probing = False
         self._listening = True
         self._brief = True  # answers are judged at their first character
         self._owed = False  # the teacher went on without a reward
-        self._streak = self._unsure = self._failures = self._refitted_at = 0
+        self._unsure = self._failures = self._refitted_at = 0
 
     def resume(self, known: list[Chopper], terminator: str) -> None:
         self.known, self.terminator = known, terminator
@@ -126,7 +132,7 @@ class Dialogue:
             self._count(reward)
         self._review(turn)
         self._previous = turn
-        self._open(Turn(reward, turn.sure_end, fresh=self._streak >= MASTERY))
+        self._open(Turn(reward, turn.sure_end, fresh=self.mastery.is_reached))
 
     def _open(self, turn: Turn) -> None:
         self._turn, self._plan, self._probing = turn, None, False
@@ -148,12 +154,12 @@ class Dialogue:
         return turn
 
     def _count(self, reward: int) -> None:
-        self._streak = self._streak + 1 if reward > 0 else 0
+        self.mastery.count(reward > 0)
         self._failures += reward <= 0
-        if self._streak > 1:  # one right answer may be luck
+        if self.mastery.streak > 1:  # one right answer may be luck
             self._failures = self._refitted_at = 0
-        if self._streak == MASTERY:
-            self.known = list(dict.fromkeys([self.chopper, *self.known]))[:_MOST_CHOPPERS]
+        if self.mastery.streak == self.mastery.needed:
+            self.known = list(dict.fromkeys([self.chopper, *self.known]))[:MOST_CHOPPERS]
 
     def _review(self, turn: Turn) -> None:
         """Check the chopper against a finished turn; replace it, or listen, if it is in doubt."""
@@ -188,5 +194,5 @@ class Dialogue:
 
     def _is_failing(self) -> bool:
         """Whether wrong answers give reason to doubt a chopper that times them rightly."""
-        gap = 1 if self.chopper not in self.known else 4
-        return self._failures - self._refitted_at >= min(max(gap, self._failures // 4), 16)
+        gap = max(_PROVEN_GAP if self.chopper in self.known else 1, self._failures // _GAP_GROWTH)
+        return self._failures - self._refitted_at >= min(gap, _LONGEST_GAP)

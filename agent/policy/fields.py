@@ -24,7 +24,8 @@ NUMERAL = re.compile(r"-?[1-9][0-9]{0,14}|0")
 
 _DIGITS = re.compile("[0-9]+")
 _SEPARATOR = re.compile(r"(?<=\w)\W+(?=\w)")
-_MOST_FIELDS = 8
+_MOST_FIELDS = 8  # each argument widens the search
+_MOST_PARTS = 80  # looked at; most repeat an earlier one
 _NO_COINCIDENCE = 5  # so many different values do not share letters at their ends by chance
 
 
@@ -48,7 +49,7 @@ def quoted(text: str) -> str:
 def fields(questions: Sequence[str]) -> list[Field]:
     """Each with its value on every question. No two have the same values."""
     distinct: dict[str, Field] = {}
-    for part in islice(_parts(Field(tuple(questions))), 10 * _MOST_FIELDS):
+    for part in islice(_parts(Field(tuple(questions))), _MOST_PARTS):
         if len(set(map(repr, part.values))) > 1 or len(set(questions)) == 1:
             for field in _typed(part):
                 distinct.setdefault(f"{field.type}{field.values}", field)

@@ -12,9 +12,10 @@ from random import Random
 
 from attrs import evolve
 
+from agent.learner import SILENCE
 from agent.policy.affixes import shared_start
 from agent.policy.chopper import Before, Chopper, Cut, Length, Through
-from agent.policy.turn import SILENCE, Turn
+from agent.policy.turn import Turn
 
 _FADING = 0.85  # the weight of a turn, relative to the next
 _FADING_IN_KIND = 0.7  # and again relative to the next with the same kind of feedback
@@ -26,6 +27,21 @@ _LOYALTY = 0.25  # the lead of a proven chopper that still times its answers rig
 _PATIENCE = 24  # more wrong answers than a small table explains
 _LONGEST_FEEDBACK = 200
 _MOST_MARKS = 3
+_MOST_SENTENCES = 4  # in one question
+_SHORT = (1, 2, 3)  # lengths that any question may have
+_COMPARED = 3  # the latest turns, from which the wording of questions is taken
+_NOISE, _MOST_NOISE = 0.01, 0.6  # for each wrong answer past patience; never a whole turn's worth
+
+# Prices are small beside a turn explained: they only break ties.
+_LENGTH, _EACH_COUNTED = 0.04, 0.002  # a length fits too easily
+_OPENING = 0.025
+_EACH_MARK, _EACH_REPEAT = 0.01, 0.015
+_LETTER = 0.02  # a letter or a space seldom ends a sentence
+_HELD, _PROVEN = -0.02, -0.08
+
+# The shares of likeness: the whole pattern, its first symbol, and its length.
+_PATTERN, _START, _SIZE = 0.7, 0.2, 0.1
+_WORD_FIRST, _EACH_CHARACTER = 0.12, 0.0002  # in its place, where there is no model
 
 
 def fit(
@@ -53,7 +69,7 @@ def fit(
 
     # As failures mount, loyalty fades and noise grows, so that no plausible chopper is a trap.
     loyalty = _LOYALTY * max(0, 1 - failures / _PATIENCE) if current.span(latest[0]) else 0
-    noise = min(0.6, max(0, failures - _PATIENCE) / 100)
+    noise = min(_MOST_NOISE, _NOISE * max(0, failures - _PATIENCE))
 
     def pricing(held: Collection[Cut], proven: Collection[Cut]) -> Callable[[Cut], float]:
         return cache(
@@ -109,36 +125,35 @@ def _feedback(turn: Turn, model: str) -> Iterator[Cut]:
 
 def _questions(latest: Sequence[Turn], model: str) -> Iterator[Cut]:
     speech = latest[0].speech
-    yield from (Length(count) for count in {1, 2, 3, len(model)} if count)
+    yield from (Length(count) for count in {*_SHORT, len(model)} if count)
     marks = list(dict.fromkeys(turn.speech[-1] for turn in latest))
     choices = [tuple(sorted(marks[:size])) for size in range(1, _MOST_MARKS + 1)]
-    choices += [(turn.speech[-width:],) for turn in latest[:3] for width in (2, 3)]
+    choices += [(turn.speech[-width:],) for turn in latest[:_COMPARED] for width in _SHORT[1:]]
     for choice in choices:
-        for count in range(1, min(4, sum(map(speech.count, choice))) + 1):
+        for count in range(1, min(_MOST_SENTENCES, sum(map(speech.count, choice))) + 1):
             yield Through(choice, count)
 
 
 def _price(cut: Cut, held: bool, proven: bool, loyalty: float) -> float:
-    """Cuts in use come cheaper. So do those that led to mastery, but a length fits too easily."""
-    discount = held * (0.02 + loyalty * proven) + 0.08 * (proven and not isinstance(cut, Length))
-    return _complexity(cut) - discount
+    """Cuts in use come cheaper. So do those that led to mastery, other than lengths."""
+    change = held * (_HELD - loyalty * proven) + _PROVEN * (proven and not isinstance(cut, Length))
+    return _complexity(cut) + change
 
 
 def _complexity(cut: Cut) -> float:
-    """Small beside a turn explained: prices only break ties."""
     match cut:
         case Length(count):
-            return 0.04 + 0.002 * count
+            return _LENGTH + _EACH_COUNTED * count
         case Through(marks, count):
             letters = sum(mark[-1].isalnum() or mark == SILENCE for mark in marks)
-            return 0.01 * len("".join(marks)) + 0.02 * letters + 0.015 * (count - 1)
+            return _EACH_MARK * len("".join(marks)) + _LETTER * letters + _EACH_REPEAT * (count - 1)
         case Before():
-            return 0.025
+            return _OPENING
 
 
 def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
     """From 0 to 1. Symbols that some turn lacks are content, and count as one and the same."""
-    speeches = [turn.speech for turn in latest if turn.asked_from is None][:3]
+    speeches = [turn.speech for turn in latest if turn.asked_from is None][:_COMPARED]
     fixed = set.intersection(*map(set, speeches or [model]))
     if len(speeches) == 1:
         fixed = {symbol for symbol in fixed if symbol in model or not symbol.isalnum()}
@@ -150,7 +165,8 @@ def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
     def likeness(question: str) -> float:
         matcher.set_seq1(masked := content.sub("\0", question))
         shorter, longer = sorted((len(question), len(model)))
-        return 0.7 * matcher.ratio() + 0.2 * (masked[0] == pattern[:1]) + 0.1 * shorter / longer
+        starts_alike = masked[0] == pattern[:1]
+        return _PATTERN * matcher.ratio() + _START * starts_alike + _SIZE * shorter / longer
 
     speech = latest[0].speech
     starts = range(min(len(speech), _LONGEST_FEEDBACK))
@@ -159,4 +175,4 @@ def _likeness(model: str, latest: Sequence[Turn]) -> Callable[[str], float]:
 
 def _plausibility(question: str) -> float:
     """Without a model of the same task: a question starts with a word, not with punctuation."""
-    return 0.12 * question[0].isalnum() + 0.0002 * len(question)
+    return _WORD_FIRST * question[0].isalnum() + _EACH_CHARACTER * len(question)

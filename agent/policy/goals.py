@@ -10,6 +10,8 @@ from synth.lang.program import Program
 from synth.lang.types import BOOL, INT, STRING, Type, list_of
 
 _BITS_PER_CHARACTER = 4
+_LIKELY_CHOICE = 5  # more answers than this, of only two kinds, are seldom a coincidence
+_SURE_CHOICE = 8  # with more than this, no other reading is tried
 
 
 @frozen
@@ -33,7 +35,7 @@ def goals(answers: Sequence[str]) -> Iterator[Goal]:
         yes, no = sorted(set(answers), reverse=True)
         choice = f"if x then {quoted(yes)} else {quoted(no)}"
         yield Goal(tuple(answer == yes for answer in answers), BOOL, choice)
-        if len(answers) > 8:
+        if len(answers) > _SURE_CHOICE:
             return
     if all(map(NUMERAL.fullmatch, answers)):
         yield Goal(tuple(map(int, answers)), INT, "show x")
@@ -46,13 +48,13 @@ def goals(answers: Sequence[str]) -> Iterator[Goal]:
 
 
 def is_choice(answers: Sequence[str]) -> bool:
-    return len(answers) > 5 and len(set(answers)) == 2
+    return len(answers) > _LIKELY_CHOICE and len(set(answers)) == 2
 
 
 def bits(answers: Sequence[str]) -> int:
     """What it takes to write the answers down; one that came before is only pointed at."""
-    distinct = set(answers)
-    repeats = (len(answers) - len(distinct)) * (len(distinct) - 1).bit_length()
     if is_choice(answers):
         return len(answers)
+    distinct = set(answers)
+    repeats = (len(answers) - len(distinct)) * (len(distinct) - 1).bit_length()
     return repeats + _BITS_PER_CHARACTER * sum(len(answer) + 1 for answer in distinct)

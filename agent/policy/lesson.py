@@ -8,7 +8,7 @@ from attrs import evolve
 
 from agent.policy.chopper import Chopper
 from agent.policy.episode import Episode, cues
-from agent.policy.picker import Picker, doubt, proposals
+from agent.policy.picker import Picker, doubt, prejudice, proposals
 from agent.policy.turn import Turn
 
 _LONGEST = 200
@@ -16,6 +16,8 @@ _FAILING = 30  # mistakes after which a question of another shape means another 
 _HOPELESS = 1000  # mistakes after which it is better to start afresh
 _EVIDENCE = 12  # the episodes on which pickers are compared
 _LAYOUTS = 5  # the corrections from which pickers are drawn
+_CHARGE = 0.15  # doubt for each mistake in a row under one picker, so that the others get a turn
+_CONFIRMED = -2  # as much as one contradiction
 
 
 class Lesson:
@@ -117,23 +119,18 @@ class Lesson:
             if pick == last.said:
                 self._refuted.add(picker)
             if picker not in self._refuted:
-                scores[picker] = doubt(picker, recent, terminator) + self._prior(picker, known)
+                scores[picker] = (
+                    doubt(picker, recent, terminator)
+                    + prejudice(picker, known, terminator)
+                    + _CHARGE * self._charges[picker]
+                    + _CONFIRMED * (self.confirmed and picker == self.picker)
+                )
         best = min(scores, key=scores.__getitem__, default=None)
         if best == self.picker:
             return False
         self.picker, self.confirmed = best, False
         self.episodes = deque(map(self._label, self.episodes), _LONGEST)
         return True
-
-    def _prior(self, picker: Picker, known: Sequence[Picker]) -> float:
-        terminator = self._reading[1]
-        prior = 0.15 * self._charges[picker] + 0.2 * (picker.width is not None)
-        prior += 0.3 * picker.left[-1:].isalnum() + 0.3 * picker.right[:1].isalnum()
-        prior -= 0.7 * bool(terminator and picker.right.startswith(terminator))
-        prior -= 2 * (self.confirmed and picker == self.picker)
-        if picker in known:  # the more of its wording recurs, the surer that it is the same layout
-            prior -= 0.5 * min(len(picker.left + picker.right), 10) + 1.0 * (picker == known[0])
-        return prior
 
 
 def _episodes(turns: Sequence[Turn], chopper: Chopper, terminator: str) -> Iterator[Episode]:

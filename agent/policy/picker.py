@@ -6,12 +6,32 @@ from itertools import combinations
 
 from attrs import frozen
 
+from agent.learner import SILENCE
 from agent.policy.affixes import shared_end, shared_start
 from agent.policy.episode import Episode
-from agent.policy.turn import SILENCE
 
 _TOKEN = re.compile(r"\w+|\W")
 _MOST_EDGES = 40
+MOST_PICKERS = 12
+
+# Doubt, for each episode. Contradictions weigh whole units.
+_WRONG_LENGTH = 5  # the teacher has shown how long the answer is
+_NO_PICK = 3
+_INCONSISTENT = 2  # a question has one answer in a lesson
+_REWARDED = -3  # once, if any pick is an answer that has paid
+_IN_PRAISE = -0.3  # praise may repeat the answer, in the same layout
+# Oddness only settles what those leave open.
+_MOST_SAMENESS = 4  # a unit for each further question that has the very same pick
+_PADDED = 1.0
+_FIXED_WORD, _FIXED_MARK = 0.8, 0.4  # what every correction says is wording, not answer
+_ECHO = 0.35  # a correction may quote the question
+_CHARACTER, _MOST_CHARACTERS = -0.02, 15  # a whole answer beats a part of it
+# Before any episode.
+_SPLIT_WORD = 0.3  # an answer seldom starts or ends within a word
+_CUT_TO_WIDTH = 0.2
+_BEFORE_TERMINATOR = -0.7  # an answer is usually shown as it should be said
+_FAMILIAR, _MOST_FAMILIAR = -0.5, 10  # each character of a layout that recurs makes it surer
+_LATEST = -1.0
 
 
 @frozen
@@ -69,6 +89,17 @@ def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
                     yield Picker(picker.left, picker.right, backwards, width)
 
 
+def prejudice(picker: Picker, known: Sequence[Picker], terminator: str) -> float:
+    """The doubt that a picker starts with. `known` ones led to mastery, the latest first."""
+    total = _CUT_TO_WIDTH * (picker.width is not None)
+    total += _SPLIT_WORD * (picker.left[-1:].isalnum() + picker.right[:1].isalnum())
+    total += _BEFORE_TERMINATOR * bool(terminator and picker.right.startswith(terminator))
+    if picker in known:
+        total += _FAMILIAR * min(len(picker.left + picker.right), _MOST_FAMILIAR)
+        total += _LATEST * (picker == known[0])
+    return total
+
+
 def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float:
     """How badly the picks behave as answers; only differences between pickers matter."""
     answers = {episode.question: episode.said for episode in episodes if episode.right}
@@ -77,19 +108,19 @@ def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float
     total = 0.0
     for episode in episodes:
         pick = picker.answer(episode, terminator)
-        if episode.right:  # praise may repeat the answer, in the same layout
-            total -= 0.3 * (pick == episode.said)
+        if episode.right:
+            total += _IN_PRAISE * (pick == episode.said)
             continue
         if pick is None:
-            total += 3
+            total += _NO_PICK
             continue
         picks[episode.question] = pick
-        total += 5 * picker.misjudges_length(episode)
-        total += 2 * (answers.setdefault(episode.question, pick) != pick)
+        total += _WRONG_LENGTH * picker.misjudges_length(episode)
+        total += _INCONSISTENT * (answers.setdefault(episode.question, pick) != pick)
     if not picks:
-        return total + 3
+        return total + _NO_PICK
     feedback = [each.feedback for each in episodes if not each.right and picker(each.feedback)]
-    return total + _oddness(picks, feedback) - 3 * bool(rewarded & set(picks.values()))
+    return total + _oddness(picks, feedback) + _REWARDED * bool(rewarded & set(picks.values()))
 
 
 def _oddness(picks: dict[str, str], feedback: Sequence[str]) -> float:
@@ -97,11 +128,12 @@ def _oddness(picks: dict[str, str], feedback: Sequence[str]) -> float:
     texts = list(picks.values())
     fixed = set.intersection(*(set(_TOKEN.findall(text)) for text in feedback)) - {SILENCE}
     held = [token for text in texts for token in fixed.intersection(_TOKEN.findall(text))]
-    oddness = sum(0.8 if token.isalnum() else 0.4 for token in held) / len(texts) * (len(texts) > 1)
-    oddness += min(len(texts) - 1, 4) * (len(set(texts)) == 1)
-    oddness += 0.35 * all(text in question for question, text in picks.items())
-    oddness += 1.0 * all(text != text.strip(SILENCE) for text in texts)
-    return oddness - min(0.3, 0.02 * sum(map(len, texts)) / len(texts))
+    wording = sum(_FIXED_WORD if token.isalnum() else _FIXED_MARK for token in held)
+    oddness = wording / len(texts) * (len(texts) > 1)
+    oddness += min(len(texts) - 1, _MOST_SAMENESS) * (len(set(texts)) == 1)
+    oddness += _ECHO * all(text in question for question, text in picks.items())
+    oddness += _PADDED * all(text != text.strip(SILENCE) for text in texts)
+    return oddness + _CHARACTER * min(_MOST_CHARACTERS, sum(map(len, texts)) / len(texts))
 
 
 def _shared(text: str, others: Sequence[str]) -> str:

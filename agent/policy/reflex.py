@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from agent.policy.episode import Episode
 
+_REWARD = 3  # in punishments: a reply that has paid once is worth a few more tries
+_FADING = 0.5  # of the evidence for echoing, at each later echo
+
 
 class Reflex:
     def __init__(self) -> None:
@@ -24,9 +27,9 @@ class Reflex:
         echo = 0.0
         for episode in episodes:
             if episode.said == episode.question:
-                echo = echo / 2 + (1 if episode.right else -1)
+                echo = echo * _FADING + (1 if episode.right else -1)
             if not (episode.right and episode.said == episode.question):
-                merit[episode.said] += 3 if episode.right else -1
+                merit[episode.said] += _REWARD if episode.right else -1
             elif episode.said not in merit:
                 merit[episode.said] = 1
         heard = dict.fromkeys([symbol, *(episode.question for episode in reversed(episodes))])

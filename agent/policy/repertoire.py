@@ -14,9 +14,12 @@ PROVEN = 5
 _SURE = 6  # a longer run on a cue adds no trust
 _HINDSIGHT = 2  # the longest run that a rule gets for fitting the past
 _MEMORY_COST = 100  # more than any rule
-_MOST_PROVEN = 100
+MOST_PROVEN = 100
 _MOST_ON_TRIAL = 10
 _MOST_CUES = 400
+_USUAL_SHARE = 3  # a cue's usual run, over this, is trusted however often it broke
+_BREAK_WEIGHT = 2  # a break stands for a right answer and a wrong one
+_TIE_BREAK = 1000  # keeps the sum over all cues below any step in the best one
 
 
 @define
@@ -33,11 +36,11 @@ class Record:
     def trust(self) -> float:
         """The present run, discounted as far as earlier runs proved short."""
         usual = (self.hits - self.run) / max(1, self.breaks)
-        return max(self.run / (1 + self.breaks), min(self.run, usual / 3))
+        return max(self.run / (1 + self.breaks), min(self.run, usual / _USUAL_SHARE))
 
     @property
     def weight(self) -> int:
-        return self.run + 2 * self.breaks
+        return self.run + _BREAK_WEIGHT * self.breaks
 
     @property
     def is_telling(self) -> bool:
@@ -65,7 +68,7 @@ class Habit:
     def trust(self, question: str) -> float:
         """That of its best cue. Between habits with long records, the one with more cues wins."""
         trusts = [min(_SURE, self.records[c].trust) for c in cues(question) if c in self.records]
-        return max(trusts, default=0) + sum(trusts) / 1000
+        return max(trusts, default=0) + sum(trusts) / _TIE_BREAK
 
     def observe(self, episode: Episode) -> bool:
         """Score the answer that this habit would have given. True if it was right."""
@@ -100,7 +103,7 @@ class Repertoire:
     def adopt(self, rule: Rule, episodes: Iterable[Episode]) -> None:
         if rule in self.rules:
             return
-        for proven, most in ((False, _MOST_ON_TRIAL), (True, _MOST_PROVEN)):
+        for proven, most in ((False, _MOST_ON_TRIAL), (True, MOST_PROVEN)):
             peers = [old for old, habit in self.rules.items() if habit.proven == proven]
             if len(peers) >= most:
                 del self.rules[peers[0]]

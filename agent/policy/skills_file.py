@@ -1,17 +1,20 @@
 """All that the agent keeps between runs, as JSON with one item to a line."""
 
 import json
+import reprlib
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from attrs import astuple, frozen
 
+from agent.learner import is_sayable
 from agent.policy.chopper import Before, Chopper, Cut, Length, Through
-from agent.policy.picker import Picker
-from agent.policy.repertoire import PROVEN, Habit, Record, Repertoire
+from agent.policy.dialogue import MOST_CHOPPERS
+from agent.policy.picker import MOST_PICKERS, Picker
+from agent.policy.repertoire import MOST_PROVEN, PROVEN, Habit, Record, Repertoire
 from agent.policy.rule import QUESTION_TO_ANSWER, Rule
 from synth.errors import InputError
-from synth.files import StrPath, read_text, write_text
+from synth.files import MIB, StrPath, read_json, read_text, write_text
 from synth.formats.library import read_library, write_library
 from synth.lang.parse import parse_term
 from synth.lang.program import Program
@@ -19,7 +22,15 @@ from synth.library import Library
 
 FORMAT = "magicsynth skills"
 VERSION = 1
+MAX_BYTES = 16 * MIB
+MAX_SOURCE = 200_000  # characters of rules and library together: parsing them is the slow part
 
+_MOST_ITEMS = {
+    "choppers": MOST_CHOPPERS,
+    "pickers": MOST_PICKERS,
+    "rules": 2 * MOST_PROVEN,  # room is made only when the next rule is adopted
+    "library": 2_000,
+}
 _CUTS = ("praise", "correction", "question")
 _T = TypeVar("_T")
 
@@ -62,18 +73,16 @@ def write_skills(path: StrPath, skills: Skills) -> None:
 
 def read_skills(path: StrPath) -> Skills | None:
     """None if the file is empty."""
-    text = read_text(path, 16 * 2**20)
+    text = read_text(path, MAX_BYTES)
     if not text.strip():
         return None
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not a skills file: {error}") from None
+    document = read_json(text, path)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'{path} is not a skills file: it lacks "format": "{FORMAT}"')
     if (version := document.get("version")) != VERSION:
-        raise InputError(f"{path} has version {version}, and this release reads {VERSION}")
+        raise InputError(f"{path} has version {version!r:.20}, and this release reads {VERSION}")
     try:
+        _check_sizes(document)
         return _read(document)
     except KeyError as error:
         raise InputError(f"{path} is damaged: {error} is missing") from None
@@ -81,8 +90,20 @@ def read_skills(path: StrPath) -> Skills | None:
         raise InputError(f"{path} is damaged: {error}") from None
 
 
+def _check_sizes(document: dict[str, Any]) -> None:
+    """No agent keeps more, and each item is consulted at every answer."""
+    for name, most in _MOST_ITEMS.items():
+        if len(_a(list, document[name])) > most:
+            raise ValueError(f'"{name}" is over the limit of {most:,} items')
+    sources = [*document["library"], *(entry["program"] for entry in document["rules"])]
+    if sum(map(len, sources)) > MAX_SOURCE:
+        raise ValueError(f"its programs are over the limit of {MAX_SOURCE:,} characters")
+
+
 def _read(document: dict[str, Any]) -> Skills:
     library = Library(read_library("\n".join(document["library"]), "its library"))
+    if not library:
+        raise ValueError("its library lists nothing to search")
     repertoire = Repertoire()
     for entry in document["rules"]:
         term, _ = parse_term(_a(str, entry["program"]), library.names, QUESTION_TO_ANSWER)
@@ -95,8 +116,8 @@ def _read(document: dict[str, Any]) -> Skills:
             memory.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
             habit.records = _read_cues(entry["cues"])
     terminator = _a(str, document["terminator"])
-    if len(terminator) > 1 or terminator > "\xff":
-        raise ValueError(f"the terminator must be one character below U+0100, not {terminator!r}")
+    if len(terminator) > 1 or not is_sayable(terminator):
+        raise ValueError(f"the terminator {reprlib.repr(terminator)} is no character below U+0100")
     choppers = [
         Chopper(*(_read_cut(entry[part]) for part in _CUTS)) for entry in document["choppers"]
     ]
@@ -133,16 +154,16 @@ def _read_cut(entry: object) -> Cut:
             return Through(tuple(_a(str, mark) for mark in marks), count)
         case {"before": str(opening)}:
             return Before(opening)
-    raise ValueError(f"{entry} is no way to cut the stream")
+    raise ValueError(f"{reprlib.repr(entry)} is no way to cut the stream")
 
 
 def _count(value: object) -> int:
     if not isinstance(value, int) or not 0 <= value < 2**63:
-        raise ValueError(f"expected a count, not {value!r}")
+        raise ValueError(f"expected a count, not {reprlib.repr(value)}")
     return value
 
 
 def _a(kind: type[_T], value: object) -> _T:
     if not isinstance(value, kind):
-        raise TypeError(f"expected a {kind.__name__}, not {value!r}")
+        raise TypeError(f"expected a {kind.__name__}, not {reprlib.repr(value)}")
     return value

@@ -22,6 +22,8 @@ from synth.solver.tailoring import without_branches
 
 _BITS_PER_COST = 3
 _FREE_COST = 5  # a program this small is worth trying on any evidence
+_COST_AN_EXAMPLE = 2  # however long its answer, one example vouches for little
+_MOST_EARNED = 16  # no evidence makes a dearer program likely
 _MOST_SKILL_COST = 10  # the parts of a dearer program are mostly accidents
 
 
@@ -44,11 +46,11 @@ class Synthesis:
         episodes = [*case.examples, *case.counterexamples]
         arguments = fields([*(episode.question for episode in episodes), *case.others])
         answers = [example.answer or "" for example in case.examples]
-        affordable = _FREE_COST + min(bits(answers) / _BITS_PER_COST, 2 * min(len(answers), 8))
+        earned = min(bits(answers) / _BITS_PER_COST, _COST_AN_EXAMPLE * len(answers), _MOST_EARNED)
         library = self.library if branching else without_branches(self.library)
         for goal in goals(answers):
             operation = self._solve(_specify(arguments, goal, case), library, effort)
-            if operation and operation.cost <= affordable:
+            if operation and operation.cost <= _FREE_COST + earned:
                 used = [d for d in definitions([operation.term]) if isinstance(d, Skill)]
                 program = compose(goal.writer.term, operation, [each.term for each in arguments])
                 return Rule(program, operation, tuple(map(_describe, used)))

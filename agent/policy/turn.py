@@ -2,10 +2,7 @@
 
 from attrs import define
 
-SILENCE = " "
-
-MASTERY = 10
-"""After this many right answers in a row, the teacher may move on to something else."""
+from agent.learner import SILENCE
 
 
 @define(eq=False)

@@ -5,7 +5,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
 from agent.challenge import Step
-from agent.learner import Insight
+from agent.learner import Insight, is_sayable
 from agent.views.tape import Tape
 
 HELP = "Each key replies to the teacher's last character. Space is silence. Ctrl-C stops."
@@ -22,7 +22,7 @@ class Human:
 
         @keys.add("<any>")
         def reply(event: KeyPressEvent) -> None:
-            if len(event.data) == 1 and event.data.isprintable() and event.data <= "\xff":
+            if len(event.data) == 1 and event.data.isprintable() and is_sayable(event.data):
                 event.app.exit(result=event.data)
 
         @keys.add("c-c")

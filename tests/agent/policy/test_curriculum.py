@@ -2,6 +2,7 @@ import pytest
 
 from agent.challenge import Disguised, Question, Teacher, select, table, task
 from agent.challenge.catalogue import MINI
+from agent.challenge.lesson import MicroLesson
 from agent.policy import PolicyAgent
 from synth import parse
 
@@ -21,6 +22,12 @@ def test_framing_needs_no_particular_symbols(teach, seed):
     assert not any(result.instances_failed for result in results[4:])
 
 
+def test_tables_are_recognised_under_a_teacher_who_wants_a_shorter_streak(teach, monkeypatch):
+    monkeypatch.setattr(MicroLesson, "STREAK", 5)
+    *_, last = teach(PolicyAgent(), "1-5.3")
+    assert (last.passed, last.candidates) == (True, 0)
+
+
 def test_a_rule_reads_the_question_and_not_the_memory(teach):
     *_, last = teach(PolicyAgent(), "7.1,7.2")
     assert last.passed
@@ -28,7 +35,7 @@ def test_a_rule_reads_the_question_and_not_the_memory(teach):
 
 
 def test_cases_are_told_apart_by_their_words(teach):
-    results = teach(PolicyAgent(), "7.2,12")
+    results = teach(PolicyAgent(), "7.2,11,12")  # 11 asks the same things often, yet is no table
     assert results[-1].passed
     assert results[-1].wasted < 16
 

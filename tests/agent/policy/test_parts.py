@@ -4,6 +4,7 @@ from agent.policy.chopper import Before, Chopper, Length, Through
 from agent.policy.episode import Episode
 from agent.policy.fields import fields
 from agent.policy.goals import goals
+from agent.policy.mastery import Mastery
 from agent.policy.picker import Picker, doubt, proposals
 from agent.policy.turn import Turn
 from synth.lang.program import Program
@@ -82,3 +83,16 @@ def test_goals_spell_the_answers_back(answers, values):
     assert next(goals(answers)).values == values
     for goal in goals(answers):
         assert list(map(goal.writer, goal.values)) == answers
+
+
+@pytest.mark.parametrize(
+    ("streaks", "needed"),
+    [([3, 3], 10), ([3, 4, 3, 3], 3), ([3, 3, 3, 1, 50], 3), ([3, 3, 3, 5, 7, 10], 10)],
+)
+def test_the_teachers_streak_is_learned_from_how_lessons_end(streaks, needed):
+    mastery = Mastery()
+    for streak in streaks:
+        for right in [True, False, *[True] * streak, False]:
+            mastery.count(right)
+        mastery.end_lesson()
+    assert mastery.needed == needed

@@ -55,6 +55,12 @@ def test_an_empty_file_holds_no_skills(teach, tmp_path):
         ({"pickers": [[1, 2, 3, 4]]}, "expected a str"),
         ({"rules": [{"program": "length", "skills": [], "cues": {}}]}, "damaged"),
         ({"library": ["0 revers"]}, "reverse"),
+        ({"library": []}, "nothing to search"),
+        ({"library": "0 id"}, "expected a list"),
+        ({"library": ["0 id"] * 2001}, "limit of 2,000 items"),
+        ({"library": ["0 " + "id . " * 99 + "id"] * 500}, "limit of 200,000 characters"),
+        ({"pickers": [["", ";", False, None]] * 13}, "limit of 12 items"),
+        ({"rules": [{"program": "(" * 5000 + "id" + ")" * 5000}]}, "limit|deep"),
     ],
 )
 def test_damage_is_named(saved, tmp_path, change, message):
@@ -68,3 +74,9 @@ def test_half_a_file_is_refused(saved, tmp_path):
     (tmp_path / "half.json").write_text(saved.read_text()[:300])
     with pytest.raises(InputError, match="line"):
         loaded(tmp_path / "half.json")
+
+
+def test_deep_nesting_is_refused(tmp_path):
+    (tmp_path / "deep.json").write_text("[" * 100_000)
+    with pytest.raises(InputError, match="nested too deeply"):
+        loaded(tmp_path / "deep.json")
