@@ -20,17 +20,24 @@ _OWED = re.compile(rf"\s*(?:{_CURRENCY}? ?\([^\d()]*[\d.,' ]+[^\d()]*\)|{_CURREN
 _UNITS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _ALL_DECIMALS = 15
 _PATTERN = re.compile(r"([^#0]*)([#0,]+)(?:\.([#0]+)(\*?))?(.*)", re.DOTALL)
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
+
+def narrowed(text: str) -> str:
+    """With plain digits and marks for the full-width ones of East Asian text."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def _numeral(point: str, occurrence: int, text: str) -> re.Match[str]:
-    return list(_NUMERALS[point].finditer(text))[occurrence - 1 if occurrence > 0 else occurrence]
+    found = list(_NUMERALS[point].finditer(narrowed(text)))
+    return found[occurrence - 1 if occurrence > 0 else occurrence]
 
 
 @primitive("Char -> Int -> String -> String", name="plainNumber")
 def plain_number(point: str, occurrence: int, text: str) -> str:
     """A number's sign and digits, without currency or grouping. A cell like (5.00) is negative."""
     found = _numeral(point, occurrence, text)
-    sign = "-" if found["sign"] or _OWED.fullmatch(text) else ""
+    sign = "-" if found["sign"] or _OWED.fullmatch(found.string) else ""
     whole = "".join(filter(str.isdecimal, found["whole"])) or "0"
     fraction = "." + found["fraction"] if found["fraction"] else ""
     return sign + whole + fraction + (found["power"] or "")
@@ -43,7 +50,7 @@ def read_number(point: str, occurrence: int, text: str) -> Fraction:
 
 @primitive("Char -> String -> [Ratio Int]", name="readNumbers")
 def read_numbers(point: str, text: str) -> list[Fraction]:
-    return [read_number(point, 1, found[0]) for found in _NUMERALS[point].finditer(text)]
+    return [read_number(point, 1, found[0]) for found in _NUMERALS[point].finditer(narrowed(text))]
 
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readCompact")

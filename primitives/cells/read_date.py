@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from primitives.cells.dates import MONTHS, Moment, as_datetime
 from primitives.cells.months import in_english
+from primitives.cells.numbers import narrowed
 from primitives.primitive import primitive
 
 _HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
@@ -55,7 +56,7 @@ def read_date(order: str, text: str) -> Moment:
 
 @lru_cache(maxsize=256)
 def _read(order: str, text: str) -> tuple[int, ...]:
-    clock, rest = _take_clock(text.lower())
+    clock, rest = _take_clock(narrowed(text).lower())
     parts = _date_parts(order.split(), rest, clock) | clock
     if "H" in parts:
         parts = {"M": "0", "S": "0"} | parts

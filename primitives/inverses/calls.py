@@ -1,7 +1,9 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Given the list that a higher-order primitive ran along, what its function must have done."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from primitives import folds, integers, records, searching, sorting
 from primitives.inverse import ANYTHING, Calls, Role, Tally, Total
@@ -19,7 +21,7 @@ def indexed(output, xs):
     return zipped(output, range(len(xs)), xs)
 
 
-def embedding(output, xs):
+def embedding(output: Sequence[Any], xs: Sequence[Any]) -> list[bool]:
     """For each item, whether it is matched when the output is matched as early as it can be."""
     matched, kept = 0, []
     for x in xs:

@@ -74,12 +74,15 @@ def replacement(output, old, source):
 
 
 def differs_in_a_mark(source, output):
+    """Whether the output is the source with one mark replaced by something short."""
     at = fits.shared_start(source, output)
     if at == len(source):
         return at == len(output)
     old = source[at : at + 1]
     size = 1 + (len(output) - len(source)) // source.count(old)
-    return not old.isalnum() and size >= 0 and source.replace(old, output[at : at + size]) == output
+    if old.isalnum() or size < 0 or size > 4 or source.count(old) == len(source):
+        return False
+    return source.replace(old, output[at : at + size]) == output
 
 
 def changed_mark(output, source):

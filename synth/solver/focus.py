@@ -23,6 +23,10 @@ LEAST_EXAMPLES = 3
 MOST_EXAMPLES = 48
 FIRST_OTHERS = 4
 MOST_UNLABELLED = 8
+SURVEYED = 500
+ODDER = 0.5
+"""An unlabelled input must be this much odder than the known ones to be worth a restart."""
+GROWTH = 0.25
 LEAST_COLUMNS = 5
 """With fewer, the bank would merge programs that ranking needs to tell apart."""
 
@@ -32,7 +36,7 @@ class Focus:
         self.spec, self.ranking, self.library, self.seed = spec, ranking, library, seed
         self.examples = list(spec.examples)
         if len(self.examples) > ALL_UP_TO:
-            self.examples = varied(spec.examples[:500], _layout, FIRST_EXAMPLES)
+            self.examples = varied(spec.examples[:SURVEYED], _layout, FIRST_EXAMPLES)
         self.examples = _light(self.examples)
         self.forbidden = list(spec.forbidden[-FIRST_OTHERS:])
         self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
@@ -89,7 +93,7 @@ class Focus:
             return False
         pairs = list(zip(self.ranking.oddities(program), self.ranking.unlabelled, strict=True))
         oddity, inputs = max(pairs, key=lambda pair: pair[0])
-        if oddity <= max(odd for odd, each in pairs if each in self.unlabelled) + 0.5:
+        if oddity <= max(odd for odd, each in pairs if each in self.unlabelled) + ODDER:
             return False
         self.unlabelled.append(inputs)
         return True
@@ -113,6 +117,6 @@ def _first(wrong: Iterable[Example], known: list[Example]) -> list[Example]:
     for example in wrong:
         if example not in known:
             found.append(example)
-            if len(found) > len(known) // 4:
+            if len(found) > GROWTH * len(known):
                 break
     return found

@@ -79,6 +79,13 @@ def conformed(entry: Entry, type: Type) -> tuple[Any, ...]:
 
 
 def _common_type(entries: Sequence[Entry], position: int) -> Type:
+    try:
+        return type_of(*(each.values[position] for each in entries if position < len(each.values)))
+    except InputError as error:
+        raise _blame(entries, position) or error from None
+
+
+def _blame(entries: Sequence[Entry], position: int) -> InputError | None:
     """Types are joined from the most frequent on, so that the blame falls on a rare one."""
     holders: dict[Type, list[Entry]] = {}
     for entry in entries:
@@ -86,7 +93,7 @@ def _common_type(entries: Sequence[Entry], position: int) -> Type:
             try:
                 holders.setdefault(type_of(entry.values[position]), []).append(entry)
             except InputError as error:
-                raise entry.complaint(position, error.message) from None
+                return entry.complaint(position, error.message)
     agreed: list[Any] = []
     ranked = sorted(holders.items(), key=lambda entry: -len(entry[1]))
     for type, (entry, *_) in ranked:
@@ -96,6 +103,6 @@ def _common_type(entries: Sequence[Entry], position: int) -> Type:
         except InputError:
             others = "the others have" if len(entries) > 2 else "the other has"
             message = f"{brief(value)} has type {type}, but {others} {type_of(*agreed)}"
-            raise entry.complaint(position, message) from None
+            return entry.complaint(position, message)
         agreed.append(value)
-    return type_of(*agreed)
+    return None

@@ -13,7 +13,13 @@ from synth.solver.meter import Meter
 from synth.solver.outcome import NotFound, Reason
 from synth.solver.tidy import tidy
 
+STEPS_FOR_A_HEARING, INPUTS_PER_STEP = 4, 4
 VARIANTS = 36
+SLIGHT = 0.1
+"""A penalty that is not worth polishing away."""
+RECENT = 3
+"""Of the refuted programs, those that may be the nearest."""
+MOST_MISSED = 0.9
 SHOWN_MISSES = 3
 SAMPLE = 200
 """The nearest program is chosen on this many examples."""
@@ -49,7 +55,7 @@ class Judge:
         term = abstract(body, self._ranking.arity)
         if term in self.answers:
             return self.answers[term]
-        self._meter.spend(4)
+        self._meter.spend(STEPS_FOR_A_HEARING)
         program = Program(term, self.spec.type, math.ceil(found.cost))
         if not self.spec.accepts(program):
             self.answers[term] = None
@@ -61,13 +67,13 @@ class Judge:
         answer = self.answers[term] = Answer(program, score)
         if self.best is None or score < self.best.score:
             self.best = answer
-        self._meter.spend(len(self._ranking.unlabelled) / 4)
+        self._meter.spend(len(self._ranking.unlabelled) / INPUTS_PER_STEP)
         return answer
 
     def polish(self, found: Derivation) -> None:
         """Hear it, then trade its rows for their twins for as long as that lowers the score."""
         answer = self.hear(found)
-        while answer is None or answer.score > found.cost + 0.1 or self.horizon:
+        while answer is None or answer.score > found.cost + SLIGHT or self.horizon:
             score = answer.score if answer else math.inf
             for variant in sorted(found.variants(), key=lambda each: each.cost)[:VARIANTS]:
                 rival = self.hear(variant) if variant.cost < max(score, self.horizon) else None
@@ -83,11 +89,11 @@ class Judge:
     def failure(self, reason: Reason, reach: int, partly_right: list[Derivation]) -> NotFound:
         failure = NotFound(reason, tried=self._meter.tried, reach=reach)
         terms = (abstract(each.term(), self._ranking.arity) for each in partly_right)
-        candidates = self._refuted[-3:] + [Program(term, self.spec.type, 0) for term in terms]
+        candidates = self._refuted[-RECENT:] + [Program(term, self.spec.type, 0) for term in terms]
         sample = evolve(self.spec, examples=self.spec.examples[:SAMPLE])
         scored = [(len(sample.misses(each)), at) for at, each in enumerate(candidates)]
         missed, at = min(scored, default=(0, 0))
-        if 0 < missed <= 0.9 * len(sample.examples):
+        if 0 < missed <= MOST_MISSED * len(sample.examples):
             failure.nearest = self.priced(candidates[at])
             failure.misses = tuple(self.spec.misses(failure.nearest))
             share = f"{len(failure.misses)} of {len(self.spec.examples)}"

@@ -18,6 +18,16 @@ from synth.solver.words import texts_in
 _SMALL_NUMBERS = {-1: 2, 3: 2, 10: 2, 4: 2, 5: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
 _SAMPLE, _LONGEST = 50, 500
 _MARK, _GAP, _WORD = re.compile(r"[\W_]"), re.compile(r"[\W_]{2,4}"), re.compile(r"[^\W\d_]+|\d+")
+_LETTER = re.compile(r"\w")
+
+# The price of any literal, and of its parts. A line of the library costs 1 at least.
+_SCALAR, _SIGN, _DIGIT_OF_A_DOUBLE = 1.5, 0.5, 0.8
+_STRING, _FIRST_LETTERS, _OTHER_CHARACTER = 1, 3, 0.5
+"""The first letters cost 1 each, so that a short word is not cheaper than a cut of the input."""
+
+# What a literal costs in the bank, and how many of each kind it gets.
+_USUAL, _LIKELY, _POSSIBLE = 1, 2, 3
+_MARKS_READ, _MARKS_WRITTEN, _GAPS, _WORDS, _EXCHANGED, _MENTIONED = 10, 4, 3, 8, 2, 12
 
 
 def price(value: Any, type: Type) -> float:
@@ -25,13 +35,14 @@ def price(value: Any, type: Type) -> float:
     if type == INT:
         if abs(value) >= INT_LIMIT:
             return math.inf
-        return (2 if value < 0 else 1.5) + math.log10(max(abs(value), 1) + 1)
+        return _SCALAR + _SIGN * bool(value < 0) + math.log10(max(abs(value), 1) + 1)
     if type == DOUBLE:
-        return 1.5 + len(f"{value:g}".strip("0.")) * 0.8
+        return _SCALAR + _DIGIT_OF_A_DOUBLE * len(f"{value:g}".strip("0."))
     if type == CHAR:
-        return 2.5 if value.isalnum() else 1.5
-    letters = sum(map(str.isalnum, value))
-    return 1 + min(letters, 3) + 0.5 * (len(value) - min(letters, 3))
+        return _SCALAR + bool(value.isalnum())
+    text: str = value
+    letters = min(sum(map(str.isalnum, text)), _FIRST_LETTERS)
+    return _STRING + letters + _OTHER_CHARACTER * (len(text) - letters)
 
 
 def literal(value: Any, type: Type) -> Derivation:
@@ -66,15 +77,15 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
                 cost = math.ceil(price(text, STRING))
             costs.setdefault(Lit(text, STRING), cost)
             if len(text) == 1:
-                costs.setdefault(Lit(text, CHAR), max(cost, 2))
+                costs.setdefault(Lit(text, CHAR), max(cost, _LIKELY))
     if spec.predicate is not None:
-        for literal in spec.literals[:12]:
-            costs.setdefault(literal, math.ceil(price(literal.value, literal.type)))
+        for term in spec.literals[:_MENTIONED]:
+            costs.setdefault(term, math.ceil(price(term.value, term.type)))
     held = {component.term: component.cost for component in library.components}
     return [
-        Component(literal, Scheme(literal.type), cost)
-        for literal, cost in costs.items()
-        if cost < held.get(literal, math.inf)
+        Component(term, Scheme(term.type), cost)
+        for term, cost in costs.items()
+        if cost < held.get(term, math.inf)
     ]
 
 
@@ -93,24 +104,23 @@ def _spread(pattern: re.Pattern[str], examples: Iterable[Sequence[str]]) -> Coun
 
 def _text_literals(inputs: list[list[str]], outputs: list[list[str]]) -> Iterator[tuple[str, int]]:
     most, twice = len(inputs) / 2, min(2, len(inputs))
-    for mark, count in _spread(_MARK, inputs).most_common(10):
-        yield mark, 1 if count > most else 2
-    for mark, _ in _spread(_MARK, outputs).most_common(4):
-        yield mark, 2
+    for mark, count in _spread(_MARK, inputs).most_common(_MARKS_READ):
+        yield mark, _USUAL if count > most else _LIKELY
+    for mark, _ in _spread(_MARK, outputs).most_common(_MARKS_WRITTEN):
+        yield mark, _LIKELY
     for side in (inputs, outputs):
-        for gap, count in _spread(_GAP, side).most_common(3):
+        for gap, count in _spread(_GAP, side).most_common(_GAPS):
             if count >= twice:
-                yield gap, 2
+                yield gap, _LIKELY
     read, written = _spread(_WORD, inputs), _spread(_WORD, outputs)
-    for word, count in read.most_common(8):
+    for word, count in read.most_common(_WORDS):
         if count >= 2:
-            yield word, 2 if len(word) > 1 else 3
+            yield word, _LIKELY if len(word) > 1 else _POSSIBLE
     # What only one side holds may be what was replaced, or what replaced it.
-    letter = re.compile(r"\w")
-    for before, after in ((read, written), (_spread(letter, inputs), _spread(letter, outputs))):
+    for before, after in ((read, written), (_spread(_LETTER, inputs), _spread(_LETTER, outputs))):
         for one, other in ((before, after), (after, before)):
             own = [token for token, count in one.items() if count >= twice and token not in other]
-            if len(own) <= 2:
-                yield from ((token, 3) for token in own)
+            if len(own) <= _EXCHANGED:
+                yield from ((token, _POSSIBLE) for token in own)
     if any(len(word) > 1 and word[0] == "0" for word in written):
-        yield "0", 2
+        yield "0", _LIKELY

@@ -1,4 +1,8 @@
-"""The account of a search's work. Every decision but the timeout rests on it, not on the clock."""
+"""The account of a search's work. Every decision but the timeout rests on it, not on the clock.
+
+A step is one look-up of a goal. What other work spends is an estimate of its time in steps: a
+wrong one slows the search, or moves where it stops, but makes no answer wrong.
+"""
 
 from attrs import define, evolve
 

@@ -27,6 +27,18 @@ PROBE_FAILURE = 0.4
 JUDGED = 60
 """At most this many unlabelled inputs are run for each candidate."""
 SURVEYED = 2000
+USUAL_LITERAL = 1.5
+"""With few examples, what a literal costs beyond this is charged again."""
+COPY_WITNESSES = 3
+SWAY_WITNESSES, LEAST_PROBES = 2, 3
+
+# What it would cost to list outputs.
+LISTED = 200
+REPEAT = 0.25
+"""An output that has been listed before costs this share of its size."""
+ENTRY = 1 / 3
+CHARACTER, OTHER_VALUE = 1.2, 2.0
+SCALARS = {bool: 0.2, int: 0.6}
 
 _CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
 
@@ -65,7 +77,7 @@ class Ranking:
         for part in subterms(body):
             match part:
                 case Lit(value, type):
-                    penalty += max(price(value, type) - 1.5, 0) * scarcity**2
+                    penalty += max(price(value, type) - USUAL_LITERAL, 0) * scarcity**2
                 case Lam(inner) if not mentions(inner, 0):
                     penalty += UNUSED_ARGUMENT * scarcity / 2
                 case App(Ref(positions.item), listed) if spine(listed)[0] == Ref(lists.cons):
@@ -82,7 +94,8 @@ class Ranking:
         """Whether the first inputs all hold its letters and digits: it may come from there."""
         signs = set(filter(str.isalnum, str(literal.value)))
         inputs = (
-            repr([v for v in each.inputs if not callable(v)]) for each in self.spec.examples[:3]
+            repr([v for v in each.inputs if not callable(v)])
+            for each in self.spec.examples[:COPY_WITNESSES]
         )
         return bool(signs) and all(signs <= set(text) for text in inputs)
 
@@ -90,9 +103,9 @@ class Ranking:
         """Whether the argument sways the result, as far as the probes can tell."""
         if not mentions(body, self.arity - 1 - at):
             return False
-        if len(probes) < 3 or not self.spec.examples:
+        if len(probes) < LEAST_PROBES or not self.spec.examples:
             return True
-        samples = [*(each.inputs for each in self.spec.examples[:2]), *probes]
+        samples = [*(each.inputs for each in self.spec.examples[:SWAY_WITNESSES]), *probes]
         for base in samples[: -len(probes)]:
             usual = program.attempt(*base)
             outputs = (program.attempt(*base[:at], each[at], *base[at + 1 :]) for each in samples)
@@ -119,14 +132,15 @@ class Ranking:
 
 def evidence(outputs: Iterable[Any]) -> float:
     """Roughly what it would cost to list the outputs, on the scale of description lengths."""
-    listed = list(islice(outputs, 200))
+    listed = list(islice(outputs, LISTED))
     distinct = {repr(each): each for each in listed}.values()
-    return 0.75 * sum(map(_size, distinct)) + 0.25 * sum(map(_size, listed)) + len(listed) / 3
+    sizes = (1 - REPEAT) * sum(map(_size, distinct)) + REPEAT * sum(map(_size, listed))
+    return sizes + ENTRY * len(listed)
 
 
 def _size(value: Any) -> float:
     if isinstance(value, str):
-        return 1.2 * len(value)
+        return CHARACTER * len(value)
     if isinstance(value, list | tuple):
         return sum(map(_size, value))
-    return 0.2 if isinstance(value, bool) else 0.6 if isinstance(value, int) else 2
+    return SCALARS.get(type(value), OTHER_VALUE)

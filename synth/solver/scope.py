@@ -29,6 +29,7 @@ from synth.solver.table import Table
 from synth.solver.words import texts_in
 
 LEAST_FUEL = 3
+"""With less, a goal is only looked up."""
 LONG_INPUT = 1000
 """On inputs of this many characters, lambdas take quadratic time and are left to deduction."""
 CHARACTERS_PER_STEP = 3000
@@ -39,8 +40,17 @@ CHARACTERS_PER_CANDIDATE = 1500
 MINOR_TYPE = 3
 """Tables of types that the problem does not mention get this many times fewer candidates."""
 FUEL_FOR_LITERALS = 60
+"""For a goal that the bank has met already, in case a literal that it lacks does better."""
 SMALLEST_APPLICATION = 3.8
 """The least that a primitive applied to a variable and a literal costs."""
+STEPS_FOR_A_BANK = 20
+STEPS_FOR_A_RUN, INPUTS_RUN_PER_STEP = 3, 10
+SHARE_FOR_CASES = 0.5
+NEAREST_ROWS = 200_000
+NEAREST_BRANCHES = 2
+WORTH_OF_A_HIT = 8
+"""In cost, when programs that are partly right are compared."""
+LEAST_BRANCHES = 3
 
 
 @frozen
@@ -85,6 +95,7 @@ class Scope:
         self.inputs = inputs
         self.depth = depth
         self.branches: dict[Hashable, dict[int, Derivation]] = {}
+        self.most_branches = cases.MOST_BRANCHES
         self._doubts = doubts or [0.0] * len(inputs)
         self._universe = universe_of(arguments)
         size = len(repr(inputs))
@@ -133,8 +144,11 @@ class Scope:
         """The scope of a lambda's body."""
         key = (arguments, repr(inputs), result)
         if key not in self.setting.inner:
-            self.meter.spend(20)
+            self.meter.spend(STEPS_FOR_A_BANK)
             scope = Scope(self.setting, arguments, inputs, result, depth=self.depth + 1)
+            if arguments[:-1][: len(self.arguments)] == self.arguments:
+                # Its tests see the outer inputs, so a branch for each would be a table of them.
+                scope.most_branches = max(LEAST_BRANCHES, len(self.inputs) // 2)
             self.setting.inner[key] = scope
         return self.setting.inner[key]
 
@@ -145,7 +159,7 @@ class Scope:
         return next((use for use in self.uses(type) if use.inverse is role), None)
 
     def run(self, found: Derivation, type: Type, inputs: Sequence[tuple[Any, ...]]) -> list[Any]:
-        self.meter.spend(3 + len(inputs) / 10)
+        self.meter.spend(STEPS_FOR_A_RUN + len(inputs) / INPUTS_RUN_PER_STEP)
         return self._bank.run([found.term()], type, inputs)[0]
 
     def meets(self, found: Derivation, goal: Goal) -> bool:
@@ -167,10 +181,15 @@ class Scope:
         table = self._tables.get(goal.type)
         if not table or not goal.allowed:
             return []
-        row = table.hits(goal, 200_000).sum(axis=0).argmax()
+        row = table.hits(goal, NEAREST_ROWS).sum(axis=0).argmax()
         branches = self.branches.get(goal.key, {})
-        covers = sorted(branches, key=lambda cover: branches[cover].cost - 8 * cover.bit_count())
-        return [Row.of(table, int(row), ()), *(branches[cover] for cover in covers[:2])]
+        covers = sorted(
+            branches, key=lambda cover: branches[cover].cost - WORTH_OF_A_HIT * cover.bit_count()
+        )
+        return [
+            Row.of(table, int(row), ()),
+            *(branches[cover] for cover in covers[:NEAREST_BRANCHES]),
+        ]
 
     def solve(
         self, goal: Goal, fuel: float, bound: float = math.inf, *, skip: Role | None = Role.BRANCH
@@ -212,4 +231,4 @@ class Scope:
                 yield found
         branch = self.use(Role.BRANCH, goal.type) if skip is None or cases.is_choice(goal) else None
         if branch is not None:
-            yield from cases.split(self, branch, goal, fuel / 2, bound)
+            yield from cases.split(self, branch, goal, SHARE_FOR_CASES * fuel, bound)

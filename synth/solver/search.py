@@ -18,29 +18,39 @@ from synth.solver.focus import Focus
 from synth.solver.judge import Judge, Refuted
 from synth.solver.literals import constant, harvest
 from synth.solver.measures import prepare
-from synth.solver.meter import CANDIDATES_PER_STEP, Meter
+from synth.solver.meter import Meter
 from synth.solver.outcome import NotFound, Reason
+from synth.solver.patience import LEAST_ROOM, SHARE_OF_TIMEOUT, Patience
 from synth.solver.ranking import Ranking, evidence
 from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
 from synth.solver.screening import Screen, is_inexact
 from synth.solver.spec import Spec
 from synth.solver.table import Table
-from synth.solver.tailoring import relevant, tailored, without_branches
+from synth.solver.tailoring import stages, without_branches
 
 FIRST_FUEL = 30
 GROWTH = 2.5
+"""Of the fuel, from round to round. Earlier rounds then add about two thirds to the last."""
 LAST_FUEL = 5000
 """When the bank can grow no more, deduction goes on until its rounds are this large."""
 WIDENING_FUEL = 15_000
 """With no answer by then, the lines that seemed irrelevant join the search."""
-SECOND_LOOK = 0.4
-"""The look for a better answer takes at most this share of the timeout."""
-PATIENCE = 25 * CANDIDATES_PER_STEP
-DOUBTED = 20.0
-"""An answer that the examples barely support gets this many times the patience."""
-IMPLAUSIBLE = 12
 ROWS_HEARD = 12
+"""In each round, and at least."""
+HEARD_PER_FUEL = 0.25
 SCREENED_PER_STEP = 8
+LEVELS_AT_ONCE = 2
+NEAR_THE_BANK, SPURT = 5, 4
+"""With an answer this close above the bank's reach, enumeration is the surest way to a better
+one, and gets so many times its share."""
+HORIZON = 2
+"""Each round of `solutions` takes in answers that score this much more."""
+COMPARED_INPUTS = 40
+"""Answers count as one if they agree on so many samples."""
+EXTRA_COLUMNS = 6
+"""With some of those, the bank keeps apart the programs that agree on the examples."""
+GRACE = 0.2
+"""Seconds past the timeout for which answers already found are still given."""
 
 
 class Search:
@@ -61,15 +71,8 @@ class Search:
         self._timeout = timeout
         self._meter = Meter(Budget(time.monotonic() + timeout, memory), effort)
         prepare(library)
-        # Pairs of libraries, for deduction and for the bank, each wider than the one before.
-        whole = (library, library)
-        lean = (relevant(library, spec.type), tailored(library, spec.type)) if literals else whole
-        stages = [
-            (deduced, without_branches(enumerated) if spec.examples else enumerated)
-            for deduced, enumerated in (lean, whole)
-        ]
-        first, *self._stages = dict.fromkeys([*stages, whole])
-        self._is_lean = stages[0] != stages[1]
+        first, *self._stages = stages(library, spec, literals=literals)
+        self._is_lean = first[1] not in (library, without_branches(library))
         self._setting = Setting(
             *first, harvest(spec, library) if literals else None, self._meter, seed
         )
@@ -103,12 +106,11 @@ class Search:
     def __iter__(self) -> Iterator[Program]:
         """Answers that differ on some input. The clock stops while the caller holds one."""
         batch, judge = [self.best()], self._judge
-        probes = self._focus.sample(40) or [()]
+        probes = self._focus.sample(COMPARED_INPUTS) or [()]
         inputs = [*self._focus.ranking.unlabelled, *probes]
         behaviours: set[Hashable] = set()
         seen: set[Term] = set()
-        # With more columns, the bank keeps apart the programs that agree on the examples.
-        self._focus.probes = probes[:6]
+        self._focus.probes = probes[:EXTRA_COLUMNS]
         self._open()
         self._fuel, going = max(FIRST_FUEL, self._fuel / GROWTH**2), True
         while True:
@@ -120,11 +122,11 @@ class Search:
                     left = self._meter.budget.remaining()
                     yield judge.priced(program)
                     self._allow(left)
-                if self._meter.budget.remaining() < -0.2:
+                if self._meter.budget.remaining() < -GRACE:
                     return
             if not going:
                 return
-            judge.horizon = judge.bound() + 2
+            judge.horizon = judge.bound() + HORIZON
             try:
                 going = self._round()
             except Stopped:
@@ -147,27 +149,18 @@ class Search:
         self._heard: set[int] = set()
 
     def _look_further(self) -> None:
-        """Go on for longer, the more room there is below the answer and the less supports it."""
         meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
-        first = meter.tried
         support = max(evidence(each.output for each in self.spec.examples), 1)
-        self._allow(min(budget.remaining(), SECOND_LOOK * self._timeout))
+        patience = Patience(meter.tried, support, self._setting.literals is not None)
+        self._allow(min(budget.remaining(), SHARE_OF_TIMEOUT * self._timeout))
         with suppress(Stopped):
-            while (room := self._judge.bound() - self._reach - 1) > 0.5:
-                patience = self._patience(support) * (3 + min(room, 12))
-                limit = first + int((patience + first * min(room, 4) / 8) / self._scope.drag)
+            while (room := self._judge.bound() - self._reach - 1) > LEAST_ROOM:
+                extra = patience.extra(self._judge.bound(), room) / self._scope.drag
+                limit = patience.first + int(extra)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not self._round():
                     break
         meter.budget, meter.effort = budget, effort
-
-    def _patience(self, support: float) -> float:
-        """`support` is about what it would cost to list the outputs."""
-        score = self._judge.bound()
-        doubt = min(1, score / support)
-        if self._setting.literals is None:  # constants must be computed, which inflates a score
-            return PATIENCE * math.pow(DOUBTED, doubt) / 4
-        return PATIENCE * math.pow(DOUBTED, doubt + (score > support + IMPLAUSIBLE) / 2)
 
     def _round(self) -> bool:
         """False if no later round could find more."""
@@ -197,12 +190,11 @@ class Search:
         scope, goal, judge = self._scope, self._goal, self._judge
         scope.fund(self._fuel)
         table = scope.table(goal.type, 0)
-        # Close above the bank's reach, enumeration is the surest way to a better answer.
-        allowance = scope.allowance * (4 if judge.bound() < table.reach + 5 else 1)
+        allowance = scope.allowance * (SPURT if judge.bound() < table.reach + NEAR_THE_BANK else 1)
         # Level by level, so that an easy answer is not kept waiting for dearer ones.
         while True:
             reach = table.reach
-            table.grow(allowance, min(reach + 2, judge.bound()))
+            table.grow(allowance, min(reach + LEVELS_AT_ONCE, judge.bound()))
             self._reach = table.reach
             pending = self._hear_rows(table)
             if table.reach == reach or (pending and self._screen):
@@ -222,7 +214,9 @@ class Search:
         goal, judge = self._goal, self._judge
         rows = table.matching(goal.on(()) if is_inexact(self.spec) else goal)
         rows = rows[table.costs[rows] < judge.bound()]
-        quota = int(self._fuel * (SCREENED_PER_STEP if self._screen else 1 / 4)) + ROWS_HEARD
+        quota = (
+            int(self._fuel * (SCREENED_PER_STEP if self._screen else HEARD_PER_FUEL)) + ROWS_HEARD
+        )
         cheapest = table.cheapest(rows, len(self._heard) + quota).tolist()
         fresh = [row for row in cheapest if row not in self._heard]
         values = table.stream(fresh)

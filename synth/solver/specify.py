@@ -14,7 +14,7 @@ from synth.lang.parse import parse_type
 from synth.lang.terms import Lit
 from synth.lang.types import DOUBLE, INT, TCon, TVar, Type, parts, signature, variables
 from synth.lang.unify import match, substitute
-from synth.lang.values import freeze, type_of
+from synth.lang.values import type_of
 from synth.library import Library
 from synth.solver.infer import Entry, check_arity, conformed, infer, instantiate
 from synth.solver.interrogate import calls, interrogate
@@ -163,9 +163,9 @@ def _examples(entries: list[Entry], type: Type) -> tuple[Example, ...]:
 def _distinct(examples: Iterable[Example]) -> tuple[Example, ...]:
     first: dict[Any, Example] = {}
     for example in examples:
-        first.setdefault(freeze((example.inputs, example.output, example.near)), example)
+        first.setdefault(repr((example.inputs, example.output, example.near)), example)
     return tuple(first.values())
 
 
 def _distinct_inputs(inputs: Iterable[tuple[Any, ...]]) -> tuple[tuple[Any, ...], ...]:
-    return tuple({freeze(each): each for each in inputs}.values())
+    return tuple({repr(each): each for each in inputs}.values())

@@ -22,6 +22,9 @@ MAX_COST = 40
 GROWTH = 3
 """A level has at least this many times the candidates of the one before, as a rule."""
 ROWS_PER_STEP = 2000
+FIRST_BLIND_ROWS, BLIND_SHARE = 40, 4
+"""With no test to sift them, only the first rows and one in so many of the rest are offered."""
+BATCH = 256
 INDEX_FROM = 4000
 """Below this many rows, a scan is quicker than sorting an index."""
 
@@ -132,8 +135,8 @@ class Table:
 
     def stream(self, rows: Sequence[int]) -> Iterator[list[Any]]:
         """The values of each row, which are not kept."""
-        for start in range(0, len(rows), 256):
-            yield from self._rows.values(rows[start : start + 256])
+        for start in range(0, len(rows), BATCH):
+            yield from self._rows.values(rows[start : start + BATCH])
 
     def block(self, columns: Sequence[int], rows: Ints) -> Ints:
         return self.keys[np.array(columns, np.intp)[:, None], rows]
@@ -198,7 +201,7 @@ class Table:
             rows = self._look_up(column, allowed)
         else:
             rows = np.flatnonzero(self.test(self.keys[column], allowed))
-        self.meter.spend(len(rows) / (5 * ROWS_PER_STEP))
+        self.meter.sweep(len(rows), steps=0)
         for other, allowed in reversed(keyed):
             if not len(rows):
                 break
@@ -219,9 +222,8 @@ class Table:
         """Of the first `count` rows, those below `bound` that are defined and fit the outputs."""
         stop = int(min(count, self._ends[max(0, math.ceil(min(bound - 1, self.reach)))]))
         if fits is None or not goal.exact:
-            return np.flatnonzero(
-                (self.keys[list(goal.allowed), : stop // 4 + 40][:, :stop] != FAILED).all(0)
-            )
+            stop = min(stop, FIRST_BLIND_ROWS + stop // BLIND_SHARE)
+            return np.flatnonzero((self.keys[list(goal.allowed), :stop] != FAILED).all(0))
         scanned, rows = self._selected.get((fits, goal.key), (0, _NO_ROWS))
         if scanned < stop:
             self.meter.spend(1 + (stop - scanned) / ROWS_PER_STEP)

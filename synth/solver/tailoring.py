@@ -21,8 +21,10 @@ from synth.lang.types import (
 )
 from synth.library import Component, Library
 from synth.solver.rulebook import declarations, instances, universe_of
+from synth.solver.spec import Spec
 
 SMALL = 30
+"""Lines of a library."""
 MOST_TYPES = 8
 """With more, the instances would outnumber what the bank makes by itself."""
 RARE = 3
@@ -44,8 +46,19 @@ def _kinds(type: Type) -> set[str]:
     return {part.name for part in parts(type) if isinstance(part, TCon)} - _EVERYDAY
 
 
+def stages(library: Library, spec: Spec, *, literals: bool) -> list[tuple[Library, Library]]:
+    """Pairs of libraries, for deduction and for the bank, each wider than the one before."""
+    whole = (library, library)
+    lean = (_relevant(library, spec.type), tailored(library, spec.type)) if literals else whole
+    branchless = [
+        (deduced, without_branches(enumerated) if spec.examples else enumerated)
+        for deduced, enumerated in (lean, whole)
+    ]
+    return list(dict.fromkeys([*branchless, whole]))
+
+
 @lru_cache(maxsize=64)
-def relevant(library: Library, type: Type) -> Library:
+def _relevant(library: Library, type: Type) -> Library:
     """Less the lines about kinds of data that nothing else mentions, such as text among numbers."""
     present = _kinds(type).union(*(_kinds(each.scheme.type) for each in _added(library)))
     return Library(each for each in library.components if _kinds(each.scheme.type) <= present)
@@ -54,7 +67,7 @@ def relevant(library: Library, type: Type) -> Library:
 @lru_cache(maxsize=64)
 def tailored(library: Library, type: Type) -> Library:
     """The relevant lines, at only the types in play: each one multiplies a bank's tables."""
-    library = relevant(library, type)
+    library = _relevant(library, type)
     parameters, result = signature(type)
     if variables(type) or any(map(holds_function, parameters)):
         return library

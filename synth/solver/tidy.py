@@ -46,7 +46,10 @@ def tidy(term: Term, library: Library, *, literals: bool) -> Term:
         match arguments:
             case [Lit(char, type)] if head == _SINGLETON and type == CHAR and literals:
                 return Lit(char, STRING)
-            case [Lit(count), App(inner, items)] if (head, inner) == (_DROP, _TAIL) and literals:
+            case [Lit(int(count)), App(inner, items)] if (head, inner) == (
+                _DROP,
+                _TAIL,
+            ) and literals:
                 if count >= 0:
                     return apply(_DROP, Lit(count + 1, INT), items)
         if head == _SINGLETON and has_brackets:

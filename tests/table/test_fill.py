@@ -115,6 +115,15 @@ def test_small_numbers_get_no_cases_that_fit_by_luck():
         synth.fill(rows, 1, timeout=0.5)
 
 
+def test_full_width_marks_are_read():
+    rows = [
+        ["88.10", "2020/03/25 9:05", "88.1 Mar 25 9h05"],
+        ["5.75", "2021/11/14 17:30", "5.75 Nov 14 17h30"],
+    ]
+    rows += [["－１２０４．５０", "２０１９／０２／２７ ８：１５", ""]]
+    assert synth.fill(rows, 2).values[2] == "-1204.5 Feb 27 8h15"
+
+
 def test_a_name_is_no_foreign_month():
     rows = [["Ann 25/12/2020", "Dec"], ["Bo 14/02/2021", "Feb"], ["Julio 13/03/2020", ""]]
     assert synth.fill(rows, 1).values[2] == "Mar"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator
-from itertools import compress, islice
+from itertools import compress, cycle, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,6 +30,16 @@ ALLOWANCE = 15
 POOL = 120
 RECALLED = 30
 ROWS_PER_FUEL = 100
+SORTED = 3 * POOL
+"""So many branches are compared, to fill the pool with those that no other beats."""
+BRANCHES_SORTED_PER_STEP = 30
+EXAMPLES_FOR_A_SPARE_BRANCH = 5
+SMALLEST_TEST, SMALLEST_ARMS = 3, 2
+"""What a tree costs at least, beyond its price."""
+MOST_CHOICES = 3
+FUEL_FOR_A_SUBSET = 10
+LEFTOVERS = 8
+SAMPLE_SIZES = (2, 1, 3, 1, 4)
 
 
 def split(
@@ -41,15 +51,20 @@ def split(
     if scope.setting.literals is None:  # even a constant is dear, so cost is no sign of a table
         ceiling, spare = math.inf, fuel > FUEL_FOR_A_SPARE_BRANCH
     else:
-        ceiling, spare = ALLOWANCE + evidence(goal.exact.values()), size > 4
-    branches = min(MOST_BRANCHES, max(2, size // 2) + spare)
-    if bound() <= price + 5:
+        ceiling, spare = (
+            ALLOWANCE + evidence(goal.exact.values()),
+            size >= EXAMPLES_FOR_A_SPARE_BRANCH,
+        )
+    branches = min(scope.most_branches, max(2, size // 2) + spare)
+    if bound() <= price + SMALLEST_TEST + SMALLEST_ARMS:
         return
-    tests = Conditions(scope, list(goal.allowed), fuel, min(bound(), ceiling) - price - 2)
+    tests = Conditions(
+        scope, list(goal.allowed), fuel, min(bound(), ceiling) - price - SMALLEST_ARMS
+    )
     pool = _Pool(scope, goal, tests, fuel, price)
     # Rows of the bank are there for the taking, and a tree of them bounds the dearer search.
     for gather in (pool.gather_rows, pool.gather_deduced):
-        if gather(min(bound(), ceiling) - price - 3):
+        if gather(min(bound(), ceiling) - price - SMALLEST_TEST):
             trees = Trees(scope, use, pool.columns, tests, pool.best())
             if tree := trees.best(branches, fuel / 2, min(bound(), ceiling)):
                 yield tree
@@ -58,7 +73,7 @@ def split(
 def is_choice(goal: Goal) -> bool:
     """Whether it wants one of very few values, and so is worth splitting wherever it stands."""
     kinds = len({repr(value) for value in goal.exact.values()})
-    return goal.is_exact and 2 <= kinds <= min(3, len(goal.exact) / 2)
+    return goal.is_exact and 2 <= kinds <= min(MOST_CHOICES, len(goal.exact) / 2)
 
 
 def _is_constant(branch: Derivation) -> bool:
@@ -100,10 +115,10 @@ class _Pool:
     def gather_rows(self, bound: float) -> bool:
         table = self.scope.table(self.goal.type, bound)
         hits = table.hits(self.goal, int(self.fuel * ROWS_PER_FUEL))
-        self.scope.meter.spend(5 + hits.size / 10_000)
+        self.scope.meter.sweep(hits.size, steps=5)
         covers, rows = np.unique(masks_of(hits), return_index=True)
         worth = np.bitwise_count(covers) / (table.costs[rows] + self.price)
-        for at in np.argsort(-worth, kind="stable")[: 3 * POOL]:
+        for at in np.argsort(-worth, kind="stable")[:SORTED]:
             cover = int(covers[at])
             self._add(cover, Row.of(table, rows[at], members(cover, self.columns)))
         alike: dict[str, list[int]] = {}
@@ -116,7 +131,7 @@ class _Pool:
 
     def gather_deduced(self, bound: float) -> bool:
         """Solve parts of the goal, and see what else each answer covers. True if that helped."""
-        count, helped = int(math.sqrt(self.fuel / 10)), False
+        count, helped = int(math.sqrt(self.fuel / FUEL_FOR_A_SUBSET)), False
         for subset in islice(self._subsets(), count):
             known = [each.cost for cover, each in self.branches.items() if not subset & ~cover]
             part = self.goal.on(members(subset, self.columns))
@@ -136,16 +151,16 @@ class _Pool:
         pairs = zip(self.tests.passes, self.tests.fails, strict=True)
         sides = (int(side) for pair in pairs for side in pair)
         seen = {0, self.all}
-        for turn in range(2 * len(bits)):
+        for size in islice(cycle(SAMPLE_SIZES), 2 * len(bits)):
             covers = [cover for cover in self.best() if cover.bit_count() > 1]
-            leftovers = [self.all & ~cover for cover in covers[:8]]
+            leftovers = [self.all & ~cover for cover in covers[:LEFTOVERS]]
             left = self.all
             for cover in covers:
                 if (cover & left).bit_count() > 1 and left & ~cover:
                     left &= ~cover
                     leftovers.insert(0, left)
             needy = [bit for bit in bits if bit & left]
-            sample = chance.sample(needy, min(len(needy), (2, 1, 3, 1, 4)[turn % 5]))
+            sample = chance.sample(needy, min(len(needy), size))
             for options in (leftovers, [sum(sample)], sides):
                 if subset := next((each for each in options if each not in seen), 0):
                     seen.add(subset)
@@ -155,9 +170,9 @@ class _Pool:
         """Those whose covers no cheaper one contains, best value first."""
         covers = [cover for cover in self.branches if cover not in (0, self.all)]
         covers.sort(key=lambda cover: (self.branches[cover].cost + self.price) / cover.bit_count())
-        covers = covers[: 3 * POOL]
+        covers = covers[:SORTED]
         masks = np.array(covers, np.uint64)
         costs = np.array([self.branches[cover].cost for cover in covers])
         beaten = ((masks[:, None] & ~masks == 0) & (costs[:, None] >= costs)).sum(axis=1) > 1
-        self.scope.meter.spend(1 + len(covers) / 30)
+        self.scope.meter.spend(1 + len(covers) / BRANCHES_SORTED_PER_STEP)
         return {cover: self.branches[cover] for cover in islice(compress(covers, ~beaten), POOL)}

@@ -29,11 +29,29 @@ if TYPE_CHECKING:
 LEAST_FUEL = 25
 FUEL_FOR_A_GAP = 14
 HEAD_START = 40
+"""Steps for easy edges before any gap is tried."""
 URGENT_LANDMARKS = 2
 LITERAL_CUTS = 3
 """Shared text may be cut after so many of its first tokens, and of its last."""
 LONGEST_GAP = 200
 """Longer gaps are all as hopeless, so their tokens are not counted."""
+HARD_SHARE = 2
+"""Gaps get so many times the steps of easy edges."""
+FIRST_GAPS = 3
+"""The first gap gets the fuel over this. Each that fails adds one to it."""
+FIRST_PIECES, FUEL_PER_PIECE = 4, 4
+"""So many pieces are tried at a place, and more by the square root of the fuel."""
+STEPS_FOR_A_PLACE = 3
+SMALLEST_REST = 2
+"""A joint and one more piece."""
+
+# What the rest of a path is expected to cost. It overestimates, for haste.
+EASY_EDGE = 3
+BEYOND_REACH, DEAREST_GAP, NEW_TOKEN = 3, 9, 3
+WHOLE_TEXT, WHOLE_LIST = (10, 1.2), (25, 2)
+"""A fixed part, and one for each item."""
+DEAREST_ITEM = 5.0
+
 SPLIT_WORD = 1.5
 """The price of a cut between two letters or two digits."""
 
@@ -69,7 +87,11 @@ def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
 def _concatenate(
     scope: Scope, goal: Goal, append: Use | None, cons: Use | None, fuel: float, bound: float
 ) -> Derivation | None:
-    return _Graph(scope, goal, append, cons, fuel, bound).search() if bound > 3 else None
+    return (
+        _Graph(scope, goal, append, cons, fuel, bound).search()
+        if bound > SMALLEST_REST + 1
+        else None
+    )
 
 
 class _Graph:
@@ -86,14 +108,13 @@ class _Graph:
         self.fuel, self.bound = fuel, bound
         self.outputs: list[Sequence[Any]] = list(goal.exact.values())
         self.end: Place = tuple(map(len, self.outputs))
-        self.pieces = Pieces(scope.table(goal.type, bound - 2), goal, fuel, bound - 2)
+        spare = bound - SMALLEST_REST
+        self.pieces = Pieces(scope.table(goal.type, spare), goal, fuel, spare)
         self.sources = [scope.texts[column].lower() for column in goal.exact]
-        self.hope = min(self.pieces.table.reach + 3, 9)
-        # What an item still to be explained is expected to cost. It overestimates, for haste.
-        items = sum(self.end) / len(self.end)
-        self.rate = min(
-            5.0, (10 + 1.2 * items if goal.type == STRING else 25 + 2 * items) / items
-        ) / len(self.end)
+        self.hope = min(self.pieces.table.reach + BEYOND_REACH, DEAREST_GAP)
+        fixed, each = WHOLE_TEXT if goal.type == STRING else WHOLE_LIST
+        self.rate = min(DEAREST_ITEM / len(self.end), fixed / sum(self.end) + each / len(self.end))
+        """For each item of any output that is still to be explained."""
         self.queues: tuple[list[tuple[float, int, _Edge]], ...] = ([], [])
         """Easy edges and hard ones."""
         self.order = count()
@@ -102,17 +123,16 @@ class _Graph:
         meter, best, failures = self.scope.meter, None, 0
         reached: dict[Place, float] = {}
         self._expand(_Path(0, (0,) * len(self.end), ()))
-        # Easy edges get a head start; then the two kinds share the fuel.
         spent = [-HEAD_START, 0.0]
         while any(self.queues) and sum(spent) < self.fuel:
-            hard = not self.queues[0] or (bool(self.queues[1]) and spent[1] < 2 * spent[0])
+            hard = not self.queues[0] or (bool(self.queues[1]) and spent[1] < HARD_SHARE * spent[0])
             edge, steps = heapq.heappop(self.queues[hard])[-1], meter.steps
             path, stop, joint, piece, _ = edge
             price = self._price(edge)
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
             spare = ceiling - path.cost - price
             if piece is None:
-                fuel = max(self.fuel / (3 + failures), FUEL_FOR_A_GAP) if hard else 0
+                fuel = max(self.fuel / (FIRST_GAPS + failures), FUEL_FOR_A_GAP) if hard else 0
                 piece = self._solve(edge, fuel, spare)
                 if piece is not None:
                     self._push(edge._replace(piece=piece, hard=False))
@@ -138,7 +158,7 @@ class _Graph:
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
     def _push(self, edge: _Edge, *, urgent: bool = False) -> None:
-        guess = self._hope(edge) if edge.hard else 3
+        guess = self._hope(edge) if edge.hard else EASY_EDGE
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
         left = 0 if urgent else sum(self.end) - sum(edge.stop)
         heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
@@ -151,7 +171,7 @@ class _Graph:
         gaps = [text[start:stop] for text, start, stop in spans]
         if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
             return self.hope
-        return self.hope + 3 * min(len(TOKEN.findall(gap[:LONGEST_GAP])) for gap in gaps)
+        return self.hope + NEW_TOKEN * min(len(TOKEN.findall(gap[:LONGEST_GAP])) for gap in gaps)
 
     def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
@@ -163,7 +183,7 @@ class _Graph:
         return self.scope.solve(part, fuel, bound, skip=Role.APPEND)
 
     def _expand(self, path: _Path) -> None:
-        self.scope.meter.spend(3)
+        self.scope.meter.spend(STEPS_FOR_A_PLACE)
         place = path.place
         if path.links:
             self._push(_Edge(path, self.end, None, None))
@@ -171,7 +191,7 @@ class _Graph:
             self._push(_Edge(path, tuple(at + 1 for at in place), self.cons, None))
         if self.append is None or place == self.end:
             return
-        width = int(4 + math.sqrt(self.fuel) / 2)
+        width = FIRST_PIECES + int(math.sqrt(self.fuel / FUEL_PER_PIECE))
         known = set()
         for stop, piece in self.pieces.starting_at(place, width, self.rate):
             known.add(stop)

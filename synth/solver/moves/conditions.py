@@ -31,7 +31,16 @@ Masks = NDArray[np.uint64]
 Truths = NDArray[np.bool_]
 
 MOST_COLUMNS = 64
+ALONE = 4
+"""A test that needs no branches found beside it gets so many times the fuel."""
 ROWS_PER_FUEL = 100
+FIRST_TESTS, TESTS_PER_FUEL = 300, 10
+FIRST_NUMBERS = 200
+"""These, and one for each unit of fuel, are searched for numbers that vary."""
+FIRST_OPERANDS, PAIRS_PER_FUEL = 10, 9
+MOST_THRESHOLDS = 40
+"""Numbers that are compared with literals."""
+MIXER = np.uint64(0x9E3779B97F4A7C15)
 PLAIN = 1.0
 """The discount for comparing with a number, which is what most conditions do."""
 
@@ -66,13 +75,11 @@ class Conditions:
         self._add_comparisons(scope, fuel, bound)
 
         passes, fails, costs = map(np.concatenate, zip(*self._groups, strict=True))
-        scope.meter.spend(5 + len(costs) * (8 + len(columns)) / 10_000)
+        scope.meter.sweep(len(costs) * (8 + len(columns)), steps=5)
         order = np.argsort(costs, kind="stable")
         order = order[costs[order] < bound]
-        _, firsts = np.unique(
-            (passes * np.uint64(0x9E3779B97F4A7C15) + fails)[order], return_index=True
-        )
-        self._kept = order[np.sort(firsts)][: int(fuel * 10) + 300]
+        _, firsts = np.unique((passes * MIXER + fails)[order], return_index=True)
+        self._kept = order[np.sort(firsts)][: FIRST_TESTS + int(fuel * TESTS_PER_FUEL)]
         self.passes: Masks = passes[self._kept]
         self.fails: Masks = fails[self._kept]
         self.costs: NDArray[np.float64] = costs[self._kept]
@@ -99,17 +106,18 @@ class Conditions:
         if not less and not equal:
             return
         table = scope.table(INT, bound - 2)
-        rows = table.distinct(np.arange(min(len(table), int(fuel) + 200)), self._columns)
+        rows = table.distinct(np.arange(min(len(table), FIRST_NUMBERS + int(fuel))), self._columns)
         keys = table.block(self._columns, rows)
-        rows = rows[(keys != keys[0]).any(axis=0)][: int(3 * math.sqrt(fuel)) + 10]
+        rows = rows[(keys != keys[0]).any(axis=0)][
+            : FIRST_OPERANDS + int(math.sqrt(PAIRS_PER_FUEL * fuel))
+        ]
         if less:
             self._add_pairs(less, np.less, table, rows)
         if equal:
             self._add_pairs(equal, np.equal, table, rows)
         if scope.setting.literals is not None:
-            self._add_thresholds(
-                less, equal, table, rows[: 1 + int(fuel / len(self._columns))][:40]
-            )
+            count = min(1 + int(fuel / len(self._columns)), MOST_THRESHOLDS)
+            self._add_thresholds(less, equal, table, rows[:count])
 
     def _add_pairs(self, use: Use, compare: np.ufunc, table: Table, rows: Ints) -> None:
         lefts, rights = np.repeat(rows, len(rows)), np.tile(rows, len(rows))

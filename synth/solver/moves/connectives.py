@@ -12,29 +12,30 @@ from primitives.inverse import Role
 from synth.lang.types import INT
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
-from synth.solver.moves.conditions import MOST_COLUMNS, Conditions, masks_of, members
-from synth.solver.moves.move import Move
+from synth.solver.moves.conditions import ALONE, MOST_COLUMNS, Conditions, masks_of, members
+from synth.solver.moves.move import Move, Weight
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
 LEAST_FUEL = 15
+FUEL_PER_GUESS = 20
 
 
 def moves(scope: Scope, use: Use, goal: Goal, fuel: float) -> Iterator[Move]:
     decided = sum(value == (use.inverse is Role.OR) for value in goal.exact.values())
     if fuel >= LEAST_FUEL and goal.is_exact and decided >= 2 and len(goal.exact) <= MOST_COLUMNS:
-        yield Move(0.7, partial(_connect, scope, use, goal))
+        yield Move(Weight.TEST, partial(_connect, scope, use, goal))
 
 
 def comparisons(scope: Scope, use: Use, goal: Goal) -> Iterator[Move]:
     if use.parameters == (INT, INT) and goal.is_exact and len(goal.exact) <= MOST_COLUMNS:
-        yield Move(0.7, partial(_compare, scope, goal))
+        yield Move(Weight.TEST, partial(_compare, scope, goal))
 
 
 def _compare(scope: Scope, goal: Goal, fuel: float, bound: float) -> Derivation | None:
-    tests = Conditions(scope, list(goal.exact), 4 * fuel, bound)
+    tests = Conditions(scope, list(goal.exact), ALONE * fuel, bound)
     truths = np.array([[value] for value in goal.exact.values()])
     right = np.flatnonzero((tests.passes == masks_of(truths)) & (tests.fails == masks_of(~truths)))
     return tests[right[0]] if len(right) else None
@@ -45,13 +46,14 @@ def _connect(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> D
     decisive, columns = use.inverse is Role.OR, list(goal.exact)
     [wanted] = masks_of(np.array([[value == decisive] for value in goal.exact.values()]))
     everything = np.uint64((1 << len(columns)) - 1)
-    tests = Conditions(scope, columns, 4 * fuel, bound - use.cost - 2)
+    tests = Conditions(scope, columns, ALONE * fuel, bound - use.cost - 2)
     settled, open = (tests.passes, tests.fails) if decisive else (tests.fails, tests.passes)
     harmless = ((settled | open) == everything) & (settled & ~wanted == 0)
     useful = np.flatnonzero(harmless & (settled != 0) & (settled != wanted))
     outlay = (tests.costs[useful] + use.cost) / np.bitwise_count(settled[useful])
     best = None
-    for rank, at in enumerate(useful[np.argsort(outlay, kind="stable")][: 1 + int(fuel / 20)], 1):
+    tried = useful[np.argsort(outlay, kind="stable")][: 1 + int(fuel / FUEL_PER_GUESS)]
+    for rank, at in enumerate(tried, 1):
         first, rest = tests[at], goal.on(members(int(open[at]), columns))
         spare = (best.cost if best else bound) - use.cost - first.cost
         if second := scope.solve(rest, fuel / rank, spare):

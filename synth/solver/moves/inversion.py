@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from primitives.inverse import Allowed, Fits, Inverse, Role
+from primitives.inverse import Allowed, Inverse, Role
 from primitives.inverses.fits import as_long, covers
-from primitives.values import FAIL, INT_LIMIT
-from synth.errors import InputError
-from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_list, list_of
-from synth.solver.derivation import Derivation, Node, Row
+from primitives.values import INT_LIMIT
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, list_of
+from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal
+from synth.solver.moves.guesses import ROWS_PER_FUEL, Guess, guesses, invert
 from synth.solver.moves.move import Attempt, Move, Weight, ranked
 from synth.solver.rulebook import Use
 
@@ -25,43 +22,11 @@ if TYPE_CHECKING:
 
 MOST_VALUES = 40
 """A column of a goal lists no more values than this."""
-FUEL_TO_GUESS = (0, 12, 100)
-"""The least fuel for which it pays to guess 0, 1 or 2 arguments by scanning the bank."""
-ROWS_PER_FUEL = 200
+STEPS_PER_EXAMPLE = 0.12
+NEAR_END = 4
 LEAST_PARTS = 3
 CHEAP_LIST = 5
 """The bound on the cost of a list that the user may have had in mind, such as a text's fields."""
-
-Guess = dict[int, Row]
-
-
-def guesses(
-    scope: Scope, use: Use, given: Mapping[int, Fits | None], goal: Goal, fuel: float, bound: float
-) -> list[Guess]:
-    """Rows of the bank for the `given` parameters, likeliest first."""
-    if fuel < FUEL_TO_GUESS[min(len(given), 2)] / (1 if any(given.values()) else 4):
-        return []
-    count = int(fuel / 6) + 1
-    each = int(3 * count ** (1 / len(given))) if len(given) > 1 else count
-    spare = bound - use.cost - len(use.parameters) + 1
-    columns = list(goal.allowed)
-    options = []
-    for position, fits in sorted(given.items()):
-        table = scope.table(use.parameters[position], spare)
-        rows = table.select(fits, goal, fuel * ROWS_PER_FUEL, spare)[: 20 * each]
-        if not len(rows):
-            return []
-        rows = table.distinct(rows, columns) if len(rows) > 1 else rows
-        ranks = table.costs[rows]
-        if fits and isinstance(use.inverse, Inverse) and is_list(table.type) and len(rows) > 1:
-            # Of a shorter list, less is left to cut.
-            ranks = ranks + 2 * np.log2(table.sizes(rows, columns) + len(columns))
-        best = np.argsort(ranks, kind="stable")[:each]
-        table.decode(rows[best].tolist())
-        options.append([(ranks[at], position, Row.of(table, rows[at], columns)) for at in best])
-    scope.meter.spend(len(given))
-    combined = sorted(product(*options), key=lambda choice: sum(rank for rank, _, _ in choice))
-    return [{position: row for _, position, row in choice} for choice in combined[:count]]
 
 
 def _outputs(allowed: Allowed) -> Sequence[Any]:
@@ -69,19 +34,7 @@ def _outputs(allowed: Allowed) -> Sequence[Any]:
     if not isinstance(allowed, range) or len(allowed) <= MOST_VALUES:
         assert isinstance(allowed, list | range)
         return allowed
-    return allowed[:4] if abs(allowed.start) < abs(allowed.stop) else allowed[-4:]
-
-
-def invert(function: Callable[..., Any], output: Any, known: Sequence[Any]) -> Any:
-    """As with a primitive, any exception means that there is no result."""
-    if any(value is FAIL for value in known):
-        return None
-    try:
-        return function(output, *known)
-    except InputError:
-        raise
-    except Exception:
-        return None
+    return allowed[:NEAR_END] if abs(allowed.start) < abs(allowed.stop) else allowed[-NEAR_END:]
 
 
 def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Allowed, ...] | None:
@@ -129,7 +82,7 @@ def moves(
         columns = []
         for column, allowed in goal.allowed.items():
             columns.append(_arguments(inverse, allowed, [each[column] for each in values]))
-            scope.meter.spend(0.12)
+            scope.meter.spend(STEPS_PER_EXAMPLE)
             if columns[-1] is None:
                 break
         if columns[-1] is None:

@@ -10,14 +10,12 @@ from attrs import frozen
 from synth.lang.types import TCon, Type
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
-from synth.solver.moves.conditions import MOST_COLUMNS, Conditions, Truths, truths_of
+from synth.solver.moves.conditions import ALONE, MOST_COLUMNS, Conditions, Truths, truths_of
 from synth.solver.moves.lambdas import INNER_FUNDS
 from synth.solver.table import Ints
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
-
-TESTS_PER_FUEL = 4
 
 
 @frozen
@@ -46,6 +44,6 @@ class Items:
     def tests(self, fuel: float, bound: float) -> tuple[Conditions, Ints, Truths]:
         """The indices of those that are defined on every item, and their truths [column, index]."""
         width = len(self.scope.inputs)
-        tests = Conditions(self.scope, range(width), TESTS_PER_FUEL * fuel, bound)
+        tests = Conditions(self.scope, range(width), ALONE * fuel, bound)
         defined = np.flatnonzero(np.bitwise_count(tests.passes | tests.fails) == width)
         return tests, defined, truths_of(tests.passes[defined], width)

@@ -13,7 +13,7 @@ from synth.lang.types import Type, is_list, signature
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal, allows
 from synth.solver.moves.conditions import MOST_COLUMNS
-from synth.solver.moves.inversion import FUEL_TO_GUESS, Guess, guesses, invert
+from synth.solver.moves.guesses import FUEL_TO_GUESS, Guess, guesses, invert
 from synth.solver.moves.move import Attempt, Move, Weight
 from synth.solver.rulebook import Use
 
@@ -29,6 +29,12 @@ ODDS_PER_COST = 1.6
 GUESSING = 0.2
 """Few lists are guessed, because each may need a bank."""
 MOST_LENGTHS = 3
+SUPPORT, MOST_DOUBLINGS = 0.5, 3
+"""The discount on a guess, for each doubling of the items that recur with the same result."""
+CONTEXT = 0.5
+"""The surcharge for a body that also sees the outer variables."""
+STEPS_PER_EXAMPLE = 0.3
+RETRIES, TAKEN_IN = 4, 8
 LEAST_COLUMNS = 8
 MOST_CALLS = 200
 """Of each example; the rest of a long list is left to the final check."""
@@ -65,7 +71,7 @@ def _options(
     alone: Examples = []
     in_context: Examples = []
     for column, output in goal.exact.items():
-        scope.meter.spend(0.3)
+        scope.meter.spend(STEPS_PER_EXAMPLE)
         made = invert(partial(_first_calls, calls), output, [each[column] for each in values])
         examples = None if made is None else _merge(made)
         if examples is None:
@@ -82,10 +88,9 @@ def _options(
         return
     cost = sum(row.cost for row in guess.values())
     if merged := _merge(alone):
-        # Items that recur across examples with the same result bear the guess out.
-        support = min(math.log2(1 + len(alone) - len(merged)), 3)
-        yield cost - support / 2, partial(_solve, scope, use, goal, guess, (), merged)
-    yield cost + 0.5, partial(_solve, scope, use, goal, guess, scope.arguments, in_context)
+        support = min(math.log2(1 + len(alone) - len(merged)), MOST_DOUBLINGS)
+        yield cost - SUPPORT * support, partial(_solve, scope, use, goal, guess, (), merged)
+    yield cost + CONTEXT, partial(_solve, scope, use, goal, guess, scope.arguments, in_context)
 
 
 def _first_calls(calls: Calls, *known: Any) -> Examples | None:
@@ -154,7 +159,7 @@ def _body(
 ) -> Derivation | None:
     """Solve on a sample, and again with what the answer misses."""
     sample = examples[:: math.ceil(len(examples) / MOST_COLUMNS)]
-    for _ in range(4):
+    for _ in range(RETRIES):
         inner = scope.inner(variables, [inputs for inputs, _ in sample], result)
         inner.fund(INNER_FUNDS * fuel)
         goal = Goal(result, enumerate(allowed for _, allowed in sample))
@@ -166,5 +171,5 @@ def _body(
         missed = [example for example, value in pairs if not allows(example[1], value)]
         if not missed:
             return body
-        sample = (missed[:8] + sample)[:MOST_COLUMNS]
+        sample = (missed[:TAKEN_IN] + sample)[:MOST_COLUMNS]
     return None

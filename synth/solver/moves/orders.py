@@ -15,22 +15,26 @@ from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
 from synth.solver.moves.conditions import MOST_COLUMNS
-from synth.solver.moves.inversion import guesses
+from synth.solver.moves.guesses import guesses
 from synth.solver.moves.lambdas import INNER_FUNDS
-from synth.solver.moves.move import Move, ranked
+from synth.solver.moves.move import Move, Weight, ranked
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
-FUEL_PER_GUESS = 20
+GUESSING = 0.3
+"""The share of the fuel for guessing the list."""
+SOURCES = 2
+CHECKED = 4
 
 
 def moves(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
     if not goal.is_exact or signature(use.parameters[0])[1] != INT:
         return iter(())
-    sources = guesses(scope, use, {1: is_permutation}, goal, fuel / FUEL_PER_GUESS * 6, bound)
-    return ranked(5, [partial(_find_key, scope, use, goal, each[1]) for each in sources[:2]])
+    sources = guesses(scope, use, {1: is_permutation}, goal, GUESSING * fuel, bound)
+    attempts = [partial(_find_key, scope, use, goal, each[1]) for each in sources[:SOURCES]]
+    return ranked(Weight.SORT_KEY, attempts)
 
 
 def _find_key(
@@ -60,8 +64,8 @@ def _find_key(
     for one, other, strictly in neighbours:
         low, high = table.keys[one, rows], table.keys[other, rows]
         rows = rows[(low != FAILED) & (high != FAILED) & (low + strictly <= high)]
-    scope.meter.spend(3 + len(table) / 5000)
-    for row in rows[:4]:
+    scope.meter.sweep(2 * len(table), steps=3)
+    for row in rows[:CHECKED]:
         key = Function(Row.of(table, row, range(len(inputs))), 1)
         node = Node.of(use.head, use.cost, key, source)
         if node.cost < bound and scope.meets(node, goal):

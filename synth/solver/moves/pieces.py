@@ -50,7 +50,7 @@ class Pieces:
         self._kinds = [np.unique(column, return_inverse=True) for column in codes]
         self._fitting: dict[tuple[int, int], NDArray[np.bool_]] = {}
         self._landmarks = self._choose_landmarks(goal)
-        table.meter.spend(4 + codes.size / 1000)
+        table.meter.sweep(10 * codes.size, steps=4)
 
     def _text(self, column: int, code: int) -> str:
         start, length = divmod(code, SHIFT)

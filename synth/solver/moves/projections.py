@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 LEAST_FUEL = 60
 ROWS_PER_FUEL = 10
 INSPECTED = 12
+ENOUGH_TRACED = 2
 TRIED = 2
 
 
@@ -42,7 +43,7 @@ def moves(scope: Scope, mapping: Use, goal: Goal, fuel: float, bound: float) -> 
                     for column, output in goal.exact.items()
                     if (places := _places(output, table.values(row)[column])) is not None
                 }
-                if 2 * len(traced) >= min(len(goal.exact), 4):
+                if len(traced) >= min(len(goal.exact) / 2, ENOUGH_TRACED):
                     side = Node.of(function, float(table.costs[row]) - mapping.cost - 1)
                     rest = Goal(listed, traced.items())
                     attempts.append(partial(_choose, scope, mapping, goal, side, rest))

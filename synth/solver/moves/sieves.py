@@ -17,14 +17,13 @@ from synth.lang.types import BOOL
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal
 from synth.solver.moves.conditions import MOST_COLUMNS
-from synth.solver.moves.move import Move
+from synth.solver.moves.move import Move, Weight
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
 LEAST_FUEL = 100
-WEIGHT = 3
 
 
 def moves(scope: Scope, fold: Use, goal: Goal, fuel: float) -> Iterator[Move]:
@@ -44,7 +43,8 @@ def moves(scope: Scope, fold: Use, goal: Goal, fuel: float) -> Iterator[Move]:
             ]
             source = Node.of(Var(len(scope.arguments) - 1 - place), 1)
             yield Move(
-                WEIGHT / fold.cost, partial(_fold, scope, goal, (fold, branch, cons), source, steps)
+                Weight.SIEVE / fold.cost,
+                partial(_fold, scope, goal, (fold, branch, cons), source, steps),
             )
 
 

@@ -30,6 +30,8 @@ LEAST_EXAMPLES = 2
 DEAREST_SOURCE = 4
 """Enough for the fields of a text."""
 PAIRS_PER_FUEL = 1000
+NUMBERS = 16
+"""For each test."""
 CHECKED = 8
 
 
@@ -65,15 +67,15 @@ def _find_pair(
     spare = bound - use.cost - source.cost
     if spare <= 2 or (items := Items.of(scope, goal, source, INT, fuel)) is None:
         return None
-    side = int(math.sqrt(fuel * PAIRS_PER_FUEL))
+    side = int(math.sqrt(fuel * PAIRS_PER_FUEL / NUMBERS))
     table, width = items.scope.table(INT, spare - mapping.cost), len(items.scope.inputs)
-    rows = np.flatnonzero((table.keys[:, : 4 * side] != FAILED).all(axis=0))
+    rows = np.flatnonzero((table.keys[:, : NUMBERS * side] != FAILED).all(axis=0))
     truths, keep = np.ones((width, 1), np.bool_), scope.use(Role.FILTER, source.table.type)
     costs = np.zeros(1)  # the first test is none at all
     if keep:
         tests, defined, passing = items.tests(fuel, spare - keep.cost)
-        truths = np.hstack([truths, passing[:, : side // 4]])
-        costs = np.append(costs, keep.cost + tests.costs[defined[: side // 4]])
+        truths = np.hstack([truths, passing[:, :side]])
+        costs = np.append(costs, keep.cost + tests.costs[defined[:side]])
     kept, numbers = np.nonzero(costs[:, None] + table.costs[rows] < spare + 1)
     numbers = rows[numbers]
     scope.meter.sweep(len(kept) * width / len(items.spans))

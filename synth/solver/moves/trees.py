@@ -23,6 +23,14 @@ BRANCH_PRICE = 1.5
 """On top of the conditional's own cost."""
 LONE_PRICE = 2
 """For a branch that only one example supports."""
+OVERDRAFT = 100
+"""Steps past its fuel, so that a small tree is always finished."""
+SMALLEST_PARTS = 3
+SHARE_BELOW = 0.25
+"""Of a node's fuel, for each way to go on."""
+LEAST_WIDTH = 2
+FUEL_FOR_A_WAY, FUEL_FOR_TWO_PAIRS = 4, 36
+"""The number tried grows as the square root of the fuel over these."""
 
 
 class Trees:
@@ -49,16 +57,20 @@ class Trees:
     def best(self, branches: int, fuel: float, bound: float) -> Derivation | None:
         if np.bitwise_or.reduce(self.covers, initial=np.uint64(0)) != self.all:
             return None
-        self.stop_at = self.scope.meter.steps + fuel + 100
+        self.stop_at = self.scope.meter.steps + fuel + OVERDRAFT
         return self._grow(self.all, branches, fuel / 2, bound)
 
     def _grow(self, subset: int, branches: int, fuel: float, bound: float) -> Derivation | None:
-        if branches < 2 or bound <= self.price + 3 or self.scope.meter.steps > self.stop_at:
+        if (
+            branches < 2
+            or bound <= self.price + SMALLEST_PARTS
+            or self.scope.meter.steps > self.stop_at
+        ):
             return None
         yes, no = self.tests.passes & np.uint64(subset), self.tests.fails & np.uint64(subset)
         tests = np.flatnonzero(((yes | no) == subset) & (yes != 0) & (no != 0))
         tests = tests[np.sort(np.unique(yes[tests], return_index=True)[1])]
-        self.scope.meter.spend(3 + len(yes) / 1000 + len(tests) * len(self.covers) / 10_000)
+        self.scope.meter.sweep(10 * len(yes) + len(tests) * len(self.covers), steps=3)
         sides = np.array([yes[tests], no[tests]])
         leaves, costs = self._covering(sides)
         prices = self.tests.costs[tests] + self.price
@@ -71,12 +83,13 @@ class Trees:
             best = self._node(sides[:, at].tolist(), self.tests[tests[at]], *arms)
 
         outlay = (prices + costs) / np.bitwise_count(sides)
-        for flat in np.argsort(outlay, axis=None, kind="stable")[: 2 + int(math.sqrt(fuel) / 2)]:
+        width = LEAST_WIDTH + int(math.sqrt(fuel / FUEL_FOR_A_WAY))
+        for flat in np.argsort(outlay, axis=None, kind="stable")[:width]:
             side, at = divmod(int(flat), len(tests))
             if math.isinf(costs[side, at]):
                 break
             spare = (best.cost if best else bound) - prices[at] - costs[side, at]
-            rest = self._grow(int(sides[1 - side, at]), branches - 1, fuel / 4, spare)
+            rest = self._grow(int(sides[1 - side, at]), branches - 1, SHARE_BELOW * fuel, spare)
             if rest is not None:
                 leaf = self.leaves[leaves[side, at]]
                 both = (rest, leaf) if side else (leaf, rest)
@@ -103,7 +116,7 @@ class Trees:
         firsts, seconds = np.nonzero(complementary)
         order = np.argsort(self.costs[firsts] + self.costs[seconds], kind="stable")
         best = None
-        for rank, at in enumerate(order[: 2 * int(math.sqrt(fuel) / 6)]):
+        for rank, at in enumerate(order[: 2 * int(math.sqrt(fuel / FUEL_FOR_TWO_PAIRS))]):
             yes, no = self.leaves[firsts[at]], self.leaves[seconds[at]]
             supports = int(missed[seconds[at]]), int(missed[firsts[at]])
             wanted: dict[int, Allowed] = dict.fromkeys(members(subset, self.columns), ANYTHING)
