@@ -1,6 +1,6 @@
 """What the challenge asks of a learner, and all that a learner sees of the challenge."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from attrs import frozen
 
@@ -22,6 +22,7 @@ class Insight:
     candidates: int = 0
 
 
+@runtime_checkable
 class Learner(Protocol):
     def step(self, reward: int, character: str) -> str:
         """Reply to the teacher's next character. `reward` (-1, 0 or 1) is for the last reply."""

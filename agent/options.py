@@ -6,7 +6,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from agent.modules import split
 from synth.cli.ranges import whole
+
+_AGENTS = ("policy", "forward", "ucai")
 
 # For each option, those that would have no effect beside it, or would undo it.
 _LOCAL = ("micro", "mini", "task", "words", "max_steps", "questions", "report", "wipe_skills")
@@ -18,14 +21,20 @@ _CONFLICTS = {
 }
 
 
-def _writable(text: str) -> str:
+def _agent(text: str) -> str:
+    if text not in _AGENTS and not split(text)[1]:
+        raise ArgumentTypeError(f"expected {', '.join(_AGENTS)} or MODULE:CLASS, not {text!r}")
+    return text
+
+
+def _writable(text: str) -> Path:
     """Checked at the start, so that a long run is not lost at its end."""
     path = Path(text)
     if path.is_dir():
         raise ArgumentTypeError(f"{text!r} is a folder")
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise ArgumentTypeError(f"cannot write into the folder {str(path.parent)!r}")
-    return text
+    return path
 
 
 def _parser() -> ArgumentParser:
@@ -57,7 +66,7 @@ def _parser() -> ArgumentParser:
     add("--env", metavar="NAME", help="a world for the ucai agent: shipped, or a Gymnasium id")
 
     add = parser.add_argument_group("who learns").add_argument
-    add("--agent", choices=["policy", "forward", "ucai"], help="default: policy; ucai with --env")
+    add("--agent", type=_agent, metavar="NAME", help=f"{', '.join(_AGENTS)}, or your MODULE:CLASS")
     add("--human", action="store_true", help="play the learner yourself")
     add("--skills", type=_writable, metavar="FILE", help="start from this file, and save to it")
     add("--wipe-skills", action="store_true", help="forget everything between tasks")
@@ -93,12 +102,8 @@ def parse(arguments: Sequence[str] | None = None) -> Namespace:
         parser.error("nothing to learn: try --micro 7")
     if options.skills and options.agent != "policy":
         parser.error("only the policy agent has --skills")
-    if options.skills and options.report and _same_file(options.skills, options.report):
+    if options.skills and options.report and options.skills.resolve() == options.report.resolve():
         parser.error("--report would overwrite the file of --skills")
     if options.human and not sys.stdin.isatty():
         parser.error("--human needs a terminal")
     return options
-
-
-def _same_file(one: str, other: str) -> bool:
-    return Path(one).resolve() == Path(other).resolve()

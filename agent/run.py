@@ -6,19 +6,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from rich.console import Console
 
 from agent.challenge import Disguised, Result, Task, Teacher, catalogue
 from agent.challenge.draw import load_words
 from agent.learner import Learner
+from agent.modules import members, split
 from agent.options import parse
 from agent.views.live import LiveView, showing
 from agent.views.report import report
 from agent.views.summary import as_json, outcome, print_table
 from synth.cli import exit_status
-from synth.errors import needs_extra
+from synth.errors import InputError, nearest, needs_extra
 from synth.files import write_text
 
 
@@ -65,15 +65,30 @@ def _learner(options: Namespace) -> Iterator[Learner]:
                 from agent.forward import ForwardAgent
 
             learner = ForwardAgent(seed=options.seed)
+        elif options.agent != "policy":
+            learner = _users_learner(options.agent)
         else:
             from agent.policy import PolicyAgent
 
             learner = PolicyAgent(seed=options.seed)
             if options.skills:
-                if Path(options.skills).exists():
+                if options.skills.exists():
                     learner.load(options.skills)
                 stack.callback(learner.save, options.skills)
         yield Disguised(learner, options.seed) if options.disguise else learner
+
+
+def _users_learner(reference: str) -> Learner:
+    source, name = split(reference)
+    kinds = {
+        key: kind
+        for key, kind in members(source).items()
+        if isinstance(kind, type) and issubclass(kind, Learner)
+    }
+    if name not in kinds:
+        hint = nearest(name, kinds)
+        raise InputError(f"{source} has no class {name!r} with the methods step and insight{hint}")
+    return kinds[name]()
 
 
 def _teach(teacher: Teacher, tasks: Sequence[Task], options: Namespace) -> Iterator[Result]:

@@ -1,13 +1,10 @@
 """Finds tasks by name: shipped ones by number, and users' own by module."""
 
-import os
-import runpy
-import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from agent.challenge.task import Task
 from agent.challenge.tasks import commands, descriptions, mixtures, symbols
+from agent.modules import members, split
 from synth.errors import InputError, nearest
 
 MICRO = symbols.TASKS + commands.TASKS + mixtures.TASKS
@@ -37,16 +34,8 @@ def select(selection: str, among: Sequence[Task] = MICRO) -> list[Task]:
 
 def load(reference: str) -> list[Task]:
     """The task `module:name` or `file.py:name`. Without a name, all that the module holds."""
-    source, colon, name = reference.rpartition(":")
-    if not colon or reference.endswith(".py"):
-        source, name = reference, ""
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        members = runpy.run_path(source) if source.endswith(".py") else vars(import_module(source))
-    except Exception as error:  # the user's module may raise anything
-        raise InputError(f"cannot load {source!r}: {type(error).__name__}: {error}") from None
-    tasks = {key: value for key, value in members.items() if isinstance(value, Task)}
+    source, name = split(reference)
+    tasks = {key: value for key, value in members(source).items() if isinstance(value, Task)}
     if not tasks:
         raise InputError(f'{source} defines no task: decorate a generator with @task("name")')
     if not name:

@@ -1,6 +1,6 @@
 """What a task is: a way to draw instances, each an endless run of questions."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Protocol
 
 from attrs import Attribute, field, frozen
@@ -98,11 +98,15 @@ def task(
     name: str, *, terminator: str | None = ".", patience: int = 2
 ) -> Callable[[Definition], Task]:
     """Decorates the definition of one instance to make a task of it."""
+    if not isinstance(name, str):
+        raise InputError('a task needs its name, as in @task("stutter")')
 
     def define(definition: Definition) -> Task:
         def instances(draw: Draw) -> Iterator[Instance]:
             while True:
                 drawn = definition(draw)
+                if not isinstance(drawn, Instance | Iterable):
+                    raise InputError(f"task {name} must yield its questions, or return a table")
                 yield drawn if isinstance(drawn, Instance) else Instance(iter(drawn))
 
         return Task(name, instances, terminator, patience)

@@ -9,6 +9,7 @@ from agent.challenge.draw import Draw, load_words
 from agent.challenge.lesson import Lesson, MicroLesson, MiniLesson
 from agent.challenge.task import Task
 from agent.learner import Insight, Learner, is_sayable
+from synth.errors import InputError
 
 INSTANCES_TO_PASS = 5
 
@@ -97,8 +98,8 @@ class Teacher:
             started = time.perf_counter()
             reply = learner.step(self._reward, character)
             waited = time.perf_counter() - started
-            if len(reply) != 1 or not is_sayable(reply):
-                raise ValueError(f"a reply must be one character below U+0100, not {reply!r}")
+            if not isinstance(reply, str) or len(reply) != 1 or not is_sayable(reply):
+                raise InputError(f"a reply must be one character below U+0100, not {reply!r}")
             self._reward = lesson.hear(reply)
             result.steps += 1
             result.seconds += waited

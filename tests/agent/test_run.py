@@ -74,7 +74,7 @@ def test_an_interrupted_run_keeps_its_skills_and_its_report(parrots, tmp_path, c
     [
         ("", "try --micro 7"),
         ("--micro 1 4", "written 1,4,5.3"),
-        ("--micro 1 --max-steps 0", "above 0"),
+        ("--micro 1 --max-steps 0", "from 1 to"),
         ("--micro 1 --connect 5556", "do not go together"),
         ("--micro 1 --skills s --wipe-skills", "do not go together"),
         ("--micro 1 --skills s --report ./s", "would overwrite"),
@@ -105,3 +105,35 @@ def test_a_person_can_pass_a_task(tmp_path):
         terminal.expect_exact("1 of 1 passed, 51 steps, 1 wrong answers")
         terminal.expect(pexpect.EOF)
     assert terminal.exitstatus == 0
+
+
+OWN = """
+from agent.challenge import Question, task
+from agent.learner import Insight
+
+class Parrot:
+    def step(self, reward, character): return character
+    def insight(self): return Insight()
+
+class Mute(Parrot):
+    def step(self, reward, character): pass
+
+@task("once")
+def once(draw): return Question("a?", "a.")
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("--agent own.py:Parrot --micro 4", 0, "4: passed after 50 steps"),
+        ("--agent own.py:Parot --micro 4", 2, "did you mean 'Parrot'"),
+        ("--agent own.py:Mute --micro 4", 2, "one character"),
+        ("--agent own.py:Parrot --task own.py:once", 2, "must yield its questions"),
+    ],
+)
+def test_a_learner_of_ones_own(arguments, status, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.py").write_text(OWN)
+    assert main(arguments.split()) == status
+    assert message in capsys.readouterr().err
