@@ -15,6 +15,7 @@ from synth.search.budget import Stopped
 _ENDINGS = {
     "exhausted": "there are no more programs of this type",
     "barren": "gave up after a long search found no new behaviour; --max-cost searches further",
+    "too_deep": "the next programs are nested too deeply to be read back",
 }
 
 

@@ -89,6 +89,15 @@ def abstract(body: Term, count: int) -> Term:
     return body
 
 
+def depth(term: Term) -> int:
+    match term:
+        case Lam(body):
+            return 1 + depth(body)
+        case App(function, argument):
+            return 1 + max(depth(function), depth(argument))
+    return 0
+
+
 def shift(term: Term, by: int, bound: int = 0) -> Term:
     """Renumber the free variables, as when the term moves under `by` more lambdas."""
     if isinstance(term, App):

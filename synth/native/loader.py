@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,11 +13,10 @@ from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
-import platformdirs
 
 from primitives.primitive import Primitive
 from synth.errors import InputError
-from synth.files import replacing
+from synth.files import private_cache, replacing
 from synth.lang.types import Type
 
 Function = Callable[..., Any]
@@ -88,9 +86,9 @@ def _engine() -> Any:
 
 
 @cache
-def _folder() -> Path:
-    root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
-    return Path(root, "native-" + _hash(_sources(_TOOLCHAIN), _processor(), llvmlite.__version__))
+def _folder() -> Path | None:
+    toolchain = _hash(_sources(_TOOLCHAIN), _processor(), llvmlite.__version__)
+    return private_cache(f"native-{toolchain}")
 
 
 @cache
@@ -136,10 +134,11 @@ def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iter
 def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
     """Empty code stands for a function that cannot be compiled."""
     global _seconds_compiling
-    found = {}
+    found, folder = {}, _folder()  # without a cache, each process compiles for itself
     for symbol in wanted:
-        with suppress(OSError):
-            found[symbol] = (_folder() / symbol).read_bytes()
+        if folder:
+            with suppress(OSError):
+                found[symbol] = (folder / symbol).read_bytes()
     if len(found) == len(wanted):
         return found
     started = time.monotonic()
@@ -147,9 +146,8 @@ def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
 
     for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
         found[symbol] = code
-        with suppress(OSError, InputError):  # without a cache, each process compiles for itself
-            _folder().mkdir(parents=True, exist_ok=True)
-            with replacing(_folder() / symbol) as draft:
+        if folder:
+            with suppress(OSError, InputError), replacing(folder / symbol) as draft:
                 draft.write_bytes(code)
     _seconds_compiling += time.monotonic() - started
     return found

@@ -2,17 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
 from math import inf, prod
 
-from synth.lang.types import Scheme, TCon, TVar, Type, signature, variables
+from synth.lang.types import Scheme, TCon, TVar, Type, signature, tuple_of, variables
 
 _MOST_WORTH_COUNTING = 16
+_MOST_CASES = 16
 
 
 def count_functions(scheme: Scheme) -> float:
-    """Never too few. A value of a type variable can only be passed on, or compared if allowed."""
+    """Never too few, and 0 only if there is not even a partial function."""
     arguments, result = signature(scheme.type)
+    cases = [*islice(_cases(tuple_of(*arguments)), _MOST_CASES + 1)]
+    if len(cases) > _MOST_CASES:
+        return inf
+    counts = [_count_in_case(case, result, scheme.comparable) for case in cases]
+    return prod(count or inf for count in counts) if any(counts) else 0
+
+
+def _cases(type: Type) -> Iterator[tuple[Type, ...]]:
+    """For each choice of constructors, the values that they hold."""
+    match type:
+        case TCon("Maybe" | "Either" as name, fields):
+            yield from [()] * (name == "Maybe")
+            for field in fields:
+                yield from _cases(field)
+        case TCon("()", fields):
+            choices = [islice(_cases(field), _MOST_CASES + 1) for field in fields]
+            yield from (sum(chosen, ()) for chosen in product(*choices))
+        case _:
+            yield (type,)
+
+
+def _count_in_case(arguments: Sequence[Type], result: Type, comparable: frozenset[str]) -> float:
+    """A value of a type variable can only be passed on, or compared if that is allowed."""
 
     def made(type: Type, seeking: frozenset[TVar] = frozenset()) -> float:
         """The values of this type that a program can make from one input."""
@@ -43,7 +68,7 @@ def count_functions(scheme: Scheme) -> float:
     def told_apart(type: Type) -> float:
         return _count(
             type,
-            lambda variable: inf if variable.name in scheme.comparable else 1,
+            lambda variable: inf if variable.name in comparable else 1,
             lambda parameter, result: _power(told_apart(result), made(parameter)),
         )
 

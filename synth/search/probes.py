@@ -6,6 +6,7 @@ import string
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
@@ -154,9 +155,13 @@ class Sampler:
         salt = self.random.random()
         observers = [self._observer(parameter) for parameter in parameters]
 
+        @lru_cache(maxsize=1024)
+        def draw(seen: str) -> Any:
+            return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
+
         def arbitrary(*arguments: Any) -> Any:
             seen = [observe(each) for observe, each in zip(observers, arguments, strict=True)]
-            return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
+            return draw(str(seen))
 
         return arbitrary
 

@@ -13,7 +13,8 @@ from typing import Literal, overload
 from synth.errors import InputError
 from synth.lang.parse import parse_scheme
 from synth.lang.program import Program
-from synth.lang.terms import Term, abstract
+from synth.lang.syntax import MAX_DEPTH
+from synth.lang.terms import Term, abstract, depth
 from synth.lang.types import Scheme, Type, signature, variables
 from synth.library import Library, LibraryLike
 from synth.search.bank import FAILED, Bank
@@ -27,8 +28,9 @@ TEST_INPUTS = 42
 # With no max_cost, a stream gives up once it has found nothing new for this long by both measures.
 BARREN_LEVELS = 3
 BARREN_WORK = 1_000_000
+_ALWAYS_SHALLOW = 30  # a cost
 
-Ending = Literal["max_cost", "exhausted", "barren"]
+Ending = Literal["max_cost", "exhausted", "barren", "too_deep"]
 
 _lock = threading.RLock()
 _banks: OrderedDict[object, Bank] = OrderedDict()
@@ -128,11 +130,18 @@ class Stream:
                     self.ending = "barren"
                     return
                 level, finished = self._advance(cost, effort)
+                if cost > _ALWAYS_SHALLOW and level and self._is_too_deep(level.term(0)):
+                    self.ending = "too_deep"
+                    return
                 if len(level) > given:
                     yield cost, level, range(given, len(level))
                     given, last_cost, last_work = len(level), cost, self.bank.memo.work
             if unfound < inf:
                 unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
+
+    def _is_too_deep(self, body: Term) -> bool:
+        """To be read back. Only a library with hardly anything in it ever gets that far."""
+        return depth(body) + len(self._arguments) >= MAX_DEPTH
 
     def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
         with _lock:
@@ -174,7 +183,8 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
                 4 * sum(b.memo.size for b in _banks.values())
             ):
                 _banks.popitem(last=False)
-            inputs = sample_inputs(arguments, TEST_INPUTS, seed, library)
+            sample = sample_inputs(arguments, TEST_INPUTS, seed, library)
+            inputs = [*{repr(row): row for row in sample}.values()]
             _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
         _banks.move_to_end(key)
         return _banks[key]

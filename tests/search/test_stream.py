@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
-from primitives.values import FAIL
+from primitives.values import FAIL, Just
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.typed import annotate
 from synth.lang.types import signature
@@ -201,6 +201,8 @@ def test_a_type_variable_is_opaque_unless_constrained():
         ("[a] -> Int -> b", 0),
         ("a -> a", 1),
         ("a -> [b]", 1),
+        ("Either a b -> Either b a", 1),
+        ("(a -> b) -> Maybe a -> Maybe b", 2),
         ("a -> Maybe a", 2),
         ("(a, b) -> (b, a)", 1),
         ("Bool -> a -> a -> a", 4),
@@ -210,8 +212,10 @@ def test_a_type_variable_is_opaque_unless_constrained():
     ],
 )
 def test_a_polymorphic_type_with_few_functions_is_exhausted(type, count):
-    programs = synth.enumerate(type, "prelude")
-    assert len(list(programs)) == count
+    programs = synth.enumerate(type)
+    inputs = programs.bank.memo.inputs
+    total = [each for each in programs if all(each.attempt(*row) is not FAIL for row in inputs)]
+    assert len(total) == count
     assert programs.ending == "exhausted"
 
 
@@ -220,6 +224,17 @@ def test_a_polymorphic_type_with_few_functions_is_exhausted(type, count):
 )
 def test_other_polymorphic_types_are_not_cut_short(type):
     assert len(synth.enumerate(type, "prelude")[:6]) == 6
+
+
+def test_a_type_with_only_partial_functions_has_them():
+    assert synth.enumerate("Maybe a -> a", "prelude")[0](Just(7)) == 7
+
+
+def test_a_stream_ends_before_its_programs_are_too_deep_to_read(library_of):
+    programs = synth.enumerate("Int -> Int", library_of("succ :: Int -> Int"))
+    *_, last = programs
+    assert programs.ending == "too_deep"
+    assert synth.parse(str(last))(0) == last.cost - 1 > 90
 
 
 def test_a_stream_that_finds_nothing_new_gives_up(monkeypatch, library_of):
