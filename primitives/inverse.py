@@ -96,6 +96,7 @@ class Role(Enum):
     AND = auto()
     OR = auto()
     BRANCH = auto()
+    HEAD = auto()
     MAP = auto()
     FILTER = auto()
     FOLD = auto()

@@ -50,6 +50,21 @@ def snd(pair):
     return pair[1]
 
 
+@primitive("(a, b, c) -> a")
+def fst3(triple):
+    return triple[0]
+
+
+@primitive("(a, b, c) -> b")
+def snd3(triple):
+    return triple[1]
+
+
+@primitive("(a, b, c) -> c")
+def thd3(triple):
+    return triple[2]
+
+
 @primitive("(a, b) -> (b, a)")
 def swap(pair):
     return (pair[1], pair[0])

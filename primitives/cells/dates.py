@@ -71,7 +71,8 @@ def as_datetime(moment: Moment) -> datetime:
         moment = [
             part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)
         ]
-    return datetime(*moment)  # type: ignore[arg-type]
+    year, month, day, hour, minute, second, microsecond = moment
+    return datetime(year, month, day, hour, minute, second, microsecond)
 
 
 def _parts(at: datetime) -> Moment:

@@ -65,6 +65,7 @@ INVERSES = [
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
     (doubles.divide, Role.DIVIDE),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
+    (doubles.sqrt, undo(lambda root: [root * root] if root >= 0 else [])),
     (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
     (logic.choose, Role.BRANCH),
     (logic.both, Role.AND),

@@ -72,6 +72,7 @@ def is_thinned_to(xs, output):
 INVERSES = [
     (lists.append, Role.APPEND),
     (lists.cons, Role.CONS),
+    (positions.head, Role.HEAD),
     (positions.take, undo(kept, {1: fits.starts_with})),
     (positions.drop, undo(dropped, {1: fits.ends_with})),
     (positions.take_end, undo(kept, {1: fits.ends_with})),

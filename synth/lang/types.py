@@ -68,6 +68,10 @@ def is_function(type: Type) -> bool:
     return type.name == "->"
 
 
+def is_tuple(type: Type) -> bool:
+    return type.name == "()"
+
+
 def is_list(type: Type) -> bool:
     return type.name == "[]"
 

@@ -15,6 +15,7 @@ from synth.lang.types import (
     Type,
     holds_function,
     is_function,
+    is_tuple,
     parts,
     signature,
     variables,
@@ -86,7 +87,8 @@ def tailored(library: Library, type: Type) -> Library:
         rare = cost >= RARE and any(map(is_function, own))
         for choice in [(each,) for each in universe] if rare else [universe]:
             for instance in instances(component.scheme, {}, choice):
-                yield evolve(component, scheme=Scheme(instance))
+                if all(part in universe for part in parts(instance) if is_tuple(part)):
+                    yield evolve(component, scheme=Scheme(instance))
 
     cheapest: dict[tuple[Term, Scheme], Component] = {}
     for line in chain.from_iterable(map(lines, library.components)):

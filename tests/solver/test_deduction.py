@@ -93,6 +93,18 @@ def test_constants_are_as_a_person_would_write_them(examples, answer):
     assert str(synth.solve(examples, effort=EFFORT, timeout=60)) == answer
 
 
+def test_a_field_of_the_record_with_a_key():
+    prices = [("ox", 310), ("fig", 27), ("lamp", 145), ("tree", 82)]
+    examples = [("fig", prices, 27), ("ox", [("red", 5), ("a", 3), ("ox", 961)], 961)]
+    examples += [("lamp", prices[2:], 145), ("tree", prices, 82)]
+    assert synth.solve(examples, effort=EFFORT, timeout=60)("b", [("b", 7), ("c", 1)]) == 7
+
+
+def test_records_of_three_fields():
+    examples = [(("Ada", "Byron", 36), "Byron, Ada (36)"), (("Al", "Ek", 41), "Ek, Al (41)")]
+    assert synth.solve(examples, effort=EFFORT, timeout=60)(("Jo", "Li", 7)) == "Li, Jo (7)"
+
+
 def test_a_map_over_long_lists_takes_little_effort():
     lists = [random.Random(size).choices(range(1000), k=size) for size in (5000, 4000, 4500)]
     program = synth.solve(

@@ -32,6 +32,7 @@ class Weight:
     SORT_KEY: Final = 5
     LIST_PIECES: Final = 4
     USERS_INVERSE: Final = 3
+    LOOK_UP: Final = 3
     SIEVE: Final = 3
     STONE: Final = 1.5
     TALLY: Final = 1.5

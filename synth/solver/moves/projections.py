@@ -10,12 +10,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from primitives.inverse import Role
 from primitives.inverses.calls import embedding
 from primitives.inverses.fits import supplies
 from synth.lang.terms import Var, spine
+from synth.lang.types import CHAR, is_tuple, signature
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal
-from synth.solver.moves.move import Move, Weight, ranked
+from synth.solver.moves.move import Attempt, Move, Weight, ranked
 from synth.solver.rulebook import Use
 
 if TYPE_CHECKING:
@@ -48,6 +50,22 @@ def moves(scope: Scope, mapping: Use, goal: Goal, fuel: float, bound: float) -> 
                     rest = Goal(listed, traced.items())
                     attempts.append(partial(_choose, scope, mapping, goal, side, rest))
     return ranked(Weight.PROJECTION, attempts[:TRIED])
+
+
+def look_ups(scope: Scope, head: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
+    """A field of the one record that passes a test."""
+    if fuel < LEAST_FUEL or scope.depth or not goal.is_exact or goal.type == CHAR:
+        return
+    listed = Goal.of(head.parameters[0], goal.exact, ([each] for each in goal.exact.values()))
+    for use in scope.uses(listed.type):
+        if use.inverse is Role.MAP and is_tuple(signature(use.parameters[0])[0][0]):
+            for _, attempt in moves(scope, use, listed, fuel, bound - head.cost):
+                yield Move(Weight.LOOK_UP, partial(_first, head, attempt))
+
+
+def _first(head: Use, attempt: Attempt, fuel: float, bound: float) -> Derivation | None:
+    found = attempt(fuel, bound - head.cost)
+    return found and Node.of(head.head, head.cost, found)
 
 
 def _places(output: Sequence[Any], sides: Sequence[Any]) -> list[int] | None:

@@ -53,6 +53,8 @@ def moves(scope: Scope, goal: Goal, fuel: float, bound: float, skip: Role | None
                 yield from connectives.moves(scope, use, goal, fuel)
             case Role.MAP:
                 yield from projections.moves(scope, use, goal, fuel, bound)
+            case Role.HEAD:
+                yield from projections.look_ups(scope, use, goal, fuel, bound)
             case Role.SORT:
                 yield from orders.moves(scope, use, goal, fuel, bound)
             case Role.FOLD:

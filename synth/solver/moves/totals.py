@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from primitives.inverse import Role, Total
+from primitives.inverse import ANYTHING, Role, Total
 from synth.lang.terms import Var
 from synth.lang.types import INT, list_of
 from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
 from synth.solver.moves.items import Items
+from synth.solver.moves.lambdas import FUEL_FOR_A_BANK
 from synth.solver.moves.move import Move, Weight
 from synth.solver.rulebook import Use
 
@@ -29,6 +30,7 @@ LEAST_FUEL = 150
 LEAST_EXAMPLES = 2
 DEAREST_SOURCE = 4
 """Enough for the fields of a text."""
+SOURCES = 3
 PAIRS_PER_FUEL = 1000
 NUMBERS = 16
 """For each test."""
@@ -36,22 +38,27 @@ CHECKED = 8
 
 
 def moves(scope: Scope, use: Use, total: Total, goal: Goal, fuel: float) -> Iterator[Move]:
-    """For each type of item, the cheapest list that has several in most examples."""
+    """For each type of item, the cheapest lists that have several in most examples."""
     enough = fuel >= LEAST_FUEL and len(goal.exact) >= LEAST_EXAMPLES
     if goal.type != INT or not enough or scope.depth or not goal.is_exact:
         return
     columns = list(goal.exact)
     for mapping in (each for each in scope.uses(list_of(INT)) if each.inverse is Role.MAP):
         table = scope.table(mapping.parameters[1], DEAREST_SOURCE + 1)
-        rows = table.select(None, goal, fuel, DEAREST_SOURCE + 1)
-        for row in rows[table.sizes(rows, columns) > 2 * len(columns)].tolist():
-            source = Row.of(table, row, columns)
+        rows = table.matching(Goal(table.type, ((column, ANYTHING) for column in columns)))
+        rows = rows[table.costs[rows] < DEAREST_SOURCE + 1]
+        # Lists of equal size are mostly alike, so the cheapest stands for all.
+        sizes, firsts = np.unique(table.sizes(rows, columns), return_index=True)
+        several = sizes > 2 * len(columns)
+        rows, sizes = rows[firsts[several]], sizes[several]
+        order = np.argsort(table.costs[rows] + np.log2(sizes), kind="stable")
+        for row in rows[order[:SOURCES]].tolist():
             if len({repr(table.values(row)[column]) for column in columns}) > 1:
-                yield Move(
-                    Weight.TOTAL / source.cost,
-                    partial(_find_pair, scope, (use, mapping), total, goal, source),
-                )
-                break
+                source = Row.of(table, row, columns)
+                attempt = partial(_find_pair, scope, (use, mapping), total, goal, source)
+                yield Move(Weight.TOTAL / source.cost, attempt)
+                if source.cost == 1:  # nothing is likelier than an argument
+                    break
 
 
 def _find_pair(
@@ -64,6 +71,7 @@ def _find_pair(
     bound: float,
 ) -> Derivation | None:
     use, mapping = uses
+    fuel = max(fuel, FUEL_FOR_A_BANK)
     spare = bound - use.cost - source.cost
     if spare <= 2 or (items := Items.of(scope, goal, source, INT, fuel)) is None:
         return None
