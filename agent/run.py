@@ -18,6 +18,7 @@ from agent.views.live import LiveView, showing
 from agent.views.report import report
 from agent.views.summary import as_json, outcome, print_table
 from synth.cli import exit_status
+from synth.cores import tune_process
 from synth.errors import InputError, nearest, needs_extra
 from synth.files import write_text
 
@@ -140,5 +141,6 @@ def _live(options: Namespace) -> int:
 
 
 if __name__ == "__main__":
+    tune_process()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that skills are saved
     sys.exit(main())

@@ -10,12 +10,14 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import psutil
 
 from agent.challenge import Disguised, Result, Teacher, select
 from agent.challenge.catalogue import MICRO, MINI, load
 from agent.policy import PolicyAgent
+from agent.policy.fields import Field
 from agent.views.summary import outcome
 from benchmarks.reference import find
 
@@ -85,6 +87,12 @@ def skills(seed: int, options) -> None:
     print(f"  wrong answers on the rule tasks: {before} at first, {after} from the file")
 
 
+def unaided(seed: int, options) -> None:
+    """The solver gets each question whole, and must find the readers of its fields too."""
+    with patch("agent.policy.synthesis.fields", lambda questions: [Field(tuple(questions))]):
+        show("without fields", graduate(seed, options)[1])
+
+
 def endurance(seed: int, options) -> None:
     """The curriculum over and over, on new questions, for a million steps."""
     learner, steps = PolicyAgent(seed=seed), 0
@@ -111,7 +119,7 @@ def official(options) -> None:
     print(f"official: median {median(totals):,.0f} steps")
 
 
-PARTS = {part.__name__: part for part in (plain, disguised, new, mini, skills, endurance)}
+PARTS = {part.__name__: part for part in (plain, disguised, new, mini, skills, unaided, endurance)}
 
 
 def main() -> None:

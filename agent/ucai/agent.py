@@ -24,6 +24,7 @@ MAX_ACTIONS, MAX_OBSERVATIONS = 256, 2**32
 MAX_HORIZON = 128
 NODES = 150  # of exact expectimax at depth 1
 UNDECLARED_REWARDS = 8
+_TAIL = 1 / 8  # of the return lies past the horizon of depth 1
 
 
 @frozen
@@ -134,7 +135,7 @@ class Agent:
         for mixture in (self._seeing, self._earning):
             mixture.search(MARGIN * depth, WIDTH * depth)
         rewards = [Fraction(reward) for reward in (*self._codes, *self._declared)]
-        horizon = min(MAX_HORIZON, ceil(depth * log(1 / 8) / log(self._discount)))
+        horizon = min(MAX_HORIZON, ceil(depth * log(_TAIL) / log(self._discount)))
         expectimax = Expectimax(self._actions, rewards, self._discount, NODES * depth**2)
         fresh = expectimax.bounds(self._now(), self._seeing, self._earning, horizon)
         self._bounds = [new & old for new, old in zip(fresh, self._bounds or fresh, strict=True)]

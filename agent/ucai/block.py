@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from agent.ucai.catalogue import Shelf
 from agent.ucai.key import Key
-from agent.ucai.sift import Values, sift
+from agent.ucai.sift import Values, scratch, sift
 
-_FEW = 32
+_FEW = 32  # more than any search keeps
 _OVERHEAD = 2_000  # of a visit to a block, in table rows looked up
 
 
@@ -49,7 +49,8 @@ class Block:
         bits = np.full(len(values), self.least) if self.bits is None else self.bits
         if not self.memorises:
             self.bits = bits
-        work = sift(bits, self.prior, limit, rows, values, symbols, alphabet, self.noisy, work)
+        history = rows, values, symbols, alphabet
+        work = sift(bits, self.prior, limit, *history, self.noisy, work, *scratch(symbols))
         self.least = float(bits.min())
         return work - len(bits) // 4 - _OVERHEAD
 

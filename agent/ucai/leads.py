@@ -23,6 +23,8 @@ STANDING = 8
 SOLVER_AGES = frozenset(age << doubling for age in (40, 60) for doubling in range(4))
 SOLVER_EFFORT = 120_000
 SOLVER_CYCLES = 120
+_BACKSTOP = 60  # seconds; effort ends a search long before
+_CHANGE_COST, _GUESS_COST = 4, 2  # of `step < n`, and of `action ==`
 _NUMBERS = [name for name, (type, _) in VARIABLES.items() if type == INT]
 
 
@@ -62,7 +64,7 @@ class Leads:
         """The world may have followed this table until the present step, and another after it."""
         step = self._evidence.situation(-1)[_NUMBERS.index("step")]
         before = _compare(variable("step"), "<", Lit(step, INT))
-        self._mixture.adopt((*table.keys, _lead(before, BOOL, 4)))
+        self._mixture.adopt((*table.keys, _lead(before, BOOL, _CHANGE_COST)))
 
     def _solve(self, wanted: int | None) -> None:
         """For the symbol itself or, given a `wanted` symbol, for the action that brings it."""
@@ -78,14 +80,14 @@ class Leads:
             return
         type = arrow(*[INT] * len(names), INT)
         try:
-            program = solve(examples, type, self._library, timeout=60, effort=SOLVER_EFFORT)
+            program = solve(examples, type, self._library, timeout=_BACKSTOP, effort=SOLVER_EFFORT)
         except NotFound:
             return
         term = apply(program.term, *map(variable, names))
         if wanted is None:
             key = _lead(term, INT, program.cost)
         else:
-            key = _lead(_compare(variable("action"), "==", term), BOOL, program.cost + 2)
+            key = _lead(_compare(variable("action"), "==", term), BOOL, program.cost + _GUESS_COST)
         self._mixture.adopt((key,))
 
 

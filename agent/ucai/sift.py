@@ -16,6 +16,8 @@ FAILING = 7 / 8
 MAX_CYCLES = 512
 SCRAMBLE = 0x2545F4914F6CDD1D  # odd, with no pattern in its bits
 _SLOTS = 8 * MAX_CYCLES  # a cycle fills at most two
+_WELL_PAST = 16  # bits, so that a rising limit does not soon reach the table again
+_UNDERFLOW = -900.0  # a float ends at 2 ** -1022
 
 
 def chance(
@@ -42,29 +44,13 @@ def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     return earlier
 
 
-def sift(
-    bits: NDArray[np.float64],
-    prior: float,
-    limit: float,
-    rows: NDArray[np.int64],
-    values: Values,
-    symbols: NDArray[np.int64],
-    alphabet: int,
-    noisy: bool,
-    work: int,
-) -> int:
-    """Bring up to date the `bits` that are below `limit`, and return what is left of the `work`.
-
-    Table k is looked up by `rows` and `values[k]` together. Its bits are the negative logarithm
-    of its weight, less what all tables pay for a symbol's first appearance. They never fall, so
-    a stale figure is a lower bound, and so is one cut short well past the limit.
-    """
-    counts, urn = np.full((_SLOTS, 3), -1), np.zeros(symbols.max() + 1, np.int64)
-    return _sift(bits, prior, limit, rows, values, symbols, alphabet, noisy, work, counts, urn)
+def scratch(symbols: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The last two arguments of `sift`, which can allocate nothing."""
+    return np.full((_SLOTS, 3), -1), np.zeros(symbols.max() + 1, np.int64)
 
 
 @loop
-def _sift(
+def sift(
     bits: NDArray[np.float64],
     prior: float,
     limit: float,
@@ -77,7 +63,13 @@ def _sift(
     counts: NDArray[np.int64],
     urn: NDArray[np.int64],
 ) -> int:
-    negligible = 2.0 ** max(-900.0, prior - limit - 16)
+    """Bring up to date the `bits` that are below `limit`, and return what is left of the `work`.
+
+    Table k is looked up by `rows` and `values[k]` together. Its bits are the negative logarithm
+    of its weight, less what all tables pay for a symbol's first appearance. They never fall, so
+    a stale figure is a lower bound, and so is one cut short well past the limit.
+    """
+    negligible = 2.0 ** max(_UNDERFLOW, prior - limit - _WELL_PAST)
     for table in range(len(bits)):
         if work <= 0 or bits[table] >= limit:
             continue

@@ -9,9 +9,13 @@ import pytest
 from agent.ucai.catalogue import catalogue_of, default_library
 from agent.ucai.evidence import Evidence
 from agent.ucai.memory import Memory
-from agent.ucai.sift import FAILURE, groupings, sift
+from agent.ucai.mixture import Mixture
+from agent.ucai.plan import Planner
+from agent.ucai.sift import FAILURE, groupings, scratch, sift
 from agent.ucai.table import Table, bits_of, prior
 from primitives.values import FAIL
+from synth.formats.library import read_library
+from synth.library import Library
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +66,8 @@ def test_the_sieve_and_the_tables_agree_on_every_weight(catalogue, history, nois
     shelf, base = catalogue.shelf(3, steps=20), (catalogue.roots[0],)
     start = bits_of(prior(base, noisy) * shelf.weight)
     bits = np.full(len(shelf), start)
-    rows, values = evidence.rows(base), evidence.values(shelf)
-    sift(bits, start, 500.0, rows, values, np.array(symbols), 2, noisy, 10**6)
+    rows, values, numbers = evidence.rows(base), evidence.values(shelf), np.array(symbols)
+    sift(bits, start, 500.0, rows, values, numbers, 2, noisy, 10**6, *scratch(numbers))
     tables = [Table((*base, shelf[index]), noisy, 2) for index in range(len(shelf))]
     for table in tables:
         table.catch_up(evidence, symbols)
@@ -85,3 +89,29 @@ def test_keys_that_differ_only_in_name_are_merged():
 def test_a_life_runs_on_the_engines_cache_without_importing_numba():
     script = "import sys, agent.ucai as u; u.play('maze', 6); print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_while_no_model_fits_the_plain_effect_of_an_action_has_a_say():
+    catalogue = catalogue_of(Library(read_library("0 (`mod` 2)", "tiny")), 3, 3)
+    random, evidence, memory = Random(0), Evidence(), Memory(0, (), (0,), ())
+    mixture = Mixture(catalogue, evidence, 3)
+    for _ in range(120):
+        action, sight = random.randrange(3), int(random.random() < 0.2)
+        evidence.add(memory, action)
+        mixture.observe(sight)
+        memory = memory.after(action, sight, 0)
+    assert mixture.leader.noisy
+    assert ["action", "o1"] in [[*map(str, table.keys)] for _, table in mixture.leading()]
+
+
+@pytest.mark.parametrize(("name", "length"), [("nub actions", 24), ("sum actions", 300)])
+def test_a_plan_drops_only_the_history_that_no_key_reads(catalogue, name, length):
+    shelves = (catalogue.shelf(cost, steps=20) for cost in (2, 3))
+    key = next(key for shelf in shelves for key in shelf if str(key) == name)
+    memory = Memory(300, (1, 2) * 150, (), ())
+    assert len(Planner(3, [0], 0.5, min)._abridged(memory, [key]).actions) == length
+
+
+def test_a_compiled_loop_refuses_an_array_that_it_would_misread():
+    with pytest.raises(ValueError, match="contiguous"):
+        groupings(np.zeros((2, 4), np.uint32)[:, ::2])
