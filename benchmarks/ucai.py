@@ -13,14 +13,20 @@ from benchmarks.pyaixi_peer import TARGET, WINDOW
 from benchmarks.ucai_worlds import FAMILIES
 
 
-def live(world: World, seed: int, cycles: int) -> tuple[list[float], list[float]]:
-    """Each cycle's reward and CPU time. The agent is not told the possible rewards."""
-    life, rewards, seconds = Life(world, seed, rewards=None), [], []
+def live(
+    world: World, seed: int, cycles: int, told: bool = False
+) -> tuple[list[float], list[float]]:
+    """Each cycle's reward and CPU time. An agent `told` the possible rewards seeks proofs."""
+    life, rewards, seconds = Life(world, seed, rewards=world.rewards if told else None), [], []
     for _ in range(cycles):
         started = time.process_time()
         rewards.append(next(life).reward)
         seconds.append(time.process_time() - started)
     return rewards, seconds
+
+
+def pace(seconds: list[float]) -> str:
+    return f"CPU ms a cycle: mean {fmean(seconds) * 1000:.0f}, most {max(seconds) * 1000:.0f}"
 
 
 def cycles_needed(world: World, rewards: list[float]) -> float:
@@ -34,8 +40,10 @@ def shipped(options) -> None:
     print(f"Cycles until {TARGET:.0%} of the optimum, by seed. >N: not there after N.")
     for name, world in WORLDS.items():
         if re.search(options.worlds, name):
-            ours = [cycles_needed(world, live(world, s, options.cycles)[0]) for s in options.seeds]
-            print(f"{name:12} ucai   {ours}, median {median(ours):g}", flush=True)
+            lives = [live(world, seed, options.cycles, options.told) for seed in options.seeds]
+            ours = [cycles_needed(world, rewards) for rewards, _ in lives]
+            times = pace([each for _, seconds in lives for each in seconds])
+            print(f"{name:12} ucai   {ours}, median {median(ours):g}; {times}", flush=True)
             if options.pyaixi:
                 trials = [pyaixi_peer.trial(options.pyaixi, name, s, 20) for s in options.seeds]
                 shown = ", ".join(">" * (not each.reached) + str(each.cycles) for each in trials)
@@ -47,7 +55,7 @@ def family(name: str, options) -> None:
     shares, seconds = [], []
     for title, world in FAMILIES[name].items():
         for seed in options.seeds if re.search(options.worlds, title) else ():
-            rewards, times = live(world, seed, 200)
+            rewards, times = live(world, seed, 200, options.told)
             shares.append(fmean(rewards[100:]) / world.optimum)
             seconds += times
             if shares[-1] < 0.9:
@@ -55,8 +63,7 @@ def family(name: str, options) -> None:
     if shares:
         print(
             f"{name}: {sum(share >= 0.9 for share in shares)} of {len(shares)} runs earn 90% of the"
-            f" optimum in cycles 101-200; a cycle takes {fmean(seconds) * 1000:.0f} CPU ms on"
-            f" average, {max(seconds) * 1000:.0f} at most",
+            f" optimum in cycles 101-200; {pace(seconds)}",
             flush=True,
         )
 
@@ -69,6 +76,7 @@ def main() -> None:
     parser.add_argument("--worlds", default="", metavar="REGEX", help="only those that match")
     parser.add_argument("--pyaixi", type=Path, metavar="CHECKOUT", help="run MC-AIXI-CTW too")
     parser.add_argument("--cycles", type=int, default=300, help="of a life in a shipped world")
+    parser.add_argument("--told", action="store_true", help="the agent knows the possible rewards")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import ceil, isfinite, log
+from math import ceil, inf, isfinite, log
 from random import Random
 
 import numpy as np
@@ -25,6 +25,8 @@ MAX_HORIZON = 128
 NODES = 150  # of exact expectimax at depth 1
 UNDECLARED_REWARDS = 8
 _TAIL = 1 / 8  # of the return lies past the horizon of depth 1
+_DEPTHS = (1, 2, 3)  # at which a choice seeks its proof
+_SLACK = 1.5  # the estimate of a lead may fall short of the exact one
 
 
 @frozen
@@ -96,11 +98,13 @@ class Agent:
         self._bounds = None
 
     def choose(self) -> Choice:
-        if self._declared and self._seeing.is_mostly_known() and self._earning.is_mostly_known():
-            for depth in (1, 2, 3):
-                if (action := certified(self.bounds(depth))) is not None:
-                    return Choice(action, certified=True)
         values = self._estimates()
+        for depth in self._promising_depths(values):
+            if (action := certified(self.bounds(depth))) is not None:
+                return Choice(action, certified=True)
+        if self._evidence:
+            memory, puzzled = self._now(), self._seeing.leader.noisy or self._earning.leader.noisy
+            values += [self._curiosity.at_hand(memory, a, puzzled) for a in range(self._actions)]
         ties = np.flatnonzero(np.isclose(values, values.max(), rtol=1e-9, atol=0)).tolist()
         return Choice(self._random.choice(ties), certified=False)
 
@@ -161,7 +165,7 @@ class Agent:
         return self._memory
 
     def _estimates(self) -> NDArray[np.float64]:
-        """Each action's value in spans of the rewards, with the bonuses of curiosity."""
+        """Each action's value in spans of the rewards, with the bonuses met on the way."""
         memory, curiosity = self._now(), self._curiosity
         if not self._evidence:
             return np.zeros(self._actions)
@@ -169,11 +173,16 @@ class Agent:
         rewards = [reward / span for reward in self._codes]
         planner = Planner(self._actions, rewards, float(self._discount), curiosity.on_the_way)
         seeing, earning = self._seeing.leading(), self._earning.leading()
-        puzzled = self._seeing.leader.noisy or self._earning.leader.noisy
-        bonuses = [curiosity.at_hand(memory, action, puzzled) for action in range(self._actions)]
-        values = planner.values(memory, seeing, earning)
-        values += bonuses
-        return values
+        return planner.values(memory, seeing, earning)
+
+    def _promising_depths(self, values: NDArray[np.float64]) -> list[int]:
+        """A proof is dear. It needs the best action to lead by more than the bounds leave open."""
+        if not self._declared:
+            return []
+        lead = float(np.diff(np.sort(values)[-2:]).sum()) if self._actions > 1 else inf
+        room = _SLACK * lead * float(1 - self._discount)
+        doubt = self._seeing.doubt() + self._earning.doubt()
+        return [depth for depth in _DEPTHS if doubt + _TAIL**depth < room]
 
 
 def _checked(name: str, value: int, count: int) -> int:

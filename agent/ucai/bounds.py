@@ -58,6 +58,7 @@ class Expectimax:
         self._forever = 1 / (1 - discount)
         self._effort = effort
         self._weight = cache(lambda tables: sum(table.weight for table in tables))
+        self._reach = cache(lambda tables: reduce(or_, (table.reach for table in tables)))
         self._decided: dict[tuple[Node, int], Stakes] = {}
 
     def bounds(
@@ -77,15 +78,16 @@ class Expectimax:
         memory, sights, earnings = node
         arguments = memory.arguments(action)
         gained = lost = _ZERO
+        payments = _split(earnings, arguments)
         for sight, seers in _split(sights, arguments).items():
-            for code, earners in _split(earnings, arguments).items():
+            for code, earners in payments.items():
                 mass = self._weight(seers) * self._weight(earners)
                 if sight == ENDED:  # nothing is earned from then on
                     gains, losses = (
                         mass * self._forever * gap for gap in (-self._worst, self._best)
                     )
                 else:
-                    reach = reduce(or_, (table.reach for table in seers + earners))
+                    reach = self._reach(seers) | self._reach(earners)
                     following = memory.after(action, sight, code).within(reach)
                     gains, losses = self._decide((following, seers, earners), ahead - 1)
                 gained += mass * (self._rewards[code] - self._worst) + self._discount * gains

@@ -121,9 +121,12 @@ class Mixture:
         plain = (table for table in self.tables if not table.noisy)
         return tuple(table for table in plain if all(key.enumerated for key in table.keys))
 
-    def is_mostly_known(self) -> bool:
-        """Whether the leader outweighs all that is unenumerated."""
-        return bool(2 ** -self._limit(0) > self._sieve.unreached())
+    def doubt(self) -> float:
+        """About what share of the weight is unenumerated; all, if no table is exact."""
+        common = bits_of(self._common())
+        known = sum(2 ** (common - table.bits) for table in self.exact())
+        rest = self._sieve.unreached()
+        return rest / (known + rest) if known else 1.0
 
     def total(self) -> Fraction:
         """A bound on the weight of all the models that are consistent with the history."""
