@@ -20,16 +20,22 @@ MIB = 2**20
 _SUPERUSER = 0
 
 
-def read_text(path: StrPath, max_bytes: int = 64 * MIB) -> str:
-    """A UTF-8 file's text, with no byte-order mark and plain line ends. `-` is standard input."""
+def read_bytes(path: StrPath, max_bytes: int) -> bytes:
+    """`-` is standard input."""
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             data = file.read(max_bytes + 1)  # a pipe does not say how long it is
-        if len(data) > max_bytes:
-            raise InputError(f"{path} is over the limit of {max_bytes:,} bytes")
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{path} is over the limit of {max_bytes:,} bytes")
+    return data
+
+
+def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
+    """A UTF-8 file's text, with no byte-order mark and plain line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, max_bytes)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 (byte {error.start}): save it as UTF-8") from None
 

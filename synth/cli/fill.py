@@ -15,13 +15,13 @@ from synth.formats.apostrophes import guarded
 from synth.formats.table import Table, read_table
 from synth.library import Library
 from synth.solver.outcome import NotFound
-from synth.table.api import Filled, fill_grid
+from synth.table.grid import Filled, fill_grid
 
 _LISTED = 5
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or xlsx file; it is not changed")
+    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or xlsx file, or -")
     parser.add_argument("--column", "-c", required=True, metavar="NAME", help="the one to fill")
     parser.add_argument("--output", "-o", metavar="OUT", help="instead of standard output")
     add_timeout_option(parser, "learning", 5)
@@ -109,7 +109,8 @@ def _check_destination(options: Namespace, table: Table) -> None:
             raise InputError("a workbook cannot be shown on a terminal: add -o OUT.xlsx")
         return
     out = Path(options.output)
-    if out.exists() and out.samefile(options.table):
+    table_file = "/dev/stdin" if options.table == "-" else options.table
+    if out.exists() and Path(table_file).exists() and out.samefile(table_file):
         raise InputError(f"{out} is the table itself, which is never changed: choose another name")
     if any(
         out.resolve() == Path(each).resolve() for each in (options.library, *options.primitives)

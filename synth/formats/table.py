@@ -3,13 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import ClassVar, Protocol
 
 from attrs import frozen
 
 from synth.errors import InputError, nearest
-from synth.files import StrPath
+from synth.files import StrPath, read_bytes
 
 MAX_BYTES = 2**30
 """Of a file, or of a workbook's contents."""
@@ -73,14 +72,8 @@ def read_table(
 
     In CSV, an apostrophe keeps text from being taken for a formula, unless `verbatim`.
     """
+    data = read_bytes(path, MAX_BYTES)
     try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    try:
-        if len(data) > MAX_BYTES:
-            raise InputError(f"it is over the limit of {MAX_BYTES:,} bytes")
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             raise InputError("it is an old or encrypted workbook: save it as .xlsx or .csv")
         if data.startswith(b"PK\x03\x04"):

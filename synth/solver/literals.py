@@ -11,7 +11,7 @@ from synth.lang.terms import Lit
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type, parts
 from synth.library import Component, Library
 from synth.solver.derivation import Derivation, Node
-from synth.solver.goal import Goal, common
+from synth.solver.goal import Goal, allows, common
 from synth.solver.spec import Spec
 from synth.solver.words import texts_in
 
@@ -60,7 +60,9 @@ def constant(goal: Goal) -> Derivation | None:
         return None
     values = common(list(goal.allowed.values()))
     if values and goal.type == DOUBLE:
-        values = common([roundings(values[0]), *goal.allowed.values()])[:1] or values
+        alloweds = goal.allowed.values()
+        values += [x for x in roundings(values[0]) if all(allows(each, x) for each in alloweds)]
+        values.sort(key=lambda value: len(repr(value)))
     literals = (literal(value, goal.type) for value in values)
     return min(literals, key=lambda each: each.cost, default=None)
 

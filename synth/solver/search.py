@@ -214,9 +214,8 @@ class Search:
         goal, judge = self._goal, self._judge
         rows = table.matching(goal.on(()) if is_inexact(self.spec) else goal)
         rows = rows[table.costs[rows] < judge.bound()]
-        quota = (
-            int(self._fuel * (SCREENED_PER_STEP if self._screen else HEARD_PER_FUEL)) + ROWS_HEARD
-        )
+        per_fuel = SCREENED_PER_STEP if self._screen else HEARD_PER_FUEL
+        quota = ROWS_HEARD + int(per_fuel * self._fuel / self._scope.drag)
         cheapest = table.cheapest(rows, len(self._heard) + quota).tolist()
         fresh = [row for row in cheapest if row not in self._heard]
         values = table.stream(fresh)

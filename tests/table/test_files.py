@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from datetime import date, datetime
 from zipfile import ZipFile
 
@@ -111,6 +113,15 @@ def test_bad_files(fill, data, message):
 def test_the_output_is_never_the_input_nor_of_another_kind(fill, tmp_path):
     assert "never changed" in fill(CLEAN.format(""), "-o", tmp_path / "table.csv")[2]
     assert "wrong name" in fill(CLEAN.format(""), "-o", tmp_path / "out.xlsx")[2]
+
+
+def test_a_table_on_standard_input_is_read_and_never_replaced(tmp_path):
+    (table := tmp_path / "t.csv").write_text(CLEAN.format(""), "utf-8")
+    command = [sys.executable, "-m", "synth", "fill", "-", "-c", "short"]
+    done = subprocess.run(command, input=table.read_bytes(), capture_output=True, check=True)
+    assert done.stdout.decode() == CLEAN.format("J. Lí")
+    with table.open() as file:
+        assert subprocess.run([*command, "-o", table], stdin=file, check=False).returncode == 2
 
 
 def test_the_header_is_found_without_a_name(tmp_path):

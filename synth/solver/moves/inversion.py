@@ -98,9 +98,8 @@ def moves(
             if (cost := min(_known_list(scope, each, goal) for each in subgoals.values())) < inf:
                 yield Move(Weight.JOIN_OF_A_KNOWN_LIST / cost, attempt)
             elif nearer := _nearer_the_input(scope, subgoals, goal):
-                yield Move(
-                    Weight.NEARER_THE_INPUT, partial(_complete, scope, use, goal, guess, nearer)
-                )
+                attempt = partial(_complete, scope, use, goal, guess, nearer)
+                yield Move(Weight.NEARER_THE_INPUT, attempt)
             else:
                 attempts.append(attempt)
     yield from ranked(weight, attempts)
@@ -120,11 +119,8 @@ def _nearer_the_input(scope: Scope, subgoals: Mapping[int, Goal], goal: Goal) ->
         spellings.append(min(allowed, key=partial(_foreign, known)))
         before += _foreign(known, output)
         after += _foreign(known, spellings[-1])
-    return (
-        {position: Goal.of(STRING, goal.exact, spellings)}
-        if after + len(spellings) / 2 <= before
-        else {}
-    )
+    is_nearer = before - after >= len(spellings) / 2  # by a character in half the examples
+    return {position: Goal.of(STRING, goal.exact, spellings)} if is_nearer else {}
 
 
 def _foreign(alphabet: set[str], text: str) -> int:

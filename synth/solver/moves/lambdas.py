@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -35,6 +35,7 @@ CONTEXT = 0.5
 """The surcharge for a body that also sees the outer variables."""
 STEPS_PER_EXAMPLE = 0.3
 RETRIES, TAKEN_IN = 4, 8
+ABRIDGED = 8
 LEAST_COLUMNS = 8
 MOST_CALLS = 200
 """Of each example; the rest of a long list is left to the final check."""
@@ -48,10 +49,11 @@ def moves(
     inner_fuel = fuel * scope.drag  # the smaller problem is rid of long inputs
     if scope.depth >= DEEPEST or inner_fuel < 2 * FUEL_FOR_A_BANK or not goal.is_exact:
         return
-    guessing = max(GUESSING * fuel, min(GUESSING * inner_fuel, FUEL_TO_GUESS[1]))
+    share = GUESSING * len(calls.given) ** 2
+    guessing = max(share * fuel, min(share * inner_fuel, FUEL_TO_GUESS[min(len(calls.given), 2)]))
     options = [
         option
-        for guess in guesses(scope, use, calls.given, goal, guessing * len(calls.given) ** 2, bound)
+        for guess in guesses(scope, use, calls.given, goal, guessing, bound)
         for option in _options(scope, use, calls, goal, guess)
     ]
     options.sort(key=lambda option: option[0])
@@ -69,7 +71,7 @@ def _options(
     """The body over its own variables alone, then with the outer ones too; lower ranks first."""
     values = [row.table.values(row.row) for row in guess.values()]
     alone: Examples = []
-    in_context: Examples = []
+    by_column: dict[int, Examples] = {}
     for column, output in goal.exact.items():
         scope.meter.spend(STEPS_PER_EXAMPLE)
         made = invert(partial(_first_calls, calls), output, [each[column] for each in values])
@@ -77,7 +79,7 @@ def _options(
         if examples is None:
             return
         alone += examples
-        in_context += [(scope.inputs[column] + inputs, allowed) for inputs, allowed in examples]
+        by_column[column] = examples
     # With one item each, the smaller problem is the same one.
     if (
         not alone
@@ -87,10 +89,29 @@ def _options(
     ):
         return
     cost = sum(row.cost for row in guess.values())
+    solve = partial(_solve, scope, use, goal, guess)
     if merged := _merge(alone):
         support = min(math.log2(1 + len(alone) - len(merged)), MOST_DOUBLINGS)
-        yield cost - SUPPORT * support, partial(_solve, scope, use, goal, guess, (), merged)
-    yield cost + CONTEXT, partial(_solve, scope, use, goal, guess, scope.arguments, in_context)
+        yield cost - SUPPORT * support, partial(solve, (), 1, merged)
+    if scope.drag > 1:  # most bodies need only the short ones of the outer inputs
+        abridged = [tuple(map(_abridged, each)) for each in scope.inputs]
+        yield cost + CONTEXT, partial(solve, scope.arguments, 1, _within(abridged, by_column))
+    # Each column holds the outer inputs again, so of long ones there must be fewer.
+    stride = math.ceil(min(scope.drag, len(alone) / LEAST_COLUMNS))
+    examples = _within(scope.inputs, by_column)[::stride]
+    yield cost + CONTEXT, partial(solve, scope.arguments, scope.drag, examples)
+
+
+def _abridged(value: Any) -> Any:
+    return value[:ABRIDGED] if isinstance(value, str | list) else value
+
+
+def _within(outer: Sequence[tuple[Any, ...]], by_column: Mapping[int, Examples]) -> Examples:
+    return [
+        (outer[column] + inputs, allowed)
+        for column, examples in by_column.items()
+        for inputs, allowed in examples
+    ]
 
 
 def _first_calls(calls: Calls, *known: Any) -> Examples | None:
@@ -128,6 +149,7 @@ def _solve(
     goal: Goal,
     guess: Guess,
     outer: tuple[Type, ...],
+    drag: float,
     examples: Examples,
     fuel: float,
     bound: float,
@@ -135,17 +157,15 @@ def _solve(
     [position] = (at for at in range(len(use.parameters)) if at not in guess)
     parameters, result = signature(use.parameters[position])
     spare = bound - use.cost - sum(row.cost for row in guess.values())
-    fuel *= math.sqrt(scope.drag) if outer else scope.drag
+    fuel *= scope.drag / math.sqrt(drag)
     if fuel < FUEL_FOR_A_BANK or spare <= 1:
         return None
-    # Each column holds the outer inputs again, so of long ones there must be fewer.
-    stride = math.ceil(min(scope.drag, len(examples) / LEAST_COLUMNS)) if outer else 1
-    body = _body(scope, outer + parameters, result, examples[::stride], fuel, spare)
+    body = _body(scope, outer + parameters, result, examples, fuel, spare)
     if body is None:
         return None
     arguments: dict[int, Derivation] = {**guess, position: Function(body, len(parameters))}
     node = Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
-    is_sure = stride == 1 and all(allowed is not ANYTHING for _, allowed in examples)
+    is_sure = scope.drag == 1 and all(allowed is not ANYTHING for _, allowed in examples)
     return node if is_sure or scope.meets(node, goal) else None
 
 

@@ -84,6 +84,7 @@ def _find_pair(
         tests, defined, passing = items.tests(fuel, spare - keep.cost)
         truths = np.hstack([truths, passing[:, :side]])
         costs = np.append(costs, keep.cost + tests.costs[defined[:side]])
+    # Pairs of a test and a row, of which each example leaves fewer.
     kept, numbers = np.nonzero(costs[:, None] + table.costs[rows] < spare + 1)
     numbers = rows[numbers]
     scope.meter.sweep(len(kept) * width / len(items.spans))
@@ -95,9 +96,8 @@ def _find_pair(
     for at in np.argsort(costs[kept] + table.costs[numbers], kind="stable")[:CHECKED]:
         listed: Derivation = source
         if keep and kept[at]:
-            listed = Node.of(
-                keep.head, keep.cost, Function(tests[defined[kept[at] - 1]], 1), listed
-            )
+            test = Function(tests[defined[kept[at] - 1]], 1)
+            listed = Node.of(keep.head, keep.cost, test, listed)
         if (number := Row.of(table, numbers[at], range(width))).term() != Var(0):
             listed = Node.of(mapping.head, mapping.cost, Function(number, 1), listed)
         node = Node.of(use.head, use.cost, listed)
