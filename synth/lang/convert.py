@@ -87,6 +87,10 @@ def from_builtin(declared: Type, bindings: Bindings) -> Convert | None:
         return _NUMBERS[declared]
     if is_list(declared) and substitute(declared.arguments[0], bindings) == CHAR:
         return _text
+    if is_function(declared):
+        parameters, result = signature(declared)
+        before = [to_builtin(parameter, bindings) for parameter in parameters]
+        return _around(before, from_builtin(result, bindings))
     return inside(declared, [from_builtin(part, bindings) for part in declared.arguments])
 
 

@@ -8,12 +8,14 @@ from attrs import frozen
 
 from primitives import SHIPPED
 from primitives.primitive import Primitive
+from primitives.values import FAIL
 from synth.lang.convert import (
     Thunk,
     Undefined,
     exposed,
     force,
     from_builtin,
+    inward,
     to_builtin,
     total,
     untrusted,
@@ -49,19 +51,42 @@ def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
     return function if is_function(type) else function()
 
 
+def evaluate_lazily(term: Term, type: Type) -> Callable[..., Any]:
+    """As a function whose arguments may be FAIL, and may be functions that take FAIL."""
+
+    def fail(_: None) -> None:
+        raise Undefined("an argument failed")
+
+    def argument(value: Any, type: Type) -> Any:
+        if value is FAIL:
+            return Thunk(fail, None)
+        if is_function(type):
+            its_parameters, result = signature(type)
+            return untrusted(its_parameters, result, value, lazy=range(len(its_parameters)))
+        return convert(value) if (convert := inward(type)) else value
+
+    parameters, _ = signature(type)
+    run = _compiled(term, type, Limits(), lazy=True)
+    return total(lambda *values: run(*map(argument, values, parameters)))
+
+
 def compile_term(term: Term, type: Type, limits: Limits) -> Callable[..., Any]:
     """A function of the term's arguments, if any, that raises the cause of a failure."""
+    return exposed(*signature(type), _compiled(term, type, limits, lazy=False))
+
+
+def _compiled(term: Term, type: Type, limits: Limits, lazy: bool) -> Callable[..., Any]:
     machine = _Machine(limits)
     core = share(lower(term, type))
     parameters, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
-    machine.evaluated.update(parameters)
+    machine.evaluated.update(() if lazy else parameters)
     code = machine.compile(body, tuple(parameters))
 
     def run(*arguments: Any) -> Any:
         machine.fuel = limits.fuel
         return code(arguments)
 
-    return exposed(*signature(type), run)
+    return run
 
 
 class _Machine:

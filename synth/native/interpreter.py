@@ -116,7 +116,8 @@ def ask_python(m: int, operation: int, arguments: int) -> int:
         return at.FAILED
     store(m + at.ASKED, operation)
     result = invoke(load(job + at.CALLBACK), m, arguments)
-    if result == at.INTERRUPTED:
+    # Python clears ASKED. If Ctrl-C falls even before that, the result means nothing.
+    if result == at.INTERRUPTED or load(m + at.ASKED):
         store(job + at.STOP, 1)
     return at.FAILED if is_stopped(m) else result
 

@@ -45,10 +45,13 @@ class Machine:
         _MACHINES[self.address] = self
 
     def reserve(self, count: int) -> int:
-        start = MEMORY[self.address + at.TOP]
-        if start + count > MEMORY[self.address + at.LIMIT]:
+        """Beyond the value's allowance: a remembered failure must not depend on who asked."""
+        m = self.address
+        start, end = MEMORY[m + at.TOP], m + at.MACHINE_SIZE
+        if start + count > end:
             raise OverflowError
-        MEMORY[self.address + at.TOP] = start + count
+        MEMORY[m + at.TOP] = start + count
+        MEMORY[m + at.LIMIT] = min(MEMORY[m + at.LIMIT] + count, end)
         return start
 
     def keep(self, owner: object) -> None:
@@ -78,9 +81,10 @@ def _pool(process: int) -> ThreadPoolExecutor:
 def _callback(result: int, _: int, m: int, arguments: int) -> int:
     machine, outer = _MACHINES[m], getattr(current, "machine", None)
     try:
+        operation, MEMORY[m + at.ASKED] = MEMORY[m + at.ASKED], 0
         machine.check()
         current.machine = machine
-        MEMORY[result >> 3] = ANSWERS[MEMORY[m + at.ASKED]].answer(machine, arguments)
+        MEMORY[result >> 3] = ANSWERS[operation].answer(machine, arguments)
     except BaseException as error:  # nothing may unwind through machine code
         machine.error = error
     current.machine = outer

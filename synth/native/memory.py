@@ -54,8 +54,8 @@ class Arena:
             # Pages cost nothing until they are touched.
             chunk = np.empty(count + min(32 + 2 * self.used, _LARGEST_CHUNK), np.int64)
             self.keep(chunk)
-            self._next = address_of(chunk)
-            self._end = self._next + len(chunk)
+            start = address_of(chunk)
+            self._next, self._end = start, start + len(chunk)  # Ctrl-C cannot part the two
         self._next += count
         self.used += count
         return self._next - count

@@ -11,8 +11,8 @@ from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.lang.convert import total, untrusted
-from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower, use
-from synth.lang.evaluate import evaluate
+from synth.lang.core import Call, Core, Function, Let, Literal, Local, children, lower, use
+from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
 from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
@@ -23,6 +23,7 @@ from synth.native.machine import ANSWERS, Machine, current
 from synth.native.memory import MEMORY, Arena, Space, put
 from synth.native.sorts import bits_of, sort_of
 
+_ALL_LAZY = -1
 _serials = count(1)
 
 
@@ -34,9 +35,8 @@ class Operation:
         self.sort = sort
         self.type = type
         self.parameters, self.result = signature(type)
-        self.binders = binders_of(type)
         self.binder_sorts = [tuple(map(sort_of, signature(each)[0])) for each in self.parameters]
-        if max([len(self.parameters), *self.binders]) > at.MAX_ARITY:
+        if max([len(self.parameters), *_binders_of(type)]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
         self.in_python: Primitive | None = None
         self._space = Arena()
@@ -66,17 +66,24 @@ class Operation:
         """The kind, the payload, and a bit for each argument that may fail."""
         match self.term:
             case Var(index):
-                return at.VARIABLE, index, 0
+                return at.VARIABLE, index, _ALL_LAZY
             case Lit(value):
                 return at.CONSTANT, int(CODEC.encode([value], self.type, self._space)[0]), 0
             case Ref(Primitive() as primitive):
-                declared = scheme_of(primitive).type
-                code = machine_code([primitive])[0] if binders_of(declared) == self.binders else 0
+                if len(self.parameters) > len(signature(scheme_of(primitive).type)[0]):
+                    return self._implement_in_python()  # as in `(if b then f else g) x`
+                code = _code_at(primitive, self.type)
                 self.in_python = None if code else primitive
                 return at.PRIMITIVE, code, sum(1 << position for position in primitive.lazy)
         core = lower(_definition(self.term), self.type)
+        if _any_call_makes_functions(core):
+            return self._implement_in_python()
         scope, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
-        return at.DEFINED, assemble(body, tuple(scope), self._space), -1
+        return at.DEFINED, assemble(body, tuple(scope), self._space), _ALL_LAZY
+
+    def _implement_in_python(self) -> tuple[int, int, int]:
+        self.function = evaluate_lazily(self.term, self.type)
+        return at.PRIMITIVE, 0, _ALL_LAZY
 
 
 class _Foreign(Operation):
@@ -112,9 +119,39 @@ def _record(
     return [*fields, *map(sort_of, bound)]
 
 
-def binders_of(type: Type) -> tuple[int, ...]:
+def _binders_of(type: Type) -> tuple[int, ...]:
     """For each parameter, how many arguments it takes itself."""
     return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
+
+
+def _code_at(primitive: Primitive, type: Type) -> int:
+    """Machine code takes a function only where the declared type has one."""
+    fits = _binders_of(scheme_of(primitive).type) == _binders_of(type)
+    return machine_code([primitive])[0] if fits else 0
+
+
+def makes_functions(term: Term, type: Type) -> bool:
+    """Whether a call puts functions into data, rather than moving those that an input holds.
+
+    No node may: a closure lasts only as long as the call that made it, and has no fingerprint.
+    """
+    parameters, result = signature(type)
+    if not holds_function(result):
+        return False
+    match term:
+        case Var():
+            return bool(parameters)
+        case Ref(Primitive() as primitive):
+            return not _code_at(primitive, type)
+    return _any_call_makes_functions(lower(_definition(term), type))
+
+
+def _any_call_makes_functions(core: Core) -> bool:
+    if isinstance(core, Call):
+        term = Var(0) if isinstance(core.head, Local) else Ref(core.head)
+        if makes_functions(term, core.type):
+            return True
+    return any(map(_any_call_makes_functions, children(core)))
 
 
 def machine_code(wanted: Iterable[Definition | Callable[..., Any]]) -> list[int]:
@@ -135,20 +172,20 @@ def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any]
 
 @lru_cache(maxsize=256)
 def identity_on(type: Type) -> Operation:
-    """It gives nodes of any shape one width."""
+    """Applied to nodes of any shape, it gives nodes of one width."""
     return Operation(Lam(Var(0)), arrow(type, type))
 
 
-def node(operation: Operation, children: Sequence[int], space: Space) -> int:
+def node(operation: Operation, arguments: Sequence[int], space: Space) -> int:
     space.keep(operation)
-    return put(space, [operation.address, 0, 0, *children])
+    return put(space, [operation.address, 0, 0, *arguments])
 
 
 def on_variables(operation: Operation, space: Space) -> int:
     """The node that applies an operation to the innermost variables, in order."""
     variables = [Local(parameter) for parameter in operation.parameters]
-    children = [assemble(use(variable), tuple(variables), space) for variable in variables]
-    return node(operation, children, space)
+    arguments = [assemble(use(variable), tuple(variables), space) for variable in variables]
+    return node(operation, arguments, space)
 
 
 def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
@@ -160,12 +197,12 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
             return assemble(body, (*scope, *parameters), space)
         case Let(local, value, body):
             rest = assemble(body, (*scope, local), space)
-            binding = put(space, _record(at.DEFINED, [local.type], -1, rest, 0, at.ANY_SORT))
+            binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest, 0, at.ANY_SORT))
             return put(space, [binding, 0, 0, assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
-            children = [assemble(argument, scope, space) for argument in arguments]
-            return node(Operation(term, type), children, space)
+            nodes = [assemble(argument, scope, space) for argument in arguments]
+            return node(Operation(term, type), nodes, space)
 
 
 def _definition(term: Term) -> Term:

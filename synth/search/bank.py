@@ -13,7 +13,7 @@ from synth.lang.core import lower
 from synth.lang.terms import Term, abstract
 from synth.lang.types import Type, arrow
 from synth.library import Library
-from synth.native.layout import CHILDREN, FAILED
+from synth.native.layout import CHILDREN, FAILED, OPERATION
 from synth.native.memory import Words
 from synth.native.operations import assemble, identity_on
 from synth.search.budget import Budget
@@ -67,7 +67,7 @@ class Bank:
         return self._top.table(type).level(cost)
 
     def draft(self, type: Type, cost: int) -> Level:
-        """Those found so far."""
+        """The rows of this cost that have been found so far."""
         return self._top.table(type).so_far(cost)
 
     def exhausted(self, type: Type, cost: int) -> bool:
@@ -76,7 +76,7 @@ class Bank:
         return table.dearest() < cost and table.is_complete()
 
     def hashes(self, type: Type, values: Sequence[Any]) -> Words:
-        """As `Level.hashes` gives them."""
+        """A word for each value, as `Level.hashes` would give for it."""
         return hashes_of(self._top.scope, values, type)
 
     def run(
@@ -85,10 +85,10 @@ class Bank:
         """The value of each term, over this bank's arguments, on each of some other inputs."""
         scope = self._top.scope.on(inputs)
         memo = scope.memo
-        nodes = np.zeros((len(terms), CHILDREN + 1), np.int64)
+        nodes, identity = np.zeros((len(terms), CHILDREN + 1), np.int64), identity_on(type)
         for row, term in zip(nodes, terms, strict=True):
             core = lower(abstract(term, len(memo.types)), arrow(*memo.types, type))
-            row[0], row[CHILDREN] = identity_on(type).address, assemble(core, (), memo.arena)
+            row[OPERATION], row[CHILDREN] = identity.address, assemble(core, (), memo.arena)
         rows = evaluate_rows(scope, nodes, type)
         return [row[: len(inputs)] for row in rows]
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from primitives import SHIPPED
 from primitives.values import FAIL
 from synth.errors import InputError
+from synth.lang.convert import from_builtin
 from synth.lang.parse import scheme_of
 from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature
 from synth.lang.values import checker
@@ -60,8 +62,11 @@ def _function(operation: Operation) -> Callable[..., Any]:
     """Unwrapped, if it cannot change its arguments or its earlier results."""
     assert operation.in_python
     parameters, result = signature(scheme_of(operation.in_python).type)
-    bare = _IMMUTABLE.issuperset([*parameters, result])
-    return operation.in_python.function if bare else operation.function
+    if not _IMMUTABLE.issuperset([*parameters, result]):
+        return operation.function
+    bare = operation.in_python.function
+    finish = from_builtin(result, {}) if operation.in_python in SHIPPED else None
+    return (lambda *arguments: finish(bare(*arguments))) if finish else bare
 
 
 def _drain(calls: Iterator[Any], count: int, check_time: Callable[[], None]) -> list[Any]:

@@ -12,6 +12,7 @@ from attrs import define, field
 from synth.lang.types import Type
 from synth.native import layout as at
 from synth.native.memory import Words, address_of, put
+from synth.native.operations import Operation
 from synth.search.batches import compute, suits_batches
 from synth.search.budget import Stopped
 from synth.search.grammar import Head
@@ -28,6 +29,7 @@ class Block:
     """The candidates that apply one head to any row of each of some levels."""
 
     head: Head
+    operation: Operation
     children: tuple[Level, ...]
     size: int = field(init=False)
 
@@ -42,6 +44,7 @@ class Draft:
         self._scope = scope
         self._type = type
         self._blocks = blocks
+        scope.memo.arena.keep([*{block.operation for block in blocks}])
         # Beyond this no search will ever get, and the kernels' counters would overflow.
         *self._starts, self._total = [
             min(start, 2**61) for start in accumulate([b.size for b in blocks], initial=0)
@@ -51,15 +54,15 @@ class Draft:
         self._in_python = [
             (start, block)
             for start, block in zip(self._starts, blocks, strict=True)
-            if suits_batches(block.head.operation)
+            if suits_batches(block.operation)
         ]
-        self.batches: list[tuple[Words, Words, int]] = []
+        self._batches: list[tuple[Words, Words, int]] = []
         """The rows kept, their fingerprints, and how many candidates had then been tried."""
 
     def finish(self, seen: Seen) -> Level:
         memo = self._scope.memo
         most = min(_VALUES_PER_BATCH // self._scope.width + 1, _CANDIDATES_PER_BATCH)
-        while (done := self.batches[-1][2] if self.batches else 0) < self._total:
+        while (done := self._batches[-1][2] if self._batches else 0) < self._total:
             memo.check()
             count = min(self._total - done, most)
             if memo.budget.effort is not None:
@@ -70,7 +73,7 @@ class Draft:
             before = seen.size
             kept = seen.admit(nodes, prints)
             self._keep_values(nodes[:kept], computed)
-            self.batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
+            self._batches.append((nodes[:kept].copy(), prints[:kept].copy(), done + count))
             memo.tried += count
             memo.bookkeeping += 2 * 8 * kept * (self._width + 1) + seen.size - before
         level = self.so_far()
@@ -78,18 +81,18 @@ class Draft:
         return level
 
     def so_far(self) -> Level:
-        if len(self.batches) == 1:
-            nodes, prints, _ = self.batches[0]
+        if len(self._batches) == 1:
+            nodes, prints, _ = self._batches[0]
         else:
             nothing = np.empty((0, self._width), np.int64)
-            nodes = np.concatenate([nothing, *[batch[0] for batch in self.batches]])
-            prints = np.concatenate([nothing[:, 0], *[batch[1] for batch in self.batches]])
-            if self.batches:
-                self.batches = [(nodes, prints, self.batches[-1][2])]
+            nodes = np.concatenate([nothing, *[batch[0] for batch in self._batches]])
+            prints = np.concatenate([nothing[:, 0], *[batch[1] for batch in self._batches]])
+            if self._batches:
+                self._batches = [(nodes, prints, self._batches[-1][2])]
         return Level(self._scope, self._type, nodes, prints)
 
     def _without_hollow_rows(self, level: Level) -> Level | None:
-        hollow = {block.head.operation.address for block in self._blocks if block.head.hollow}
+        hollow = {block.operation.address for block in self._blocks if block.head.hollow}
         if not hollow:
             return None
         rows = [each not in hollow for each in level.nodes[:, at.OPERATION].tolist()]
@@ -110,8 +113,8 @@ class Draft:
         for start, block in self._in_python:
             rows = np.arange(max(start - first, 0), min(start - first + block.size, count))
             if len(rows):
-                operation, chosen = block.head.operation, rows + (first - start)
-                computed[rows] = compute(operation, block.children, chosen, memo)
+                chosen = rows + (first - start)
+                computed[rows] = compute(block.operation, block.children, chosen, memo)
                 nodes[rows, at.VALUES] = address_of(computed) + width * rows
         self._scope.run("fingerprint", nodes, prints, {})
         return nodes, prints, computed
@@ -126,7 +129,7 @@ class Draft:
     def _tabulate(self) -> Words:
         words: list[int] = []
         for start, block in zip(self._starts, self._blocks, strict=True):
-            words += start, block.head.operation.address
+            words += start, block.operation.address
             for level in block.children:
                 words += level.address, level.size, level.nodes.shape[1]
             words += [0] * at.CHOICE_SIZE * (self._width - at.CHILDREN - len(block.children))

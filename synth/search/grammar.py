@@ -31,7 +31,7 @@ from synth.lang.types import (
 from synth.lang.unify import match, substitute
 from synth.library import Library
 from synth.native.layout import ANY_SORT
-from synth.native.operations import Operation, machine_code
+from synth.native.operations import Operation, machine_code, makes_functions
 from synth.native.sorts import bits_of
 
 Bindings = dict[str, Type]
@@ -70,10 +70,13 @@ class Head:
         self.least_cost = self.cost + len(self.slots)
         self.first_order = not any(slot.binders for slot in self.slots)
 
+    @property
+    def type(self) -> Type:
+        return arrow(*[arrow(*slot.binders, slot.type) for slot in self.slots], self.result)
+
     @cached_property
     def operation(self) -> Operation:
-        parameters = [arrow(*slot.binders, slot.type) for slot in self.slots]
-        return Operation(self.term, arrow(*parameters, self.result), self.sort)
+        return Operation(self.term, self.type, self.sort)
 
 
 _Shape = tuple[tuple[Slot, ...], Type, bool]  # all that a head takes from its scheme
@@ -125,18 +128,22 @@ class Grammar:
     def heads(self, result: Type, cost: float) -> list[Head]:
         """The library's, in its order, that can head a term of this cost."""
         if (heads := self._heads.get((result, cost))) is None:
-            heads = self._heads[result, cost] = []
+            heads = []
             for component, least_cost in self._least_costs:
                 if least_cost <= cost:
                     if (key := (component, result)) not in self._instances:
                         self._instances[key] = self.instances(component, result)
                     heads += self._instances[key]
+            self._heads[result, cost] = heads  # only when whole: other searches share it
         return heads
 
     def instances(self, component: Component, result: Type) -> list[Head]:
         if (shapes := self._shapes.get(key := (component.scheme, result))) is None:
             shapes = self._shapes[key] = list(self._instantiate(*key))
-        return [Head(component.term, component.cost, *shape) for shape in shapes]
+        heads = [Head(component.term, component.cost, *shape) for shape in shapes]
+        if heads and holds_function(result):
+            return [head for head in heads if not makes_functions(head.term, head.type)]
+        return heads
 
     def _instantiate(self, scheme: Scheme, result: Type) -> Iterator[_Shape]:
         parameters, declared = signature(scheme.type)

@@ -50,6 +50,7 @@ class Level:
         self.solid: Level | None = None
         """If it has hollow rows, such as `[]`: the others."""
         self.uses = 0
+        """How many candidates have been planned on its rows."""
         self.remembered = False
 
     def __len__(self) -> int:
@@ -160,12 +161,9 @@ def _words(scope: Scope, nodes: Words) -> Iterator[tuple[int, Words]]:
 
 def hashes_of(scope: Scope, values: Sequence[Any], type: Type) -> Words:
     space = Arena()
-    return _scan(scope, known_node(values, type, space), {}, range(len(values))).ravel()
-
-
-def known_node(values: Sequence[Any], type: Type, space: Arena) -> Words:
-    """One row, with the given values and no term."""
-    return np.array([[0, put(space, CODEC.encode(values, type, space)), 0]], np.int64)
+    node = np.zeros((1, at.CHILDREN), np.int64)  # it has values, so it needs no operation
+    node[0, at.VALUES] = put(space, CODEC.encode(values, type, space))
+    return _scan(scope, node, {}, range(len(values))).ravel()
 
 
 def _remember(scope: Scope, nodes: Words, space: Arena, generosity: int = 1) -> Words:

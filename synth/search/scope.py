@@ -26,6 +26,7 @@ from synth.search.probes import Pool, Sampler, add_pieces, constants
 _LEAST_WIDTH_UNDER_LAMBDA = 32
 _LEAST_MAX_LENGTH = 256
 _BYTES_PER_LEVEL = 2000
+_SEQUENCES = (str, list, tuple)
 
 
 class Memo:
@@ -48,9 +49,7 @@ class Memo:
         self.levels = 0
         self.bookkeeping = 0
         """Bytes in use outside the arena."""
-        longest = max(
-            (len(v) for row in inputs for v in row if isinstance(v, str | list)), default=0
-        )
+        longest = max([_length(value) for row in inputs for value in row], default=0)
         self.max_length = min(max(_LEAST_MAX_LENGTH, 4 * longest), at.LONGEST)
         self._library = library
         self._seed = seed
@@ -107,6 +106,17 @@ class Memo:
         for pool, row in zip(pools, self.inputs, strict=True):
             add_pieces(pool, row, self.types)
         return pools
+
+
+def _length(value: Any) -> int:
+    """Of the longest list in it, or their total over 16, since a nest may hold that much more."""
+    lengths, pending = [0], [value]
+    while pending:
+        if isinstance(part := pending.pop(), _SEQUENCES):
+            lengths.append(len(part))
+            nested = isinstance(part, list) and part and isinstance(part[0], _SEQUENCES)
+            pending += part if nested or isinstance(part, tuple) else ()
+    return max(max(lengths), sum(lengths) // 16)
 
 
 class Scope:

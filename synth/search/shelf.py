@@ -9,6 +9,7 @@ from math import inf
 from synth.lang.terms import Var
 from synth.lang.types import Type, signature
 from synth.native.layout import ARGUMENT_SORT
+from synth.native.operations import makes_functions
 from synth.native.sorts import sort_of
 from synth.search.draft import Block
 from synth.search.grammar import Head, Slot, plain_head
@@ -55,7 +56,7 @@ class Shelf:
         if cost < self._needs.least_cost:
             return []
         return [
-            Block(head, levels)
+            Block(head, head.operation, levels)
             for heads, unmet in self._heads(type, cost)
             for head in heads
             if head.least_cost <= cost
@@ -72,7 +73,7 @@ class Shelf:
             for slot in sorted(head.slots, key=lambda slot: bool(slot.binders)):
                 tables = [shelf.table(slot.type) for shelf, _ in self._sources(slot)]
                 if not (cost := max(each.dearest(slot.solid) for each in tables)):
-                    sources, dearest = tables, 0
+                    sources, dearest = tables, 0  # until this slot can be filled, no other matters
                     break
                 sources, dearest = [*sources, *tables], dearest + cost
             if dearest >= filled:
@@ -81,11 +82,12 @@ class Shelf:
         return found
 
     def _heads(self, type: Type, cost: float) -> list[tuple[Sequence[Head], int]]:
-        """With the needs that each leaves to its arguments."""
+        """Groups of heads, each with the needs that it leaves to its arguments."""
         variables = _variables(self.scope.memo.types, self._needs, type)
         return [*variables, (self._components(type, cost), self._needs.every_type)]
 
     def _sources(self, slot: Slot, cost: float = inf) -> list[tuple[Shelf, int]]:
+        """The shelves that can fill the slot within this cost, and the needs that each meets."""
         return [
             (self._neighbour(needs, bool(slot.binders)), met)
             for needs, met in parts_of(self._needs, slot.binders)
@@ -127,6 +129,7 @@ class Shelf:
 def _variables(
     arguments: tuple[Type, ...], needs: Needs, result: Type
 ) -> list[tuple[Sequence[Head], int]]:
+    """The variables that can head a term, as `Shelf._heads` gives them."""
     given = [
         (len(arguments) - 1 - place, type, ARGUMENT_SORT, 0) for place, type in enumerate(arguments)
     ]
@@ -138,7 +141,7 @@ def _variables(
     return [
         ([_variable(index, type, sort)], needs.every_type & ~met)
         for index, type, sort, met in given + bound
-        if signature(type)[1] == result
+        if signature(type)[1] == result and not makes_functions(Var(index), type)
     ]
 
 

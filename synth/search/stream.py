@@ -28,7 +28,8 @@ TEST_INPUTS = 42
 # With no max_cost, a stream gives up once it has found nothing new for this long by both measures.
 BARREN_LEVELS = 3
 BARREN_WORK = 1_000_000
-_ALWAYS_SHALLOW = 30  # a cost
+_SHALLOW_COST = 30  # no cheaper program is too deep to read back
+_MOST_BANKS = 32
 
 Ending = Literal["max_cost", "exhausted", "barren", "too_deep"]
 
@@ -119,7 +120,7 @@ class Stream:
             if self.max_cost is not None and cost > self.max_cost:
                 self.ending = "max_cost"
                 return
-            if unfound <= 0 or self.bank.exhausted(self._result, cost):
+            if unfound <= 0 or self._is_exhausted(cost):
                 self.ending = "exhausted"
                 return
             given, finished, effort = 0, False, 2**12
@@ -130,7 +131,7 @@ class Stream:
                     self.ending = "barren"
                     return
                 level, finished = self._advance(cost, effort)
-                if cost > _ALWAYS_SHALLOW and level and self._is_too_deep(level.term(0)):
+                if cost > _SHALLOW_COST and level and self._is_too_deep(level.term(0)):
                     self.ending = "too_deep"
                     return
                 if len(level) > given:
@@ -138,6 +139,10 @@ class Stream:
                     given, last_cost, last_work = len(level), cost, self.bank.memo.work
             if unfound < inf:
                 unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
+
+    def _is_exhausted(self, cost: int) -> bool:
+        with _lock:
+            return self.bank.exhausted(self._result, cost)
 
     def _is_too_deep(self, body: Term) -> bool:
         """To be read back. Only a library with hardly anything in it ever gets that far."""
@@ -173,15 +178,18 @@ class _Row(Program):
         return self.term
 
 
+def _is_crowded() -> bool:
+    size = sum(bank.memo.size for bank in _banks.values())
+    return len(_banks) >= _MOST_BANKS or not Budget().allows(4 * size)
+
+
 def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
     arguments, result = signature(scheme.type)
     opaque = frozenset(variables(scheme.type)) - scheme.comparable
     key = grammar_for(library, frozenset([*arguments, result]), opaque), arguments, seed
     with _lock:
         if key not in _banks:
-            while len(_banks) >= 32 or not Budget().allows(
-                4 * sum(b.memo.size for b in _banks.values())
-            ):
+            while _is_crowded():
                 _banks.popitem(last=False)
             sample = sample_inputs(arguments, TEST_INPUTS, seed, library)
             inputs = [*{repr(row): row for row in sample}.values()]

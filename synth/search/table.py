@@ -9,6 +9,7 @@ import numpy as np
 
 from synth.lang.types import Type
 from synth.native import layout as at
+from synth.search.budget import Stopped
 from synth.search.draft import Block, Draft
 from synth.search.level import Level
 from synth.search.seen import Seen
@@ -67,8 +68,9 @@ class Table:
         if self._draft is not None:
             try:
                 level = self._draft.finish(self._seen_up_to(cost))
-            except KeyboardInterrupt:  # it may fall between admitting rows and keeping them
-                self._seen = None
+            except BaseException as error:
+                if not isinstance(error, Stopped):  # it may fall between admitting and keeping
+                    self._seen = None
                 raise
         else:
             memo.check()
@@ -89,6 +91,7 @@ class Table:
 
 
 def _remember_what_pays(blocks: Sequence[Block]) -> None:
+    """Values are no help under a lambda that gives the level's variables others."""
     for block in blocks:
         size = block.size
         for slot, level in zip(block.head.slots, block.children, strict=True):

@@ -61,6 +61,14 @@ def test_effort_stops_at_the_same_place_and_the_draft_is_a_prefix(bank):
     assert bank.level(STRING, 5).values()[: len(draft)] == draft
 
 
+@pytest.mark.parametrize("words", [["a" * 300, "b"], [f"{n:0100}" for n in range(100)]])
+def test_limits_on_length_allow_for_what_the_inputs_hold(words):
+    type = list_of(STRING)
+    bank = Bank(synth.Library.load("lists"), [type], [(words,)], [type])
+    assert [words[0]] in bank.level(STRING, 2).values()
+    assert [words[::-1]] in bank.level(type, 2).values()
+
+
 def test_nesting_can_be_bounded():
     def lambdas(max_nesting):
         bank = Bank(synth.Library.load("strings"), [STRING], INPUTS, [STRING], (), 0, max_nesting)

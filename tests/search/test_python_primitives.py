@@ -1,5 +1,6 @@
 """Users' functions run in Python, and give the stream that shipped ones would."""
 
+import ctypes
 import time
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import synth
 from primitives.values import FAIL
 from synth.lang.types import INT, STRING
+from synth.native import machine
 from synth.search.bank import Bank
 from synth.search.budget import Budget
 
@@ -89,6 +91,25 @@ def test_an_interrupted_search_resumes_with_nothing_lost(type):
     with pytest.raises(KeyboardInterrupt):
         bank.level(type, 4)
     assert bank.level(type, 4).values() == [[one * 8, three * 8]]
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_an_interrupt_on_the_way_into_python_is_not_taken_for_failure(monkeypatch, status):
+    """ctypes then drops the exception, and returns any status."""
+    bank = Bank(library_with(("Int -> Int", lambda n: n + 1)), [INT], [(1,)], [INT])
+    cut_short = machine._Entry(lambda *_: status)
+    with monkeypatch.context() as patch:
+        patch.setattr(machine, "_CALLBACK", ctypes.cast(cut_short, ctypes.c_void_p).value)
+        with pytest.raises(KeyboardInterrupt):
+            bank.level(INT, 2)
+    assert bank.level(INT, 2).values() == [[2]]
+
+
+def test_a_result_too_long_for_one_search_is_there_for_the_next():
+    library = library_with(("Int -> String", lambda n: "x" * n))
+    for text, rows in ("", []), ("y" * 10_000, [["x" * 40_000]]):
+        bank = Bank(library, [INT, STRING], [(40_000, text)], [STRING])
+        assert bank.level(STRING, 2).values() == rows
 
 
 def test_the_deadline_is_checked_between_calls():

@@ -12,7 +12,7 @@ from synth.lang.evaluate import Limits, evaluate
 from synth.lang.typed import annotate
 from synth.lang.types import signature
 from synth.lang.values import freeze
-from synth.search import stream
+from synth.search import grammar, shelf, stream
 from synth.search.probes import sample_inputs
 
 # Cumulative by cost: (found here with seed 0, known to exist).
@@ -128,6 +128,72 @@ def test_nested_lambdas_read_back_as_they_ran(library_of, type):
         for value, arguments in zip(values, memo.inputs, strict=True):
             if len(repr(arguments)) < 30:  # on longer ones, three loops may run out of steps
                 assert value == reference(*arguments)
+
+
+def assert_runs_as_compiled(programs):
+    bank, result = programs.bank, signature(programs.type)[1]
+    rows = [row for cost, _ in programs.counts() for row in bank.level(result, cost).values()]
+    assert len(rows) > 1
+    for program, row in zip(programs, rows, strict=True):
+        assert [program.attempt(*each) for each in bank.memo.inputs] == row
+
+
+@pytest.mark.parametrize(
+    "skill",
+    [
+        r"\f xs -> f (head xs) + 1",
+        r"\f xs -> (if null xs then f else succ) (head xs) + 1",
+        r"\f xs -> sum (map (\g -> g (head xs)) [f, \n -> f (n + 1)])",
+    ],
+)
+def test_a_skill_fails_only_where_a_failure_is_used(library_of, skill):
+    library = library_of(f"({skill}) :: (Int -> Int) -> [Int] -> Int", "1")
+    programs = synth.enumerate("[Int] -> Int", library, max_cost=5)
+    assert_runs_as_compiled(programs)
+    assert any(program.attempt([]) == 2 for program in programs)
+
+
+@pytest.mark.parametrize(
+    "type", ["[Int -> Int] -> Int -> [Int]", "(Int -> [Int -> Int]) -> [Int] -> [Int]"]
+)
+def test_no_function_in_data_outlives_the_call_that_made_it(library_of, type):
+    library = library_of("map", "1", r"\xs -> map (\n m -> n + m) xs :: [Int -> Int]")
+    library |= synth.primitive("[a] -> [a]", name="backwards")(lambda xs: xs[::-1])
+    library |= synth.primitive("Int -> [Int -> Int]", name="adders")(lambda n: [n.__add__])
+    assert_runs_as_compiled(synth.enumerate(type, library, max_cost=6))
+
+
+def test_a_python_primitive_may_hand_a_function_to_its_argument():
+    declare = synth.primitive("((Int -> Int) -> Int) -> Int", name="withDouble")
+    library = synth.Library() | declare(lambda use: use(lambda n: 2 * n))
+    programs = synth.enumerate("Int -> Int", library, max_cost=4)
+    assert_runs_as_compiled(programs)
+    assert [program(1) for program in programs] == [1, 2, 4]
+
+
+def test_programs_outlive_the_caches_of_their_heads(library_of):
+    programs = synth.enumerate(
+        "[Double] -> [Double]", library_of("map", "negate :: Double -> Double")
+    )[:2]
+    shelf._variable.cache_clear()
+    shelf._variables.cache_clear()
+    gc.collect()
+    assert programs[1]([1.5]) == [-1.5]
+
+
+def test_an_interrupt_leaves_the_shared_grammar_whole(library_of, monkeypatch):
+    programs = synth.enumerate("Int -> Int", library_of("7", "8", "9"))
+    instances, calls = grammar.Grammar.instances, itertools.count()
+
+    def interrupted(*arguments):
+        if next(calls) == 1:
+            raise KeyboardInterrupt
+        return instances(*arguments)
+
+    monkeypatch.setattr(grammar.Grammar, "instances", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        list(programs)
+    assert [program(0) for program in programs] == [0, 7, 8, 9]
 
 
 def test_a_lambda_reaches_every_variable_around_it(library_of):
