@@ -68,6 +68,8 @@ class Printer:
         self._root = root
         self._annotations = annotations
         self._taken = taken
+        self.parameters: _Scope = ()
+        """The names in the outermost lambda, if the text starts with one."""
         self.text = self._show(root, (), _ANNOTATED)
 
     def _show(self, node: Typed, scope: _Scope, needed: float) -> str:
@@ -109,9 +111,11 @@ class Printer:
         return (*scope, variable_name(signature(function.type)[0][0], {*scope, *self._taken}))
 
     def _lambda(self, node: Typed, scope: _Scope) -> _Text:
-        inner = scope
+        inner, is_root = scope, node is self._root
         while isinstance(node.term, Lam) and (inner is scope or node not in self._annotations):
             node, inner = node.parts[0], self._bind(node, inner)
+        if is_root:
+            self.parameters = inner
         return f"\\{' '.join(inner[len(scope) :])} -> {self._show(node, inner, _OPEN)}", _OPEN
 
     def _section(self, node: Typed, scope: _Scope) -> _Text | None:

@@ -27,6 +27,10 @@ _CONS, _NIL = call_builtin(":"), call_builtin("[]")
 
 def show_term(term: Term, type: Type | None = None) -> str:
     """A closed term. Given its type, an empty String shows as `""` and not as `[]`."""
+    return printed(term, type).text
+
+
+def printed(term: Term, type: Type | None = None) -> Printer:
     type = type or principal_type(term)
     term = _tidy(term)
     constants = constants_in(term)
@@ -38,7 +42,7 @@ def show_term(term: Term, type: Type | None = None) -> str:
     annotations: Annotations = {root: type} if _hides_text(root.type, type) else {}
     if not all(map(is_default, constants)):
         annotations = disambiguated(root, annotations)
-    return Printer(root, annotations, names).text
+    return Printer(root, annotations, names)
 
 
 def _tidy(term: Term) -> Term:

@@ -166,3 +166,14 @@ def test_a_primitive_without_source_is_named():
     exec("def hidden(): return 1", namespace)
     with pytest.raises(InputError, match="cannot export hidden"):
         program_of("hidden", Primitive("hidden", "Int", namespace["hidden"])).to_python()
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        (r"(\s n -> take n s) :: String -> Int -> String", "# \\xs n -> take n xs\ndef f(xs, n):"),
+        (r"(\_ t -> reverse t) :: [a] -> [a] -> [a]", "# \\_ xs -> reverse xs\ndef f(ys, xs):"),
+    ],
+)
+def test_the_comment_and_the_def_name_parameters_alike(text, head):
+    assert head in parse(text).to_python()

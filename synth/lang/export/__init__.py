@@ -2,7 +2,8 @@
 
 import ast
 import keyword
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import chain, combinations, repeat
 
 from primitives import values
 from synth.errors import InputError
@@ -11,7 +12,7 @@ from synth.lang.export import trees
 from synth.lang.export.module import Module
 from synth.lang.export.scope import statements
 from synth.lang.export.translate import Translator
-from synth.lang.show import show_term
+from synth.lang.show import printed
 from synth.lang.terms import Term
 from synth.lang.types import CHAR, Type, parts, signature, variables
 from synth.lang.unify import substitute
@@ -28,8 +29,9 @@ def to_python(term: Term, type: Type, name: str = "f") -> str:
     constructors = [c for part in parts(type) for c in _CONSTRUCTORS.get(part.name, ())]
     wanted = [module.refer(getattr(values, c), c, vars(values)) for c in constructors]
     try:
-        main = _main(Translator(module), term, type, name)
-        source = module.render(main, show_term(term, type), *wanted)
+        comment = printed(term, type)
+        main = _main(Translator(module), term, type, name, comment.parameters)
+        source = module.render(main, comment.text, *wanted)
         compile(source, name, "exec", dont_inherit=True)
     except (RecursionError, MemoryError):
         raise InputError("this program is nested more deeply than Python allows") from None
@@ -38,10 +40,13 @@ def to_python(term: Term, type: Type, name: str = "f") -> str:
     return source
 
 
-def _main(translator: Translator, term: Term, type: Type, name: str) -> ast.FunctionDef:
+def _main(
+    translator: Translator, term: Term, type: Type, name: str, hints: Sequence[str]
+) -> ast.FunctionDef:
     """A polymorphic program gets a branch for a str as `[a]`, where that takes other code."""
     types = signature(type)[0]
-    names = [translator.scope.fresh(parameter) for parameter in types]
+    hinted = zip(types, chain(hints, repeat("")), strict=False)
+    names = [translator.scope.fresh(parameter, hint.strip("_")) for parameter, hint in hinted]
 
     def body(characters: tuple[str, ...]) -> list[ast.stmt]:
         instance = substitute(type, dict.fromkeys(characters, CHAR))

@@ -78,14 +78,16 @@ class Scope:
         return thunk if is_trivial(value) else trees.call(self._module.refer(cache), thunk)
 
     def finish(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.FunctionDef:
-        """The def, with a readable name for each variable."""
+        """The def, with a readable name for each variable. Parameters have first choice."""
         arguments = trees.function(parameters, ast.Constant(None)).args
         definition = trees.define(name, arguments, body)
         occurring = dict.fromkeys(trees.names_in(definition))
         taken = {found for found in occurring if "#" not in found} | {name}
-        names = {}
+        hints = {each: each.partition("#")[0] for each in parameters}
+        names = {each: hint for each, hint in hints.items() if hint and hint not in taken}
+        taken.update(names.values())
         for found in occurring:
-            if "#" in found:
+            if "#" in found and found not in names:
                 hint = found.partition("#")[0]
                 if found in self._types or hint in taken or not hint:
                     hint = variable_name(self._types.get(found, TVar("a")), taken)
