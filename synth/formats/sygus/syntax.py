@@ -19,9 +19,8 @@ MAX_DEPTH = 100
 MAX_LENGTH = 4 * MIB
 
 _GRAMMAR = r"""
-start: _expression*
-list: "(" _expression* ")"
-_expression: ATOM | list
+start: (ATOM | list)*
+list: "(" (ATOM | list)* ")"
 ATOM: /"[^"]*(""[^"]*)*"/ | /\|[^|]*\|/ | /[^\s()";|]+/
 %ignore /\s+|;[^\n]*/
 """
@@ -47,7 +46,7 @@ class _Depth(PostLex):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Tuples(), postlex=_Depth())
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Tuples(), postlex=_Depth())
 
 
 def read(text: str) -> tuple[Expression, ...]:
