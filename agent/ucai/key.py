@@ -12,6 +12,7 @@ from synth.lang.evaluate import evaluate
 from synth.lang.program import Program
 from synth.lang.show import show_term
 from synth.lang.terms import (
+    Lam,
     Lit,
     Ref,
     Skill,
@@ -51,14 +52,15 @@ class Key:
         places = [at for at in range(len(TYPES)) if mentions(self.term, len(TYPES) - 1 - at)]
         if isinstance(self.term, Var):
             return itemgetter(*places)
-        function = evaluate(self.program.term, self.program.type)
+        # A function of only the variables that it uses is quicker to type and to call.
+        term = self.term
+        for place in reversed(range(len(TYPES))):
+            term = Lam(term) if place in places else substitute_variable(term, Lit(0, INT))
+        function = evaluate(term, arrow(*(TYPES[place] for place in places), self.type))
 
         @lru_cache(maxsize=1024)
         def run(*used: Hashable) -> Hashable:
-            arguments: list[Hashable] = [None] * len(TYPES)
-            for place, value in zip(places, used, strict=True):
-                arguments[place] = value
-            return freeze(function(*as_input(tuple(arguments))))
+            return freeze(function(*as_input(used)) if used else function)
 
         return lambda arguments: run(*[arguments[place] for place in places])
 

@@ -22,6 +22,7 @@ DOUBT = 14.0  # bits by which the best of many thousand keys can lead by luck
 WORK = 1_200_000  # table rows looked up in one search
 FULL_SEARCHES = 100  # a world that needs more is beyond the models, so later ones get less work
 _LEAST_WORK = WORK // 20
+_PRESENT = variable("action"), variable("o1")
 _PLANNED = 3  # each further table multiplies the nodes of a plan
 _NEAR = 1 / 4  # of the leader's weight, to be planned with
 _SAY = 1 / 8  # of the leader's weight: it settles ties, and overrules nothing
@@ -33,7 +34,7 @@ class Mixture:
     def __init__(self, catalogue: Catalogue, evidence: Evidence, alphabet: int) -> None:
         self.symbols: list[int] = []
         self._fallback = self._rival = Table((), True, alphabet)
-        present = (key for key in catalogue.roots if key.term in map(variable, ("action", "o1")))
+        present = (key for key in catalogue.roots if key.term in _PRESENT)
         self._markov = Table(tuple(present), True, alphabet)
         self.tables = [self._fallback]
         self._adopted: deque[Table] = deque(maxlen=4)

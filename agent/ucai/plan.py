@@ -29,6 +29,8 @@ BRANCHES = 5
 LEAST_RECALL = 24  # cycles of the past that a plan always carries
 # A short horizon cannot see what testing a prediction is worth, so guesses give way to it.
 GUESSING = 1 / 16
+CONTENDING = 1 / 2  # of the heaviest weight
+_NOW = Reach(observations=1)
 
 Belief = tuple[tuple[float, Table], ...]
 
@@ -51,6 +53,8 @@ class Forecast:
 
     branches: list[tuple[int, float, Belief]]
     blank: float
+    promised: list[int]
+    """By a contending table, which any other symbol would refute."""
 
 
 @frozen
@@ -84,8 +88,10 @@ class Planner:
             sights = forecast(seeing, _rows(seeing, arguments))
             earnings = forecast(earning, _rows(earning, arguments))
             gain = self.bonus(memory.observations[0], action, sights.blank + earnings.blank)
+            expected = sum(chance * self.rewards[code] for code, chance, _ in earnings.branches)
+            # Where tables disagree, caution would never tell them apart: so hope for the best.
+            gain += max([expected, *(self.rewards[code] for code in earnings.promised)])
             for reward, chance, still_earning in earnings.branches:
-                gain += chance * self.rewards[reward]
                 recalled = reward if reach.rewards else 0
                 for sight, other_chance, still_seeing in sights.branches:
                     if sight != ENDED:
@@ -137,7 +143,7 @@ def _reach_and_identity(keys: Sequence[Key]) -> tuple[Reach, Callable[[Memory], 
     A key that reads a whole list would keep every history apart, so its value stands for the list.
     """
     folds = [key for key in keys if UNBOUNDED in key.reach]
-    near = reduce(or_, (key.reach for key in keys if key not in folds), Reach(observations=1))
+    near = reduce(or_, (key.reach for key in keys if key not in folds), _NOW)
     if not folds:
         return near, lambda memory: memory
     near |= Reach(step=1)
@@ -156,11 +162,18 @@ def _rows(belief: Belief, arguments: Arguments) -> tuple[Row, ...]:
 def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
     chances: dict[int, float] = defaultdict(float)
     blank = 0.0
-    informed = any(row in table.rows for (_, table), row in zip(belief, rows, strict=True))
+    informed = [(w, t, row) for (w, t), row in zip(belief, rows, strict=True) if row in t.rows]
+    # Nothing refutes a noisy table. So it may not guess at a blank, nor foresee a symbol that has
+    # never followed this action and observation.
+    seen = [set(t.rows[row]) for _, t, row in informed if t.noisy and t.reach | _NOW == _NOW]
+    agreed = set.intersection(*seen) if seen else set()
     for (weight, table), row in zip(belief, rows, strict=True):
         if informed and table.noisy and row not in table.rows:
-            continue  # nothing could refute its guess, which would only widen the plan
-        shares = {symbol: table.share(row, symbol) for symbol in table.likely(row, BRANCHES)}
+            continue
+        symbols = table.likely(row, BRANCHES)
+        if table.noisy:
+            symbols = [symbol for symbol in symbols if symbol in agreed] or symbols
+        shares = {symbol: table.share(row, symbol) for symbol in symbols}
         vote = weight if row in table.rows else weight * GUESSING
         whole = sum(shares.values())
         for symbol, share in shares.items():
@@ -174,7 +187,9 @@ def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
 
     likeliest = nlargest(BRANCHES, chances.items(), key=itemgetter(1))
     total = sum(chance for _, chance in likeliest)
+    least = CONTENDING * max(weight for weight, _ in belief)
     return Forecast(
         [(symbol, chance / total, after(symbol)) for symbol, chance in likeliest],
         blank / sum(weight for weight, _ in belief),
+        [symbol for w, t, row in informed if w >= least and not t.noisy for symbol in t.rows[row]],
     )

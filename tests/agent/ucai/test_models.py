@@ -115,3 +115,14 @@ def test_a_plan_drops_only_the_history_that_no_key_reads(catalogue, name, length
 def test_a_compiled_loop_refuses_an_array_that_it_would_misread():
     with pytest.raises(ValueError, match="contiguous"):
         groupings(np.zeros((2, 4), np.uint32)[:, ::2])
+
+
+def test_where_contending_tables_disagree_a_plan_hopes_for_the_better_reward(history):
+    evidence, memories, _ = history
+    blind, paying, barren = (Table((), False, 2) for _ in range(3))
+    for table, symbol in (blind, 0), (paying, 1), (barren, 0):
+        table.catch_up(evidence, [symbol])
+    planner = Planner(1, [0, 1], 0, lambda *_: 0)
+    even, uneven = (((1, barren), (weight, paying)) for weight in (1, 1 / 4))
+    assert planner.values(memories[0][0], ((1, blind),), even) == [1]
+    assert planner.values(memories[0][0], ((1, blind),), uneven) == pytest.approx([1 / 5])
