@@ -52,13 +52,12 @@ def moves(scope: Scope, use: Use, total: Total, goal: Goal, fuel: float) -> Iter
         several = sizes > 2 * len(columns)
         rows, sizes = rows[firsts[several]], sizes[several]
         order = np.argsort(table.costs[rows] + np.log2(sizes), kind="stable")
-        for row in rows[order[:SOURCES]].tolist():
+        arguments = rows[table.costs[rows] < 2]  # nothing is likelier
+        for row in (arguments if len(arguments) else rows[order])[:SOURCES].tolist():
             if len({repr(table.values(row)[column]) for column in columns}) > 1:
                 source = Row.of(table, row, columns)
                 attempt = partial(_find_pair, scope, (use, mapping), total, goal, source)
                 yield Move(Weight.TOTAL / source.cost, attempt)
-                if source.cost == 1:  # nothing is likelier than an argument
-                    break
 
 
 def _find_pair(
