@@ -17,6 +17,8 @@ QUERIES = (
     ("[String] -> String", "strings"),
     ("Int -> [Int] -> [Bool]", "lists"),
     ("[(Int, Char)] -> String", "prelude"),
+    ("[(String, [Int])] -> [(Int, String)]", "default"),
+    ("(a -> b) -> [a] -> [b]", "lists"),
     ("Double -> [Double] -> Double", "default"),
 )
 SIZES = (2_000, 20_000)
@@ -43,7 +45,7 @@ def enumeration(type: str, library: str) -> None:
         called = seconds(lambda size=size: (forget(), synth.enumerate(type, library)[:size]), 1)
         arguments = ["-m", "synth", "enumerate", type, "--library", library, "-n", str(size)]
         printed = seconds(process(arguments), 1)
-        print(f"{type:<29}{library:<8}{size:>7,}: {called:.2f} s, printed {printed:.2f} s")
+        print(f"{type:<37}{library:<8}{size:>7,}: {called:.2f} s, printed {printed:.2f} s")
 
 
 def lessons(learner, tasks: str) -> str:
