@@ -54,7 +54,7 @@ class Forecast:
     branches: list[tuple[int, float, Belief]]
     blank: float
     promised: list[int]
-    """By a contending table, which any other symbol would refute."""
+    """By a contending table. None while a noisy one contends: the others then only memorise."""
 
 
 @frozen
@@ -188,8 +188,9 @@ def _forecast(belief: Belief, rows: tuple[Row, ...]) -> Forecast:
     likeliest = nlargest(BRANCHES, chances.items(), key=itemgetter(1))
     total = sum(chance for _, chance in likeliest)
     least = CONTENDING * max(weight for weight, _ in belief)
+    exact = not any(table.noisy for weight, table in belief if weight >= least)
     return Forecast(
         [(symbol, chance / total, after(symbol)) for symbol, chance in likeliest],
         blank / sum(weight for weight, _ in belief),
-        [symbol for w, t, row in informed if w >= least and not t.noisy for symbol in t.rows[row]],
+        [symbol for w, t, row in informed if exact and w >= least for symbol in t.rows[row]],
     )
