@@ -53,7 +53,7 @@ class Key:
         if isinstance(self.term, Var):
             return itemgetter(*places)
         # A function of only the variables that it uses is quicker to type and to call.
-        term = self.term
+        term: Term = self.term
         for place in reversed(range(len(TYPES))):
             term = Lam(term) if place in places else substitute_variable(term, Lit(0, INT))
         function = evaluate(term, arrow(*(TYPES[place] for place in places), self.type))
