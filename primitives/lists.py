@@ -25,7 +25,7 @@ def singleton(x):
     return [x]
 
 
-@primitive("[a] -> [a] -> [a]", name="++")
+@primitive("[a] -> [a] -> [a]", name="++", associative=True)
 def append(xs, ys):
     return xs + ys
 

@@ -76,12 +76,12 @@ def at_least(x, y):
     return x >= y
 
 
-@primitive("Ord a => a -> a -> a", name="max")
+@primitive("Ord a => a -> a -> a", name="max", associative=True)
 def larger(x, y):
     return max(x, y)
 
 
-@primitive("Ord a => a -> a -> a", name="min")
+@primitive("Ord a => a -> a -> a", name="min", associative=True)
 def smaller(x, y):
     return min(x, y)
 

@@ -21,6 +21,8 @@ class Primitive:
     lazy: tuple[int, ...] = ()
     """Positions of the parameters whose failure matters only if the function returns them."""
     inverses: tuple[Declaration, ...] = field(default=(), eq=False, repr=False)
+    associative: bool = field(default=False, eq=False, repr=False)
+    """`f (f a b) c` is `f a (f b c)`, and fails if `f b c` does. Search skips the former."""
 
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)
@@ -48,7 +50,10 @@ def primitive(
     name: str | None = None,
     lazy: tuple[int, ...] = (),
     inverse: Declaration | None = None,
+    associative: bool = False,
 ) -> Callable[[Callable[..., Any]], Primitive]:
     """Declare a function with its Haskell type, such as "Ord a => [a] -> a"."""
     inverses = (inverse,) if inverse else ()
-    return lambda body: Primitive(name or body.__name__, type, body, cost, lazy, inverses)
+    return lambda body: Primitive(
+        name or body.__name__, type, body, cost, lazy, inverses, associative
+    )

@@ -94,10 +94,21 @@ def operand_row(node: int, position: int) -> int:
     return load(load(node + at.CHILDREN + min(position, last)) + at.VALUES)
 
 
+@jit
+def leans_left(node: int) -> bool:
+    """Whether it is `(a ++ b) ++ c`, which comes after `a ++ (b ++ c)` and so cannot be new."""
+    operation = load(node + at.OPERATION)
+    if not load(operation + at.ASSOCIATIVE):
+        return False
+    return load(load(node + at.CHILDREN) + at.OPERATION) == operation
+
+
 def fingerprint(m: int, index: int) -> int:
-    """One word for a node's behaviour on all the columns: 0 if it always fails, otherwise odd."""
+    """One odd word for a node's behaviour on all the columns; 0 if it is not worth keeping."""
     job = load(m + at.JOB)
     node, frame, state, defined = node_at(job, index), m + at.OPERANDS, 0, False
+    if leans_left(node):
+        return store(load(job + at.OUT) + index, 0)
     code = first = second = third = 0
     if is_direct(node):
         code = load(load(node + at.OPERATION) + at.PAYLOAD)

@@ -23,7 +23,8 @@ CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
 CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit
 
 # An operation: what a node does with its children.
-KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL, SORT, BINDER_BITS, BINDER_SORTS = range(9)
+KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL, ASSOCIATIVE = range(7)
+SORT, BINDER_BITS, BINDER_SORTS = range(7, 10)
 # KIND, and the PAYLOAD that goes with it: machine code, or 0 for Python; a variable's index; a
 # value; the node of a body that binds the children.
 PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)

@@ -42,7 +42,8 @@ class Operation:
         self._space = Arena()
         kind, payload, lazy = self._implement()
         self.pure = not any(map(holds_function, self.parameters))
-        record = _record(kind, self.parameters, lazy, payload, next(_serials) * self.pure, sort)
+        serial, associative = next(_serials) * self.pure, _is_associative(term)
+        record = _record(kind, self.parameters, lazy, payload, serial, sort, associative)
         self.address = put(self._space, record)
         ANSWERS[self.address] = self
 
@@ -110,13 +111,26 @@ class Relation(Operation):
 
 
 def _record(
-    kind: int, parameters: Sequence[Type], lazy: int, payload: int, serial: int, sort: int
+    kind: int,
+    parameters: Sequence[Type],
+    lazy: int,
+    payload: int,
+    serial: int = 0,
+    sort: int = at.ANY_SORT,
+    associative: bool = False,
 ) -> list[int]:
     binders = [signature(parameter)[0] for parameter in parameters]
     counts = sum(len(types) << 4 * position for position, types in enumerate(binders))
     bound = [type for types in binders for type in types]
-    fields = [kind, len(parameters), counts, lazy, payload, serial, sort, bits_of(bound)]
-    return [*fields, *map(sort_of, bound)]
+    fields = [kind, len(parameters), counts, lazy, payload, serial, associative]
+    return [*fields, sort, bits_of(bound), *map(sort_of, bound)]
+
+
+def _is_associative(term: Term) -> bool:
+    match term:
+        case Ref(Primitive(associative=True)):
+            return True
+    return False
 
 
 def _binders_of(type: Type) -> tuple[int, ...]:
@@ -197,7 +211,7 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
             return assemble(body, (*scope, *parameters), space)
         case Let(local, value, body):
             rest = assemble(body, (*scope, local), space)
-            binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest, 0, at.ANY_SORT))
+            binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest))
             return put(space, [binding, 0, 0, assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import synth
+from primitives.primitive import primitive
 from primitives.values import FAIL
 from synth.lang.types import INT, STRING
 from synth.native import machine
@@ -42,6 +43,24 @@ def test_the_stream_is_that_of_the_same_functions_compiled(tmp_path):
     expected = behaviours(path)
     assert len(expected) > 30
     assert behaviours(library_with(*[pair[1:] for pair in PAIRS])) == expected
+
+
+def test_declaring_associativity_skips_calls_and_keeps_the_stream():
+    def search(associative):
+        calls = []
+
+        @primitive("Int -> Int -> Int", associative=associative)
+        def glue(left, right):
+            calls.append(left)
+            return int(f"{left}{right}")
+
+        bank = Bank(synth.Library() | glue, [INT] * 2, [(1, 2), (34, 5)], [INT])
+        return [bank.level(INT, cost).values() for cost in range(8)], len(calls)
+
+    (declared, fewer), (plain, more) = search(True), search(False)
+    assert declared == plain
+    assert len(plain[7]) == 16
+    assert fewer < more
 
 
 @pytest.mark.parametrize("result", [7, None, ["a"], "x" * 1000])
