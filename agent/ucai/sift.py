@@ -34,9 +34,14 @@ def chance(
     return min(hits, 1), 1
 
 
+def _scrambled(word: int) -> int:
+    """Unsigned, because numba leaves the overflow of a signed product undefined."""
+    return int(np.int64(np.uint64(word) * np.uint64(SCRAMBLE)))
+
+
 def _tally(counts: NDArray[np.int64], owner: int, name: int) -> int:
     """Count `name` once more, and return its earlier count. Other owners' slots are free."""
-    slot = (name * SCRAMBLE >> 40) % _SLOTS
+    slot = (_scrambled(name) >> 40) % _SLOTS
     while counts[slot, 0] == owner and counts[slot, 1] != name:
         slot = (slot + 1) % _SLOTS
     earlier: int = counts[slot, 2] if counts[slot, 0] == owner else 0
@@ -114,7 +119,7 @@ def _group(values: Values, found: NDArray[np.int64], groups: Values) -> int:
             while groups[group] != value:
                 group += 1
             count += group == count
-            digest = (digest + (-1 if value == FAILURE else group + 1)) * SCRAMBLE
+            digest = _scrambled(digest + (-1 if value == FAILURE else group + 1))
             digest ^= digest >> 29
         found[key, 0], found[key, 1] = digest, count
     return len(values)
