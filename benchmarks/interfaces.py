@@ -1,4 +1,4 @@
-"""Enumeration on types that were not tuned for, and the agent over ZeroMQ, each at two sizes."""
+"""Enumeration on further types and libraries, and the agent over ZeroMQ, each at two sizes."""
 
 import subprocess
 import sys

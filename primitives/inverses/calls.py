@@ -30,13 +30,18 @@ def embedding(output: Sequence[Any], xs: Sequence[Any]) -> list[bool]:
     return kept
 
 
+def embeddings(output: Sequence[Any], xs: Sequence[Any]) -> tuple[list[bool], list[bool]]:
+    """The earliest and the latest."""
+    return embedding(output, xs), embedding(output[::-1], xs[::-1])[::-1]
+
+
 def filtered(output, xs):
     return zipped(embedding(output, xs), xs)
 
 
 def filtered_by_index(output, xs):
     """Of equal items, it may be open which were kept."""
-    early, late = embedding(output, xs), embedding(output[::-1], xs[::-1])[::-1]
+    early, late = embeddings(output, xs)
     verdicts = ([one] if one == other else ANYTHING for one, other in zip(early, late, strict=True))
     return zip(enumerate(xs), verdicts, strict=True)
 

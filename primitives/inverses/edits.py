@@ -11,7 +11,7 @@ from primitives.inverses import fits
 def gaps(longer, shorter):
     """The positions whose removal turns `longer` into `shorter`, given that some do."""
     last = fits.shared_start(longer, shorter)
-    return list(range(len(shorter) - fits.shared_start(longer[::-1], shorter[::-1]), last + 1))
+    return list(range(len(shorter) - fits.shared_end(longer, shorter), last + 1))
 
 
 def inserted(output, xs):

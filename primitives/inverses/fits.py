@@ -14,6 +14,10 @@ def shared_start(one, other):
     return size
 
 
+def shared_end(one, other):
+    return shared_start(one[::-1], other[::-1])
+
+
 def starts_with(xs, output):
     return is_prefix_of(output, xs)
 

@@ -4,6 +4,7 @@
 from primitives import chars, lists, smt, text
 from primitives.inverse import ANYTHING, Inverse, at_most, undo
 from primitives.inverses import fits
+from primitives.inverses.edits import gaps
 from primitives.inverses.slices import occurrences
 
 
@@ -39,13 +40,11 @@ def deletions(output, source):
     size = len(source) - len(output)
     if size == 0:
         return ANYTHING, ANYTHING
-    first = len(output) - fits.shared_start(source[::-1], output[::-1])
-    cuts = range(first, fits.shared_start(source, output) + 1)[:20]
-    return [source[i : i + size] for i in cuts], [""]
+    return [source[i : i + size] for i in gaps(source, output)[:20]], [""]
 
 
 def resembles(source, output):
-    shared = fits.shared_start(source, output) + fits.shared_start(source[::-1], output[::-1])
+    shared = fits.shared_start(source, output) + fits.shared_end(source, output)
     return 2 * shared >= max(len(source), len(output))
 
 
@@ -54,7 +53,7 @@ def changed_words(output, source):
     if source == output:
         return ANYTHING, ANYTHING
     start = fits.shared_start(source, output)
-    end = fits.shared_start(source[start:][::-1], output[start:][::-1])
+    end = fits.shared_end(source[start:], output[start:])
     while start and source[start - 1].isalnum():
         start -= 1
     while end and source[-end].isalnum():

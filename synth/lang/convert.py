@@ -22,6 +22,7 @@ from synth.lang.types import (
     Type,
     is_function,
     is_list,
+    is_tuple,
     signature,
 )
 from synth.lang.unify import substitute
@@ -61,7 +62,7 @@ def inside(type: TCon, converters: Sequence[Convert | None]) -> Convert | None:
     each = [convert or _same for convert in converters]
     if is_list(type):
         return lambda items: list(map(each[0], items))
-    if type.name == "()":
+    if is_tuple(type):
         return lambda fields: tuple([f(field) for f, field in zip(each, fields, strict=True)])
     sides = dict(zip(CONSTRUCTORS[type.name], each, strict=True))
     return lambda v: v.__class__(sides[v.__class__](v.value)) if v.__class__ in sides else v

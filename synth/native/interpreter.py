@@ -10,7 +10,6 @@ _UNKNOWN = at.INTERRUPTED + 1  # no value is this low
 _ODD = 0x2545F4914F6CDD1D
 _GOLDEN = 0x1E3779B97F4A7C15
 _KEYS = np.random.default_rng(0).integers(2**63, size=256) | 1
-_WEIGHT_PER_LENGTH = 16  # nested lists may hold this many times the longest list, in all
 
 
 @jit
@@ -102,7 +101,7 @@ def bounded(m: int, word: int) -> int:
         longest = load(m + at.MAX_LENGTH)
         if size(word) > longest:
             return at.FAILED
-        heaviest = _WEIGHT_PER_LENGTH * longest
+        heaviest = at.WEIGHT_PER_LENGTH * longest
         nested = size(word) and load(address(word)) >= at.REFERENCE
         if nested and weight(word, 0, at.ADDRESS_MASK, heaviest) > heaviest:
             return at.FAILED

@@ -18,6 +18,7 @@ REFERENCE = INT_LIMIT
 ADDRESS_BITS = 45
 ADDRESS_MASK = (1 << ADDRESS_BITS) - 1
 LONGEST = 2**17 - 3  # the two lengths above this one mark doubles and closures
+WEIGHT_PER_LENGTH = 16  # nested lists may hold this many times the longest list, in all
 DOUBLE = REFERENCE + ((LONGEST + 1) << ADDRESS_BITS)
 CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
 CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit

@@ -36,7 +36,7 @@ class Operation:
         self.type = type
         self.parameters, self.result = signature(type)
         self.binder_sorts = [tuple(map(sort_of, signature(each)[0])) for each in self.parameters]
-        if max([len(self.parameters), *_binders_of(type)]) > at.MAX_ARITY:
+        if max([len(self.parameters), *map(len, self.binder_sorts)]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
         self.in_python: Primitive | None = None
         self._space = Arena()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from math import inf, prod
 
-from synth.lang.types import Scheme, TCon, TVar, Type, signature, tuple_of, variables
+from synth.lang.types import Scheme, TCon, TVar, Type, is_function, signature, tuple_of, variables
 
 _MOST_WORTH_COUNTING = 16
 _MOST_CASES = 16
@@ -80,7 +80,7 @@ def _count(
 ) -> float:
     if isinstance(type, TVar):
         return variable(type)
-    if type.name == "->":
+    if is_function(type):
         return function(*type.arguments)
     fields = [_count(field, variable, function) for field in type.arguments]
     match type.name:

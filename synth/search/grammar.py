@@ -22,6 +22,7 @@ from synth.lang.types import (
     arrow,
     holds_function,
     is_function,
+    is_tuple,
     list_of,
     parts,
     signature,
@@ -95,7 +96,7 @@ def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]
     data = [type for type in asked if not holds_function(type)]
     items = [type.arguments[0] for type in data if isinstance(type, TCon) and type.name == "[]"]
     pairs = [tuple_of(left, right) for left in items for right in items]
-    paired = any(isinstance(type, TCon) and type.name == "()" for type in _results(library))
+    paired = any(map(is_tuple, _results(library)))
     lists = [list_of(type) for type in data]
     elements = _in_order([*asked, *declared, *lists, *(pairs if paired else ())]) or (INT,)
     return _shared_grammar(library, elements, opaque)

@@ -109,14 +109,14 @@ class Memo:
 
 
 def _length(value: Any) -> int:
-    """Of the longest list in it, or their total over 16, since a nest may hold that much more."""
+    """Of the longest list in it, or the length that would allow its nested lists their total."""
     lengths, pending = [0], [value]
     while pending:
         if isinstance(part := pending.pop(), _SEQUENCES):
             lengths.append(len(part))
             nested = isinstance(part, list) and part and isinstance(part[0], _SEQUENCES)
             pending += part if nested or isinstance(part, tuple) else ()
-    return max(max(lengths), sum(lengths) // 16)
+    return max(max(lengths), sum(lengths) // at.WEIGHT_PER_LENGTH)
 
 
 class Scope:

@@ -110,18 +110,22 @@ class Shelf:
             return ways
         if not slots or unmet.bit_count() > cost:
             return [] if cost or unmet else [()]
-        first, rest = slots[0], slots[1:]
-        found: list[Arguments] = []
-        if not rest:
-            found = [(level,) for level, met in self._choose(first, cost) if not unmet & ~met]
-        for own in range(1, cost - len(rest) + 1) if rest else ():
+        if len(slots) > 1:
+            found = self._split(slots[0], slots[1:], cost, unmet)
+        else:
+            found = [(level,) for level, met in self._choose(slots[0], cost) if not unmet & ~met]
+        self._arguments[key] = found or ()  # most are empty, and the collector visits each list
+        return found
+
+    def _split(self, first: Slot, rest: tuple[Slot, ...], cost: int, unmet: int) -> list[Arguments]:
+        found = []
+        for own in range(1, cost - len(rest) + 1):
             # Data goes before lambdas, and the cheaper side before the dearer: if the one has no
             # rows, the other is never filled.
             if (2 * own < cost and not first.binders) or self._share_out(rest, cost - own, 0):
                 for level, met in self._choose(first, own):
                     for others in self._share_out(rest, cost - own, unmet & ~met):
                         found.append((level, *others))
-        self._arguments[key] = found or ()  # most are empty, and the collector visits each list
         return found
 
 

@@ -108,7 +108,7 @@ def computed_moments(columns: Sequence[Piece], moments: Sequence[Piece]) -> Iter
     amounts = [each for c in columns if c not in dated for each in number_sources(c)[:1]]
     for (moment, time), amount in product(zip(moments, times, strict=True), amounts):
         if min(moment.values[0][:3]) > 0:
-            units = [DAY, 7 * DAY] if moment.values[0][3] < 0 else [DAY, HOUR, MINUTE, 1]
+            units = [DAY, WEEK] if moment.values[0][3] < 0 else [DAY, HOUR, MINUTE, 1]
         else:
             units = [HOUR, MINUTE, 1]
         for unit, move in product(units, (PLUS, MINUS)):

@@ -18,6 +18,7 @@ from synth.lang.types import (
     Type,
     is_function,
     is_list,
+    is_tuple,
     list_of,
     parts,
     signature,
@@ -74,7 +75,7 @@ class Coercions:
             return joined(value)
         if isinstance(declared, TVar) or texts.isdisjoint(parts(declared)):
             return value
-        if declared.name == "()" and texts.issuperset(declared.arguments):
+        if is_tuple(declared) and texts.issuperset(declared.arguments):
             whole, each = self._module.refer(tuple), self._module.refer(map)
             return fill("whole(each(''.join, fields))", whole=whole, each=each, fields=value)
         return self._inside(value, declared, lambda part, type: self.made(part, type, bindings))
@@ -123,7 +124,7 @@ class Coercions:
 
     def _fields(self, value: ast.expr, type: TCon) -> Sequence[tuple[ast.expr | None, ast.expr]]:
         """For each argument of a tuple or sum type: a test that it is there, and the field."""
-        if type.name == "()":
+        if is_tuple(type):
             return [(None, fill(f"v[{index}]", v=value)) for index in range(len(type.arguments))]
         kinds = map(self._module.refer, CONSTRUCTORS[type.name])
         return [(fill("v[0] == k.tag", v=value, k=k), fill("v.value", v=value)) for k in kinds]
@@ -135,7 +136,7 @@ class Coercions:
         whole = variable(self._scope.fresh(type))
         fields = self._fields(whole, type)
         changed = [change(field, t) for (_, field), t in zip(fields, type.arguments, strict=True)]
-        body: ast.expr = ast.Tuple(changed) if type.name == "()" else whole
+        body: ast.expr = ast.Tuple(changed) if is_tuple(type) else whole
         for (guard, _), field, kind in zip(
             fields, changed, CONSTRUCTORS.get(type.name, ()), strict=False
         ):

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from primitives.inverse import Role
-from primitives.inverses.calls import embedding
+from primitives.inverses.calls import embeddings
 from primitives.inverses.fits import supplies
 from synth.lang.terms import Var, spine
 from synth.lang.types import CHAR, is_tuple, signature
@@ -72,7 +72,7 @@ def _places(output: Sequence[Any], sides: Sequence[Any]) -> list[int] | None:
     """Where each item of the output is in `sides`, unless equal items leave that open."""
     if all(sides.count(item) == 1 for item in output):
         return list(map(sides.index, output))
-    early, late = embedding(output, sides), embedding(output[::-1], sides[::-1])[::-1]
+    early, late = embeddings(output, sides)
     places = [place for place, matched in enumerate(early) if matched]
     return places if early == late and len(places) == len(output) else None
 
