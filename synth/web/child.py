@@ -1,7 +1,7 @@
 """The inside of a worker process.
 
 It reads pickles from the server: the library and limits, then jobs, where None cancels the current
-one. It writes events as lines of JSON, with an empty line whenever it is ready for a job.
+one. It answers each with BEGUN, then events as lines of JSON, then READY.
 """
 
 import _thread
@@ -10,15 +10,15 @@ import pickle
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import BinaryIO
 
 from synth.cores import tune_process
 from synth.interrupts import redeliver_interrupts
 from synth.query import warm_up
 from synth.web.answers import Answerer
-from synth.web.jobs import Job, Search, line_of
+from synth.web.jobs import BEGUN, READY, Job, Search, line_of
 
 
 class _Inbox:
@@ -47,8 +47,9 @@ class _Inbox:
         os._exit(0)  # the server is gone
 
 
-def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
+def _answer(answerer: Answerer, inbox: _Inbox, say: Callable[[bytes], None]) -> None:
     job, cancelled = inbox.jobs.get()
+    say(BEGUN)
     events = answerer.reply(job)
     try:
         while True:
@@ -58,8 +59,7 @@ def _answer(answerer: Answerer, inbox: _Inbox, replies: BinaryIO) -> None:
             inbox.running = None
             if event is None:
                 return
-            replies.write(line_of(event))
-            replies.flush()
+            say(line_of(event))
     except KeyboardInterrupt:
         inbox.running = None
 
@@ -68,6 +68,11 @@ def main() -> None:
     tune_process()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a user's primitive prints must not pass for a reply
+
+    def say(line: bytes) -> None:
+        replies.write(line)
+        replies.flush()
+
     for file in pickle.load(sys.stdin.buffer):
         file.primitives()  # the library refers to these
     answerer = Answerer(*pickle.load(sys.stdin.buffer))
@@ -76,9 +81,8 @@ def main() -> None:
     warm_up(answerer.library)
     list(answerer.reply(Search(text=r"\xs -> reverse xs")))  # loads the exporter and the lexers
     while True:
-        replies.write(b"\n")
-        replies.flush()
-        _answer(answerer, inbox, replies)
+        say(READY)
+        _answer(answerer, inbox, say)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ MAX_COLUMNS = 12
 
 Event = dict[str, Any]
 """One line of a reply. Its "event" says which kind it is; "done" or "error" is the last."""
+READY, BEGUN = b"ready\n", b"begun\n"
+"""What a worker tells the server when it is free for a job, and when it takes one up."""
 
 
 @frozen

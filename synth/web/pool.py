@@ -77,7 +77,9 @@ class Pool:
                 if not await worker.attend(ticket):
                     return
             finally:
-                ticket.close(_STOPPING)
+                if not ticket.closed:  # for the next worker, or for `stop` to close
+                    self._waiting.appendleft(ticket)
+                    self._stirred.set()
 
     async def _next_for(self, worker: Worker) -> Ticket | None:
         """None if the worker dies while it waits."""

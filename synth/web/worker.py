@@ -17,12 +17,13 @@ from attrs import Factory, define, frozen
 from synth.cores import sharing_cores
 from synth.formats.python import PythonFile
 from synth.library import Library
-from synth.web.jobs import Event, Job, Limits, failure, line_of
+from synth.web.jobs import BEGUN, READY, Event, Job, Limits, failure, line_of
 
 POLL_SECONDS = 0.02
 GRACE_SECONDS = 1.0
 """A worker that has not dropped a cancelled job by then is killed."""
 MAX_LINE = 2**24
+_CRASH = failure("crash", "the worker stopped unexpectedly, and is replaced")
 
 
 @frozen
@@ -86,17 +87,24 @@ class Worker:
         """Wait, under no limit, until it is ready. False if it died instead."""
         line = await self._output.readline()
         self._fresh_size = self._resident()
-        return line == b"\n"
+        return line == READY
 
     async def attend(self, ticket: Ticket) -> bool:
-        """Relay the reply to a job. True if the worker is fit for another."""
+        """Relay the reply to a job. True if the worker is fit for another.
+
+        The ticket is left open only if the worker died before it began the job.
+        """
         self._send(ticket.job)
-        deadline, cancelled = time.monotonic() + ticket.seconds, False
-        while (line := await self._next_line()) != b"\n":
+        deadline = time.monotonic() + ticket.seconds
+        begun = cancelled = False
+        while (line := await self._next_line()) != READY:
             if line is not None and not line.endswith(b"\n"):
-                ticket.close(failure("crash", "the worker stopped unexpectedly, and is replaced"))
+                if begun:
+                    ticket.close(_CRASH)
                 return False
-            if line and not ticket.closed:
+            if line == BEGUN:
+                begun = True
+            elif line and not ticket.closed:
                 ticket.lines.put_nowait(line)
             if self._resident() > self._memory:
                 limit = f"{self._memory / 2**20:,.0f} MB"

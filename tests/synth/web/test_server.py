@@ -132,6 +132,18 @@ def test_a_worker_that_dies_idle_costs_no_request(strict):
     assert value(strict, "1 + 1") == "2"
 
 
+def test_a_job_that_a_dying_worker_never_began_goes_to_the_next(serve):
+    with serve("--workers", "1", "--timeout", "600") as server:
+        workers = server.workers()
+        for worker in workers:
+            worker.suspend()  # so that the server takes it for alive, and hands it the job
+        with server.stream("search", text="1 + 1") as events:
+            server.client.get("")
+            for worker in workers:
+                worker.kill()
+            assert list(events)[-2:] == [{"event": "value", "value": "2"}, {"event": "done"}]
+
+
 @pytest.mark.parametrize("how", ["terminate", "kill"])
 def test_no_worker_outlives_the_server(serve, hopeless, how):
     with (
