@@ -3,7 +3,7 @@
 import gc
 import os
 
-from synth.errors import InputError
+from synth.ranges import read_number, whole
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -11,9 +11,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 def threads(processes: int = 1) -> int:
     """For each of so many searching processes."""
     wanted = os.environ.get("MAGICSYNTH_THREADS") or str(min(max(CORES // processes, 1), 8))
-    if not (wanted.strip().isdecimal() and 1 <= int(wanted) <= 256):
-        raise InputError(f"MAGICSYNTH_THREADS must be a whole number from 1 to 256, not {wanted!r}")
-    return int(wanted)
+    return whole(read_number(wanted), 1, 256, name="MAGICSYNTH_THREADS")
 
 
 def sharing_cores(processes: int) -> dict[str, str]:

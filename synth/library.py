@@ -28,6 +28,7 @@ from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Type, signature
 from synth.learn.tiling import Tiling
 from synth.names import Names, names_with, unused_name
+from synth.ranges import whole
 
 __all__ = ["Component", "Library", "LibraryLike", "parse", "primitive", "shipped_names"]
 
@@ -218,6 +219,4 @@ def primitive(
 
 
 def _checked_cost(cost: int) -> int:
-    if not isinstance(cost, int) or not 1 <= cost <= MAX_COST:
-        raise InputError(f"a cost must be a whole number from 1 to {MAX_COST}, not {cost!r}")
-    return cost
+    return whole(cost, 1, MAX_COST, name="cost")

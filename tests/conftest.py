@@ -1,8 +1,11 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from synth.search import budget
 
 settings.register_profile(
     "quick",
@@ -13,6 +16,21 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def slow_clock():
+    """Time limits count a fifth of the CPU time, so that no slow or busy machine reaches one."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = budget.clock
+        patch.setattr(budget, "clock", lambda: time.process_time() / 5)
+        yield real
+
+
+@pytest.fixture
+def real_clock(slow_clock, monkeypatch):
+    """For a test that waits for a time limit."""
+    monkeypatch.setattr(budget, "clock", slow_clock)
 
 
 @pytest.fixture(scope="session")

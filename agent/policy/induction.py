@@ -1,7 +1,6 @@
 """After a mistake: which episodes to explain by one rule, and how hard to try."""
 
 import math
-import time
 from collections import defaultdict
 
 from attrs import define
@@ -11,6 +10,7 @@ from agent.policy.lesson import Lesson
 from agent.policy.repertoire import Repertoire
 from agent.policy.rule import Rule
 from agent.policy.synthesis import Synthesis
+from synth.search.budget import Budget
 
 _EFFORT = 150_000  # candidates for a first attempt
 _LAST_RESORT_EFFORT = _EFFORT // 3  # so few examples justify only a short rule
@@ -47,7 +47,7 @@ class Induction:
 
     def explain(self, question: str) -> None:
         """Find a rule for the latest episode and those like it. `question` is the one to come."""
-        self._synthesis.deadline = time.monotonic() + _MOST_SECONDS
+        self._synthesis.budget = Budget(_MOST_SECONDS)
         episodes = list(self._lesson.episodes)
         cases = split(episodes, question)
         early = self._lesson.mistakes < _EARLY

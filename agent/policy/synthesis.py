@@ -1,7 +1,5 @@
 """From examples to a rule, by way of the solver; and from proven rules to skills."""
 
-import math
-import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +13,7 @@ from synth.lang.program import Program
 from synth.lang.terms import Skill
 from synth.lang.types import STRING, arrow
 from synth.library import Library
+from synth.search.budget import Budget
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
 from synth.solver.spec import Example, Spec
@@ -37,7 +36,7 @@ class Synthesis:
         self.library = instincts()
         self.gained: list[str] = []
         self.tried = 0
-        self.deadline = math.inf
+        self.budget = Budget()
         """A backstop for slow machines: effort ends a search long before."""
         self._seed = seed
 
@@ -64,7 +63,7 @@ class Synthesis:
             self.gained += [_describe(skill) for skill in self.library.skills if skill not in old]
 
     def _solve(self, spec: Spec, library: Library, effort: int) -> Program | None:
-        timeout = self.deadline - time.monotonic()
+        timeout = self.budget.remaining()
         if timeout <= 0:
             return None
         search = Search(spec, library, timeout=timeout, effort=effort, seed=self._seed)

@@ -19,6 +19,7 @@ from agent.ucai.mixture import MARGIN, WIDTH, Mixture
 from agent.ucai.plan import ENDED, Planner
 from synth.errors import InputError
 from synth.library import Library, LibraryLike
+from synth.ranges import whole
 
 MAX_ACTIONS, MAX_OBSERVATIONS = 256, 2**32
 MAX_HORIZON = 128
@@ -134,8 +135,7 @@ class Agent:
         """For each action, exact bounds on the expected discounted return. Depth narrows them."""
         if not self._declared:
             raise InputError("bounds need the possible rewards: pass rewards=[...] to the agent")
-        if depth < 1:
-            raise InputError(f"depth must be 1 or more, not {depth}")
+        whole(depth, 1, name="depth")
         for mixture in (self._seeing, self._earning):
             mixture.search(MARGIN * depth, WIDTH * depth)
         rewards = [Fraction(reward) for reward in (*self._codes, *self._declared)]

@@ -11,6 +11,7 @@ from attrs import frozen
 from agent.ucai.agent import Agent
 from agent.ucai.worlds import WORLDS, World
 from synth.errors import InputError, nearest, needs_extra
+from synth.ranges import whole
 
 
 @frozen
@@ -54,8 +55,7 @@ class Life:
 
 def play(env: Any, cycles: int = 200, seed: int = 1, **options: Any) -> list[float]:
     """The rewards that a fresh agent earns. Episodes that end are restarted."""
-    if not isinstance(cycles, int) or cycles < 0:
-        raise InputError(f"cycles must be a whole number, 0 or more, not {cycles!r}")
+    whole(cycles, name="cycles")
     return [cycle.reward for cycle in islice(Life(env, seed, **options), cycles)]
 
 

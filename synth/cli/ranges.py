@@ -1,23 +1,27 @@
 """Types for options that are numbers."""
 
-import math
 from argparse import ArgumentTypeError
 from collections.abc import Callable
-from contextlib import suppress
+from typing import TypeVar
+
+from synth import ranges
+from synth.errors import InputError
+
+T = TypeVar("T")
+
+
+def _option(check: Callable[[object], T]) -> Callable[[str], T]:
+    def read(text: str) -> T:
+        try:
+            return check(ranges.read_number(text))
+        except InputError as error:
+            raise ArgumentTypeError(error.message) from None
+
+    return read
 
 
 def whole(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        with suppress(ValueError):
-            if least <= int(text) <= most:
-                return int(text)
-        raise ArgumentTypeError(f"expected a whole number from {least} to {most:,}, not {text!r}")
-
-    return number
+    return _option(lambda number: ranges.whole(number, least, most))
 
 
-def seconds(text: str) -> float:
-    with suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise ArgumentTypeError(f"expected a positive number of seconds, not {text!r}")
+seconds = _option(ranges.positive)

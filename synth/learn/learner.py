@@ -22,6 +22,7 @@ from synth.learn.subexpressions import subexpressions
 from synth.learn.tiling import Tiling
 from synth.library import Library
 from synth.names import unused_name
+from synth.ranges import whole
 
 PART_WEIGHT = 0.4
 """A part of a program, against the whole. Parts that recur are found as abstractions."""
@@ -30,8 +31,7 @@ MAX_SIZE = 200
 
 
 def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Library:
-    if not isinstance(max_skills, int) or max_skills < 0:
-        raise InputError(f"max_skills must be a whole number from 0, not {max_skills!r}")
+    whole(max_skills, name="max_skills")
     for program in programs:
         if not isinstance(program, Program):
             raise InputError(f"learn takes programs, not {program!r}: see synth.parse")

@@ -16,6 +16,7 @@ from synth.errors import InputError
 from synth.files import StrPath
 from synth.neural import weights
 from synth.neural.refiner import RIDGE, Floats, Pooled, Refiner, pool
+from synth.ranges import whole
 
 SHIPPED = Path(__file__).parent / "trained" / "refiner.npz"
 LAYERS = 64
@@ -31,8 +32,7 @@ class Underdetermined(UserWarning):
 
 def monomials(features: int, degree: int = 1, intercept: bool = False) -> list[Monomial]:
     """What each of `fit`'s weights multiplies: () is 1, (0,) is x0, (0, 1, 1) is x0 x1²."""
-    if not isinstance(degree, int | np.integer) or degree < 1:
-        raise InputError(f"the degree must be a whole number from 1 up, not {degree!r}")
+    whole(degree, 1, name="degree")
     if degree > MAX_TERMS or math.comb(features + degree, features) - 1 > MAX_TERMS:
         raise InputError(
             f"{features} features at degree {degree} are over the limit of {MAX_TERMS} terms"

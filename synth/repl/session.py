@@ -1,6 +1,5 @@
 """What each line typed at the prompt does."""
 
-import math
 import os
 import re
 from collections.abc import Callable
@@ -20,6 +19,7 @@ from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Scheme, is_function, show_scheme, signature
 from synth.library import Library
 from synth.query import Expression, Query, read_query, show_result
+from synth.ranges import positive, read_number, whole
 from synth.repl.listing import Listing
 from synth.search.budget import Stopped
 from synth.solver.exemplify import differences
@@ -28,6 +28,7 @@ from synth.solver.spec import Spec
 
 ANSWERS_A_PAGE = 3
 PROGRAMS_A_PAGE = 10
+MAX_LISTED = 10**9
 
 FORMS = {
     'f "abcde" 2 == "de"': "a predicate: programs that meet it",
@@ -194,9 +195,7 @@ class Session:
 
     def _timeout(self, argument: str) -> None:
         if argument:
-            if not re.fullmatch(r"\d*\.?\d+", argument) or not 0 < float(argument) < math.inf:
-                raise InputError(f"expected a positive number of seconds, not {argument!r}")
-            self.timeout = float(argument)
+            self.timeout = positive(read_number(argument))
         self.note(f"a search may take {self.timeout:g} s")
 
     def _help(self, _: str) -> None:
@@ -209,9 +208,7 @@ class Session:
 
 
 def _number(argument: str, default: int) -> int:
-    if argument and not re.fullmatch(r"[1-9]\d{0,8}", argument):
-        raise InputError(f"expected a whole number from 1 up, not {argument!r}")
-    return int(argument or default)
+    return whole(read_number(argument), 1, MAX_LISTED) if argument else default
 
 
 def _coloured(code: str, language: str) -> Text:

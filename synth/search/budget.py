@@ -1,10 +1,11 @@
 """Limits on a search, and the error that says which one stopped it."""
 
+import math
 import time
 from functools import cache
 from typing import Literal
 
-from attrs import Factory, frozen
+from attrs import field, frozen
 
 from synth.native.loader import seconds_compiling
 
@@ -22,21 +23,28 @@ class Stopped(Exception):
         return str(self.args[1] or f"the search stopped: {self.reason}")
 
 
+def clock() -> float:
+    """The seconds that every time limit is counted in. It stands still while code is compiled."""
+    return time.monotonic() - seconds_compiling()
+
+
 @frozen
 class Budget:
-    deadline: float | None = None
-    """By `time.monotonic`. Time spent compiling moves it on."""
+    seconds: float = math.inf
+    """From when the budget is made."""
     memory: int | None = None
     """Bytes; by default, half of the machine's."""
     effort: int | None = None
     """Candidates tried in the life of the bank. Unlike time, it gives repeatable results."""
-    _compiled_before: float = Factory(seconds_compiling)
+    _started: float = field()
+
+    @_started.default
+    def _now(self) -> float:
+        return clock()
 
     def remaining(self) -> float:
         """Seconds."""
-        if self.deadline is None:
-            return float("inf")
-        return self.deadline + seconds_compiling() - self._compiled_before - time.monotonic()
+        return self._started + self.seconds - clock()
 
     def check_time(self) -> None:
         if self.remaining() <= 0:

@@ -17,6 +17,7 @@ from synth.lang.syntax import MAX_DEPTH
 from synth.lang.terms import Term, abstract, depth
 from synth.lang.types import Scheme, Type, signature, variables
 from synth.library import Library, LibraryLike
+from synth.ranges import whole
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget, Stopped
 from synth.search.census import count_functions
@@ -50,8 +51,8 @@ def enumerate(
     Past `memory` bytes (by default, half of the machine's) the stream raises Stopped.
     """
     for name, number in ("max_cost", max_cost), ("memory", memory):
-        if number is not None and not (isinstance(number, int) and number >= 0):
-            raise InputError(f"{name} must be a whole number, at least 0, not {number!r}")
+        if number is not None:
+            whole(number, name=name)
     if not isinstance(type, str | Type):
         raise InputError(f'type must be text such as "String -> String", not {type!r}')
     scheme = parse_scheme(type) if isinstance(type, str) else Scheme(type)

@@ -1,14 +1,12 @@
 """`solve` and `solutions`."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
-from numbers import Real
 from typing import Any
 
-from synth.errors import InputError
 from synth.lang.program import Program
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
+from synth.ranges import positive
 from synth.search.budget import Budget
 from synth.solver.answers import Answers
 from synth.solver.search import Search
@@ -79,9 +77,8 @@ def _search(
         name: options[name] for name in ("memory", "effort") if options[name] is not None
     }
     for name, limit in limits.items():
-        if not isinstance(limit, Real) or not float(limit) > 0:
-            raise InputError(f"{name} must be a positive number, not {limit!r}")
-    clock = Budget(time.monotonic() + timeout)
+        positive(limit, name=name)
+    clock = Budget(timeout)
     library = Library.of(library)
     specified = specify(spec, type, library, forbidden=forbidden, unlabelled=unlabelled)
     if guide is not None:

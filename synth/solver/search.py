@@ -1,7 +1,6 @@
 """One search for a specification: rounds of growing fuel, until the judge is content."""
 
 import math
-import time
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
@@ -69,7 +68,7 @@ class Search:
     ) -> None:
         self.spec = spec
         self._timeout = timeout
-        self._meter = Meter(Budget(time.monotonic() + timeout, memory), effort)
+        self._meter = Meter(Budget(timeout, memory), effort)
         prepare(library)
         first, *self._stages = stages(library, spec, literals=literals)
         self._is_lean = first[1] not in (library, without_branches(library))
@@ -136,7 +135,7 @@ class Search:
             batch = [each.program for each in sorted(ripe, key=lambda each: each.score)]
 
     def _allow(self, seconds: float) -> None:
-        self._meter.budget = Budget(time.monotonic() + seconds, self._meter.budget.memory)
+        self._meter.budget = Budget(seconds, self._meter.budget.memory)
 
     def _open(self) -> None:
         inputs, doubts, self._goal = self._focus.columns()

@@ -1,7 +1,6 @@
 """Filling one column of a grid: learn from the typed rows, then run on the others."""
 
 import re
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from operator import itemgetter
@@ -14,6 +13,7 @@ from primitives.values import FAIL
 from synth.errors import InputError
 from synth.lang.program import Program
 from synth.library import LibraryLike
+from synth.ranges import positive
 from synth.search.budget import Budget, Stopped
 from synth.solver.outcome import NotFound
 from synth.table.evidence import SAMPLE, Cells, diverse
@@ -55,8 +55,7 @@ def fill_grid(
     library: LibraryLike,
 ) -> Filled:
     """Rows are as wide as `names`. Messages call them by their `numbers`."""
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"timeout must be more than 0, not {timeout!r}")
+    positive(timeout, name="timeout")
     others = [index for index in range(len(names)) if index != target]
     if not others:
         raise InputError(f"there is no column but {names[target]!r} to fill it from")
@@ -70,7 +69,7 @@ def fill_grid(
         i for i, output in enumerate(outputs) if not output.strip() and "".join(inputs[i]).strip()
     ]
     unfilled = list(dict.fromkeys(inputs[index] for index in empty))
-    lesson, results = _learn_and_run(typed, unfilled, library, Budget(time.monotonic() + timeout))
+    lesson, results = _learn_and_run(typed, unfilled, library, Budget(timeout))
     filled = [index for index in empty if inputs[index] in results]
     for index in filled:
         values[index] = results[inputs[index]]
@@ -106,7 +105,7 @@ def _learn_and_run(
     failed = _comparable([row for row in unfilled if row not in results], list(typed), SAMPLE)
     if fresh := [row for row in failed if row not in sample][:_RETRIED]:
         with suppress(Stopped, NotFound):
-            second = learn(typed, [*sample, *fresh], library, Budget(time.monotonic() + spare))
+            second = learn(typed, [*sample, *fresh], library, Budget(spare))
             if _run(second, fresh) and len(more := _run(second, unfilled)) > len(results):
                 return second, more
     return lesson, results

@@ -1,7 +1,6 @@
 """Users' functions run in Python, and give the stream that shipped ones would."""
 
 import ctypes
-import time
 
 import pytest
 
@@ -131,15 +130,16 @@ def test_a_result_too_long_for_one_search_is_there_for_the_next():
         assert bank.level(STRING, 2).values() == rows
 
 
-def test_the_deadline_is_checked_between_calls():
+def test_the_deadline_is_checked_between_calls(monkeypatch):
     calls = []
+    monkeypatch.setattr("synth.search.budget.clock", lambda: len(calls))
 
     def slow(number):
-        calls.append(time.sleep(0.02))
+        calls.append(number)
         return number + 1
 
     bank = Bank(library_with(("Int -> Int", slow)), [INT], [(n,) for n in range(500)], [INT])
-    bank.budget = Budget(deadline=time.monotonic() + 0.05)
+    bank.budget = Budget(2.5)
     with pytest.raises(synth.Stopped, match="timeout"):
         bank.level(INT, 2)
-    assert len(calls) < 500
+    assert 0 < len(calls) < 500

@@ -1,7 +1,6 @@
 """What `solve` and `solutions` promise, whatever way the answer is found."""
 
 import random
-import time
 from itertools import islice
 
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 import synth
 from synth.formats.library import read_library
 from synth.lang.parse import parse_type
+from synth.search import budget
 from synth.solver.search import Search
 from synth.solver.specify import specify
 from synth.solver.tailoring import tailored
@@ -125,6 +125,7 @@ def test_the_same_effort_gives_the_same_search():
     assert 150_000 <= tried < 200_000
 
 
+@pytest.mark.usefixtures("real_clock")
 def test_a_timeout_says_so():
     with pytest.raises(synth.NotFound, match="before the timeout") as caught:
         synth.solve(NOISE, timeout=0.2)
@@ -192,8 +193,8 @@ def test_solutions_end_when_the_library_does():
 def test_the_clock_stops_between_solutions(monkeypatch):
     programs = synth.solutions([("ab cd", "cd")], timeout=30)
     next(programs)
-    clock = time.monotonic
-    monkeypatch.setattr(time, "monotonic", lambda: clock() + 100)
+    clock = budget.clock
+    monkeypatch.setattr(budget, "clock", lambda: clock() + 100)
     assert len(list(islice(programs, 8))) == 8
 
 

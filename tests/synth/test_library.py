@@ -150,7 +150,7 @@ def test_joined_libraries_keep_both_skills_of_one_name(file, tmp_path):
         (lambda: synth.primitive("Strng -> Int"), "did you mean 'String'"),
         (lambda: synth.primitive("Int -> Int", name="f")(lambda x, y: x), "must take 1 argument"),
         (lambda: synth.primitive("Int -> Int")(lambda x: x), "no name for a primitive"),
-        (lambda: synth.primitive("Int -> Int", cost=0)(abs), "a cost must be"),
+        (lambda: synth.primitive("Int -> Int", cost=0)(abs), "cost: expected a whole number"),
         (lambda: synth.primitive(abs), "needs its type"),
         (lambda: Library() | abs, "a function under @synth.primitive"),
     ],

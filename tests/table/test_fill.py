@@ -109,6 +109,7 @@ def test_bad_input(rows, column, message):
         synth.fill(rows, column)
 
 
+@pytest.mark.usefixtures("real_clock")
 def test_small_numbers_get_no_cases_that_fit_by_luck():
     rows = [["3 4 10", "17"], ["100 25", "12"], ["1 1 1 1 7", "11"], ["40 2 8", ""]]
     with pytest.raises(synth.NotFound):
