@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import os
 import pickle
 import sys
@@ -20,8 +21,9 @@ from synth.library import Library
 from synth.web.jobs import BEGUN, READY, Event, Job, Limits, failure, line_of
 
 POLL_SECONDS = 0.02
-GRACE_SECONDS = 1.0
-"""A worker that has not dropped a cancelled job by then is killed."""
+GRACE_CPU_SECONDS, GRACE_SECONDS = 1.0, 10.0
+"""A worker that has not dropped a cancelled job by either is killed. On a busy machine it may wait
+long for a core, and replacing it would only add to the load."""
 MAX_LINE = 2**24
 _CRASH = failure("crash", "the worker stopped unexpectedly, and is replaced")
 
@@ -96,7 +98,7 @@ class Worker:
         """
         self._send(ticket.job)
         deadline = time.monotonic() + ticket.seconds
-        begun = cancelled = False
+        begun, cpu_deadline = False, math.inf
         while (line := await self._next_line()) != READY:
             if line is not None and not line.endswith(b"\n"):
                 if begun:
@@ -110,13 +112,14 @@ class Worker:
                 limit = f"{self._memory / 2**20:,.0f} MB"
                 ticket.close(failure("memory", f"stopped at the memory limit of {limit}"))
                 return False
-            if time.monotonic() > deadline:
-                if cancelled:
+            if cpu_deadline < math.inf:  # the job is cancelled
+                if time.monotonic() > deadline or self._cpu_seconds() > cpu_deadline:
                     return False
+            elif ticket.closed or time.monotonic() > deadline:
                 ticket.close(failure("timeout", "stopped at the time limit"))
-            if ticket.closed and not cancelled:
                 self._send(None)
-                deadline, cancelled = time.monotonic() + GRACE_SECONDS, True
+                deadline = time.monotonic() + GRACE_SECONDS
+                cpu_deadline = self._cpu_seconds() + GRACE_CPU_SECONDS
         ticket.close()
         # What this job left behind must not eat into the next one's share.
         return self._resident() < self._fresh_size + self._memory / 4
@@ -141,5 +144,11 @@ class Worker:
     def _resident(self) -> int:
         try:
             return psutil.Process(self._process.pid).memory_info().rss
+        except psutil.NoSuchProcess:
+            return 0
+
+    def _cpu_seconds(self) -> float:
+        try:
+            return sum(psutil.Process(self._process.pid).cpu_times()[:2])
         except psutil.NoSuchProcess:
             return 0
