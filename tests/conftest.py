@@ -1,5 +1,9 @@
 import os
+import signal
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -16,6 +20,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+# A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,6 +37,30 @@ def slow_clock():
 def real_clock(slow_clock, monkeypatch):
     """For a test that waits for a time limit."""
     monkeypatch.setattr(budget, "clock", slow_clock)
+
+
+@pytest.fixture
+def spawn():
+    """Runs a module in a pseudo-terminal. `pexpect.spawn` would fork a process that has threads."""
+    if os.name != "posix":
+        pytest.skip("needs a pseudo-terminal")
+    from pexpect.fdpexpect import fdspawn
+
+    login = "import os, sys; os.login_tty(0); os.execv(sys.executable, sys.argv[1:])"
+    settings = {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
+
+    def spawn(*words):
+        ours, theirs = os.openpty()
+        command = [sys.executable, "-c", login, sys.executable, "-m", *words]
+        process = subprocess.Popen(command, stdin=theirs, env=os.environ | settings)
+        os.close(theirs)
+        terminal = stack.enter_context(fdspawn(ours, encoding="utf-8", timeout=300))
+        terminal.wait = stack.enter_context(process).wait
+        stack.callback(process.kill)
+        return terminal
+
+    with ExitStack() as stack:
+        yield spawn
 
 
 @pytest.fixture(scope="session")

@@ -89,7 +89,7 @@ def test_bad_options_are_refused_before_anything_runs(words, message, capsys):
     assert message in capsys.readouterr().err
 
 
-def test_a_person_can_pass_a_task(tmp_path):
+def test_a_person_can_pass_a_task(spawn, tmp_path):
     mine = tmp_path / "mine.py"
     mine.write_text(
         "from agent.challenge import Question, task\n"
@@ -98,13 +98,12 @@ def test_a_person_can_pass_a_task(tmp_path):
         "    while True:\n"
         "        yield Question('?', '!', right='', wrong='')\n"
     )
-    words = ["-m", "agent.run", "--human", "--task", str(mine)]
-    with pexpect.spawn(sys.executable, words, encoding="utf-8", timeout=60) as terminal:
-        terminal.expect("teacher +\\?")
-        terminal.send("x" + "!" * 50)
-        terminal.expect_exact("1 of 1 passed, 51 steps, 1 wrong answers")
-        terminal.expect(pexpect.EOF)
-    assert terminal.exitstatus == 0
+    terminal = spawn("agent.run", "--human", "--task", mine)
+    terminal.expect("teacher +\\?")
+    terminal.send("x" + "!" * 50)
+    terminal.expect_exact("1 of 1 passed, 51 steps, 1 wrong answers")
+    terminal.expect(pexpect.EOF)
+    assert terminal.wait() == 0
 
 
 OWN = """

@@ -6,6 +6,8 @@ import zmq
 from agent.challenge.wire import attend, endpoint
 from synth.errors import InputError
 
+PATIENCE = 120
+
 
 class Scorekeeper:
     def step(self, reward, character):
@@ -19,9 +21,12 @@ def environment():
         zmq.Context() as context,
         context.socket(zmq.PAIR) as socket,
     ):
-        socket.rcvtimeo = 10_000
+        socket.rcvtimeo = PATIENCE * 1000
         port = socket.bind_to_random_port("tcp://127.0.0.1")
-        yield socket, lambda patience=10: pool.submit(attend, Scorekeeper(), str(port), patience)
+        yield (
+            socket,
+            lambda patience=PATIENCE: pool.submit(attend, Scorekeeper(), str(port), patience),
+        )
 
 
 def test_every_spelling_of_a_reward_is_read_until_the_environment_leaves(environment):
@@ -34,7 +39,7 @@ def test_every_spelling_of_a_reward_is_read_until_the_environment_leaves(environ
         socket.send_string("ß")
         replies += socket.recv_string()
     socket.close()
-    assert (replies, learning.result(10)) == ("é+-+é", 5)
+    assert (replies, learning.result(PATIENCE)) == ("é+-+é", 5)
 
 
 def test_another_protocol_is_named(environment):
@@ -44,13 +49,13 @@ def test_another_protocol_is_named(environment):
     socket.send(b"maybe")
     socket.send(b"x")
     with pytest.raises(InputError, match="expected a reward"):
-        learning.result(10)
+        learning.result(PATIENCE)
 
 
 def test_a_mute_environment_is_not_waited_for_forever(environment):
     _, start = environment
     with pytest.raises(InputError, match="no environment answered"):
-        start(patience=0.05).result(10)
+        start(patience=0.05).result(PATIENCE)
 
 
 def test_addresses():

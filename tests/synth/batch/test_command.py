@@ -26,6 +26,7 @@ TASKS = [
     task("rest sorted", lambda xs: sorted(xs[1:])),
 ]
 DOUBLED = task("doubled", lambda xs: [2 * x for x in xs])
+HOPELESS = json.dumps({"name": "hopeless", "examples": [[[[1]], [2]], [[[1]], [3]]]})
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +38,8 @@ def folder(tmp_path, monkeypatch):
 
 def command(folder, lines, *options):
     (folder / "tasks.jsonl").write_text("\n".join(lines))
-    return ["batch", "tasks.jsonl", "--library", "small.lib", "--out", "out.jsonl", *options]
+    usual = ["--library", "small.lib", "--out", "out.jsonl", "--timeout", "600"]
+    return ["batch", "tasks.jsonl", *usual, *options]
 
 
 def results(folder):
@@ -50,8 +52,8 @@ def start(*arguments, **options):
 
 def test_bad_lines_are_reported_and_the_rest_go_on(folder, capsys):
     mistyped = '{"type": "Int -> Int", "examples": [[["a"], 1]]}'
-    lines = [TASKS[0], "{oops", "", '{"examples": [[1, 2]]}', mistyped, TASKS[1], DOUBLED]
-    assert main(command(folder, lines, "--timeout", "1")) == 2
+    lines = [TASKS[0], "{oops", "", '{"examples": [[1, 2]]}', mistyped, TASKS[1], HOPELESS]
+    assert main(command(folder, lines)) == 2
     output = capsys.readouterr()
     assert [n for n in range(1, 8) if f"tasks.jsonl, line {n}:" in output.err] == [2, 4, 5]
     assert "backwards: reverse" in output.out.replace("\\xs -> ", "")
@@ -74,13 +76,19 @@ def test_a_killed_run_resumes_without_redoing_or_losing_a_task(folder):
 
 
 def test_learning_is_saved_and_a_rerun_repeats_nothing(folder):
-    arguments = command(folder, [*TASKS, DOUBLED], "--learn", "--save", "new.lib", "--timeout=1")
+    arguments = command(folder, [*TASKS, HOPELESS], "--learn", "--save", "new.lib")
     assert main(arguments) == 1
     first, library = results(folder), Library.load("new.lib")
     assert [result["round"] for result in first] == [1] * 5 + [2]
     assert library.skills
     assert main(arguments) == 1
     assert (results(folder), Library.load("new.lib")) == (first, library)
+
+
+def test_a_task_that_timed_out_is_tried_again_only_with_more_time(folder):
+    for timeout, attempts in ("0.02", 1), ("0.01", 1), ("0.03", 2):
+        assert main(command(folder, [DOUBLED], "--timeout", timeout)) == 1
+        assert [result["reason"] for result in results(folder)] == ["timeout"] * attempts
 
 
 def test_workers_get_the_users_primitives(folder):
@@ -149,7 +157,7 @@ def test_a_cluster_that_loses_a_worker_loses_no_task(folder):
         cluster.wait_for_workers(2, timeout=120)
         lines = [*TASKS, DOUBLED]
         assert main(command(folder, lines, "--scheduler", address, "--primitives", "mine.py")) == 0
-        assert sorted(worker.poll() or 0 for worker in workers) == [0, 1]
+    assert (folder / "died").exists()
     assert [result["status"] for result in results(folder)] == ["solved"] * 5
 
 

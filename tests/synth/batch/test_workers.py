@@ -1,8 +1,7 @@
 import math
 import time
 from concurrent.futures import BrokenExecutor
-
-import psutil
+from multiprocessing import active_children
 
 from synth.batch.workers import Workers
 
@@ -26,8 +25,6 @@ def test_a_job_that_kills_its_process_loses_no_other():
 def test_leaving_does_not_wait_for_running_jobs():
     with Workers(1) as workers:
         assert next(workers.run(time.sleep, [0, 3600])) == (0, None)
-        started = [
-            child for child in psutil.Process().children() if "spawn_main" in str(child.cmdline())
-        ]
+        started = active_children()
     assert started
-    assert not any(child.is_running() for child in started)
+    assert not any(child.is_alive() for child in started)

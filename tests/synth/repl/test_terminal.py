@@ -1,12 +1,7 @@
 """The prompt in a real pseudo-terminal."""
 
-import os
-import sys
-
 import pexpect
 import pytest
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 
 READY = "\x1b[?2004h"  # a prompt turns bracketed paste on once it owns the terminal
 UP = "\x1b[A"
@@ -14,14 +9,9 @@ HOPELESS = 'f 1 == "kq7" && f 2 == "" && f 3 == "Zw" && length (f 4) == 977 && n
 
 
 class Terminal:
-    def __init__(self, history):
-        arguments = ["-m", "synth", "repl", "--timeout", "600", "--history", str(history)]
-        settings = {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
-        self.child = pexpect.spawn(
-            sys.executable, arguments, env=os.environ | settings, encoding="utf-8", timeout=300
-        )
-        self.child.expect_exact(READY)
-        self.child.timeout = 60
+    def __init__(self, child):
+        self.child = child
+        child.expect_exact(READY)
 
     def type(self, keys, *expected):
         self.child.send(keys)
@@ -29,22 +19,15 @@ class Terminal:
             self.child.expect_exact(text)
 
     def leave(self):
-        self.child.sendeof()
+        self.child.send("\x04")
         self.child.expect(pexpect.EOF)
         return self.child.wait()
 
 
 @pytest.fixture
-def start(tmp_path):
-    started = []
-
-    def start():
-        started.append(Terminal(tmp_path / "state" / "history"))
-        return started[-1]
-
-    yield start
-    for terminal in started:
-        terminal.child.close(force=True)
+def start(spawn, tmp_path):
+    options = ["--timeout", "600", "--history", tmp_path / "state" / "history"]
+    return lambda: Terminal(spawn("synth", "repl", *options))
 
 
 def test_searching_completing_and_interrupting(start):

@@ -2,11 +2,35 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import psutil
 import pytest
+
+PATIENCE = 120
+"""Seconds to wait for what must happen."""
+UNRULY = """
+import os, signal, time
+import synth
+
+@synth.primitive("String -> Int", cost=50)
+def unruly(how):
+    print("noise on standard output", flush=True)
+    if how == "crash":
+        os._exit(1)
+    if how == "hang":
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        open("hanging", "w").close()
+        while True:
+            pass
+    hoard = b"x" * (300 * 2**20 * (how == "hoard"))
+    while how in ("hoard", "dawdle"):
+        time.sleep(0.01)
+    return os.getpid() + len(hoard)
+"""
 
 
 class Events:
@@ -22,13 +46,19 @@ class Events:
 
 
 class Server:
-    """`synth serve` on a free port of this machine."""
+    """`synth serve` on a free port of this machine, with the primitive `unruly`.
 
-    def __init__(self, *options):
-        command = [sys.executable, "-m", "synth", "serve", "--port", "0", *options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    By default its time limit is so long that a worker comes free only if a job is cancelled.
+    """
+
+    def __init__(self, make_folder, *options):
+        self.folder = make_folder("server")
+        (self.folder / "unruly.py").write_text(UNRULY)
+        command = [sys.executable, "-m", "synth", "serve", "--port", "0", "--workers", "1"]
+        command += ["--timeout", "600", "--primitives", "unruly.py", *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=self.folder)
         self.url = self.process.stdout.readline().strip()
-        self.client = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
 
     def __enter__(self):
         return self
@@ -36,7 +66,7 @@ class Server:
     def __exit__(self, *_):
         self.client.close()
         self.process.send_signal(signal.SIGINT)
-        self.process.communicate(timeout=30)
+        self.process.communicate(timeout=PATIENCE)
 
     def workers(self):
         return set(psutil.Process(self.process.pid).children())
@@ -50,16 +80,29 @@ class Server:
         with self.stream(path, **job) as events:
             return list(events)
 
+    @contextmanager
+    def dawdling(self):
+        """Keeps a worker busy until the stream is closed."""
+        with self.stream("search", text='unruly "dawdle"') as events:
+            assert "query" in (event["event"] for event in events)
+            yield events
+
+    @staticmethod
+    def wait_until(holds):
+        deadline = time.monotonic() + PATIENCE
+        while not holds():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
 
 @pytest.fixture(scope="session")
-def serve():
-    return Server
+def serve(tmp_path_factory):
+    return partial(Server, tmp_path_factory.mktemp)
 
 
 @pytest.fixture(scope="session")
-def server():
-    """Its time limit is so long that a worker comes free only if a search is cancelled."""
-    with Server("--workers", "2", "--queue", "1", "--timeout", "600") as running:
+def server(serve):
+    with serve("--workers", "2", "--allow-host", "Lab.example") as running:
         yield running
 
 

@@ -14,8 +14,8 @@ from synth.web.jobs import Exemplify, Limits, Search, Try
 LIBRARY = synth.Library.of(None)
 
 
-def reply(job):
-    return list(Answerer(LIBRARY, Limits(seconds=60)).reply(job))
+def reply(job, seconds=10):
+    return list(Answerer(LIBRARY, Limits(seconds)).reply(job))
 
 
 def plain(runs):
@@ -74,6 +74,13 @@ def test_a_written_cell_reads_back(value):
 def test_a_mistake_in_the_grid_names_its_cell(rows, cell):
     (error,) = reply(Search(rows=rows))
     assert (error["reason"], error["cell"]) == ("input", cell)
+
+
+@pytest.mark.usefixtures("real_clock")
+def test_a_search_that_runs_out_of_time_says_how_far_it_came(hopeless):
+    last = reply(Search(text=hopeless), seconds=0.1)[-1]
+    assert last["reason"] == "timeout"
+    assert "candidates tried" in last["message"]
 
 
 def test_an_answer_has_python_that_runs_and_fills_the_open_rows():

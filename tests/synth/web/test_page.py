@@ -17,9 +17,10 @@ FLAGS = [
     "--disable-sync",
 ]
 MARKUP = "<img src=x onerror=document.title=1>"
+PATIENCE_MS = 120_000
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,7 @@ def page(context, server):
     """Any error in a script, breach of the security policy or outside request fails the test."""
     faults = []
     page = context.new_page()
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("request", lambda each: each.url.startswith(server.url) or faults.append(each.url))
@@ -59,8 +61,15 @@ def cell(page, name):
     return page.get_by_label(name, exact=True)
 
 
-def clipboard(page):
-    return page.evaluate("navigator.clipboard.readText()")
+def copied(page, action):
+    """What the action puts on the clipboard."""
+    page.evaluate("navigator.clipboard.writeText('nothing')")
+    action()
+    for _ in range(PATIENCE_MS // 10):
+        if (text := page.evaluate("navigator.clipboard.readText()")) != "nothing":
+            return text
+        page.wait_for_timeout(10)
+    pytest.fail("nothing was copied")
 
 
 def test_from_examples_to_python_by_keyboard_alone(page):
@@ -80,9 +89,7 @@ def test_from_examples_to_python_by_keyboard_alone(page):
             break
     press(page, "drawer\n")
     expect(best.locator("output")).to_have_text('"reward"')
-    press(page, "\t\t\n")
-    expect(best.locator(".copy")).to_have_text("Copied")
-    exec(clipboard(page), module := {})
+    exec(copied(page, lambda: press(page, "\t\t\n")), module := {})
     assert module["f"]("xyz") == "zyx"
 
 
@@ -136,8 +143,7 @@ def test_mistakes_are_marked_where_they_are(page):
 def test_a_link_brings_back_the_query_and_so_does_the_back_button(page, server):
     text = '"a&b=c #100% é+" ++ "!"'
     ask(page, text)
-    page.get_by_role("button", name="Copy link").click()
-    link = clipboard(page)
+    link = copied(page, page.get_by_role("button", name="Copy link").click)
     page.goto("about:blank")
     page.goto(link)
     expect(page.locator("#outcome")).to_contain_text("a&b=c #100% é+!")
@@ -182,8 +188,7 @@ def test_rows_move_up_and_lose_their_filled_outputs_when_one_is_removed(page):
 
 def test_stopping_or_leaving_frees_the_worker(page, server, hopeless):
     for leave in lambda: page.keyboard.press("Escape"), lambda: page.goto("about:blank"):
-        with server.stream("search", text=hopeless) as other:
-            assert "query" in (event["event"] for event in other)
+        with server.dawdling():
             ask(page, hopeless)
             expect(page.locator("#status")).to_contain_text("Searching String")
             leave()

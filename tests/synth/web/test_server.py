@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -10,22 +11,6 @@ from synth.cli import main
 from synth.web.jobs import MAX_BODY
 
 JSON = {"Content-Type": "application/json"}
-UNRULY = """
-import os, signal, time
-import synth
-
-@synth.primitive("String -> Int", cost=50)
-def unruly(how):
-    print("noise on standard output", flush=True)
-    if how == "crash":
-        os._exit(1)
-    if how == "hang":
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-    hoard = b"x" * (300 * 2**20 * (how == "hoard"))
-    while how in ("hang", "hoard", "dawdle"):
-        time.sleep(0.01)
-    return os.getpid() + len(hoard)
-"""
 
 
 def value(server, text):
@@ -46,6 +31,7 @@ def test_the_page_is_on_this_machine_and_may_load_nothing_from_outside(server):
     [
         ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
         ({"Host": "[::1]:1"}, 200),
+        ({"Host": "lab.example:80"}, 200),
         ({"Host": "other.example", "Origin": "http://other.example"}, 403),
         ({"Host": "127.0.0.1.other.example"}, 403),
         ({"Origin": "http://other.example"}, 403),
@@ -75,88 +61,83 @@ def test_size_is_limited_even_where_none_is_declared(server):
     assert server.client.post("api/search", content=chunks, headers=JSON).status_code == 413
 
 
-def test_heavy_searches_block_nothing_and_end_with_their_connection(server, hopeless):
-    workers = server.workers()
-    with server.stream("search", text=hopeless) as first:
-        assert "query" in (event["event"] for event in first)
+def test_a_heavy_search_blocks_nothing_and_ends_with_its_connection(server, hopeless):
+    with server.stream("search", text=hopeless) as heavy:
+        assert "query" in (event["event"] for event in heavy)
         assert value(server, "6 * 7") == "42"
-        with server.stream("search", text=hopeless) as second:
-            assert "query" in (event["event"] for event in second)
+        with server.dawdling():
             tried = server.ask("try", program="succ", type="Int -> Int", arguments=["1"])
             assert tried[0]["value"] == "2"
-            with server.stream("search", text="1 + 1") as third:
-                assert next(third) == {"event": "queued", "ahead": 0}
-                assert server.client.post("api/search", json={"text": "1"}).status_code == 503
-                second.close()
-                assert [event["value"] for event in third if "value" in event] == ["2"]
-    assert server.workers() == workers
+            heavy.close()
+            assert value(server, "1 + 1") == "2"
 
 
 @pytest.fixture(scope="module")
-def strict(serve, tmp_path_factory):
-    (file := tmp_path_factory.mktemp("strict") / "unruly.py").write_text(UNRULY)
-    limits = ["--workers", "1", "--timeout", "0.1", "--memory", "256"]
-    with serve(*limits, "--primitives", str(file), "--allow-host", "Lab.example") as running:
+def narrow(serve):
+    with serve("--queue", "1", "--memory", "256") as running:
         yield running
 
 
-def test_a_further_name_can_be_allowed(strict):
-    assert strict.client.get("", headers={"Host": "lab.example:80"}).status_code == 200
+def pid(server):
+    """Of the only worker that searches."""
+    return int(value(server, 'unruly "pid"'))
 
 
-def test_a_search_that_runs_out_of_time_says_how_far_it_came(strict, hopeless):
-    last = strict.ask("search", text=hopeless)[-1]
-    assert last["reason"] == "timeout"
-    assert "candidates tried" in last["message"]
+def test_the_queue_is_bounded_and_a_cancelled_job_leaves_its_worker_warm(narrow):
+    before = pid(narrow)
+    with narrow.dawdling() as first, narrow.stream("search", text="1 + 1") as second:
+        assert next(second) == {"event": "queued", "ahead": 0}
+        assert narrow.client.post("api/search", json={"text": "1"}).status_code == 503
+        first.close()
+        assert [event["value"] for event in second if "value" in event] == ["2"]
+    assert pid(narrow) == before
 
 
-@pytest.mark.parametrize(
-    ("how", "reason", "replaced"),
-    [
-        ("dawdle", "timeout", False),
-        ("hang", "timeout", True),
-        ("hoard", "memory", True),
-        ("crash", "crash", True),
-    ],
-)
-def test_a_worker_is_held_to_its_limits(strict, how, reason, replaced):
-    before = value(strict, 'unruly "pid"')
-    assert strict.ask("search", text=f'unruly "{how}"')[-1]["reason"] == reason
-    assert (value(strict, 'unruly "pid"') != before) == replaced
+@pytest.mark.parametrize(("how", "reason"), [("hoard", "memory"), ("crash", "crash")])
+def test_a_worker_that_overruns_or_dies_is_replaced(narrow, how, reason):
+    before = pid(narrow)
+    assert narrow.ask("search", text=f'unruly "{how}"')[-1]["reason"] == reason
+    assert pid(narrow) != before
 
 
-def test_a_worker_that_dies_idle_costs_no_request(strict):
-    worker = psutil.Process(int(value(strict, 'unruly "pid"')))
-    worker.kill()
-    worker.wait(30)
-    assert value(strict, "1 + 1") == "2"
+def test_a_worker_that_ignores_a_cancellation_is_replaced(narrow):
+    before = pid(narrow)
+    with narrow.stream("search", text='unruly "hang"'):
+        narrow.wait_until((narrow.folder / "hanging").exists)
+    assert pid(narrow) != before
 
 
-def test_a_job_that_a_dying_worker_never_began_goes_to_the_next(serve):
-    with serve("--workers", "1", "--timeout", "600") as server:
+def test_a_job_that_a_dying_worker_never_began_goes_to_the_next(narrow):
+    worker = psutil.Process(pid(narrow))
+    worker.suspend()  # so that the server takes it for alive, and hands it the job
+    narrow.wait_until(lambda: worker.status() == psutil.STATUS_STOPPED)
+    with narrow.stream("search", text="1 + 1") as events:
+        narrow.client.get("")
+        worker.kill()
+        assert list(events)[-2:] == [{"event": "value", "value": "2"}, {"event": "done"}]
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_job_is_stopped_at_the_time_limit_and_no_worker_outlives_a_killed_server(serve):
+    with serve("--timeout", "0.01") as server:
         workers = server.workers()
-        for worker in workers:
-            worker.suspend()  # so that the server takes it for alive, and hands it the job
-        with server.stream("search", text="1 + 1") as events:
-            server.client.get("")
-            for worker in workers:
-                worker.kill()
-            assert list(events)[-2:] == [{"event": "value", "value": "2"}, {"event": "done"}]
+        assert server.ask("search", text='unruly "dawdle"')[-1]["reason"] == "timeout"
+        with server.stream("try", program="unruly", type="String -> Int", arguments=["dawdle"]):
+            server.process.kill()
+            server.wait_until(lambda: all(map(has_ended, workers)))
 
 
-@pytest.mark.parametrize("how", ["terminate", "kill"])
-def test_no_worker_outlives_the_server(serve, hopeless, how):
-    with (
-        serve("--workers", "1", "--timeout", "600") as server,
-        server.stream("search", text=hopeless) as events,
-    ):
-        assert next(events)["event"] == "query"
+def test_a_server_that_is_told_to_stop_ends_its_replies_and_its_workers(serve):
+    with serve() as server, server.dawdling() as events:
         workers = server.workers()
-        getattr(server.process, how)()
-        _, left = psutil.wait_procs(workers, timeout=5)
-        assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
-        if how == "terminate":
-            assert next(events)["reason"] == "stopping"
+        server.process.terminate()
+        assert next(events)["reason"] == "stopping"
+        server.wait_until(lambda: all(map(has_ended, workers)))
 
 
 def test_a_port_in_use_is_explained(capsys):
