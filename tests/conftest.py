@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from primitives import BUILTINS
+from synth.cores import CORES
+from synth.native.operations import machine_code
 from synth.search import budget
 
 settings.register_profile(
@@ -22,6 +25,20 @@ settings.register_profile(
 settings.load_profile("quick")
 # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Networks run so briefly here that optimising them, or waking threads for them, would not pay.
+os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite is shared among the cores. Tests that are named run in this process."""
+    return 0 if config.args_source == config.ArgsSource.ARGS else min(CORES, 4)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session):
+    if session.config.pluginmanager.has_plugin("dsession"):
+        machine_code(BUILTINS)  # or, on a first run, each worker would compile the same code
 
 
 @pytest.fixture(scope="session", autouse=True)
