@@ -32,7 +32,8 @@ class Draw(Random):
         return self.randint(-30, 99)
 
     def numbers(self) -> list[int]:
-        return self.several(self.number)
+        """The range grows too, or all long lists would have the same least and greatest."""
+        return self.several(lambda: self.randint(-30 * self.scale, 99 * self.scale))
 
     def digits(self) -> list[int]:
         return self.several(self.small)
@@ -138,6 +139,7 @@ PROBLEMS: dict[str, tuple[str, Callable[..., Any]]] = {
 def main() -> None:
     parser = trials.parser(__doc__, timeout=5)
     parser.add_argument("--scales", type=int, nargs="+", default=[1, 10, 1000])
+    parser.add_argument("--short", type=int, default=0, help="examples left at the usual length")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     trials.warm_up()
@@ -147,7 +149,7 @@ def main() -> None:
             kinds, rule = PROBLEMS[name]
             draw, rows = Draw(f"{name} {options.seed}"), []
             for index in range(SHOWN + HIDDEN):
-                draw.scale = scale if index < SHOWN else 1
+                draw.scale = scale if options.short <= index < SHOWN else 1
                 arguments = [getattr(draw, kind)() for kind in kinds.split()]
                 rows.append((*arguments, rule(*arguments)))
             trial = trials.attempt(partial(synth.solve, rows[:SHOWN], timeout=options.timeout))

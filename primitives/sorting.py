@@ -93,9 +93,20 @@ def group_by(same, xs):
     return groups
 
 
+def first_places(xs):
+    """For each item, where its first equal stands. It sorts, since lists cannot be hashed."""
+    if len(xs) < 64:
+        return [xs.index(x) for x in xs]
+    places, first = [], -1
+    for x, i in sorted([(x, i) for i, x in enumerate(xs)]):
+        first = first if first >= 0 and xs[first] == x else i
+        places.append((i, first))
+    return [first for _, first in sorted(places)]
+
+
 @primitive("Eq a => [a] -> [a]")
 def nub(xs):
-    return [x for i, x in enumerate(xs) if xs.index(x) == i]
+    return [xs[i] for i, first in enumerate(first_places(xs)) if first == i]
 
 
 @primitive("(a -> a -> Bool) -> [a] -> [a]", name="nubBy")
@@ -127,9 +138,15 @@ def delete_by(same, x, xs):
 
 @primitive("Eq a => [a] -> [a] -> [a]", name="\\\\")
 def difference(xs, ys):
-    for y in ys:
-        xs = delete(y, xs)
-    return xs
+    unwanted, passed, kept = sorted(ys), 0, []
+    for x, i in sorted([(x, i) for i, x in enumerate(xs)]):
+        while passed < len(ys) and unwanted[passed] < x:
+            passed += 1
+        if passed < len(ys) and unwanted[passed] == x:
+            passed += 1
+        else:
+            kept.append(i)
+    return [xs[i] for i in sorted(kept)]
 
 
 @primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="deleteFirstsBy")
@@ -141,7 +158,7 @@ def delete_firsts_by(same, xs, ys):
 
 @primitive("Eq a => [a] -> [a] -> [a]")
 def union(xs, ys):
-    return [*xs, *[y for y in nub(ys) if y not in xs]]
+    return [*xs, *nub(xs + ys)[len(nub(xs)) :]]
 
 
 @primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="unionBy")
@@ -151,7 +168,7 @@ def union_by(same, xs, ys):
 
 @primitive("Eq a => [a] -> [a] -> [a]")
 def intersect(xs, ys):
-    return [x for x in xs if x in ys]
+    return [xs[i] for i, first in enumerate(first_places(ys + xs)[len(ys) :]) if first < len(ys)]
 
 
 @primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="intersectBy")

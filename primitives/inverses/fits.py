@@ -68,8 +68,8 @@ def covers(xs: Sequence[Any], output: Sequence[Any]) -> bool:
 
 
 def supplies(xs: Sequence[Any], output: Sequence[Any]) -> bool:
-    """Whether the output has only items of `xs`."""
-    return len(xs) >= len(output) and all(y in xs for y in output)
+    """Whether the output has only items of `xs`, to judge by its start."""
+    return len(xs) >= len(output) and all(y in xs for y in output[:50])
 
 
 def lacks_one(xs, output):

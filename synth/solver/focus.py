@@ -13,6 +13,7 @@ from synth.solver.goal import Goal
 from synth.solver.layouts import varied, widths
 from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking
 from synth.solver.spec import Example, Inputs, Spec
+from synth.solver.stand_ins import is_long
 
 ALL_UP_TO = 12
 """With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""
@@ -32,14 +33,14 @@ LEAST_COLUMNS = 5
 
 
 class Focus:
-    def __init__(self, spec: Spec, ranking: Ranking, library: Library, seed: int) -> None:
-        self.spec, self.ranking, self.library, self.seed = spec, ranking, library, seed
-        self.examples = list(spec.examples)
+    def __init__(self, spec: Spec, library: Library, seed: int) -> None:
+        self.spec, self.ranking, self.library, self.seed = spec, Ranking(spec), library, seed
+        self.examples = [each for each in spec.examples if not is_long(each)] or [*spec.examples]
         if len(self.examples) > ALL_UP_TO:
-            self.examples = varied(spec.examples[:SURVEYED], _layout, FIRST_EXAMPLES)
+            self.examples = varied(self.examples[:SURVEYED], _layout, FIRST_EXAMPLES)
         self.examples = _light(self.examples)
         self.forbidden = list(spec.forbidden[-FIRST_OTHERS:])
-        self.unlabelled = ranking.unlabelled[:FIRST_OTHERS]
+        self.unlabelled = self.ranking.unlabelled[:FIRST_OTHERS]
         known = len(self.examples) + len(self.unlabelled)
         opaque = spec.predicate is not None or not spec.examples
         # The first probes are the shortest lists, which examples seldom include.
@@ -117,6 +118,6 @@ def _first(wrong: Iterable[Example], known: list[Example]) -> list[Example]:
     for example in wrong:
         if example not in known:
             found.append(example)
-            if len(found) > GROWTH * len(known):
+            if len(found) > GROWTH * len(known) or is_long(example):
                 break
     return found

@@ -6,11 +6,11 @@ from attrs import evolve, frozen
 
 from synth.lang.program import Program
 from synth.lang.terms import Term, abstract
-from synth.library import Library
 from synth.solver.derivation import Derivation
 from synth.solver.focus import Focus
 from synth.solver.meter import Meter
 from synth.solver.outcome import NotFound, Reason
+from synth.solver.spec import Spec
 from synth.solver.tidy import tidy
 
 STEPS_FOR_A_HEARING, INPUTS_PER_STEP = 4, 4
@@ -37,9 +37,9 @@ class Refuted(Exception):
 
 
 class Judge:
-    def __init__(self, focus: Focus, library: Library, meter: Meter, *, literals: bool) -> None:
-        self.spec, self._ranking, self._focus = focus.spec, focus.ranking, focus
-        self._library, self._meter, self._literals = library, meter, literals
+    def __init__(self, spec: Spec, focus: Focus, meter: Meter, *, literals: bool) -> None:
+        self.spec, self._ranking, self._focus = spec, focus.ranking, focus
+        self._library, self._meter, self._literals = focus.library, meter, literals
         self.answers: dict[Term, Answer | None] = {}
         """None for a term that was rejected."""
         self.best: Answer | None = None

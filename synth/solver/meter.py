@@ -4,7 +4,9 @@ A step is one look-up of a goal. What other work spends is an estimate of its ti
 wrong one slows the search, or moves where it stops, but makes no answer wrong.
 """
 
-from attrs import define, evolve
+from collections import Counter
+
+from attrs import define, evolve, field
 
 from synth.lang.types import Type
 from synth.search.bank import Bank
@@ -22,8 +24,9 @@ class Meter:
     effort: int | None = None
     candidates: int = 0
     steps: float = 0
-    held: int = 0
-    """Bytes in all the banks and their tables."""
+    held: Counter[int] = field(factory=Counter)
+    """Bytes in the banks and their tables, for each `holder`, which lets go of its own at once."""
+    holder: int = 0
 
     @property
     def tried(self) -> int:
@@ -40,8 +43,8 @@ class Meter:
         self.spend(steps + cells / CELLS_PER_STEP)
 
     def hold(self, size: int) -> None:
-        self.held += size
-        self.budget.check_memory(self.held)
+        self.held[self.holder] += size
+        self.budget.check_memory(self.held.total())
 
     def fill(self, bank: Bank, type: Type, cost: int, allowance: int) -> Level | None:
         """The level, if `allowance` candidates suffice to finish it. The work is kept if not."""
@@ -58,4 +61,4 @@ class Meter:
             return None
         finally:
             self.candidates += bank.tried - before
-            self.held += bank.memo.size - size
+            self.held[self.holder] += bank.memo.size - size

@@ -7,8 +7,9 @@ forced moves runs deep, and a guess among hundreds gets one look-up. Fuel is cou
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from attrs import define, field, frozen
@@ -20,7 +21,7 @@ from synth.lang.types import INT, Type
 from synth.library import Component, Library
 from synth.search.bank import Bank
 from synth.solver.derivation import Derivation, Row, cheaper
-from synth.solver.goal import Goal
+from synth.solver.goal import Goal, allows
 from synth.solver.literals import constant
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
 from synth.solver.moves import cases, repertoire
@@ -45,6 +46,7 @@ SMALLEST_APPLICATION = 3.8
 """The least that a primitive applied to a variable and a literal costs."""
 STEPS_FOR_A_BANK = 20
 STEPS_FOR_A_RUN, INPUTS_RUN_PER_STEP = 3, 10
+RUN_TOGETHER = 32
 SHARE_FOR_CASES = 0.5
 NEAREST_ROWS = 200_000
 NEAREST_BRANCHES = 2
@@ -164,6 +166,18 @@ class Scope:
 
     def meets(self, found: Derivation, goal: Goal) -> bool:
         return all(goal.hits(self.run(found, goal.type, self.inputs)))
+
+    def first_to_meet(self, options: Iterable[Derivation], goal: Goal) -> Derivation | None:
+        """They are sifted on one column, many at a time, since loading an input is dear."""
+        column, rest = next(iter(goal.allowed)), iter(options)
+        while batch := list(islice(rest, RUN_TOGETHER)):
+            self.meter.spend(STEPS_FOR_A_RUN * len(batch))
+            terms = [each.term() for each in batch]
+            rows = self._bank.run(terms, goal.type, [self.inputs[column]])
+            for found, [value] in zip(batch, rows, strict=True):
+                if allows(goal.allowed[column], value) and self.meets(found, goal):
+                    return found
+        return None
 
     def is_defined(self, found: Derivation, type: Type, columns: Sequence[int]) -> bool:
         inputs = [self.inputs[column] for column in columns]

@@ -17,6 +17,12 @@ from synth.solver.table import Ints
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
+SAMPLED = MOST_COLUMNS // 2
+CHECKED = 8
+"""Programs that fit the examples with room among the columns are tried on the others."""
+CHECKED_PER_FUEL = 4
+"""If there was room for none."""
+
 
 @frozen
 class Items:
@@ -34,6 +40,11 @@ class Items:
             if len(inputs) + len(items) <= MOST_COLUMNS:
                 spans.append((slice(len(inputs), len(inputs) + len(items)), output))
                 inputs += [(*outer.inputs[column], item) for item in items]
+        if not inputs:  # some items of each example can still tell programs apart
+            for column in goal.exact:
+                context = tuple(map(_unless_long, outer.inputs[column]))
+                items = source.table.values(source.row)[column][: SAMPLED // len(goal.exact)]
+                inputs += [(*context, item) for item in items]
         if not inputs:
             return None
         assert isinstance(source.table.type, TCon)
@@ -47,3 +58,11 @@ class Items:
         tests = Conditions(self.scope, range(width), ALONE * fuel, bound)
         defined = np.flatnonzero(np.bitwise_count(tests.passes | tests.fails) == width)
         return tests, defined, truths_of(tests.passes[defined], width)
+
+    def checks(self, fuel: float) -> int:
+        return CHECKED if self.spans else CHECKED + int(CHECKED_PER_FUEL * fuel)
+
+
+def _unless_long(value: Any) -> Any:
+    """A body that went through the whole list for each item would take too long to check."""
+    return value[:0] if isinstance(value, str | list) and len(value) > MOST_COLUMNS else value

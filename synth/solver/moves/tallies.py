@@ -24,11 +24,10 @@ LEAST_EXAMPLES = 3
 """With fewer, some test fits by chance."""
 DEAREST_SOURCE = 2
 SOURCES = 2
-CHECKED = 8
-"""Tests that fit the examples with room among the columns are tried on the others."""
 
 
 def moves(scope: Scope, use: Use, tally: Tally, goal: Goal, fuel: float) -> Iterator[Move]:
+    fuel *= scope.drag  # the items are rid of long inputs
     if fuel < LEAST_FUEL or scope.depth or not goal.is_exact or len(goal.exact) < LEAST_EXAMPLES:
         return iter(())
     table = scope.table(use.parameters[1], DEAREST_SOURCE + 1)
@@ -48,15 +47,13 @@ def moves(scope: Scope, use: Use, tally: Tally, goal: Goal, fuel: float) -> Iter
 def _find_test(
     scope: Scope, use: Use, tally: Tally, goal: Goal, source: Row, fuel: float, bound: float
 ) -> Derivation | None:
-    spare = bound - use.cost - source.cost
+    fuel, spare = fuel * scope.drag, bound - use.cost - source.cost
     if spare <= 2 or (items := Items.of(scope, goal, source, BOOL, fuel)) is None:
         return None
     tests, defined, truths = items.tests(fuel, spare)
     right = np.ones(len(defined), np.bool_)
     for span, output in items.spans:
         right &= tally.function(truths[span].sum(axis=0), span.stop - span.start) == output
-    for at in defined[right][:CHECKED].tolist():
-        node = Node.of(use.head, use.cost, Function(tests[at], 1), source)
-        if scope.meets(node, goal):
-            return node
-    return None
+    chosen = defined[right][: items.checks(fuel)].tolist()
+    nodes = (Node.of(use.head, use.cost, Function(tests[at], 1), source) for at in chosen)
+    return scope.first_to_meet(nodes, goal)

@@ -34,12 +34,11 @@ SOURCES = 3
 PAIRS_PER_FUEL = 1000
 NUMBERS = 16
 """For each test."""
-CHECKED = 8
 
 
 def moves(scope: Scope, use: Use, total: Total, goal: Goal, fuel: float) -> Iterator[Move]:
     """For each type of item, the cheapest lists that have several in most examples."""
-    enough = fuel >= LEAST_FUEL and len(goal.exact) >= LEAST_EXAMPLES
+    enough = fuel * scope.drag >= LEAST_FUEL and len(goal.exact) >= LEAST_EXAMPLES
     if goal.type != INT or not enough or scope.depth or not goal.is_exact:
         return
     columns = list(goal.exact)
@@ -70,7 +69,7 @@ def _find_pair(
     bound: float,
 ) -> Derivation | None:
     use, mapping = uses
-    fuel = max(fuel, FUEL_FOR_A_BANK)
+    fuel = max(fuel * scope.drag, FUEL_FOR_A_BANK)  # the items are rid of long inputs
     spare = bound - use.cost - source.cost
     if spare <= 2 or (items := Items.of(scope, goal, source, INT, fuel)) is None:
         return None
@@ -86,20 +85,21 @@ def _find_pair(
     # Pairs of a test and a row, of which each example leaves fewer.
     kept, numbers = np.nonzero(costs[:, None] + table.costs[rows] < spare + 1)
     numbers = rows[numbers]
-    scope.meter.sweep(len(kept) * width / len(items.spans))
+    scope.meter.sweep(len(kept) * width / len(goal.exact))
     for span, output in items.spans:
         if span.start < span.stop:
             terms = np.where(truths[span, kept], table.keys[span, numbers], total.neutral)
             right = total.function(terms) == output
             kept, numbers = kept[right], numbers[right]
-    for at in np.argsort(costs[kept] + table.costs[numbers], kind="stable")[:CHECKED]:
+
+    def pair(at: int) -> Derivation:
         listed: Derivation = source
         if keep and kept[at]:
             test = Function(tests[defined[kept[at] - 1]], 1)
             listed = Node.of(keep.head, keep.cost, test, listed)
         if (number := Row.of(table, numbers[at], range(width))).term() != Var(0):
             listed = Node.of(mapping.head, mapping.cost, Function(number, 1), listed)
-        node = Node.of(use.head, use.cost, listed)
-        if node.cost < bound and scope.meets(node, goal):
-            return node
-    return None
+        return Node.of(use.head, use.cost, listed)
+
+    order = np.argsort(costs[kept] + table.costs[numbers], kind="stable")[: items.checks(fuel)]
+    return scope.first_to_meet((node for node in map(pair, order) if node.cost < bound), goal)
