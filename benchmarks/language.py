@@ -10,6 +10,7 @@ from pathlib import Path
 import synth
 from synth.component import Component
 from synth.formats import sygus
+from synth.formats.examples import read_specification
 from synth.lang.types import Scheme
 
 Job = Callable[[], object]
@@ -42,6 +43,9 @@ def jobs(scale: int, folder: Path) -> Iterator[tuple[str, Job]]:
     numbers = list(range(1000 * scale))
     yield "call on a list", partial(synth.parse(r"\xs -> sum (map (* 2) xs)"), numbers)
     yield "to_python", program.to_python
+    yield "list literal", lambda: str(synth.parse(str(numbers)))
+    typed = [f"{numbers[n : n + 5]} -> {n}" for n in numbers]
+    yield "typed examples", partial(read_specification, typed)
 
     programs = synth.enumerate("[Int] -> [Int]", "lists")[1000 : 1000 + 1000 * scale : 5]
     components = [Component(p.term, Scheme(p.type), 1) for p in programs]

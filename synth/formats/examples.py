@@ -9,6 +9,7 @@ from typing import Any
 from synth.errors import InputError
 from synth.files import read_json, read_text
 from synth.formats.literals import read_column, read_literals
+from synth.lang.escapes import QUOTED
 from synth.lang.types import CHAR, STRING, Type, signature
 
 Rows = list[tuple[Any, ...]]
@@ -18,10 +19,10 @@ MAX_LINE = 1_000_000
 MAX_ARROWS = 100
 
 _ARROW = re.compile("->|→")
-_QUOTED = re.compile(r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.\w*)'""")
+_QUOTED = re.compile(QUOTED)
 _CODE = re.compile(r"^(?>.*?(?<![\w:\\])\\\s*[\w(]).*->|::", re.DOTALL)
 """A lambda or an annotation, whose arrows are not an example's."""
-_PIECE = re.compile(rf"(?:{_QUOTED.pattern}|[^;\n])++")
+_PIECE = re.compile(rf"(?:{QUOTED}|[^;\n])++")
 _REMARK = re.compile("#|-- ")
 _RUNS_ON = re.compile(r"(?<=&&|\|\||==)\0|\0(?=&&|\|\||==)")
 _NO_FILE = re.compile(r"""->|→|==|~=|["']|^\W*f\s|^\s*$|^(?>.*?\bf\b).*[\s)]""")
@@ -75,7 +76,7 @@ def has_arrow(text: str) -> bool:
 
 
 def has_code(text: str) -> bool:
-    return bool(_CODE.search(unquoted(text)))
+    return ("\\" in text or "::" in text) and bool(_CODE.search(unquoted(text)))
 
 
 def mentions_f(text: str) -> bool:

@@ -13,6 +13,7 @@ from primitives.primitive import Primitive
 from synth.component import Component, definitions
 from synth.errors import InputError
 from synth.files import MIB
+from synth.lang.escapes import QUOTED
 from synth.lang.extent import check_extent
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
@@ -28,7 +29,7 @@ MAX_LINES = 20_000
 
 _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
 # All before the comment. A quoted # starts none.
-_CODE = re.compile(r"""(?:(?<!\\)"(?:\\.|[^"\\])*"|'\\?.'|[^#])*+""")
+_CODE = re.compile(rf"(?:{QUOTED}|[^#])*+")
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
 _NAME = r"(?!(?:let|if)\s++[^=])[^\W\d][\w']*+"

@@ -1,6 +1,7 @@
 """Values as people type them: in an example, a cell of the page's grid, or a try-it box."""
 
 import ast
+import json
 import re
 import warnings
 from collections.abc import Sequence
@@ -9,15 +10,18 @@ from typing import Any
 
 from primitives.values import Just, Nothing
 from synth.errors import InputError
+from synth.lang.escapes import IN_DOUBLE_QUOTES
 from synth.lang.unify import MAX_TYPE_DEPTH
 
-_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+_QUOTED = rf"""(?:{IN_DOUBLE_QUOTES}|'(?:[^'\\]|\\.)*+')"""
 _NUMBER = r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?![\w.+-])"
 _TOKENS = re.compile(rf"(?:[][(),\s]|{_NUMBER}|{_QUOTED}|None|(?i:true|false))*+", re.ASCII)
 """Narrower than Python, to which 0x1F, 01.02, 1_000, 5j and `3 # of them` are numbers."""
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
 """Python would misread 1,234 and +44."""
 _TRUTH = re.compile(rf"({_QUOTED})|(?i:true|false)")
+_MARK = re.compile(r"""["'[]""")
+_SHARED_WITH_JSON = re.compile(r"""(?:[][,. 0-9-]++|"[^"\\]*+")*+""")
 
 
 def read_column(cells: Sequence[str], text: bool = False) -> list[Any]:
@@ -49,8 +53,11 @@ def _value(cell: str) -> Any:
 
 
 def _literal(cell: str) -> Any:
-    is_bare = not re.search(r"""["'[]""", cell)
-    if not _TOKENS.fullmatch(cell) or (is_bare and _PERSONS_NUMBER.search(cell)):
+    if not _MARK.search(cell) and _PERSONS_NUMBER.search(cell):
+        raise SyntaxError("not a literal")
+    if (value := _as_json(cell)) is not None:
+        return value
+    if not _TOKENS.fullmatch(cell):
         raise SyntaxError("not a literal")
     if "e" in cell.lower():
         cell = _TRUTH.sub(lambda word: word[1] or word[0].capitalize(), cell)
@@ -58,6 +65,19 @@ def _literal(cell: str) -> Any:
         return ast.literal_eval(cell.strip())
     except (ValueError, RecursionError):  # as for `1 -2` and `(1)(2)`
         raise SyntaxError("not a literal") from None
+
+
+def _as_json(cell: str) -> Any:
+    """Most cells mean the same as JSON, which is read ten times as fast. None for the others."""
+    is_tuple = cell.startswith("(") and cell.endswith(",)")
+    text = f"[{cell[1:-2]}]" if is_tuple else cell
+    if text.count("[") > MAX_TYPE_DEPTH or not _SHARED_WITH_JSON.fullmatch(text):
+        return None
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return None
+    return (tuple(value) or None) if is_tuple else value
 
 
 def _text(cell: str) -> str:

@@ -5,6 +5,10 @@ import sys
 
 from synth.lang.syntax import error_at
 
+IN_DOUBLE_QUOTES = r'"(?:[^"\\]++|\\.)*+"'
+QUOTED = rf"""(?<!\\){IN_DOUBLE_QUOTES}|'(?:[^'\\]|\\.\w*)'"""
+"""Finds the strings and characters in text that is not parsed yet."""
+
 _CONTROLS = (
     "NUL SOH STX ETX EOT ENQ ACK BEL BS HT LF VT FF CR SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB "
     "CAN EM SUB ESC FS GS RS US SP"

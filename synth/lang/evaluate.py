@@ -1,8 +1,9 @@
 """The reference evaluator: a term is compiled once to closures, and then run."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
@@ -148,28 +149,19 @@ class _Machine:
     def _primitive(
         self, primitive: Primitive, type: Type, arguments: Sequence[Core], scope: tuple[Local, ...]
     ) -> _Code:
-        scheme = scheme_of(primitive).type
-        bindings = match(scheme, type) or {}
-        parameters, result = signature(scheme)
+        function, adapters, finish, makes_list = _adapted(primitive, type)
         codes = [
             self._delay(argument, scope)
             if index in primitive.lazy
             else self.compile(argument, scope)
-            for index, argument in enumerate(arguments[: len(parameters)])
+            for index, argument in enumerate(arguments[: len(adapters)])
         ]
-        function, finish = primitive.function, from_builtin(result, bindings)
-        if primitive not in SHIPPED:
-            types = [substitute(parameter, bindings) for parameter in parameters]
-            actual = substitute(result, bindings)
-            join = finish if variables(result) else None
-            function, finish = untrusted(types, actual, function, primitive.lazy, join), None
-        adapters = [to_builtin(parameter, bindings) for parameter in parameters]
         code = _call(function, list(map(_after, codes, adapters)))
         code = _after(_after(code, force if primitive.lazy else None), finish)
-        if is_list(result):
+        if makes_list:
             code = self._bounded(code)
         # A type variable in the result may stand for a function, which takes the rest.
-        rest = [self._delay(argument, scope) for argument in arguments[len(parameters) :]]
+        rest = [self._delay(argument, scope) for argument in arguments[len(adapters) :]]
         return (lambda env: code(env)(*[more(env) for more in rest])) if rest else code
 
     def _bounded(self, code: _Code) -> _Code:
@@ -185,6 +177,30 @@ class _Machine:
             return items
 
         return run
+
+
+class _Adapted(NamedTuple):
+    """A primitive at one type, with what converts each argument and its result."""
+
+    function: Callable[..., Any]
+    adapters: Sequence[Convert | None]
+    finish: Convert | None
+    makes_list: bool
+
+
+@lru_cache(maxsize=4096)
+def _adapted(primitive: Primitive, type: Type) -> _Adapted:
+    scheme = scheme_of(primitive).type
+    bindings = match(scheme, type) or {}
+    parameters, result = signature(scheme)
+    function, finish = primitive.function, from_builtin(result, bindings)
+    if primitive not in SHIPPED:
+        types = [substitute(parameter, bindings) for parameter in parameters]
+        actual = substitute(result, bindings)
+        join = finish if variables(result) else None
+        function, finish = untrusted(types, actual, function, primitive.lazy, join), None
+    adapters = [to_builtin(parameter, bindings) for parameter in parameters]
+    return _Adapted(function, adapters, finish, is_list(result))
 
 
 def _after(code: _Code, convert: Convert | None) -> _Code:

@@ -13,10 +13,13 @@ from synth.lang.syntax import (
     Apply,
     Constant,
     Expression,
+    Items,
     Lambda,
     Name,
     Number,
     error_at,
+    item_depth,
+    list_literal,
     too_deep,
 )
 from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var
@@ -29,13 +32,16 @@ from synth.lang.types import (
     arrow,
     holds_function,
     is_function,
+    list_of,
     variables,
 )
 from synth.lang.unify import Unifier, match, name_unknowns, substitute
+from synth.lang.values import call_builtin, is_small_ratio
 from synth.names import BUILTIN_NAMES, Names
 
 _Build = Callable[[], Term]
 """Makes a term once the overloads in it are settled."""
+_Scope = tuple[tuple[str, Type], ...]
 
 _MAX_DIGITS = 400
 _PYTHON_HABITS = {"!=": "/=", "len": "length", "true": "True", "false": "False"}
@@ -55,6 +61,7 @@ class Inference:
         self._unifier = Unifier()
         self._overloads = Overloads(self._unifier)
         self._sources: dict[Choice, Name | Number] = {}
+        self._numbers: dict[tuple[Type, Sequence[Type]], Choice] = {}
         self._comparable: list[tuple[Type, int]] = []
 
     def run(self, expression: Expression, wanted: Type | None) -> tuple[Term, Scheme]:
@@ -76,7 +83,7 @@ class Inference:
         return term, Scheme(substitute(type, names), constrained)
 
     def _infer(
-        self, node: Expression, scope: tuple[tuple[str, Type], ...], depth: int, hint: Type | None
+        self, node: Expression, scope: _Scope, depth: int, hint: Type | None
     ) -> tuple[_Build, Type]:
         """`hint` is the type that will be expected, so that an error is found where it is made."""
         if depth > MAX_DEPTH:
@@ -100,14 +107,25 @@ class Inference:
             case Constant(_, literal):
                 return lambda: literal, literal.type
             case Number():
-                return self._number(node)
+                return self._number(node, hint)
+            case Items():
+                return self._list(node, scope, depth)
             case Name():
                 for index, (name, type) in enumerate(() if node.builtin else scope):
                     if name == node.text != "_":
                         return lambda: Var(index), type  # noqa: B023
                 return self._reference(node, self._lookup(node, scope))
 
-    def _lookup(self, node: Name, scope: Sequence[tuple[str, Type]]) -> Sequence[Definition]:
+    def _list(self, node: Items, scope: _Scope, depth: int) -> tuple[_Build, Type]:
+        element, builds = self._unifier.fresh(), []
+        for index, item in enumerate(node.items):
+            below = depth + item_depth(index, len(node.items))
+            build, type = self._infer(item, scope, below, element)
+            self._expect(element, type, item)
+            builds.append(build)
+        return lambda: list_literal([each() for each in builds], call_builtin), list_of(element)
+
+    def _lookup(self, node: Name, scope: _Scope) -> Sequence[Definition]:
         if found := (BUILTIN_NAMES if node.builtin else self._names).get(node.text):
             return found
         if node.text.startswith(","):
@@ -128,22 +146,18 @@ class Inference:
 
         return build, choice.type
 
-    def _number(self, node: Number) -> tuple[_Build, Type]:
-        hexadecimal = "x" in node.text.lower()
-        whole = hexadecimal or node.text.lstrip("-").isdigit()
-        options = WHOLE if whole else FRACTIONAL
-        self._sources[choice := self._overloads.add(options)] = node
+    def _number(self, node: Number, hint: Type | None) -> tuple[_Build, Type]:
+        """Numbers that are expected at the same type, as those of a list are, share one choice."""
+        options = WHOLE if _is_whole(node.text) else FRACTIONAL
+        key = hint or self._unifier.fresh(), options
+        if (choice := self._numbers.get(key)) is None:
+            choice = self._numbers[key] = self._overloads.add(options)
+            self._sources[choice] = node
 
         def build() -> Term:
             type = options[self._overloads.chosen(choice)]
-            exponent = "" if whole else node.text.lower().partition("e")[2]
-            if len(node.text) <= _MAX_DIGITS and abs(int(exponent or 0)) <= _MAX_DIGITS:
-                text = str(int(node.text, 16)) if hexadecimal else node.text
-                if type == DOUBLE:
-                    if isfinite(float(text)):
-                        return Lit(float(text), type)
-                elif max(map(abs, (exact := Fraction(text)).as_integer_ratio())) < INT_LIMIT:
-                    return Lit(int(exact) if type == INT else exact, type)
+            if literal := _literal(node.text, type):
+                return literal
             raise error_at(node.position, f"this number is out of range for {type}")
 
         return build, choice.type
@@ -191,3 +205,23 @@ class Inference:
         resolved = [self._unifier.resolve(type) for type in types]
         names = name_unknowns(resolved)
         return [substitute(type, names) for type in resolved]
+
+
+def _is_whole(number: str) -> bool:
+    return number.lstrip("-").isdigit() or "x" in number.lower()
+
+
+def _literal(number: str, type: Type) -> Lit | None:
+    """None if it is out of range."""
+    if len(number) > _MAX_DIGITS:
+        return None
+    if "x" in number.lower():
+        number = str(int(number, 16))
+    if type == INT:
+        return Lit(int(number), type) if abs(int(number)) < INT_LIMIT else None
+    if abs(int(number.lower().partition("e")[2] or 0)) > _MAX_DIGITS:
+        return None
+    if type == DOUBLE:
+        return Lit(float(number), type) if isfinite(float(number)) else None
+    exact = Fraction(number)
+    return Lit(exact, type) if is_small_ratio(exact) else None

@@ -189,18 +189,23 @@ class Printer:
         if len(items) <= LONGEST_RUN:
             return None if is_joined else items
         spelt = list_literal([item.term for item in items], call_builtin)
-        return items if spelling(spelt) == spelling(node.term) else None
+        return items if spelt == node.term else None
+
+
+def is_unparsed(leaf: Term) -> bool:
+    """Whether it is one of the two literals that the parser never makes: `""` or a fraction."""
+    return isinstance(leaf, Lit) and (leaf.type == RATIO or leaf.value == "")
 
 
 def as_parsed(term: Term) -> Term:
-    """With the two literals that the parser never makes, `""` and a fraction, spelt as it does."""
+    """With those literals spelt as the parser does."""
     if isinstance(term, App):
         return term.rebuilt(as_parsed(term.function), as_parsed(term.argument))
     if isinstance(term, Lam):
         return term.rebuilt(as_parsed(term.body))
-    if isinstance(term, Lit) and term.type == RATIO:
-        return term_of(term.value, RATIO)
-    return call_builtin("[]") if isinstance(term, Lit) and term.value == "" else term
+    if isinstance(term, Lit) and is_unparsed(term):
+        return term_of(term.value, RATIO) if term.type == RATIO else call_builtin("[]")
+    return term
 
 
 def spelling(term: Term) -> list[Term | str]:

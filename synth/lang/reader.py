@@ -19,11 +19,11 @@ from synth.lang.syntax import (
     Apply,
     Constant,
     Expression,
+    Items,
     Lambda,
     Name,
     Number,
     error_at,
-    list_literal,
     too_deep,
     tuple_name,
 )
@@ -136,7 +136,7 @@ class _Rules(TypeRules):
         return _call(start(bracket), tuple_name(len(fields or ())), *fields or ())
 
     def list(self, bracket: Token, items: Sequence[Expression] | None) -> Expression:
-        return list_literal(items or (), partial(_call, start(bracket)))
+        return Items(start(bracket), items or ())
 
     def range(self, bracket: Token, first: Sequence[Expression], last: Expression) -> Expression:
         if len(first) > 2:

@@ -6,7 +6,7 @@ from typing import Any
 
 from primitives.values import FAIL
 from synth.lang.ambiguity import Annotations, disambiguated, is_default
-from synth.lang.printer import Printer, as_parsed, show_literal
+from synth.lang.printer import Printer, as_parsed, is_unparsed, show_literal
 from synth.lang.terms import App, Lam, Lit, Ref, Term, constants_in, eta_reduce
 from synth.lang.typed import Typed, annotate, principal_type
 from synth.lang.types import (
@@ -32,8 +32,10 @@ def show_term(term: Term, type: Type | None = None) -> str:
 
 def printed(term: Term, type: Type | None = None) -> Printer:
     type = type or principal_type(term)
-    term = _tidy(term)
+    term = _reduced(term)
     constants = constants_in(term)
+    if any(map(is_unparsed, constants)):
+        constants = constants_in(term := as_parsed(term))
     names = {leaf.definition.name for leaf in constants if isinstance(leaf, Ref)}
     if "[]" in names:
         term = _with_empty_strings(annotate(term, type))
@@ -45,9 +47,9 @@ def printed(term: Term, type: Type | None = None) -> Printer:
     return Printer(root, annotations, names)
 
 
-def _tidy(term: Term) -> Term:
+def _reduced(term: Term) -> Term:
     """Eta-reduced, except that the program's own parameters keep their names."""
-    return term.rebuilt(_tidy(term.body)) if isinstance(term, Lam) else as_parsed(eta_reduce(term))
+    return term.rebuilt(_reduced(term.body)) if isinstance(term, Lam) else eta_reduce(term)
 
 
 def _with_empty_strings(node: Typed) -> Term:

@@ -66,7 +66,15 @@ class Annotated:
     scheme: Scheme
 
 
-Expression = Name | Number | Constant | Lambda | Apply | Annotated
+@define(eq=False)
+class Items:
+    """A list in brackets."""
+
+    position: int
+    items: Sequence[Expression]
+
+
+Expression = Name | Number | Constant | Lambda | Apply | Annotated | Items
 
 
 def error_at(position: int | None, message: str) -> InputError:
@@ -98,6 +106,11 @@ def balanced(items: Sequence[T], join: Callable[[T, T], T]) -> T:
     if not middle:
         return items[0]
     return join(balanced(items[:middle], join), balanced(items[middle:], join))
+
+
+def item_depth(index: int, count: int) -> int:
+    """At most how far down `list_literal` puts this one of so many items."""
+    return 2 * ((count - 1) // LONGEST_RUN).bit_length() + index % LONGEST_RUN + 2
 
 
 def list_literal(items: Sequence[T], call: Callable[..., T]) -> T:

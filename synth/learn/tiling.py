@@ -21,7 +21,6 @@ from synth.lang.terms import (
     expand,
     mentions,
     shift,
-    spine,
 )
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import Type, arrow, is_function, signature
@@ -72,7 +71,7 @@ class Tiling:
 
     def cover(self, term: Term, type: Type | None = None) -> Cover:
         # Reducing exposes partial applications, but can take a line's last argument away.
-        forms = dict.fromkeys([eta_reduce(term), term])
+        forms = [term] if (reduced := eta_reduce(term)) is term else [reduced, term]
         return min((self.cover_typed(annotate(form, type)) for form in forms), key=_price)
 
     def cover_typed(self, root: Typed) -> Cover:
@@ -84,7 +83,7 @@ class Tiling:
                 return cover
             return Cover(term, cost + eta_cost(node.type), used, foreign)
 
-        for node in reversed(root.walk()):  # each part before the whole
+        def best(node: Typed) -> Cover:
             options = []
             for component, filling in self._matches(node):
                 head = Cover(component.term, component.cost, (component,))
@@ -96,7 +95,15 @@ class Tiling:
                 options.append(body._replace(term=Lam(body.term)))
             elif not options:
                 options.append(_bare(node.term))
-            covers[node] = min(options, key=_price)
+            return min(options, key=_price) if len(options) > 1 else options[0]
+
+        leaves: dict[tuple[Term, Type], Cover] = {}
+        for node in reversed(root.walk()):  # each part before the whole
+            if node.parts:
+                covers[node] = best(node)
+            else:
+                key = node.term, node.type
+                covers[node] = leaves.get(key) or leaves.setdefault(key, best(node))
         return argument(root)
 
     def _matches(self, node: Typed) -> Iterator[tuple[Component, list[tuple[Typed, int]]]]:
@@ -133,8 +140,10 @@ def _price(cover: Cover) -> tuple[int, int]:
 
 
 def _shape(term: Term) -> _Shape | None:
-    head, arguments = spine(term)
-    return None if isinstance(head, (Var, Lam)) else (head, len(arguments))
+    count = 0
+    while isinstance(term, App):
+        term, count = term.function, count + 1
+    return None if isinstance(term, (Var, Lam)) else (term, count)
 
 
 def _applied(head: Cover, arguments: list[tuple[Cover, int]]) -> Cover:

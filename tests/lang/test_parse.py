@@ -62,6 +62,7 @@ def test_notation(text, value):
         (r"\x -> x + 0.5", "Double -> Double"),
         (r"\x -> numerator (x + 1)", "Ratio Int -> Int"),
         ('""', "String"),
+        ("([1, 2], [1, 2.5])", "([Int], [Double])"),
     ],
 )
 def test_inference(text, scheme):
@@ -82,6 +83,8 @@ def test_inference(text, scheme):
         ("1 = 2", 2, "did you mean '=='"),
         ("take 'a'", 5, "expected Int, but this has type Char"),
         ("toUpper 1", 8, "expected Char, but this is a number"),
+        ("[1, 2.5, 'a']", 1, "expected Char, but this is a number"),
+        ("['a', 'b', True]", 11, "expected Char, but this has type Bool"),
         ("take 1.5", 5, "with a fraction"),
         ("'a' + 'b'", 4, "'\\+' cannot have type Char"),
         ("not True False", 9, "too many"),
@@ -125,6 +128,7 @@ def test_free_names_become_parameters_and_keep_positions():
         "id" + " id" * 2000,
         "\\x -> " * 2000 + "1",
         "1" + " - 1" * 2000,
+        ("[" + "[], " * 19) * 6 + "[]" + "]" * 6,
         "if True then 1 else " * 500 + "1",
         "let a = (1, 1) in " + "let a = (a, a) in " * 40 + "a",
         "1" + " " * MAX_LENGTH,
@@ -179,6 +183,6 @@ def test_every_reference_line_parses_and_prints(shared):
 def test_the_parser_works_where_no_cache_can_be_written(tmp_path):
     (blocked := tmp_path / "file").touch()
     script = "from synth.lang.parse import parse_type; print(parse_type('[Char]'))"
-    environment = os.environ | {"XDG_CACHE_HOME": str(blocked)}
+    environment = os.environ | {"MAGICSYNTH_CACHE": str(blocked)}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
     assert (done.stdout.strip(), done.stderr) == (b"String", b"")
