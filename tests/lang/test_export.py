@@ -79,7 +79,7 @@ def assert_agrees(program, inputs, name="f"):
     for arguments in inputs:
         try:
             result = namespace[name](*arguments)
-        except (ArithmeticError, LookupError, ValueError):
+        except (ArithmeticError, LookupError, TypeError, ValueError):
             result = FAIL
         assert repr(result) == repr(program.attempt(*arguments)), source
 
@@ -90,6 +90,7 @@ def assert_agrees(program, inputs, name="f"):
         (r"\x -> reverse (drop 1 x)", "xs[1:][::-1]"),
         (r"\x -> map (* 2) (filter even x)", "[n * 2 for n in [m for m in xs if m % 2 == 0]]"),
         (r"\x -> if null x then x else '-' : x", "s if len(s) == 0 else '-' + s"),
+        (r"\x -> map (\n -> filter (> n + 1) x) x", "[[m for m in xs if m > n + 1] for n in xs]"),
         (r"\x -> concat (words x)", "''.join(s.split())"),
         (r"\x -> filter isAlpha x", "''.join([c for c in s if c.isalpha()])"),
     ],

@@ -78,10 +78,10 @@ class Scope:
         return thunk if is_trivial(value) else trees.call(self._module.refer(cache), thunk)
 
     def finish(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.FunctionDef:
-        """The def, with a readable name for each variable. Parameters have first choice."""
+        """The def, with a readable name for each variable. Outer ones choose first, as in print."""
         arguments = trees.function(parameters, ast.Constant(None)).args
         definition = trees.define(name, arguments, body)
-        occurring = dict.fromkeys(trees.names_in(definition))
+        occurring = dict.fromkeys([*trees.binders_in(definition), *trees.names_in(definition)])
         taken = {found for found in occurring if "#" not in found} | {name}
         hints = {each: each.partition("#")[0] for each in parameters}
         names = {each: hint for each, hint in hints.items() if hint and hint not in taken}

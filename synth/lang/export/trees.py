@@ -58,6 +58,17 @@ def names_in(node: ast.AST) -> Iterator[str]:
             yield part.name
 
 
+def binders_in(node: ast.AST) -> Iterator[str]:
+    """The names that parameters, loops and assignments bind, the outermost first."""
+    for part in ast.walk(node):
+        if isinstance(part, ast.arg):
+            yield part.arg
+        elif isinstance(part, ast.comprehension):
+            yield from names_in(part.target)
+        elif isinstance(part, ast.Assign):
+            yield from names_in(part.targets[0])
+
+
 def fill(template: str, **parts: ast.expr) -> ast.expr:
     """The expression that a fixed piece of Python spells, with trees in place of its names."""
     return substitute(ast.parse(template, mode="eval").body, parts)
