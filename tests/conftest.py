@@ -30,9 +30,13 @@ os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def pytest_xdist_auto_num_workers(config):
-    """The whole suite is shared among the cores. Tests that are named run in this process."""
-    return 0 if config.args_source == config.ArgsSource.ARGS else min(CORES, 4)
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """The whole suite is shared among the cores, unless `-n 0` is given. Named tests are not."""
+    is_whole = config.args_source != config.ArgsSource.ARGS and not hasattr(config, "workerinput")
+    if is_whole and config.option.numprocesses is None and not config.option.usepdb:
+        config.option.numprocesses, config.option.dist = min(CORES, 4), "worksteal"
+        config.option.benchmark_disable = True
 
 
 @pytest.hookimpl(tryfirst=True)
