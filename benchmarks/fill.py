@@ -14,7 +14,7 @@ FOLDER = Path(__file__).with_name("fill_tasks")
 def read_tasks(path: Path) -> dict[str, list[list[str]]]:
     tasks = {}
     for block in path.read_text(encoding="utf-8").split("\n# ")[1:]:
-        name, *lines = block.strip().split("\n")
+        name, *lines = block.strip("\n").split("\n")
         pairs = (line.split(" => ") for line in lines)
         tasks[name] = [[*inputs.split(" | "), output] for inputs, output in pairs]
     return tasks
@@ -27,20 +27,26 @@ def main() -> None:
     options = parser.parse_args()
     synth.fill([["a b", "b"], ["c d", ""]], 1)  # loads the modules
     for path in options.files or sorted(FOLDER.glob("*.txt"), reverse=True):
-        tasks, done, right = read_tasks(path), [], 0
+        tasks, done, right, silent, alarms = read_tasks(path), [], 0, 0, 0
         for name in trials.chosen(list(tasks), options):
             rows = tasks[name]
             given = [*rows[: options.typed], *([*row[:-1], ""] for row in rows[options.typed :])]
             trial = trials.attempt(partial(synth.fill, given, -1, options.timeout))
             passed = trial.answer is not None and trial.answer.rows == rows
             if trial.answer is not None:
-                pairs = zip(trial.answer.values, rows, strict=True)
-                wrong = [f"\n        {got!r} for {row}" for got, row in pairs if got != row[-1]]
-                trial = evolve(trial, remark=f"{trial.answer.program}{''.join(wrong)}")
+                values, doubtful = trial.answer.values, trial.answer.doubtful
+                wrong = [index for index, row in enumerate(rows) if values[index] != row[-1]]
+                silent += any(values[index] and index not in doubtful for index in wrong)
+                alarms += passed and bool(doubtful)
+                notes = [f"{values[i]!r}{'?' * (i in doubtful)} for {rows[i]}" for i in wrong]
+                trial = evolve(trial, remark="\n        ".join([str(trial.answer.program), *notes]))
             trials.log(name, trial, passed, options)
             done.append(trial)
             right += passed
-        print(f"{path.stem}: {right} of {len(done)} wholly right; {trials.timing(done)}")
+        print(
+            f"{path.stem}: {right} of {len(done)} wholly right ({alarms} with doubts),"
+            f" {silent} wrong with no doubt\n  {trials.timing(done)}"
+        )
 
 
 if __name__ == "__main__":

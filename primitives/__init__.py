@@ -18,7 +18,7 @@ from primitives import (
     sorting,
     text,
 )
-from primitives.cells import dates, numbers, read_date, tokens
+from primitives.cells import dates, numbers, quantities, read_date, tokens
 from primitives.primitive import Primitive
 
 
@@ -31,7 +31,7 @@ BUILTINS: tuple[Primitive, ...] = (
     *declared_in(
         *(logic, integers, lists, positions, folds, searching, sorting),
         *(records, functions, chars, text, doubles, ratios, smt),
-        *(tokens, numbers, dates, read_date),
+        *(tokens, numbers, quantities, dates, read_date),
     ),
     *integers.arithmetic_on("Double"),
     *integers.arithmetic_on("Ratio Int"),

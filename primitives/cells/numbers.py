@@ -8,7 +8,8 @@ from functools import lru_cache
 from primitives.primitive import primitive
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3} )"
-_SIGN = rf"(?P<sign>(?<![\w.)/%-])[-−–](?: ?{_CURRENCY} ?)?|(?<=\b[A-Z]{{3}})−)?"
+_DASH = r"(?<![\w.)/%-])(?!(?<=\S ). )[-−–]"  # with a space on each side, it is no sign
+_SIGN = rf"(?P<sign>{_DASH}(?: ?{_CURRENCY} ?)?|(?<=\b[A-Z]{{3}})−)?"
 _NUMERALS = {
     point: re.compile(
         rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:,\d\d)*{marks}\d{{3}}(?!\d))+|\d+|(?<![\w{point}])(?=[{point}]\d))"
@@ -87,6 +88,8 @@ def show_number(pattern: str, number: Fraction) -> str:
         prefix, *_, suffix = _layout(positive)
     whole, part = divmod(units, scale)
     digits = (f"{whole:,}" if grouped else str(whole)).lstrip("0").zfill(width)
+    if ",##,##" in chosen:  # lakhs and crores
+        digits = re.sub(r"(?<=\d)(?=(?:\d\d)*\d{3}$)", ",", digits.replace(",", ""))
     decimals = str(part).zfill(most).rstrip("0").ljust(fewest, "0")
     return prefix + (digits + "." * bool(decimals) + decimals or "0") + suffix
 

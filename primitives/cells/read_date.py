@@ -11,14 +11,16 @@ from primitives.primitive import primitive
 
 _HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
 _ZONE = re.compile(
-    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?[03]0\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
+    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?(?:[03]0|45)\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
 )
+_OFFSET = re.compile(r":\d\d(?:\.\d+)? ?(?:(?:utc|gmt)?([-+])(\d\d?):?([034][05])?|z|utc|gmt)\b")
 _CLOCKS = [
     re.compile(pattern)
     for pattern in (
         rf"(?:(?<![\d:])|(?<=\d{{4}}:))(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d+))?)?(?!\d)(?:{_HALF})?",
         rf"(?<![\d.])(\d\d?)(?:[.h]?(\d\d)(?:\.(\d\d))?)?(){_HALF}",
         r"(?<=\dt)(\d\d)[-.]?(\d\d)(?:[-.]?(\d\d)(?:\.(\d+))?)?",
+        r"(?<=\d{8}[-_ ])([01]\d|2[0-3])([0-5]\d)([0-5]\d)?()(?!\d)",
         r"(?<![\d.])(\d\d?) ?h ?(?:(\d\d?) ?(?:m(?:in)? ?(?:(\d\d?) ?s)?)?)?()\b",
     )
 ]
@@ -29,6 +31,7 @@ _NAMED = re.compile(
     rf"(?:(?<!\d){_NUMBER}{_GAP})??(?:(?<!\d){_NUMBER}{_GAP})?(?<![a-z])({_MONTH})(?![a-z])"
     rf"(?:{_GAP}{_NUMBER}(?:{_GAP}{_NUMBER})?)?"
 )
+_QUARTER = re.compile(r"(?<![a-z])q(?:tr|uarter)? ?([1-4])(?!\d)|\b([1-4])(?:st|nd|rd|th)? ?q")
 _NUMERIC = [
     re.compile(pattern)
     for pattern in (
@@ -41,7 +44,7 @@ _NUMERIC = [
 @primitive("String -> String -> [Int]", name="readDate")
 def read_date(order: str, text: str) -> Moment:
     """`order` says what bare numbers mean, in the letters ymdHMS: "dmy", "my", "HM". With "yj",
-    they are a year and a day of that year.
+    they are a year and a day of that year, and with "yq" the quarter that starts on the date.
 
     A year of four digits, a month's name and a clock time are known wherever they stand. An order
     may follow for dates with a certain separator, as in "mdy d.m.y", or for those that the first
@@ -52,6 +55,13 @@ def read_date(order: str, text: str) -> Moment:
         return list(_read(usual, text))
     except ValueError:
         return list(_read(other or usual, text))
+
+
+@primitive("String -> Int", name="secondsToUtc")
+def seconds_to_utc(text: str) -> int:
+    """From a clock time with a zone such as Z or +05:30."""
+    [(sign, hours, minutes)] = _OFFSET.findall(text.lower())
+    return (int(hours or 0) * 3600 + int(minutes or 0) * 60) * (1 if sign == "-" else -1)
 
 
 @lru_cache(maxsize=256)
@@ -95,6 +105,9 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
         if at.strftime("%Y%j") != digits and at.strftime("%y%j") != digits:
             raise ValueError("no such day of the year")
         return {"y": digits[:-3], "m": str(at.month), "d": str(at.day)}
+    if order == "yq":
+        [quarter], [year] = re.findall(_QUARTER, text), re.findall(r"\d+", _QUARTER.sub(" ", text))
+        return {"y": year, "m": str(3 * int("".join(quarter)) - 2), "d": "1"}
     timed = not clock and not {*order} <= {*"ymd"}
     if not timed:
         # Digits alone have no case, and need no search for a name.
@@ -106,7 +119,7 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
             for other in orders[:0:-1]:
                 order = other[::2] if found[2] in other else order
             return _assign(order, list(found.group(1, 3, 4)))
-    numbers = re.findall(r"\d+", text)
+    numbers = re.findall(r"\d{8,}", text)[:1] or re.findall(r"\d+", text)
     if clock:
         order = re.sub("[HMS]", "", order)
     if not numbers:
@@ -147,6 +160,8 @@ def _unpack(order: str, digits: str) -> dict[str, str]:
     """Digits run together: two to a part, but a year may have four, and one part only one."""
     if len(order) == 3 and "y" in order and re.fullmatch(r"[12]\d{3}(0\d|1[012])\d\d", digits):
         order = "ymd"  # or else the year would be before 1300
+    if order == "HM":
+        digits = digits.zfill(4)  # as a number, 0045 has lost its zeros
     widths = dict.fromkeys(order, 2)
     if "y" in order and len(digits) > 2 * len(order):
         widths["y"] = 4

@@ -28,6 +28,9 @@ CLASSES = {
     "<acronym>": rf"\b{_UPPER}{{2,}}\b",
     "<initial>": r"(?<![\w'’])[^\W_]",
     "<code>": rf"\b(?=\w*\d)(?=\w*{_LETTER})\w+",
+    "<hashtag>": r"(?<=(?<!\w)[#@])\w+",
+    "<compound>": r"\w+(?:[-./]\w+)+",
+    "<domain>": r"(?<![\w-])(?!www\.)(?:[\w-]+\.)+[A-Za-z]{2,}(?![\w@-])",
     "<email>": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "<address>": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
     "<tag>": r"</?[A-Za-z][^<>]*>",
@@ -111,6 +114,12 @@ def join_tokens(marker: str, separator: str, text: str) -> str:
 @primitive("String -> String -> String", name="dropTokens")
 def drop_tokens(marker: str, text: str) -> str:
     return _pattern(marker).sub("", text).strip()
+
+
+@primitive("String -> String -> String -> String", name="replaceWord")
+def replace_word(old: str, new: str, text: str) -> str:
+    """Wherever `old` is not part of a longer word."""
+    return re.sub(rf"(?<!{_LETTER}){re.escape(old)}(?!{_LETTER})", lambda _: new, text)
 
 
 @primitive("String -> String -> Int", name="countTokens")

@@ -173,9 +173,10 @@ def _summary(table: Table, result: Filled, kept: list[int]) -> Iterator[str]:
     for index in result.odd:
         yield f"{_rows(table, [index])} is unlike the other typed rows, so it has its own case"
     if result.doubtful:
-        yield f"the best programs disagree on {_count(result.doubtful)}; type one to settle it:"
+        yield f"unsure of {_count(result.doubtful)}; type one to settle it:"
     for index, other in list(result.doubtful.items())[:_LISTED]:
-        yield f"  {_rows(table, [index])}: {result.values[index]!r}, or {other!r}"
+        doubt = f"or {other!r}" if other else "which is unlike the typed cells"
+        yield f"  {_rows(table, [index])}: {result.values[index]!r}, {doubt}"
 
 
 def _count(rows: Sized) -> str:

@@ -19,6 +19,7 @@ from primitives.cells.read_date import read_date
 from synth.search.budget import Budget
 from synth.solver.words import Place, split_words
 from synth.table.constants import Prices, constants
+from synth.table.labels import categories, labels
 from synth.table.piece import Constant, Piece
 from synth.table.prices import Field, Format
 
@@ -147,6 +148,7 @@ def _edges(
         by_start[piece.values[0][:1]].setdefault(piece.values, []).append(piece)
     edges: dict[Place, list[Edge]] = {}
     pending, prices = [(0,) * len(outputs)], Prices(columns)
+    keys = categories(columns)
     while pending:
         budget.check_time()
         place = pending.pop()
@@ -159,6 +161,7 @@ def _edges(
             if all(map(str.startswith, outputs, values, place))
             for piece in pieces
         ]
+        here += [label for key in keys for label in labels(key, prices, outputs, place)]
         toll = Format.JOIN + Format.SPLIT_WORD * split_words(outputs, place) / len(outputs)
         edges[place] = [
             Edge(

@@ -14,14 +14,14 @@ from synth.table.formulas import computed_numbers
 from synth.table.numerals import Numeral, numerals
 from synth.table.piece import ABS, TIMES, Derive, Piece, plus
 from synth.table.prices import Number, Rounding
-from synth.table.readings import number_sources
+from synth.table.readings import in_units, number_sources
 from synth.table.roundings import roundings
 from synth.table.units import (
     CONVERSIONS,
     TEMPERATURES,
 )
 
-_FEW_NUMERALS = 4
+_FEW_NUMERALS = 3
 _FIELD_DIGITS = 2
 """A numeral no longer than this, beside a date, is more likely a field of it."""
 _SIGNIFICANT = (1, 2, 3, 4)
@@ -42,8 +42,9 @@ def number_pieces(
     yield from _respelled(sources, outputs[0])
     for column in columns:
         yield from (count.then(0, show) for count in _counts(column))
-    few = len(targets) <= _FEW_NUMERALS
-    computed = computed_numbers(columns, sources, moments) if few or targets[0].alone else []
+    few = targets[0].among <= _FEW_NUMERALS
+    computed = computed_numbers(columns, sources, moments) if few else []
+    measured = [each for column in columns for each in in_units(column)]
     dated = {moment.column for moment in moments}
     derive = cache(Piece)  # both ends of a range must be built on the very same rounding
     for target in targets:
@@ -55,7 +56,9 @@ def number_pieces(
                 yield from target.spell(source)
             elif copies or not (could_be_field and source.column in dated):
                 yield from _from_source(source, target, derive)
-        for source in computed if (few or target.alone) and not (copies or fixed) else ():
+        for source in measured:
+            yield from target.spell(source)
+        for source in computed if not (copies or fixed) else ():
             yield from _from_computed(source, target, derive)
 
 
@@ -72,7 +75,6 @@ def _respelled(sources: Sequence[Piece], output: str) -> Iterator[Piece]:
     for source in sources:
         if source.primitive is numbers.read_number:
             yield Piece(source.cost + Number.PLAIN, numbers.plain_number, *source.arguments)
-        yield source.then(Number.NOTATION, numbers.ordinal)
         for pattern in ("0.#", "0.0", "0.##", "0.00", "0"):
             yield source.then(Number.COMPACT, numbers.show_compact, pattern)
         for pattern, sign in product(scientific[:1], ("", "+")):
@@ -138,7 +140,9 @@ def _scaled(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
     for factor in (each for unit in CONVERSIONS for each in (unit, 1 / unit)):
         if 1 / _NEAR < factor / ratio < _NEAR:
             factors[factor] = Number.CONVERSION
-    for digits in range(1, min(2 * (witnesses - 1), _MOST_DIGITS) + 1):  # two for each further row
+    for digits in range(
+        1, min(3 * witnesses - 4, _MOST_DIGITS) + 1
+    ):  # each further row bears out more
         factors.setdefault(Fraction(f"{float(ratio):.{digits}g}"), Number.FACTOR + digits)
     factors.pop(Fraction(1), None)
     for factor, cost in factors.items():

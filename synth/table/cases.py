@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import Any
 
@@ -12,6 +12,7 @@ from primitives.logic import choose
 from primitives.primitive import Primitive
 from primitives.records import from_just
 from primitives.searching import lookup
+from primitives.text import lower, strip
 from primitives.values import FAIL
 from synth.lang.parse import parse_scheme
 from synth.lang.terms import Lam, Ref, Term, spine
@@ -28,20 +29,25 @@ _SLACK = 5
 """A rule that takes in one more row may grow by this much. Past it, the fit is a coincidence."""
 _PAIR = 24
 """One row is too easily spelled to set a bar. A rule for two may cost this, if they are long."""
+_CLEARLY = 1.5
 _EFFORT = 200_000
 _UNITS_PER_COST = 2
 """The solver's costs are whole numbers."""
 
 
+Rows = tuple[int, ...]
+
+
 @frozen
 class Group:
-    rows: tuple[int, ...]
+    rows: Rows
     rule: Rule
 
 
 def table_of(task: Task) -> Rule | None:
     """A lookup, if one column holds a few values over and over. It fails on a value not typed."""
-    for column in task.columns():
+    for cells in task.columns():
+        column = cells.then(0, strip).then(0, lower)
         entries = dict(zip(column.values, task.outputs, strict=True))
         known = sum(cell in entries for cell in column.trial)
         consistent = [entries[cell] for cell in column.values] == list(task.outputs)
@@ -55,12 +61,12 @@ def groups(task: Task, budget: Budget) -> list[Group]:
     nearest = _nearest(task)
 
     @cache
-    def group_of(rows: tuple[int, ...]) -> Group | None:
+    def group_of(rows: Rows) -> Group | None:
         sample = [row for row, like in zip(task.sample, nearest, strict=True) if like in rows]
         part = Task([task.inputs[i] for i in rows], [task.outputs[i] for i in rows], sample)
         return next((Group(rows, rule) for rule in rules(part, budget)), None)
 
-    def growth(rows: tuple[int, ...], row: int) -> float:
+    def growth(rows: Rows, row: int) -> float:
         """How much of its slack a group's rule needs to take in the row."""
         grown, before = group_of((*rows, row)), len(rows) > 1 and group_of(rows)
         if grown is None:
@@ -70,7 +76,7 @@ def groups(task: Task, budget: Budget) -> list[Group]:
         spelt = sum(len(task.outputs[each]) for each in grown.rows)
         return grown.rule.cost / min(_PAIR, _SLACK + spelt)
 
-    parts: list[tuple[int, ...]] = []
+    parts: list[Rows] = []
     for row in range(len(task.outputs)):
         least, index = min(
             ((growth(rows, row), i) for i, rows in enumerate(parts)), default=(inf, 0)
@@ -79,6 +85,7 @@ def groups(task: Task, budget: Budget) -> list[Group]:
             parts[index] += (row,)
         else:
             parts.append((row,))
+    parts = _regrouped(parts, group_of, growth)
     columns = task.columns()
     found = list(filter(None, map(group_of, sorted(parts, key=len, reverse=True))))
     # Beside a label, one row's text is a label too, even if its cell happens to hold it.
@@ -91,13 +98,35 @@ def groups(task: Task, budget: Budget) -> list[Group]:
     ]
 
 
-def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
-    """One rule with a case for each group, if tests tell them apart and none is mere rote."""
+def _regrouped(
+    parts: list[Rows],
+    group_of: Callable[[Rows], Group | None],
+    growth: Callable[[Rows, int], float],
+) -> list[Rows]:
+    """Of three rows, the first two may have agreed by luck: a clearly cheaper pair is kept."""
+    if sorted(map(len, parts)) != [1, 2]:
+        return parts
+    splits = [[(0, 1), (2,)], [(0, 2), (1,)], [(1, 2), (0,)]]
+
+    def cost(split: list[Rows]) -> float:
+        rules = sum(group.rule.cost for group in filter(None, map(group_of, split)))
+        return rules + _CLEARLY * (split[0] not in parts)
+
+    return min(([pair, lone] for pair, lone in splits if growth(pair[:1], pair[1]) < 1), key=cost)
+
+
+def join(task: Task, found: Sequence[Group], budget: Budget) -> list[Rule]:
+    """A rule with a case for each group, if tests tell them apart and none is mere rote.
+
+    It is followed by the same rule with other tests, which split the typed rows alike.
+    """
     from synth.solver.api import solve
 
-    tests = _best_tests(task)
+    alike = _best_tests(task, found)
+    tests = dict(each[0] for each in alike)
+    budget.check_time()
     if not tests or not all(_credible(group, found) for group in found):
-        return None
+        return []
     # The pieces' values are known, so to the solver each is a function of the row's number.
     offered = [(group.rule.piece, "String", 1) for group in found]
     offered += [(test, "Bool", round(_UNITS_PER_COST * cost)) for test, cost in tests.items()]
@@ -111,13 +140,21 @@ def join(task: Task, found: Sequence[Group], budget: Budget) -> Rule | None:
         examples, library = list(enumerate(task.outputs)), Library(components)
         program = solve(examples, None, library, budget.remaining(), literals=False, effort=_EFFORT)
     except NotFound:
-        return None
+        return []
 
-    def piece_of(term: Term) -> Piece:
+    def piece_of(term: Term, swaps: dict[Piece, Piece]) -> Piece:
         head, arguments = spine(term.body if isinstance(term, Lam) else term)
-        return pieces[head] if head in pieces else Piece(0, choose, *map(piece_of, arguments))
+        if head in pieces:
+            return swaps.get(pieces[head], pieces[head])
+        return Piece(0, choose, *(piece_of(each, swaps) for each in arguments))
 
-    return Rule(piece_of(program.term), program.cost)
+    best = piece_of(program.term, {})
+    return [Rule(best, 0)] + [
+        Rule(piece_of(program.term, {test: other}), dearer - cost)
+        for (test, cost), *others in alike
+        for other, dearer in others
+        if test in best.steps and other.values == test.values and other.trial != test.trial
+    ]
 
 
 def _by_row(piece: Piece) -> Callable[[int], Any]:
@@ -142,9 +179,9 @@ def _words(piece: Piece) -> set[str]:
     return {"".join(filter(str.isalnum, text)).strip("0") for text in constants} - {""}
 
 
-def _best_tests(task: Task) -> dict[Piece, float]:
-    """For each split of the typed rows, the test that best sends the others after their like."""
-    nearest = _nearest(task)
+def _best_tests(task: Task, found: Sequence[Group]) -> list[list[tuple[Piece, float]]]:
+    """For each split of the typed rows, its tests: first, those that send rows after their like."""
+    nearest = _nearest(task, found)
 
     def cost(test: Piece) -> float:
         strays = sum(
@@ -152,20 +189,24 @@ def _best_tests(task: Task) -> dict[Piece, float]:
         )
         return test.total + Condition.STRAYS * strays / max(1, len(nearest))
 
-    best: dict[tuple[bool, ...], Piece] = {}
+    splits: dict[tuple[bool, ...], list[tuple[Piece, float]]] = {}
     for test in sorted(
         (test for column in task.columns() for test in conditions(column)), key=cost
     ):
-        best.setdefault(tuple(value == test.values[0] for value in test.values), test)
-    return {test: cost(test) for test in best.values()}
+        split = tuple(value == test.values[0] for value in test.values)
+        splits.setdefault(split, []).append((test, cost(test)))
+    return list(splits.values())
 
 
-def _nearest(task: Task) -> list[int]:
+def _nearest(task: Task, found: Sequence[Group] = ()) -> list[int]:
+    """For each unfilled row, the typed one most like it, of those whose rule works on it."""
     typed = [widths(row) for row in task.inputs]
+    trials = {row: group.rule.piece.trial for group in found for row in group.rows}
 
-    @cache
-    def most_like(wanted: str) -> int:
-        likeness = [SequenceMatcher(None, wanted, each).ratio() for each in typed]
-        return likeness.index(max(likeness))
+    def likeness(index: int, row: int) -> tuple[bool, float]:
+        fails = row in trials and trials[row][index] is FAIL
+        return not fails, SequenceMatcher(None, widths(task.sample[index]), typed[row]).ratio()
 
-    return [most_like(widths(row)) for row in task.sample]
+    return [
+        max(range(len(typed)), key=partial(likeness, index)) for index in range(len(task.sample))
+    ]

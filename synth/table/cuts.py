@@ -124,10 +124,8 @@ def _markers(texts: Sequence[str]) -> dict[str, float]:
     for text in texts:
         for run in re.findall(r"[\W_]+", text):
             markers |= {run: Cut.RUN_OF_MARKS} | {mark: Cut.SPACE * (mark == " ") for mark in run}
-    labels = re.findall(r"[^\W\d_]+[\W_]{0,2}", texts[0])
-    spellings = dict.fromkeys(
-        each for label in labels for each in (label, re.sub(r"[\W_]", "", label))
-    )
+    labels = re.findall(r"([^\W\d_]+)([\W_]{0,4})", texts[0])
+    spellings = dict.fromkeys(word + marks[:n] for word, marks in labels for n in (2, 4, 0))
     shared = (each for each in spellings if all(each in text for text in texts))
     price = Cut.LABEL if len(texts) > 1 else Cut.LABEL_SEEN_ONCE
     for marker in islice(shared, _LABELS):
@@ -179,7 +177,8 @@ def _edits(column: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     for (was, now), count in edits.most_common(_EDITS):
         abbreviates = now[:1].isalpha() and now[0] == was[0] and len(now) < len(was) - 1
         if count > 1 or abbreviates or not any(map(str.isalnum, was + now)):
-            yield (piece := piece.then(Cut.EDIT, replace, was, now))
+            swap = tokens.replace_word if was[0].isalpha() and was[-1].isalpha() else replace
+            yield (piece := piece.then(Cut.EDIT, swap, was, now))
 
 
 def _dropped_labels(texts: Sequence[str], outputs: Sequence[str]) -> Iterator[Step]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -20,6 +20,10 @@ _USUAL_PAIRS = 20
 """Added to a cell's own, so that a very short cell does not win by one pair."""
 _FAR_WIDTH = 4
 _OCCURRENCES = 4
+_NEAR = 24
+_CODE = re.compile(r"[A-Z]+|\W?\d+(?:\W{1,2}\d+){2,}")
+"""Such cells are of one width by design, not by chance."""
+_LAST_WORD = re.compile(r"([^\W\d_]{2,})[\W_]+$")
 
 
 @lru_cache(maxsize=8192)
@@ -59,14 +63,17 @@ def unlike(piece: Piece) -> float:
     tests to weigh "Obispo" against "San Luis Obispo".
     """
     typed = map(_neighbours, piece.values, piece.column.values)
-    before, after = (frozenset.intersection(*side) for side in zip(*typed, strict=True))
+    usual = [frozenset.intersection(*side) for side in zip(*typed, strict=True)]
+    if len(piece.values) == 1:
+        usual.pop()  # one row cannot show that a word is a label
 
     def strays(value: Any, cell: str) -> bool:
-        left, right = _neighbours(value, cell) if value is not FAIL else ((), ())
-        return bool(
-            (before and left and before.isdisjoint(left))
-            or (after and right and after.isdisjoint(right))
+        sides = (
+            zip(usual, _neighbours(value, cell), strict=False)
+            if value and value is not FAIL
+            else ()
         )
+        return any(side and side.isdisjoint(found) for side, found in sides)
 
     astray = map(strays, piece.trial, piece.column.trial)
     return misshapen(piece) + _doubt(Doubt.OTHER_NEIGHBOURS, astray)
@@ -76,6 +83,7 @@ def misshapen(piece: Piece) -> float:
     shapes, lengths = set(map(shape, piece.values)), set(map(len, piece.values))
     texts = ["" if value is FAIL else value for value in piece.trial]
     cost = _doubt(Doubt.OTHER_SHAPE, (bool(text) and shape(text) not in shapes for text in texts))
+    cost *= 1 - (len(shapes) - 1) / len(piece.values)  # the more they vary, the less one more says
     if len(lengths) == 1 < len(piece.values):  # the further from a fixed width, the worse
         distances = (abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text)
         cost += _doubt(Doubt.OTHER_WIDTH, (min(each, 1) for each in distances))
@@ -83,15 +91,30 @@ def misshapen(piece: Piece) -> float:
 
 
 @lru_cache(maxsize=16384)
-def _neighbours(value: str, cell: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The kinds of character that stand, past any spaces, before and after the value."""
+def _neighbours(value: str, cell: str) -> tuple[frozenset[str], ...]:
+    """The value itself, the kinds of character around it past any spaces, and the word before."""
     parts = cell.lower().split(value.lower()) if value else [cell]
     places = range(1, len(parts))[:_OCCURRENCES]
     cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in places]
     return (
+        frozenset("is there" for _ in cuts),
         frozenset(shape(before.rstrip()[-1:]) for before, _ in cuts),
         frozenset(shape(after.lstrip()[:1]) for _, after in cuts),
+        frozenset(word for before, _ in cuts for word in _LAST_WORD.findall(before[-_NEAR:])),
     )
+
+
+def unusual(typed: Sequence[str]) -> Callable[[str], bool]:
+    """Whether a filled cell lacks a trait that two or more typed ones all share."""
+    traits: list[Callable[[str], object]] = [
+        lambda text: re.findall(r"^\W+|\W+$", shape(text)),
+        lambda text: "9" in shape(text),
+        lambda text: "a" in shape(text),
+    ]
+    if all(re.fullmatch(_CODE, text) for text in typed):
+        traits.append(len)
+    shared = [each for each in traits if all(each(text) == each(typed[0]) for text in typed)]
+    return lambda text: len(typed) > 1 and any(each(text) != each(typed[0]) for each in shared)
 
 
 def best_of(pieces: Iterable[Piece], tried: int, kept: int) -> list[Piece]:

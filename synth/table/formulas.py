@@ -33,7 +33,8 @@ def computed_numbers(
     pieces += [total for column in columns for total in _in_one_unit(column, sources)]
     pieces += [total for column in columns for total in _of_a_list(column)]
     if len(columns) > 1:  # then each column gives its first number
-        firsts = {source.column: source for source in reversed(sources)}
+        dated = {moment.column for moment in moments}
+        firsts = {each.column: each for each in reversed(sources) if each.column not in dated}
         operands = [*firsts.values()][::-1][:_MOST_OPERANDS]
         pieces += [*_of_two(operands), *_across(operands)]
         pieces += _in_two_steps(operands[:_OPERANDS_OF_TWO_STEPS])
@@ -45,7 +46,15 @@ def computed_numbers(
 def _from_moments(moments: Sequence[Piece]) -> Iterator[Piece]:
     times = [moment.then(Number.UNIX_TIME, dates.unix_time) for moment in moments]
     yield from times
-    yield from (Piece(0, MINUS, *pair) for pair in permutations(times, 2))
+    for end, start in permutations(times, 2):
+        seconds = Piece(0, MINUS, end, start)
+        if max(end.source.values[0][:3] + start.source.values[0][:3]) < 0:
+            # From 22:00 to 06:00 is eight hours.
+            yield Piece(
+                Number.OVERNIGHT, MINUS, seconds, seconds.then(0, numbers.round_down, Fraction(DAY))
+            )
+        yield seconds
+        yield Piece(Number.DAYS_BETWEEN, OVER, seconds, Fraction(DAY))
     for time in times:
         yield plus(Piece(0, OVER, time, Fraction(DAY)), SERIAL_DAY_OF_1970, Number.SERIAL_DAY)
     for pair in permutations(moments, 2):
@@ -99,8 +108,8 @@ def _in_two_steps(operands: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _in_one_unit(column: Piece, sources: Sequence[Piece]) -> Iterator[Piece]:
-    """A cell of two or three whole numbers, each after the first below a unit of the one before."""
-    counts = {len(re.findall(r"\d+", text)) for text in column.values}
+    """A cell of two or three numbers, each after the first below a unit of the one before."""
+    counts = {len(re.findall(r"\d+(?:\.\d+)?", text)) for text in column.values}
     if counts not in ({2}, {3}) or not any(source.source is column for source in sources):
         return
     known = partial(Piece, Number.PART_OF_A_FORMULA)

@@ -16,7 +16,7 @@ from synth.library import LibraryLike
 from synth.ranges import positive
 from synth.search.budget import Budget, Stopped
 from synth.solver.outcome import NotFound
-from synth.table.evidence import SAMPLE, Cells, diverse
+from synth.table.evidence import SAMPLE, Cells, diverse, unusual
 from synth.table.learn import Lesson, NotFilled, Typed, learn
 
 _COMPARED = 2000
@@ -38,8 +38,9 @@ class Filled:
     filled: list[int]
     failed: list[int]
     """Rows on which the program is undefined."""
-    doubtful: dict[int, str]
-    """Rows on which a nearly as good program differs, with what it gives: type one of them next."""
+    doubtful: dict[int, str | None]
+    """Rows to type next: with what a nearly as good program gives there, or with None where the
+    filled cell merely looks unlike the typed ones."""
     odd: list[int]
     """Typed rows that needed a case to themselves."""
     rows: Sequence[Any] = ()
@@ -73,13 +74,7 @@ def fill_grid(
     filled = [index for index in empty if inputs[index] in results]
     for index in filled:
         values[index] = results[inputs[index]]
-    compared = diverse(list(results), _COMPARED) if lesson.rivals else []
-    doubts = {
-        row: other
-        for rival in reversed(lesson.rivals)
-        for row, other in zip(compared, rival.on(compared), strict=True)
-        if isinstance(other, str) and other and other != results[row]
-    }
+    doubts = _doubts(lesson, typed, results)
     return Filled(
         values,
         lesson.best.program,
@@ -89,6 +84,19 @@ def fill_grid(
         doubtful={index: doubts[inputs[index]] for index in filled if inputs[index] in doubts},
         odd=[numbers.index(number) for number in lesson.odd],
     )
+
+
+def _doubts(
+    lesson: Lesson, typed: Mapping[Cells, Typed], results: Mapping[Cells, str]
+) -> dict[Cells, str | None]:
+    compared = diverse(list(results), _COMPARED)
+    is_unusual = unusual([each.output for each in typed.values()])
+    doubts: dict[Cells, str | None] = {row: None for row in compared if is_unusual(results[row])}
+    for rival in reversed(lesson.rivals):
+        for row, other in zip(compared, rival.on(compared), strict=True):
+            if isinstance(other, str) and other and other != results[row]:
+                doubts[row] = other
+    return doubts
 
 
 def _learn_and_run(

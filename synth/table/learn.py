@@ -1,17 +1,20 @@
 """From typed rows to a formula: one rule if there is one, else cases, else a general search."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from math import inf
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from primitives.values import FAIL
 from synth.lang.program import Program
 from synth.library import Library, LibraryLike
-from synth.search.budget import Budget
+from synth.search.budget import Budget, Stopped
 from synth.solver.outcome import NotFound
 from synth.table.cases import groups, join, table_of
 from synth.table.evidence import Cells, diverse, likeliest
+from synth.table.loops import loops
 from synth.table.piece import Piece
 from synth.table.rule import Rule, Task, rules
 
@@ -91,23 +94,25 @@ def _learn(
     shown: Sequence[Typed], sample: Sequence[Cells], library: LibraryLike, budget: Budget
 ) -> Lesson:
     task = Task([each.inputs for each in shown], [each.output for each in shown], sample)
-    if found := rules(task, budget):
-        close = [_formula(rule) for rule in found if rule.cost < found[0].cost + _MARGIN]
-        return Lesson(close[0], close[1 : 1 + _MOST_RIVALS])
+    found = rules(task, budget)
+    with suppress(Stopped):
+        found += loops(task, found[0].cost if found else inf, budget)
+    if found:
+        return _lesson(found)
     if table := table_of(task):
         return Lesson(_formula(table))
     main, *others = found_groups = groups(task, budget)
     lone = len(main.rows) > 1 and [len(group.rows) for group in others] == [1]
     odd = [shown[others[0].rows[0]]] if lone else []
     if joined := join(task, found_groups, budget):
-        formula = _formula(joined)
+        lesson = _lesson(joined)
         # A case for one row may only stand in for a loop over words, which the solver can find.
         simpler = len(others[-1].rows) == 1 and _search(
             task, library, min(_SECONDS_FOR_A_LOOP, budget.remaining())
         )
-        if simpler and simpler.program.cost < formula.program.cost / 2:
+        if simpler and simpler.program.cost < lesson.best.program.cost / 2:
             return Lesson(simpler)
-        return Lesson(formula, (), [each.number for each in odd])
+        return evolve(lesson, odd=[each.number for each in odd])
     # Two rows may agree by luck, so then the third is blamed only after a short search.
     seconds = budget.remaining()
     if odd:
@@ -149,6 +154,12 @@ def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
     except NotFound:
         return None
     return Formula(program, columns) if program.cost <= _COST_PER_ROW * len(examples) else None
+
+
+def _lesson(found: Sequence[Rule]) -> Lesson:
+    best, *others = sorted(found, key=lambda rule: round(rule.cost, 6))
+    close = [rule for rule in others if rule.cost < best.cost + _MARGIN]
+    return Lesson(_formula(best), list(map(_formula, close[:_MOST_RIVALS])))
 
 
 def _formula(rule: Rule) -> Formula:

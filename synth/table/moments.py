@@ -92,6 +92,8 @@ def _with_padding(
     wanted |= dict.fromkeys("KN", hours_padded)
     if re.search(r"\d ?[AaPp]\.?[Mm]\b", outputs[0]):
         codes = codes | {"H": Field.HOUR_OF_THE_WRONG_CLOCK}
+    if "G" in codes and re.search(r"W\d", outputs[0]):
+        codes = codes | {"G": Field.YEAR_OF_A_WEEK}
     priced = dict(codes)
     for code in filter(codes.__contains__, wanted):
         priced[code] = codes[code] + Field.OTHER_PADDING * (not wanted[code])

@@ -6,22 +6,24 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from primitives.cells.numbers import ROUNDINGS, round_nearest, show_number, with_marks
+from primitives.cells.numbers import ROUNDINGS, ordinal, round_nearest, show_number, with_marks
 from primitives.values import FAIL
 from synth.table.piece import Piece
 from synth.table.prices import Number
 
 _MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
 """A grouping mark, then a decimal one."""
+_LAKHS = "[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?![0-9])"
 _LONGEST = 28
 _FIRST_FEW = 4
+_ORDINAL_ENDS = ("st", "nd", "rd", "th")
 
 
 class Numeral:
     """One numeral from each typed cell, all in the same place."""
 
-    def __init__(self, found: Sequence[re.Match[str]], marks: str, alone: bool) -> None:
-        self.found, self.marks, self.alone = found, marks, alone
+    def __init__(self, found: Sequence[re.Match[str]], marks: str, among: int) -> None:
+        self.found, self.marks, self.among, self.alone = found, marks, among, among == 1
         self.wholes = [re.sub(r"\D", "", each["whole"]) for each in found]
         self.decimals = [each["decimals"] or "" for each in found]
         owed = [bool(each["open"] and each["close"]) for each in found]
@@ -45,6 +47,8 @@ class Numeral:
         """The ways to write `number` that give these numerals."""
         if not self.is_nearest_to(number.values):
             return
+        if all(each.string.startswith(_ORDINAL_ENDS, each.end()) for each in self.found):
+            yield number.then(Number.NOTATION, ordinal)
         binned = any(step.arguments and step.primitive in ROUNDINGS for step in number.steps)
         for pattern, cost in self._patterns(list(number.values) != self.values, binned):
             for signed in self._signed(pattern):
@@ -71,6 +75,8 @@ class Numeral:
 
     @cached_property
     def _whole(self) -> str:
+        if any(re.fullmatch(_LAKHS, each["whole"]) for each in self.found):
+            return "#,##,##0"
         padded = any(len(whole) > 1 and whole[0] == "0" for whole in self.wholes)
         width = min(map(len, self.wholes)) if padded else int(all(self.wholes))
         grouped = any(self.marks[0] in each["whole"] for each in self.found)
@@ -101,9 +107,11 @@ def numerals(outputs: Sequence[str]) -> list[Numeral]:
     distinct: dict[tuple[str, ...], Numeral] = {}
     readings = [(marks, f"[{marks[0]}]", f"[{marks[1]}]") for marks in _MARKS]
     for marks, group, point in [*readings, (",.", "(?!)", "(?!)")]:
+        lakhs = _LAKHS if group == "[,]" else "(?!)"
         pattern = re.compile(
             r"(?P<open>\()?(?P<signs>(?:(?<![\w%])[-+])?(?:[$€£¥₹]-?)?)"
-            rf"(?P<whole>[0-9]{{1,3}}(?:{group}[0-9]{{3}})+(?![0-9])|[0-9]+|(?<!\w)(?={point}[0-9]))"
+            rf"(?P<whole>{lakhs}|[0-9]{{1,3}}(?:{group}[0-9]{{3}})+(?![0-9])"
+            rf"|[0-9]+|(?<!\w)(?={point}[0-9]))"
             rf"(?:{point}(?P<decimals>[0-9]+))?(?P<close>\))?"
         )
         rows = [list(pattern.finditer(output)) for output in outputs]
@@ -112,5 +120,5 @@ def numerals(outputs: Sequence[str]) -> list[Numeral]:
             found = [row[place] for row in rows]
             key = tuple(f"{each.start()} {each[0]}" for each in found)
             if key not in distinct and all(len(each[0]) <= _LONGEST for each in found):
-                distinct[key] = Numeral(found, marks, alone=count == 1)
+                distinct[key] = Numeral(found, marks, among=count)
     return list(distinct.values())

@@ -40,6 +40,22 @@ class Fixed:
     """Over the square of the number of rows: with few, it may well be computed."""
 
 
+class Label:
+    """Fixed text that is chosen by a row's category."""
+
+    CHOICE: Final = 2.5
+    FORM: Final = 0.5
+    CELL: Final = 1
+    TOKEN: Final = 2
+
+
+class Loop:
+    EACH: Final = 3.5
+    FIXED_COUNT: Final = 2.5
+    """If every typed row has as many items, they may well be fields."""
+    LEAST_RULE: Final = 2
+
+
 class Doubt:
     """What unfilled rows say against a piece: a price for any one of them, and one for all."""
 
@@ -61,6 +77,9 @@ class Cut:
         "<name>": 0.25,
         "<digits>": 0.3,
         "<email>": 0.1,
+        "<domain>": 0.5,
+        "<hashtag>": 0.5,
+        "<compound>": 0.5,
         "<address>": 0.1,
         "<alphanumeric>": 0.4,
         "<letters>": 0.45,
@@ -123,6 +142,8 @@ class Number:
     READ_ALONE: Final = 0.9
     READ_IN_TEXT: Final = 1.5
     READ_COMPACT: Final = 0.5
+    READ_FRACTION: Final = 1.5
+    READ_IN_A_UNIT: Final = 2
     DECIMAL_COMMA: Final = 0.3
     OCCURRENCE: Final = 0.15
     COUNT: Final = 5.5
@@ -162,6 +183,8 @@ class Number:
     """A step of a well-known one, such as a percentage or hours and minutes."""
     PART_OF_AN_AMOUNT: Final = 0.5
     UNIX_TIME: Final = 2
+    OVERNIGHT: Final = -0.05
+    DAYS_BETWEEN: Final = 0.5
     SERIAL_DAY: Final = 0.5
 
 
@@ -198,7 +221,7 @@ class Reading:
         "ymd or dmy": 1.1,
         "ydm": 1.5,
         **dict.fromkeys(("my", "ym", "m", "HM", "HMS", "H"), 0.8),
-        **dict.fromkeys(("ymdHM", "ymdHMS", "dmyHM", "mdyHM", "yj"), 0.8),
+        **dict.fromkeys(("ymdHM", "ymdHMS", "dmyHM", "mdyHM", "yj", "yq"), 0.8),
     }
     DOTTED_DAY_FIRST: Final = -0.05
     ORDER_BY_SEPARATOR: Final = 0.6
@@ -207,6 +230,7 @@ class Reading:
     """A lone number or a pair can pass for a date by accident; a whole date or a clock hardly."""
     DOUBTFUL: Final = 2.5
     """A reading that costs this much is not built on."""
+    IN_UTC: Final = 1.5
     HALF_OF_A_CELL: Final = 1
     FROM_A_NUMBER: Final = 1.5
     STEP_OF_ARITHMETIC: Final = 0.5
@@ -232,6 +256,7 @@ class Field:
     TOTAL_MINUTES: Final = -0.7
     HOUR_OF_THE_WRONG_CLOCK: Final = 0.8
     OTHER_PADDING: Final = 0.25
+    YEAR_OF_A_WEEK: Final = -0.2
     UNPADDED_MINUTES: Final = 0.5
     FIRST_LETTERS: Final = 2.5
     NAMED_WEEKDAY: Final = 3

@@ -1,14 +1,14 @@
 """The ways to read a column's cells as numbers, or as dates and times."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from primitives.cells import dates, numbers, tokens
+from primitives.cells import dates, numbers, quantities, tokens
 from primitives.cells.months import in_english
-from primitives.cells.read_date import read_date
+from primitives.cells.read_date import read_date, seconds_to_utc
 from primitives.lists import append
 from synth.table.evidence import undefined
 from synth.table.piece import TIMES, Piece, plus
@@ -37,16 +37,29 @@ def number_sources(column: Piece) -> list[Piece]:
     readers = [(0.0, numbers.read_number)]
     if re.search(r"\d ?([kmb]n?|thousand|[mb]illion)\b", texts, re.IGNORECASE):
         readers.append((Number.READ_COMPACT, numbers.read_compact))
-    found: dict[Any, Piece] = {}
+    pieces = []
     for extra, reader in readers:
         for point in ".," if "," in texts else ".":
             for occurrence in [1, -1, *range(2, min(count, _MOST_NUMBERS) + 1)][: 2 * count]:
                 cost = base + extra + Number.DECIMAL_COMMA * (point == ",")
                 cost += Number.OCCURRENCE * abs(occurrence - 1)
-                piece = column.then(cost, reader, point, occurrence)
-                if piece.is_defined:
-                    piece.cost += undefined(piece)
-                    found.setdefault((piece.values, piece.trial), piece)
+                pieces.append(column.then(cost, reader, point, occurrence))
+    if re.search(r"(?<![\d/])\d\d?/\d\d?(?![\d/])|[¼-¾⅐-⅞]", texts):
+        pieces.append(column.then(Number.READ_FRACTION, quantities.read_fraction))
+    return _distinct(pieces)
+
+
+def in_units(column: Piece, units: Iterable[str] = quantities.UNITS) -> list[Piece]:
+    """Its amounts in each unit that is like theirs."""
+    return _distinct(column.then(Number.READ_IN_A_UNIT, quantities.in_unit, u) for u in units)
+
+
+def _distinct(readings: Iterable[Piece]) -> list[Piece]:
+    found: dict[Any, Piece] = {}
+    for piece in readings:
+        if piece.is_defined:
+            piece.cost += undefined(piece)
+            found.setdefault((piece.values, piece.trial), piece)
     return list(found.values())
 
 
@@ -63,12 +76,16 @@ def moment_sources(column: Piece) -> list[Piece]:
     pieces = [column.then(cost, read_date, order) for order, cost in orders.items()]
     for number in number_sources(column)[:1]:
         pieces += _from_number(number)
+    pieces += [each.then(0, dates.from_unix_time) for each in in_units(column, ["s"])]
     found: dict[Any, Piece] = {}
     for piece in sorted(pieces, key=lambda each: each.cost):
         if piece.is_defined:
             piece.cost += _vagueness(piece.values, column.values) + undefined(piece)
             found.setdefault(repr((piece.values, piece.trial)), piece)
-    return sorted(found.values(), key=lambda each: each.total)[:_MOST_READINGS]
+    best = sorted(found.values(), key=lambda each: each.total)[:_MOST_READINGS]
+    offset = column.then(Reading.IN_UTC, seconds_to_utc)
+    in_utc = [Piece(0, dates.add_seconds, offset, each) for each in best[:1] if offset.is_defined]
+    return best + in_utc
 
 
 def later_moments(column: Piece) -> list[Piece]:

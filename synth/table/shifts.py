@@ -36,10 +36,10 @@ def clock_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
 
 def date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     """The ends of the week and of the month, the usual terms, and any that all rows share."""
+    months = dict.fromkeys(_USUAL_MONTHS, Shift.USUAL_TERM)
     if all(min(moment[:3]) > 0 for moment in source.values):
         yield from _periods(source)
         days = dict.fromkeys(_USUAL_DAYS, Shift.USUAL_TERM)
-        months = dict.fromkeys(_USUAL_MONTHS, Shift.USUAL_TERM)
         for order in ("mdy", "dmy", "ymd"):
             typed = [attempt(read_date.function, order, output) for output in outputs]
             if len(typed) > 1 and all(each is not FAIL and min(each[:3]) > 0 for each in typed):
@@ -49,7 +49,10 @@ def date_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
                 steps = [12 * (b.year - a.year) + b.month - a.month for a, b in gaps]
                 months = _shared(steps) | months
         yield from (source.then(cost, dates.add_seconds, n * DAY) for n, cost in days.items())
-        yield from (source.then(cost, dates.add_months, n) for n, cost in months.items())
+    yield source.then(Shift.END_OF_MONTH, dates.end_of_month)
+    for count, cost in months.items():
+        if all(year > 0 and (month > 0 or count % 12 == 0) for year, month, *_ in source.values):
+            yield source.then(cost, dates.add_months, count)
 
 
 def _periods(source: Piece) -> Iterator[Piece]:
@@ -60,7 +63,6 @@ def _periods(source: Piece) -> Iterator[Piece]:
     monday = tomorrow.then(Shift.WEEK, dates.floor_time, WEEK)
     for days in (-1, 5):
         yield monday.then(Shift.DAY_OF_SUCH_A_WEEK, dates.add_seconds, days * DAY)
-    yield source.then(Shift.END_OF_MONTH, dates.end_of_month)
     yield (quarter := source.then(Shift.QUARTER, dates.floor_months, 3))
     yield quarter.then(Shift.END_OF_A_PERIOD, dates.add_months, 2)
     following = quarter.then(Shift.NEXT_QUARTER, dates.add_months, 3)

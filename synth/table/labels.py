@@ -1,0 +1,80 @@
+"""Fixed text that depends on a row's category: "Mr." or "Ms.", "CR" or "DR", the s of a plural."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate, combinations, islice, product
+
+from primitives.cells import tokens
+from primitives.cells.dates import show_date
+from primitives.cells.read_date import read_date
+from primitives.lists import null
+from primitives.logic import choose, equal, less
+from primitives.positions import take
+from primitives.records import from_just
+from primitives.searching import lookup
+from primitives.text import lower, strip
+from synth.solver.words import TOKEN, Place, shared_at, split_words
+from synth.table.constants import Prices
+from synth.table.piece import Constant, Piece
+from synth.table.prices import Label
+from synth.table.readings import number_sources
+
+_MOST_TOKENS = 3
+_MOST_KEYS = 4
+
+
+def categories(columns: Sequence[Piece]) -> list[Piece]:
+    """Pieces whose few values recur, on the typed rows and on the others."""
+    keys = [key for column in columns for key in _keys(column)]
+    amounts = [number for column in columns for number in number_sources(column)[:1]]
+    keys += [Piece(Label.FORM, less, *pair) for pair in combinations(amounts[:_MOST_KEYS], 2)]
+    found: dict[tuple[int, ...], Piece] = {}
+    for key in sorted(keys, key=lambda key: key.total):
+        known = sum(value in key.values for value in key.trial)
+        if (
+            key.is_defined
+            and 1 < len({*key.values}) < len(key.values)
+            and known > len(key.trial) / 2
+        ):
+            found.setdefault(tuple(map(key.values.index, key.values)), key)
+    return list(found.values())[:_MOST_KEYS]
+
+
+def _keys(column: Piece) -> Iterator[Piece]:
+    yield column.then(Label.FORM, null)
+    yield column.then(0, strip).then(Label.CELL, lower)
+    if not any(cell[:1].isalnum() for cell in column.values):
+        yield column.then(Label.TOKEN, take, 1)
+    if ":" in column.values[0]:
+        yield column.then(Label.CELL, read_date, "mdy").then(Label.CELL, show_date, "%p")
+    for occurrence in (1, -1):
+        yield column.then(Label.TOKEN, tokens.token, "<letters>", occurrence)
+    for number in number_sources(column)[:2]:
+        yield Piece(Label.FORM, less, number, Fraction(0))
+        yield Piece(Label.FORM, equal, number, Fraction(1))
+
+
+def labels(key: Piece, prices: Prices, outputs: Sequence[str], place: Place) -> Iterator[Piece]:
+    """A few tokens of what the rows of each category have next, if they differ at once."""
+    if split_words(outputs, place) and key.primitive is not equal:
+        return
+    options = {}
+    for value in key.values:
+        rows = [row for row, each in enumerate(key.values) if each == value]
+        shared = shared_at([outputs[row] for row in rows], tuple(place[row] for row in rows))
+        # A number that changes with the row is computed, not looked up.
+        words = TOKEN.findall(re.split(r"\d", shared)[0])
+        options[value] = ["", *islice(accumulate(words), _MOST_TOKENS)]
+    is_test = isinstance(key.values[0], bool)
+    for texts in (
+        product(*options.values()) if len(options) == 2 else zip(*options.values(), strict=False)
+    ):
+        if len({"".join(TOKEN.findall(text)[:1]) for text in texts}) == 1:
+            continue
+        entries = dict(zip(options, texts, strict=True))
+        cost = Label.CHOICE + sum(prices[word] for text in texts for word in TOKEN.findall(text))
+        if is_test:
+            yield Piece(cost, choose, key, *(Constant(0, entries[it], key) for it in (True, False)))
+        else:
+            yield Piece(cost, lookup, key, list(entries.items())).then(0, from_just)
