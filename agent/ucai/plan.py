@@ -3,10 +3,8 @@
 The tree is folded into a graph, since histories that no model tells apart have the same future.
 """
 
-import gc
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, reduce
 from heapq import nlargest
 from operator import itemgetter, or_
@@ -35,18 +33,6 @@ _NOW = Reach(observations=1)
 Belief = tuple[tuple[float, Table], ...]
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A plan's many tuples die with it, but would first provoke passes over the whole heap."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
 @frozen
 class Forecast:
     """The chance of each symbol and the belief that follows it; and how much rests on blanks."""
@@ -66,7 +52,6 @@ class Planner:
     discount: float
     bonus: Callable[[int, int, float], float]
 
-    @_uncollected()
     def values(self, memory: Memory, seeing: Belief, earning: Belief) -> NDArray[np.float64]:
         keys = list(dict.fromkeys(key for _, table in seeing + earning for key in table.keys))
         reach, identity = _reach_and_identity(keys)
