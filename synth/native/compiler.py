@@ -14,9 +14,10 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
-from synth.native import intrinsics, kernels, methods, runtime, words
+from synth.native import fingerprints, intrinsics, kernels, methods, runtime, words
 from synth.native.loader import target_machine
 
+_KERNELS = vars(kernels) | vars(fingerprints)
 _ROUTINES = ModuleType("routines")
 vars(_ROUTINES).update(vars(runtime) | vars(methods))
 
@@ -24,7 +25,7 @@ vars(_ROUTINES).update(vars(runtime) | vars(methods))
 def object_code(symbol: str, source: str) -> bytes:
     """`source` defines `entry(m, word)`. It comes from `lower` or names a kernel."""
     namespace: dict[str, Any] = {
-        "__name__": __name__, "kernels": kernels, "r": _ROUTINES, "w": words, "math": math,
+        "__name__": __name__, "kernels": _KERNELS, "r": _ROUTINES, "w": words, "math": math,
         "jit": intrinsics.jit, "load": intrinsics.load, "store": intrinsics.store,
     }  # fmt: skip
     exec(source, namespace)

@@ -10,6 +10,9 @@ _UNKNOWN = at.INTERRUPTED + 1  # no value is this low
 _ODD = 0x2545F4914F6CDD1D
 _GOLDEN = 0x1E3779B97F4A7C15
 _KEYS = np.random.default_rng(0).integers(2**63, size=256) | 1
+# What one value may take, as multiples of the longest list allowed.
+_STEPS_PER_LENGTH = 64
+_WORDS_PER_LENGTH = 128
 
 
 @jit
@@ -152,10 +155,15 @@ def look_up(environment: int, variable: int) -> int:
 
 
 @jit
+def remembered(node: int, column: int) -> int:
+    return load(load(node + at.VALUES) + column * load(node + at.STEP))
+
+
+@jit
 def at_hand(m: int, node: int, environment: int, stale: int) -> int:
     """The value of a leaf or of a remembered node; else _UNKNOWN. Most nodes need no more."""
     if load(node + at.VALUES) and not load(node + at.FREE) & stale:
-        return load(load(node + at.VALUES) + load(m + at.COLUMN))
+        return remembered(node, load(m + at.COLUMN))
     operation = load(node + at.OPERATION)
     if load(operation + at.KIND) == at.VARIABLE and not load(operation + at.ARITY):
         return look_up(environment, operation)
@@ -214,3 +222,25 @@ def apply(m: int, node: int, environment: int, stale: int) -> int:
             result = apply(m, payload, environment, stale)
     store(m + at.STACK, frame)
     return result
+
+
+@jit
+def refuel(m: int) -> None:
+    longest = load(m + at.MAX_LENGTH)
+    store(m + at.FUEL, _STEPS_PER_LENGTH * longest)
+    store(m + at.LIMIT, min(load(m + at.TOP) + _WORDS_PER_LENGTH * longest, m + at.MACHINE_SIZE))
+
+
+@jit
+def value_at(m: int, job: int, node: int, column: int) -> int:
+    stale = load(job + at.NEW_INPUTS)
+    if load(node + at.VALUES) and not stale:
+        return remembered(node, column)
+    refuel(m)
+    store(m + at.COLUMN, column)
+    return evaluate(m, node, load(load(job + at.ENVIRONMENTS) + column), stale)
+
+
+@jit
+def node_at(job: int, index: int) -> int:
+    return load(job + at.NODES) + index * load(job + at.WIDTH)

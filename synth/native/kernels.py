@@ -1,21 +1,30 @@
-"""The entry points of compiled code. Each takes a machine and one word, as primitives do.
+"""Entry points of compiled code, besides those in `fingerprints`.
 
-`drive` works through a job, calling its kernel for each index. Several threads drive one job, and
-a kernel writes only what belongs to its index, so the outcome does not depend on who did what.
+Each takes a machine and one word, as primitives do. `drive` works through a job, calling its
+kernel for each index. Several threads drive one job, and a kernel writes only what belongs to its
+index or to its thread, so the outcome does not depend on who did what.
 """
 
 from synth.native import layout as at
-from synth.native.interpreter import bounded, digest, evaluate, mix, relocate, weight
+from synth.native.interpreter import (
+    digest,
+    evaluate,
+    mix,
+    node_at,
+    refuel,
+    relocate,
+    value_at,
+    weight,
+)
 from synth.native.intrinsics import fetch_add, invoke, jit, load, prefetch, store
 from synth.native.words import bind, enter, is_stopped
 
-# What one value may take, as multiples of the longest list allowed.
-_STEPS_PER_LENGTH = 64
-_WORDS_PER_LENGTH = 128
+_WORDS_PER_RUN = 512
 
 
 def drive(m: int, job: int) -> int:
     store(m + at.JOB, job)
+    store(m + at.SEAT, fetch_add(job + at.SEATS, 1))
     store(m + at.EVALUATE, load(job + at.EVALUATOR))
     store(m + at.MAX_LENGTH, load(job + at.LENGTH_LIMIT))
     count, stride = load(job + at.COUNT), load(job + at.STRIDE)
@@ -50,108 +59,6 @@ def evaluate_closure(m: int, closure: int) -> int:
 def call_closure(m: int, request: int) -> int:
     """For primitives that run in Python. The request is a closure, a count and the arguments."""
     return enter(m, load(request), request + 2, load(request + 1))
-
-
-@jit
-def refuel(m: int) -> None:
-    longest = load(m + at.MAX_LENGTH)
-    store(m + at.FUEL, _STEPS_PER_LENGTH * longest)
-    store(m + at.LIMIT, min(load(m + at.TOP) + _WORDS_PER_LENGTH * longest, m + at.MACHINE_SIZE))
-
-
-@jit
-def value_at(m: int, job: int, node: int, column: int) -> int:
-    stale = load(job + at.NEW_INPUTS)
-    if load(node + at.VALUES) and not stale:
-        return load(load(node + at.VALUES) + column)
-    refuel(m)
-    store(m + at.COLUMN, column)
-    return evaluate(m, node, load(load(job + at.ENVIRONMENTS) + column), stale)
-
-
-@jit
-def node_at(job: int, index: int) -> int:
-    return load(job + at.NODES) + index * load(job + at.WIDTH)
-
-
-@jit
-def is_direct(node: int) -> bool:
-    """Whether the node is one call of machine code on remembered values, as most candidates are."""
-    if load(node + at.VALUES):
-        return False
-    operation = load(node + at.OPERATION)
-    if load(operation + at.KIND) != at.PRIMITIVE or load(operation + at.BINDERS):
-        return False
-    for position in range(load(operation + at.ARITY)):
-        if not load(load(node + at.CHILDREN + position) + at.VALUES):
-            return False
-    return 1 <= load(operation + at.ARITY) <= 3 and load(operation + at.PAYLOAD) != 0
-
-
-@jit
-def operand_row(node: int, position: int) -> int:
-    last = load(load(node + at.OPERATION) + at.ARITY) - 1
-    return load(load(node + at.CHILDREN + min(position, last)) + at.VALUES)
-
-
-@jit
-def leans_left(node: int) -> bool:
-    """Whether it is `(a ++ b) ++ c`, which comes after `a ++ (b ++ c)` and so cannot be new."""
-    operation = load(node + at.OPERATION)
-    if not load(operation + at.ASSOCIATIVE):
-        return False
-    return load(load(node + at.CHILDREN) + at.OPERATION) == operation
-
-
-def fingerprint(m: int, index: int) -> int:
-    """One odd word for a node's behaviour on all the columns; 0 if it is not worth keeping."""
-    job = load(m + at.JOB)
-    node, frame, state, defined = node_at(job, index), m + at.OPERANDS, 0, False
-    if leans_left(node):
-        return store(load(job + at.OUT) + index, 0)
-    code = first = second = third = 0
-    if is_direct(node):
-        code = load(load(node + at.OPERATION) + at.PAYLOAD)
-        first, second, third = operand_row(node, 0), operand_row(node, 1), operand_row(node, 2)
-    for column in range(load(job + at.COLUMNS)):
-        store(m + at.TOP, m + at.SCRATCH_START)
-        value = at.FAILED
-        if code:  # a shortcut past `evaluate`, which still has the last word on any failure
-            a = store(frame, load(first + column))
-            b = store(frame + 1, load(second + column))
-            c = store(frame + 2, load(third + column))
-            if min(a, b, c) != at.FAILED:
-                refuel(m)
-                value = bounded(m, invoke(code, m, frame))
-        if value == at.FAILED:
-            value = value_at(m, job, node, column)
-        defined |= value != at.FAILED
-        state = mix(state, digest(value))
-    return store(load(job + at.OUT) + index, state | 1 if defined else 0)
-
-
-def spell(m: int, index: int) -> int:
-    """Write out a candidate's node, given its place among the blocks."""
-    job = load(m + at.JOB)
-    place, blocks = load(job + at.FIRST) + index, load(job + at.BLOCKS)
-    block_size = at.BLOCK_CHILDREN + at.CHOICE_SIZE * (load(job + at.WIDTH) - at.CHILDREN)
-    low, high = 0, load(job + at.BLOCK_COUNT)
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if load(blocks + middle * block_size + at.BLOCK_START) <= place:
-            low = middle
-        else:
-            high = middle
-    block, node = blocks + low * block_size, node_at(job, index)
-    operation = load(block + at.BLOCK_OPERATION)
-    place -= load(block + at.BLOCK_START)
-    for position in range(load(operation + at.ARITY) - 1, -1, -1):
-        choice = block + at.BLOCK_CHILDREN + at.CHOICE_SIZE * position
-        place, row = divmod(place, load(choice + 1))
-        store(node + at.CHILDREN + position, load(choice) + row * load(choice + 2))
-    store(node + at.OPERATION, operation)
-    store(node + at.VALUES, 0)
-    return store(node + at.FREE, load(job + at.MENTIONS))
 
 
 def admit(m: int, _: int) -> int:
@@ -193,25 +100,41 @@ def number(m: int, _: int) -> int:
     return store(job + at.CANDIDATES, kinds)
 
 
-def remember(m: int, index: int) -> int:
-    """Copy a node's values to the job's heap, if there is room. OUT gets their address."""
+def remember(m: int, column: int) -> int:
+    """Put each node's value on one column in that row of OUT. Equal values get equal words.
+
+    Each distinct value is copied to the job's heap, unless HEAP has passed HEAP_END.
+    """
     job = load(m + at.JOB)
-    node, columns, row = node_at(job, index), load(job + at.COLUMNS), load(m + at.TOP)
-    if load(node + at.VALUES):
-        return store(load(job + at.OUT) + index, load(node + at.VALUES))
-    store(m + at.TOP, row + columns)
-    needed = columns
-    for column in range(columns):
-        value = store(row + column, value_at(m, job, node, column))
-        needed += weight(value, m, m + at.MACHINE_SIZE, at.MACHINE_SIZE)
-    start = fetch_add(job + at.HEAP, needed)
-    if start + needed > load(job + at.HEAP_END):
-        return store(load(job + at.OUT) + index, 0)
-    cursor = load(m + at.STACK)
-    store(cursor, start + columns)
-    for column in range(columns):
-        store(start + column, relocate(load(row + column), cursor, m, m + at.MACHINE_SIZE))
-    return store(load(job + at.OUT) + index, start)
+    rows, mask = load(job + at.CANDIDATES), load(job + at.TABLE_MASK)
+    table = load(m + at.TOP)  # a slot holds a place in the next two, from 1
+    digests, values = table + mask + 1, table + mask + 1 + rows
+    for slot in range(mask + 1):
+        store(table + slot, 0)
+    cursor, end, count = load(m + at.STACK), 0, 0
+    store(m + at.STACK, cursor + 1)
+    store(cursor, 0)
+    for row in range(rows):
+        if is_stopped(m):
+            return 0
+        store(m + at.TOP, values + rows)
+        value = value_at(m, job, node_at(job, row), column)
+        key = digest(value)
+        slot = mix(1, key) & mask
+        while load(table + slot) and load(digests + load(table + slot) - 1) != key:
+            slot = (slot + 1) & mask
+        if not load(table + slot):
+            needed = weight(value, m, m + at.MACHINE_SIZE, at.MACHINE_SIZE)
+            if load(cursor) + needed > end:  # threads take room in runs, to keep apart
+                needed += min(rows - row, _WORDS_PER_RUN)
+                end = store(cursor, fetch_add(job + at.HEAP, needed)) + needed
+                if end > load(job + at.HEAP_END):
+                    return 0
+            store(values + count, relocate(value, cursor, m, m + at.MACHINE_SIZE))
+            store(digests + count, key)
+            count = store(table + slot, count + 1)
+        store(load(job + at.OUT) + column * rows + row, load(values + load(table + slot) - 1))
+    return 0
 
 
 def scan(m: int, index: int) -> int:

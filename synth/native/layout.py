@@ -38,9 +38,9 @@ MAX_ARITY = 15
 # binders end its record. Each sort has a bit, which it may share with others.
 ANY_SORT, ARGUMENT_SORT = 0, 1
 
-# A node. VALUES is the address of its value on each test input, or 0. FREE has the bits of the
-# sorts that it may mention.
-OPERATION, VALUES, FREE, CHILDREN = range(4)
+# A node. VALUES is the address of its value on the first test input, or 0, and STEP leads to
+# the next. FREE has the bits of the sorts that it may mention.
+OPERATION, VALUES, STEP, FREE, CHILDREN = range(5)
 
 # A closure. STALE has the bits of the sorts whose variables do not have their test values.
 BODY, ENVIRONMENT, STALE, SORTS = range(4)
@@ -50,12 +50,15 @@ CLOSURE_SIZE = 4
 CELL_VALUE, CELL_REST, CELL_SORT = range(3)
 CELL_SIZE = 3
 
-# A machine: one thread's registers, followed by its stack, memo and scratch space.
+# A machine: one thread's registers, followed by its stack, crib, memo and scratch space.
 TOP, LIMIT, STACK, FUEL, COLUMN, MAX_LENGTH, EVALUATE, JOB, KEPT = range(9)
 DEFERRED, ASKED = 9, 10  # machine code leaves this call to Python; the operation that Python runs
+SEAT = 11  # its place among the machines that drive its job
 OPERANDS = 12
-STACK_START = 16
-MEMO_START = STACK_START + 2**18
+STACK_START = OPERANDS + MAX_ARITY + 5
+CRIB_START = STACK_START + 2**18
+CRIB_SLOTS = 2**15
+MEMO_START = CRIB_START + 2 * CRIB_SLOTS
 MEMO_SLOTS = 2**17
 KEPT_START = MEMO_START + 2 * MEMO_SLOTS
 SCRATCH_START = KEPT_START + 2**22
@@ -63,15 +66,19 @@ MACHINE_SIZE = SCRATCH_START + 2**25
 
 # A job: a kernel to run for each index below COUNT, by as many machines as will.
 KERNEL, COUNT, LENGTH_LIMIT, ENVIRONMENTS, COLUMNS, NODES, WIDTH, OUT = range(8)
-BLOCKS, BLOCK_COUNT, FIRST, MENTIONS = 8, 9, 10, 11  # for `spell`
+BLOCKS, BLOCK_COUNT, FIRST, MENTIONS, SALT = 8, 9, 11, 17, 18  # for `spell` and `fingerprint`
 TABLE, TABLE_MASK, CANDIDATES = 8, 9, 10  # for `admit`
 HEAP_END = 8  # for `remember`
 FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`
 STOP, EVALUATOR, CALLBACK, STRIDE = range(12, 16)
 NEW_INPUTS = 16  # -1 if the environments are not those that values were remembered for
-NEXT, HEAP = 25, 26  # the counters have a cache line of their own
-JOB_SIZE = 35
+NEXT, HEAP, SEATS = 27, 28, 29  # the counters have a cache line of their own
+JOB_SIZE = 38
 
 # A block of candidates: an operation, and for each child the rows to choose from.
-BLOCK_START, BLOCK_OPERATION, BLOCK_CHILDREN = range(3)
-CHOICE_SIZE = 3  # first node, number of nodes, words in each
+BLOCK_START, BLOCK_END, BLOCK_OPERATION, BLOCK_CHILDREN = range(4)
+# A choice. Its VALUES are REBOUND if the operation binds their variables anew, or else 0 unless
+# they are remembered.
+CHOICE_NODES, CHOICE_ROWS, CHOICE_WIDTH, CHOICE_VALUES = range(4)
+CHOICE_SIZE = 4
+REBOUND = -1

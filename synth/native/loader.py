@@ -27,7 +27,7 @@ KERNELS = (
 )  # fmt: skip
 # The files that decide what code comes out.
 _TOOLCHAIN = ("layout", "intrinsics", "words", "runtime", "methods", "lower", "calls", "compiler")
-_KERNEL_SOURCES = ("interpreter", "kernels")
+_KERNEL_SOURCES = ("interpreter", "kernels", "fingerprints")
 
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}
@@ -42,7 +42,7 @@ def seconds_compiling() -> float:
 def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
     """The address of each function's code, or 0 if it has to run in Python."""
     symbols = [_symbol(function, type) for function, type in functions]
-    wanted: dict[str, Job] = {_kernel_symbol(k): f"entry = kernels.{k}" for k in KERNELS}
+    wanted: dict[str, Job] = {_kernel_symbol(k): f"entry = kernels[{k!r}]" for k in KERNELS}
     wanted |= zip(symbols, functions, strict=True)
     _provide(wanted)
     return [_addresses[symbol] for symbol in symbols]

@@ -24,6 +24,7 @@ from synth.native.memory import MEMORY, Arena, Space, put
 from synth.native.sorts import bits_of, sort_of
 
 _ALL_LAZY = -1
+_BLANK = (0,) * (at.CHILDREN - 1)  # the rest of a node that no level holds
 _serials = count(1)
 
 
@@ -192,7 +193,7 @@ def identity_on(type: Type) -> Operation:
 
 def node(operation: Operation, arguments: Sequence[int], space: Space) -> int:
     space.keep(operation)
-    return put(space, [operation.address, 0, 0, *arguments])
+    return put(space, [operation.address, *_BLANK, *arguments])
 
 
 def on_variables(operation: Operation, space: Space) -> int:
@@ -212,7 +213,7 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
         case Let(local, value, body):
             rest = assemble(body, (*scope, local), space)
             binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest))
-            return put(space, [binding, 0, 0, assemble(value, scope, space)])
+            return put(space, [binding, *_BLANK, assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
             nodes = [assemble(argument, scope, space) for argument in arguments]

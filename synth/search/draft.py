@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
-from itertools import accumulate
-from math import prod
+from math import ceil, prod
 
 import numpy as np
 from attrs import define, field
 
 from synth.lang.types import Type
 from synth.native import layout as at
+from synth.native.machine import THREADS
 from synth.native.memory import Words, address_of, put
 from synth.native.operations import Operation
 from synth.search.batches import compute, suits_batches
@@ -20,8 +21,12 @@ from synth.search.level import Level
 from synth.search.scope import Scope
 from synth.search.seen import Seen
 
-_VALUES_PER_BATCH = 2**20
+_VALUES_PER_BATCH = 2**21
 _CANDIDATES_PER_BATCH = 2**16
+_LEAST_TASKS = 12  # for the threads to share; one is an input, and some of a batch's candidates
+_LAST = 2**61  # no search will ever get this far, and the kernels' counters would overflow
+_NO_CHOICE = 0, 1, 0, at.REBOUND
+_salts = itertools.count()
 
 
 @define
@@ -45,11 +50,10 @@ class Draft:
         self._type = type
         self._blocks = blocks
         scope.memo.arena.keep([*{block.operation for block in blocks}])
-        # Beyond this no search will ever get, and the kernels' counters would overflow.
         *self._starts, self._total = [
-            min(start, 2**61) for start in accumulate([b.size for b in blocks], initial=0)
+            min(start, _LAST) for start in itertools.accumulate([b.size for b in blocks], initial=0)
         ]
-        self._width = at.CHILDREN + max([len(block.children) for block in blocks])
+        self._width = at.CHILDREN + max([1, *[len(block.children) for block in blocks]])
         self._table = self._tabulate()
         self._in_python = [
             (start, block)
@@ -100,14 +104,17 @@ class Draft:
 
     def _try(self, first: int, count: int) -> tuple[Words, Words, Words]:
         """The candidates' nodes and fingerprints, and the values that Python computed."""
-        nodes, prints = np.zeros((count, self._width), np.int64), np.empty(count, np.int64)
+        nodes = np.zeros((count, self._width), np.int64)
+        sums = np.zeros((THREADS, count), np.int64)
         fields = {
             at.BLOCKS: address_of(self._table),
             at.BLOCK_COUNT: len(self._blocks),
             at.FIRST: first,
             at.MENTIONS: self._scope.mentions,
+            at.CANDIDATES: count,
+            at.SALT: next(_salts),
         }
-        self._scope.run("spell", nodes, prints, fields, work=count // 4)
+        self._scope.run("spell", nodes, sums, fields, work=count // 4)
         memo, width = self._scope.memo, self._scope.width
         computed = np.empty((count if self._in_python else 0, width), np.int64)
         for start, block in self._in_python:
@@ -116,8 +123,10 @@ class Draft:
                 chosen = rows + (first - start)
                 computed[rows] = compute(block.operation, block.children, chosen, memo)
                 nodes[rows, at.VALUES] = address_of(computed) + width * rows
-        self._scope.run("fingerprint", nodes, prints, {})
-        return nodes, prints, computed
+                nodes[rows, at.STEP] = 1
+        parts = ceil(_LEAST_TASKS / width)
+        job = self._scope.run("fingerprint", nodes, sums, fields, count=parts * width)
+        return nodes, sums[: job[at.SEATS]].sum(axis=0), computed
 
     def _keep_values(self, nodes: Words, computed: Words) -> None:
         if len(computed):
@@ -129,8 +138,9 @@ class Draft:
     def _tabulate(self) -> Words:
         words: list[int] = []
         for start, block in zip(self._starts, self._blocks, strict=True):
-            words += start, block.operation.address
-            for level in block.children:
-                words += level.address, level.size, level.nodes.shape[1]
-            words += [0] * at.CHOICE_SIZE * (self._width - at.CHILDREN - len(block.children))
+            words += start, min(start + block.size, _LAST), block.operation.address
+            for slot, level in zip(block.head.slots, block.children, strict=True):
+                values = level.remembered if slot.keeps(level.scope) else at.REBOUND
+                words += level.address, level.size, level.nodes.shape[1], values
+            words += _NO_CHOICE * (self._width - at.CHILDREN - len(block.children))
         return np.array(words, np.int64)

@@ -34,6 +34,7 @@ from synth.library import Library
 from synth.native.layout import ANY_SORT
 from synth.native.operations import Operation, machine_code, makes_functions
 from synth.native.sorts import bits_of
+from synth.search.scope import Scope
 
 Bindings = dict[str, Type]
 
@@ -48,6 +49,10 @@ class Slot:
     """Hollow terms are no use here."""
     rebinds: int
     """The bits of the binders' sorts."""
+
+    def keeps(self, scope: Scope) -> bool:
+        """Whether that scope's terms keep their test values here, as no variable is rebound."""
+        return not scope.mentions & self.rebinds
 
 
 @lru_cache(maxsize=2**14)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,9 @@ from synth.search.seen import number
 
 Indices = Sequence[int] | NDArray[np.intp]
 
-_WORDS_PER_VALUE = 48  # room to offer; pages that stay untouched cost nothing
+MOST_ROWS_REMEMBERED = 2**21
+_ROWS_AT_ONCE = 4096
+_WORDS_AT_ONCE = 2**22  # pages that stay untouched cost nothing
 _BYTES_PER_OBJECT = 80
 
 
@@ -51,7 +52,8 @@ class Level:
         """If it has hollow rows, such as `[]`: the others."""
         self.uses = 0
         """How many candidates have been planned on its rows."""
-        self.remembered = False
+        self.remembered = 0
+        """The address of its rows' values, input by input, if it keeps them."""
 
     def __len__(self) -> int:
         return self.size
@@ -114,11 +116,13 @@ class Level:
         self.scope.memo.bookkeeping += cells.nbytes + _BYTES_PER_OBJECT * len(values)
         return Operands(cells, values, np.array([value is not FAIL for value in values]))
 
-    def remember(self) -> None:
-        """Keep the rows' values, so that terms built on them need not work them out."""
-        places = _remember(self.scope, self.nodes, self.scope.memo.arena)
-        self.nodes[:, at.VALUES] = places
-        self.remembered = True
+    def remember(self, room: int) -> None:
+        """Keep the rows' values if they fit in so many words, for the terms built on them."""
+        if values := _remember(self.scope, self.nodes, self.scope.memo.arena, room):
+            places = np.full((self.size, 2), self.size)
+            places[:, 0] = np.arange(values, values + self.size)
+            self.nodes[:, at.VALUES : at.STEP + 1] = places  # together, so Ctrl-C cannot part them
+            self.remembered = values
 
     def _rows(self, indices: Indices | None) -> Words:
         return self.nodes if indices is None else self.nodes[np.asarray(indices, np.intp)]
@@ -148,36 +152,41 @@ def evaluate_rows(scope: Scope, nodes: Words, type: Type) -> list[list[Any]]:
 
 def _words(scope: Scope, nodes: Words) -> Iterator[tuple[int, Words]]:
     """Runs of rows: where each starts, and its values, which last until the next is asked for."""
-    start, generosity = 0, 1
+    start, rows, room = 0, _ROWS_AT_ONCE, _WORDS_AT_ONCE
     while start < len(nodes):
-        space = Arena()
-        batch = nodes[start : start + max(4096 // generosity, 1)]
-        rows = [*takewhile(bool, _remember(scope, batch, space, generosity).tolist())]
-        if len(rows) < len(batch):
-            generosity *= 8
-        yield start, np.array([view(place, scope.width) for place in rows], np.int64)
-        start += len(rows)
+        space, batch = Arena(), nodes[start : start + rows]
+        if values := _remember(scope, batch, space, room):
+            yield start, view(values, len(batch) * scope.width).reshape(-1, len(batch)).T
+            start += len(batch)
+        elif len(batch) > 1:
+            rows = len(batch) // 8 + (len(batch) < 8)
+        else:
+            room *= 8
 
 
 def hashes_of(scope: Scope, values: Sequence[Any], type: Type) -> Words:
     space = Arena()
     node = np.zeros((1, at.CHILDREN), np.int64)  # it has values, so it needs no operation
-    node[0, at.VALUES] = put(space, CODEC.encode(values, type, space))
+    node[0, at.VALUES], node[0, at.STEP] = put(space, CODEC.encode(values, type, space)), 1
     return _scan(scope, node, {}, range(len(values))).ravel()
 
 
-def _remember(scope: Scope, nodes: Words, space: Arena, generosity: int = 1) -> Words:
-    """The address of each row's values, copied into `space`; 0 for rows that did not fit."""
+def _remember(scope: Scope, nodes: Words, space: Arena, room: int) -> int:
+    """The address of the rows' values, input by input; 0 if what they hold needs more `room`."""
     cells = len(nodes) * scope.width
-    room = generosity * (cells * _WORDS_PER_VALUE + 1024)
-    start, places = space.reserve(room), np.zeros(len(nodes), np.int64)
-    used = 0
+    start, used = space.reserve(cells + room), 0
+    fields = {
+        at.CANDIDATES: len(nodes),
+        at.TABLE_MASK: (2 << len(nodes).bit_length()) - 1,
+        at.HEAP: start + cells,
+        at.HEAP_END: start + cells + room,
+    }
     try:
-        job = scope.run("remember", nodes, places, {at.HEAP: start, at.HEAP_END: start + room})
-        used = min(job[at.HEAP] - start, room)
+        job = scope.run("remember", nodes, view(start, cells), fields, count=scope.width)
+        used = job[at.HEAP] - start if job[at.HEAP] <= job[at.HEAP_END] else 0
     finally:
-        space.release(room - used)
-    return places
+        space.release(cells + room - used)
+    return start if used else 0
 
 
 @lru_cache(maxsize=1024)

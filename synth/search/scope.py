@@ -160,8 +160,9 @@ class Scope:
         out: Words,
         fields: Mapping[int, int],
         work: int | None = None,
+        count: int | None = None,
     ) -> array[int]:
-        """Run a kernel on each node, with this scope's test inputs."""
+        """Run a kernel on each node, or `count` times, with this scope's test inputs."""
         common = {
             at.LENGTH_LIMIT: self.memo.max_length,
             at.ENVIRONMENTS: self._environments,
@@ -172,4 +173,6 @@ class Scope:
         }
         work = len(nodes) * self.width if work is None else work
         work *= (self.memo.max_length // _LEAST_MAX_LENGTH) ** 2  # long lists take longer
-        return run(kernel, len(nodes), {**common, **fields}, work, self.memo.budget.check_time)
+        return run(
+            kernel, count or len(nodes), {**common, **fields}, work, self.memo.budget.check_time
+        )

@@ -11,16 +11,16 @@ from synth.lang.types import Type
 from synth.native import layout as at
 from synth.search.budget import Stopped
 from synth.search.draft import Block, Draft
-from synth.search.level import Level
+from synth.search.level import MOST_ROWS_REMEMBERED, Level
 from synth.search.seen import Seen
 
 if TYPE_CHECKING:
     from synth.search.shelf import Shelf
 
 _NO_NODES = np.empty((0, at.CHILDREN), np.int64)
-_BYTES_PER_VALUE = 100  # a guess, for deciding what to remember
+_BYTES_PER_VALUE = 32  # a guess, for deciding what to remember
 _MOST_REMEMBERED = 2**31
-_USES_TO_REMEMBER = 5  # for each row; remembering costs about as much as that many evaluations
+_USES_TO_REMEMBER = 2  # for each row; a level that is used once is evaluated as it goes
 
 
 class Table:
@@ -95,11 +95,17 @@ def _remember_what_pays(blocks: Sequence[Block]) -> None:
     for block in blocks:
         size = block.size
         for slot, level in zip(block.head.slots, block.children, strict=True):
-            if level.remembered or level.scope.mentions & slot.rebinds:
-                continue
-            level.uses += size
-            if level.uses >= _USES_TO_REMEMBER * level.size:
-                memo = level.scope.memo
-                needed = memo.size + _BYTES_PER_VALUE * level.size * level.scope.width
-                if needed < _MOST_REMEMBERED and memo.budget.allows(2 * needed):
-                    level.remember()
+            if slot.keeps(level.scope):
+                worth = _USES_TO_REMEMBER * level.size
+                level.uses += size
+                if level.uses - size < worth <= level.uses:
+                    _remember_if_it_fits(level)
+
+
+def _remember_if_it_fits(level: Level) -> None:
+    memo, cells = level.scope.memo, level.size * level.scope.width
+    needed = memo.size + _BYTES_PER_VALUE * cells
+    fits = level.size <= MOST_ROWS_REMEMBERED and needed < _MOST_REMEMBERED
+    if fits and memo.budget.allows(2 * needed):
+        room = (cells + 16) * memo.max_length // 4  # pages that stay untouched cost nothing
+        level.remember(min(room, (_MOST_REMEMBERED - memo.size) // 8))
