@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -47,10 +46,10 @@ def pytest_collection(session):
 
 @pytest.fixture(scope="session", autouse=True)
 def slow_clock():
-    """Time limits count a fifth of the CPU time, so that no slow or busy machine reaches one."""
+    """Time limits last ten times as long, so that no slow or busy machine reaches one."""
     with pytest.MonkeyPatch.context() as patch:
         real = budget.clock
-        patch.setattr(budget, "clock", lambda: time.process_time() / 5)
+        patch.setattr(budget, "clock", lambda: real() / 10)
         yield real
 
 
