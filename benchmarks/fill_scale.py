@@ -11,6 +11,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
+
+import openpyxl
+from python_calamine import CalamineWorkbook
 
 from benchmarks.many_examples import name
 
@@ -33,33 +37,52 @@ def half_hours(random: Random) -> tuple[str, str]:
 
 
 COLUMNS = {"names": names, "money": money, "half_hours": half_hours}
+CASES = [*(f"{kind}.csv" for kind in COLUMNS), "names.xlsx"]
 TYPED = 5
+
+
+def write(path: Path, rows: list[tuple[str, str]]) -> None:
+    if path.suffix == ".csv":
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for given, typed in rows:
+        sheet.append([given, typed or None])
+    book.save(path)
+
+
+def read(path: Path) -> list[list[Any]]:
+    if path.suffix == ".xlsx":
+        return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    with path.open(newline="") as file:
+        return list(csv.reader(file))
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
-    parser.add_argument("--only", nargs="+", choices=COLUMNS, default=list(COLUMNS))
+    parser.add_argument("--only", nargs="+", choices=CASES, default=CASES)
     options = parser.parse_args()
-    for kind in options.only:
+    for case in options.only:
+        kind = case.partition(".")[0]
         for count in options.rows:
             random = Random(0)
             rows = [COLUMNS[kind](random) for _ in range(count)]
             with TemporaryDirectory() as folder:
-                table, out = Path(folder, "table.csv"), Path(folder, "out.csv")
-                with table.open("w", newline="") as file:
-                    blanks = ((given, "") for given, _ in rows[TYPED:])
-                    csv.writer(file).writerows([("in", "out"), *rows[:TYPED], *blanks])
-                command = [sys.executable, "-m", "synth", "fill", table, "-c", "out", "-o", out]
+                table, out = Path(folder, case), Path(folder, f"filled_{case}")
+                blanks = ((given, "") for given, _ in rows[TYPED:])
+                write(table, [("in", "out"), *rows[:TYPED], *blanks])
+                command = [sys.executable, "-m", "synth", "fill", f"{table}", "-cout", f"-o{out}"]
                 started, before = time.perf_counter(), os.times().children_user
                 subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
                 seconds, cpu = time.perf_counter() - started, os.times().children_user - before
-                with out.open(newline="") as file:
-                    filled = list(map(tuple, csv.reader(file)))[1:]
+                filled = list(map(tuple, read(out)[1:]))
             right = sum(got == wanted for got, wanted in zip(filled, rows, strict=True))
             peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
             print(
-                f"{kind}: {right:,} of {count:,} right in {seconds:.1f} s ({cpu:.1f} s of CPU);"
+                f"{case}: {right:,} of {count:,} right in {seconds:.1f} s ({cpu:.1f} s of CPU);"
                 f" peak so far {peak:.0f} MB, load {os.getloadavg()[0]:.1f}"
             )
 

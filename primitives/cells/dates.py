@@ -36,7 +36,6 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
     "B": ((1,), 0, lambda at: MONTHS[at.month - 1]),
     "b": ((1,), 0, lambda at: MONTHS[at.month - 1][:3]),
     "d": ((2,), 2, lambda at: at.day),
-    "o": ((2,), 0, lambda at: ordinal(at.day)),
     "n": ((2,), 1, lambda at: (at.day + 6) // 7),
     "A": ((0, 1, 2), 0, lambda at: WEEKDAYS[at.weekday()]),
     "a": ((0, 1, 2), 0, lambda at: WEEKDAYS[at.weekday()][:3]),
@@ -57,6 +56,11 @@ _FIELDS: dict[str, tuple[tuple[int, ...], int, Callable[[datetime], int | str]]]
     "K": ((0, 1, 2, 3), 2, lambda at: _elapsed(at, timedelta(hours=1))),
     "N": ((0, 1, 2, 4), 2, lambda at: _elapsed(at, timedelta(minutes=1))),
 }
+_FLAGS: dict[str, Callable[[str], str]] = {
+    "^": str.upper,
+    "#": str.lower,
+    "*": lambda digits: ordinal(int(digits)),
+}
 
 
 def _elapsed(at: datetime, unit: timedelta) -> int:
@@ -71,8 +75,7 @@ def as_datetime(moment: Moment) -> datetime:
         moment = [
             part if part >= 0 else usual for part, usual in zip(moment, _STAND_INS, strict=True)
         ]
-    year, month, day, hour, minute, second, microsecond = moment
-    return datetime(year, month, day, hour, minute, second, microsecond)
+    return datetime(*moment)  # type: ignore[arg-type]
 
 
 def _parts(at: datetime) -> Moment:
@@ -95,17 +98,17 @@ def _compiled(pattern: str) -> tuple[str, set[int], list[Callable[[datetime], in
         if code == "%":
             return "%%"
         parts, width, value = _FIELDS[code]
-        case = {"^": str.upper, "#": str.lower}.get(flag)
+        spell = _FLAGS.get(flag)
         needed.update(parts)
-        values.append(value if case is None else lambda at: case(str(value(at))))
+        values.append(value if spell is None else lambda at: spell(str(value(at))))
         return f"%0{width}d" if width and not flag else "%s"
 
-    return re.sub(r"%([-^#]?)(.?)", slot, pattern), needed, values
+    return re.sub(r"%([-^#*]?)(.?)", slot, pattern), needed, values
 
 
 @primitive("String -> [Int] -> String", name="showDate")
 def show_date(pattern: str, moment: Moment) -> str:
-    """By codes like strftime's. %-d drops the padding, %^b is upper case and %#b lower case."""
+    """By codes like strftime's. %-d is 3, %*d is 3rd, %^b is MAY and %#b is may."""
     template, needed, values = _compiled(pattern)
     if -1 in moment and any(moment[part] < 0 for part in needed):
         raise ValueError(f"the date lacks a part that {pattern} needs")

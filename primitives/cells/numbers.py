@@ -30,6 +30,8 @@ def narrowed(text: str) -> str:
 
 
 def _numeral(point: str, occurrence: int, text: str) -> re.Match[str]:
+    if occurrence == 1 and (first := _NUMERALS[point].search(narrowed(text))):
+        return first
     found = list(_NUMERALS[point].finditer(narrowed(text)))
     return found[occurrence - 1 if occurrence > 0 else occurrence]
 
@@ -39,14 +41,16 @@ def plain_number(point: str, occurrence: int, text: str) -> str:
     """A number's sign and digits, without currency or grouping. A cell like (5.00) is negative."""
     found = _numeral(point, occurrence, text)
     sign = "-" if found["sign"] or _OWED.fullmatch(found.string) else ""
-    whole = "".join(filter(str.isdecimal, found["whole"])) or "0"
-    fraction = "." + found["fraction"] if found["fraction"] else ""
-    return sign + whole + fraction + (found["power"] or "")
+    _, whole, fraction, power = found.groups("")
+    if not whole.isdecimal():
+        whole = "".join(filter(str.isdecimal, whole)) or "0"
+    return f"{sign}{whole}.{fraction}{power}" if fraction else sign + whole + power
 
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readNumber")
 def read_number(point: str, occurrence: int, text: str) -> Fraction:
-    return Fraction(Decimal(plain_number(point, occurrence, text)))  # quicker than from text
+    number = Decimal(plain_number(point, occurrence, text))
+    return Fraction(*number.as_integer_ratio())  # quicker than from text
 
 
 @primitive("Char -> String -> [Ratio Int]", name="readNumbers")
@@ -79,11 +83,12 @@ def show_number(pattern: str, number: Fraction) -> str:
     "0.#*" shows as many decimals as there are.
     """
     positive, _, negative = pattern.partition(";")
-    below_zero = number.numerator < 0
+    above, below = number.as_integer_ratio()
+    below_zero = above < 0
     chosen = (negative or "-" + positive) if below_zero else positive
     prefix, width, grouped, fewest, most, suffix = _layout(chosen)
     scale = 10**most
-    units = (2 * abs(number.numerator) * scale + number.denominator) // (2 * number.denominator)
+    units = (2 * abs(above) * scale + below) // (2 * below)
     if below_zero and units == 0:  # nobody writes -0.00
         prefix, *_, suffix = _layout(positive)
     whole, part = divmod(units, scale)

@@ -9,7 +9,7 @@ from primitives.cells.months import in_english
 from primitives.cells.numbers import narrowed
 from primitives.primitive import primitive
 
-_HALF = r" ?(?P<half>[ap])(?:\.? ?m\b\.?|\b)"
+_HALF = r" ?([ap])(?:\.? ?m\b\.?|\b)"
 _ZONE = re.compile(
     r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?(?:[03]0|45)\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
 )
@@ -51,10 +51,12 @@ def read_date(order: str, text: str) -> Moment:
     cannot read, as in "mdy or dmy".
     """
     usual, _, other = order.partition(" or ")
+    clock, rest = _take_clock(narrowed(text).lower())
     try:
-        return list(_read(usual, text))
+        moment = _read(usual, rest, bool(clock))
     except ValueError:
-        return list(_read(other or usual, text))
+        moment = _read(other or usual, rest, bool(clock))
+    return [*moment[:3], *(clock or moment[3:])]
 
 
 @primitive("String -> Int", name="secondsToUtc")
@@ -64,40 +66,40 @@ def seconds_to_utc(text: str) -> int:
     return (int(hours or 0) * 3600 + int(minutes or 0) * 60) * (1 if sign == "-" else -1)
 
 
-@lru_cache(maxsize=256)
-def _read(order: str, text: str) -> tuple[int, ...]:
-    clock, rest = _take_clock(narrowed(text).lower())
-    parts = _date_parts(order.split(), rest, clock) | clock
+@lru_cache(maxsize=2**15)  # a long table names each day many times
+def _read(order: str, text: str, has_clock: bool) -> tuple[int, ...]:
+    parts = _date_parts(order.split(), text, has_clock)
     if "H" in parts:
-        parts = {"M": "0", "S": "0"} | parts
-    if not parts or len(parts.get("y", "00")) not in (2, 4):
+        parts = {"M": "0", "S": "0", "f": "0"} | parts
+    if not (parts or has_clock) or len(parts.get("y", "00")) not in (2, 4):
         raise ValueError("no date")
-    moment = [int(parts.get(letter, -1)) for letter in "ymdHMS"]
+    moment = [int(parts.get(letter, -1)) for letter in "ymdHMSf"]
     if len(parts.get("y", "")) == 2:
         moment[0] += 1900 if moment[0] >= 50 else 2000
-    moment.append(int(parts.get("f", "").ljust(6, "0")[:6]) if "S" in parts else -1)
     as_datetime(moment)  # refuses 30 February
     return tuple(moment)
 
 
-def _take_clock(text: str) -> tuple[dict[str, str], str]:
-    """The parts of the first clock time, and the text without any."""
+def _take_clock(text: str) -> tuple[tuple[int, ...], str]:
+    """The first clock time, from its hour to its microsecond, and the text without any."""
     for clock in _CLOCKS:
         if found := clock.search(text):
             break
     else:
-        return {}, text
-    parts = {letter: part for letter, part in zip("HMSf", found.groups(), strict=False) if part}
-    hour, half = int(parts["H"]), found.lastgroup and found["half"]
-    if half and hour <= 12:
-        hour = hour % 12 + 12 * (half == "p")
-    parts["H"] = str(0 if hour == 24 else hour)
+        return (), text
+    hours, minutes, seconds, fraction, *half = found.groups("")
+    hour, minute, second = int(hours), int(minutes or 0), int(seconds or 0)
+    if any(half) and hour <= 12:
+        hour = hour % 12 + 12 * (half == ["p"])
+    if hour > 24 or minute > 59 or second > 59:
+        raise ValueError("no such time")
     if after := text[found.end() :]:
         after = found.re.sub(" ", _ZONE.sub("", after, count=1))
-    return parts, f"{text[: found.start()]} {after}"
+    microsecond = int(fraction.ljust(6, "0")[:6]) if fraction else 0
+    return (hour % 24, minute, second, microsecond), f"{text[: found.start()]} {after}"
 
 
-def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str, str]:
+def _date_parts(orders: list[str], text: str, has_clock: bool) -> dict[str, str]:
     order = orders[0]
     if order == "yj":
         digits = "".join(re.findall(r"\d+", text))
@@ -108,7 +110,7 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
     if order == "yq":
         [quarter], [year] = re.findall(_QUARTER, text), re.findall(r"\d+", _QUARTER.sub(" ", text))
         return {"y": year, "m": str(3 * int("".join(quarter)) - 2), "d": "1"}
-    timed = not clock and not {*order} <= {*"ymd"}
+    timed = not has_clock and not {*order} <= {*"ymd"}
     if not timed:
         # Digits alone have no case, and need no search for a name.
         names = _NAMED.finditer(in_english(text)) if text.islower() else iter(())
@@ -120,7 +122,7 @@ def _date_parts(orders: list[str], text: str, clock: dict[str, str]) -> dict[str
                 order = other[::2] if found[2] in other else order
             return _assign(order, list(found.group(1, 3, 4)))
     numbers = re.findall(r"\d{8,}", text)[:1] or re.findall(r"\d+", text)
-    if clock:
+    if has_clock:
         order = re.sub("[HMS]", "", order)
     if not numbers:
         return {}

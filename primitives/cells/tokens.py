@@ -11,6 +11,8 @@ from primitives.primitive import primitive
 
 _UPPER, _LOWER = "[:upper:]", "[:lower:]"  # `re` lacks these, so `_pattern` spells them out
 _LETTER = r"[^\W\d_]"
+_BEFORE_NAMES = "mr|mrs|ms|mx|miss|dr|prof|sir|rev"
+_AFTER_NAMES = r"jr|sr|ii|iii|iv|esq|ph\.?d|m\.d"
 
 CLASSES = {
     "<digits>": r"\d+",
@@ -29,7 +31,9 @@ CLASSES = {
     "<initial>": r"(?<![\w'’])[^\W_]",
     "<code>": rf"\b(?=\w*\d)(?=\w*{_LETTER})\w+",
     "<hashtag>": r"(?<=(?<!\w)[#@])\w+",
-    "<compound>": r"\w+(?:[-./]\w+)+",
+    "<compound>": r"\b(?=[\w./-]{0,40}\d)\w+(?:[-./]\w+)+",
+    "<sentence>": r"\S.*?(?:[.!?]+(?!\S)|$)",
+    "<title>": rf"^(?i:(?:{_BEFORE_NAMES})\b\.? ?)+|(?:,? (?i:{_AFTER_NAMES})\.?)+$",
     "<domain>": r"(?<![\w-])(?!www\.)(?:[\w-]+\.)+[A-Za-z]{2,}(?![\w@-])",
     "<email>": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "<address>": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
@@ -66,8 +70,8 @@ def _span(marker: str, occurrence: int, text: str) -> tuple[int, int]:
 
 @primitive("String -> Int -> String -> String")
 def token(marker: str, occurrence: int, text: str) -> str:
-    start, end = _span(marker, occurrence, text)
-    return text[start:end]
+    found: str = _pattern(marker).findall(text)[_ordinal_index(occurrence)]
+    return found
 
 
 @primitive("String -> Int -> String -> String")

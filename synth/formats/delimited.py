@@ -4,19 +4,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import islice, pairwise
 from typing import ClassVar
 
+import chardet
 from attrs import frozen
-from charset_normalizer import from_bytes
 
 from synth.errors import InputError
 from synth.formats import apostrophes
-from synth.formats.table import MAX_PREAMBLE, header_naming
+from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 _DELIMITERS = "\t;,|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"]
+"""With the byte order named, the mark is a character, and is written back as it came."""
 _BOM = "\ufeff"
 
 
@@ -63,47 +64,42 @@ class Delimited:
 def read_delimited(
     data: bytes, column: str | None, encoding: str | None, verbatim: bool
 ) -> Delimited:
-    encoding = encoding or _encoding(data)
+    encoding = (
+        encoding
+        or chardet.detect(
+            data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES, no_match_encoding=None
+        )["encoding"]
+    )
+    if encoding is None:
+        raise InputError("its encoding is unknown: save it as UTF-8, or name the encoding")
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
         raise InputError(f"it is not {encoding} text ({error})") from None
     lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
     delimiter = max(_DELIMITERS, key=lambda each: _plausibility(lines, each, column))
-    grid, records = [], []
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    grid, ends = [], [0]
     try:
-        for row, record in _records(lines, delimiter, strict=True):
+        for row in reader:
             grid.append(row)
-            records.append(record)
+            ends.append(reader.line_num)
     except csv.Error as error:
         cause = "a cell is too long" if "limit" in str(error) else "a quote is not closed properly"
         raise InputError(f"row {len(grid) + 1}: {cause} ({error})") from None
+    if len(grid) < len(lines):  # some cell holds a line end
+        lines = ["".join(lines[start:end]) for start, end in pairwise(ends)]
     if not verbatim and apostrophes.may_be_in(text):
         grid = [list(map(apostrophes.unguarded, row)) for row in grid]
-    return Delimited(grid, records, delimiter, encoding, text.startswith(_BOM))
-
-
-def _encoding(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    for name in filter(fitting.__contains__, _ENCODINGS):
-        # With the byte order named, the mark is a character, and is written back as it came.
-        return name if name != "utf_16" else "utf_16_be" if data[0] == 0xFE else "utf_16_le"
-    raise InputError("its encoding is unknown: save it as UTF-8, or name the encoding")
-
-
-def _records(lines: list[str], delimiter: str, strict: bool) -> Iterator[tuple[list[str], str]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    start = 0
-    for row in reader:
-        yield row, "".join(lines[start : reader.line_num])
-        start = reader.line_num
+    return Delimited(grid, lines, delimiter, encoding, text.startswith(_BOM))
 
 
 def _plausibility(lines: list[str], delimiter: str, column: str | None) -> tuple[bool, int]:
     """The right delimiter shows the column's name, and gives most rows one width."""
     try:
-        grid = [row for row, _ in islice(_records(lines, delimiter, False), 2 * MAX_PREAMBLE)]
+        grid = [
+            *islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 2 * MAX_PREAMBLE)
+        ]
     except csv.Error:
         return False, 0
     widths = Counter(len(row) for row in grid if len(row) > 1)

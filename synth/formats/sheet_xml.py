@@ -4,7 +4,9 @@ Saving through openpyxl would lose the results of formulas, and whatever it does
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from math import prod
 from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
@@ -13,6 +15,7 @@ Value = str | float | bool
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
+_FILLED = re.compile(r"""<(?:\w+:)?c\b(?:[^>]*?\sr=["'](\w+))?[^>]*+(?<!/)>(?!</)""")
 _FORMULA = re.compile(r"<(?:\w+:)?f\b")
 _RESULT = re.compile(r"<(?:\w+:)?v\b[^>]*>([^<]+)")
 _SPANS = re.compile(r'\sspans="[^"]*"')
@@ -30,8 +33,8 @@ def with_values(xml: str, column: int, values: Mapping[int, Value], model: int) 
         prefix, attributes, cells = row.groups("")
         at, old = _locate(cells, column)
         value = values[number]
-        styled = old if isinstance(value, str) else like
-        style = f' s="{found}"' if styled and (found := _attribute("s", styled[2])) else ""
+        look = old if isinstance(value, str) else like
+        style = f' s="{found}"' if look and (found := _attribute("s", look[2])) else ""
         kind, content = _content(value, prefix)
         place = f"{get_column_letter(column)}{number}"
         cell = f'<{prefix}c r="{place}"{style} t="{kind}">{content}</{prefix}c>'
@@ -51,6 +54,27 @@ def formulas(xml: str, workbook: str) -> dict[tuple[int, int], bool]:
     stale = _attribute("fullCalcOnLoad", workbook) in ("1", "true")
     stand_ins = stale and {*results.values()} <= {"0", None}
     return {place: result is not None and not stand_ins for place, result in results.items()}
+
+
+def area(xml: str) -> int:
+    """The number of cells from A1 to the last row and column with any content."""
+    places = _FILLED.findall(xml)
+    if "" in places:  # a cell may leave its place to be counted
+        rows = [(number, row[3] or "") for number, row in _rows(xml)]
+        filled = [(n, at) for n, row in rows for at, cell in _cells(row) if cell[3]]
+        return prod(map(max, zip(*filled, strict=True)))
+    text = " ".join(places)
+    columns = map(column_index_from_string, {*re.findall("[A-Za-z]+", text)})
+    return max(columns, default=0) * max(map(int, re.findall("[0-9]+", text)), default=0)
+
+
+def styled(xml: str, styles: Collection[str]) -> Iterator[tuple[int, int, str]]:
+    """The row and column, counted from 0, and the style of each cell that has one of these."""
+    wanted = re.compile(rf"""\ss=["']({"|".join(styles)})["']""")
+    for number, row in _rows(xml) if styles else ():
+        for column, cell in _cells(row[3]) if wanted.search(row[3] or "") else ():
+            if found := wanted.search(cell[2]):
+                yield number - 1, column - 1, found[1]
 
 
 def recalculating(workbook: str) -> str:
@@ -102,5 +126,10 @@ def _content(value: Value, prefix: str) -> tuple[str, str]:
 
 
 def _attribute(name: str, attributes: str) -> str:
-    found = re.search(rf"""\s{name}=["']([^"']*)""", attributes)
+    found = _named(name).search(attributes)
     return found[1] if found else ""
+
+
+@cache
+def _named(name: str) -> re.Pattern[str]:
+    return re.compile(rf"""\s{name}=["']([^"']*)""")

@@ -15,7 +15,7 @@ MAX_BYTES = 2**30
 MAX_PREAMBLE = 100
 """Rows above the header."""
 
-Grid = Sequence[Sequence[str]]
+Grid = Sequence[list[str]]
 
 
 class Sheet(Protocol):
@@ -122,14 +122,15 @@ def _table(sheet: Sheet, column: str | None) -> Table:
         )
     header = [title.strip() for title in grid[top]]
     rows, numbers = [], []
+    width, titles = len(header), grid[top]
     for number, row in enumerate(grid[top + 1 :], top + 2):
-        if len(row) > len(header) and _filled(row[len(header) :]):
+        if len(row) > width and _filled(row[width:]):
             raise InputError(
-                f"row {number} has {len(row)} cells, but the header has {len(header)}:"
+                f"row {number} has {len(row)} cells, but the header has {width}:"
                 " put quotes around a cell that holds the separator"
             )
-        if "".join(row).strip() and row != grid[top]:
-            rows.append([*row[: len(header)], *[""] * (len(header) - len(row))])
+        if "".join(row).strip() and row != titles:
+            rows.append(row if len(row) == width else [*row[:width], *[""] * (width - len(row))])
             numbers.append(number)
     return Table(header, rows, numbers, sheet)
 

@@ -3,32 +3,38 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import islice
+from operator import attrgetter
 from typing import Any, ClassVar
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import openpyxl
 from attrs import frozen
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.datetime import to_excel
+from python_calamine import CalamineWorkbook, CellError
 
 from synth.errors import InputError, nearest
-from synth.formats.sheet_xml import Value, formulas, recalculating, with_values
+from synth.formats.sheet_xml import Value, area, formulas, recalculating, styled, with_values
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 MAX_CELLS = 20_000_000
 _WORKBOOK = "xl/workbook.xml"
+_NUMBERS = {int, float}
+
+Values = Sequence[Sequence[Any]]
 
 
 @frozen
 class Worksheet:
     is_workbook: ClassVar[bool] = True
     grid: list[list[str]]
-    kinds: list[tuple[type, ...]]
-    """Of the values behind the grid."""
+    values: Values
+    """Those behind the grid."""
     data: bytes
     part: str
     """The sheet's name in the archive."""
@@ -36,14 +42,17 @@ class Worksheet:
     formulas: dict[tuple[int, int], bool]
 
     def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
-        read = _reader({self.kinds[index][column] for index in typed}, self.epoch)
+        read = _reader({type(self.values[index][column]) for index in typed}, self.epoch)
         values = {index + 1: read(text) for index, text in cells.items()}
         edits: dict[str, Callable[[str], str]] = {
             self.part: lambda xml: with_values(xml, column + 1, values, typed[0] + 1),
             _WORKBOOK: recalculating,
         }
         saved = io.BytesIO()
-        with ZipFile(io.BytesIO(self.data)) as old, ZipFile(saved, "w", ZIP_DEFLATED) as new:
+        with (
+            ZipFile(io.BytesIO(self.data)) as old,
+            ZipFile(saved, "w", ZIP_DEFLATED, compresslevel=3) as new,
+        ):
             for name in old.namelist():
                 content = old.read(name)
                 new.writestr(name, edits[name](content.decode()) if name in edits else content)
@@ -51,74 +60,94 @@ class Worksheet:
 
 
 def read_workbook(data: bytes, column: str | None, name: str | None) -> Worksheet:
+    """calamine reads the values. openpyxl, which is far slower, reads only styles and names."""
     try:
-        archive = ZipFile(io.BytesIO(data))
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        book = ExcelReader(io.BytesIO(data))
+        if sum(entry.file_size for entry in book.archive.infolist()) > MAX_BYTES:
             raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
         with warnings.catch_warnings(action="ignore"):  # about parts that it would drop on saving
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheet = _choose(book, column, name)
-            rows = list(_rows(sheet))
-        part = sheet._worksheet_path
-        saved = formulas(archive.read(part).decode(), archive.read(_WORKBOOK).decode())
+            book.read_manifest()
+            book.read_workbook()
+            apply_stylesheet(book.archive, book.wb)
+        part, values = _choose(book, data, column, name)
+        xml = book.archive.read(part).decode()
+        saved = formulas(xml, book.archive.read(_WORKBOOK).decode())
+        grid, widths = _shown(values), _padded_styles(book.wb)
+        for row, at, style in styled(xml, widths):
+            if row < len(grid) and at < len(grid[row]) and type(values[row][at]) in _NUMBERS:
+                grid[row][at] = grid[row][at].zfill(widths[style])
     except InputError:
         raise
-    except Exception as error:  # zip, XML and openpyxl each have their own
+    except Exception as error:  # zip, XML and both libraries each have their own
         raise InputError(f"it is not an xlsx workbook ({error})") from None
-    width = max((len(texts) for texts, _ in rows), default=0)
-    grid = [texts and texts + [""] * (width - len(texts)) for texts, _ in rows]
     for (row, at), has_result in saved.items():
-        if not has_result and at < len(grid[row]):
+        if not has_result and row < len(grid) and at < len(grid[row]):
             grid[row][at] = ""
-    return Worksheet(grid, [kinds for _, kinds in rows], data, part, book.epoch, saved)
+    return Worksheet(grid, values, data, part, book.wb.epoch, saved)
 
 
-def _choose(book: Any, column: str | None, name: str | None) -> Any:
-    sheets = [
-        each for each in book.worksheets if name is None or each.title.lower() == name.lower()
-    ]
-    if not sheets:
-        raise InputError(f"no sheet is called {name!r}{nearest(str(name), book.sheetnames)}")
-    tops = [[texts for texts, _ in islice(_rows(each), MAX_PREAMBLE)] for each in sheets]
-    named = [
-        each
-        for each, top in zip(sheets, tops, strict=True)
-        if header_naming(top, column) is not None
-    ]
+def _choose(book: Any, data: bytes, column: str | None, name: str | None) -> tuple[str, Values]:
+    """The sheet's name in the archive, and its values."""
+    parts = {
+        sheet.name: link.target
+        for sheet, link in book.parser.find_sheets()
+        if link.Type.endswith("/worksheet")
+    }
+    titles = [title for title in parts if name is None or title.lower() == name.lower()]
+    if not titles:
+        raise InputError(f"no sheet is called {name!r}{nearest(str(name), parts)}")
+    for title in titles:  # calamine makes room for the whole rectangle at once
+        if area(book.archive.read(parts[title]).decode()) > MAX_CELLS:
+            raise InputError(f"the sheet {title!r} is over the limit of {MAX_CELLS:,} cells")
+    quick = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = {title: quick.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
+
+    def values(title: str, rows: int | None = None) -> Values:
+        return sheets[title].to_python(skip_empty_area=False, nrows=rows, preserve_errors=True)
+
+    tops = {title: _shown(values(title, MAX_PREAMBLE)) for title in titles}
+    named = [title for title in titles if header_naming(tops[title], column) is not None]
     if len(named) > 1:
-        titles = ", ".join(repr(each.title) for each in named)
-        raise InputError(f"the sheets {titles} all have a column {column!r}: choose one")
-    return (named or sheets)[0]
+        listed = ", ".join(map(repr, named))
+        raise InputError(f"the sheets {listed} all have a column {column!r}: choose one")
+    title = (named or titles)[0]
+    return parts[title], values(title)
 
 
-def _rows(sheet: Any) -> Iterator[tuple[list[str], tuple[type, ...]]]:
-    sheet.reset_dimensions()  # some programs write them wrong
-    width = 1
-    for count, row in enumerate(sheet.iter_rows(), 1):
-        texts = list(map(_shown, row))
-        while texts and not texts[-1]:
-            texts.pop()
-        if count * (width := max(width, len(texts))) > MAX_CELLS:
-            raise InputError(f"the sheet {sheet.title!r} is over the limit of {MAX_CELLS:,} cells")
-        yield texts, tuple([type(cell.value) for cell in row[: len(texts)]])
+def _padded_styles(book: Any) -> dict[str, int]:
+    """The width of each style whose format is such as 000."""
+    widths = {
+        BUILTIN_FORMATS_MAX_SIZE + index: len(pattern)
+        for index, pattern in enumerate(book._number_formats)
+        if set(pattern) == {"0"}
+    }
+    return {
+        str(index): widths[style.numFmtId]
+        for index, style in enumerate(book._cell_styles)
+        if style.numFmtId in widths
+    }
 
 
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        digits = f"{Decimal(f'{value:.15g}'):f}"  # a spreadsheet's precision
-        return digits.zfill(len(cell.number_format)) if set(cell.number_format) == {"0"} else digits
-    if (
-        isinstance(value, datetime)
-        and value.time() == time()
-        and "h" not in cell.number_format.lower()
-    ):
-        return str(value.date())
-    return str(value)
+def _shown(values: Values) -> list[list[str]]:
+    columns = []
+    for cells in zip(*values, strict=True):
+        spellings = _SPELLINGS
+        if datetime in map(type, cells):  # then a bare date is one whose time is midnight
+            spellings = spellings | {date: "{} 00:00:00".format}
+        columns.append([spellings.get(type(cell), str)(cell) for cell in cells])
+    return list(map(list, zip(*columns, strict=True)))
+
+
+def _digits(number: float) -> str:
+    rounded = f"{number:.15g}"  # a spreadsheet's precision
+    return f"{Decimal(rounded):f}" if "e" in rounded else rounded
+
+
+_SPELLINGS: dict[type, Callable[[Any], str]] = {
+    bool: lambda truth: str(truth).upper(),
+    CellError: attrgetter("value"),
+    **dict.fromkeys(_NUMBERS, _digits),
+}
 
 
 def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
@@ -127,7 +156,7 @@ def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
     def read(text: str) -> Value:
         if kinds == {bool}:
             return {"TRUE": True, "FALSE": False}.get(text, text)
-        if kinds <= {int, float} and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
+        if kinds <= _NUMBERS and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
             return float(text)
         if kinds <= {date, datetime} or kinds == {time}:
             with suppress(ValueError):

@@ -23,7 +23,7 @@ from synth.table.labels import categories, labels
 from synth.table.piece import Constant, Piece
 from synth.table.prices import Field, Format
 
-_KINDS = str.maketrans("IKNyBboDar", "HHMYmmddAp")
+_KINDS = str.maketrans("IKNyBbDar", "HHMYmmdAp")
 _SHARED = 2
 """The most of a piece's earlier steps that others are expected to pay for."""
 _VISITS = 4

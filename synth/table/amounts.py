@@ -10,7 +10,7 @@ from math import log10
 from primitives.cells import numbers, tokens
 from primitives.lists import length
 from primitives.text import show, split_on
-from synth.table.formulas import computed_numbers
+from synth.table.formulas import computed_numbers, in_two_units
 from synth.table.numerals import Numeral, numerals
 from synth.table.piece import ABS, TIMES, Derive, Piece, plus
 from synth.table.prices import Number, Rounding
@@ -45,6 +45,8 @@ def number_pieces(
     few = targets[0].among <= _FEW_NUMERALS
     computed = computed_numbers(columns, sources, moments) if few else []
     measured = [each for column in columns for each in in_units(column)]
+    if targets[0].among == 2:
+        measured += [part for source in sources[:1] for part in in_two_units(source)]
     dated = {moment.column for moment in moments}
     derive = cache(Piece)  # both ends of a range must be built on the very same rounding
     for target in targets:

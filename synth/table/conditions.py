@@ -48,7 +48,7 @@ def _of_form(column: Piece) -> Iterator[Piece]:
     for number in number_sources(column)[:1]:
         yield Piece(Condition.NEGATIVE, less, number, Fraction(0))
     size = column.then(0, length)
-    if len({*size.values, *size.trial}) <= _FEW_WIDTHS and any(map(str.isdigit, column.values[0])):
+    if len({*size.values, *size.trial}) <= _FEW_WIDTHS and column.values[0].isalnum():
         yield from (size.then(Condition.WIDTH, equal, n) for n in sorted(set(size.values)))
     words = Counter(word for text in (*column.values, *column.trial) for word in _words(text))
     for word in dict.fromkeys(word for text in column.values for word in _words(text)):

@@ -54,6 +54,9 @@ def text_pieces(column: Piece, outputs: Sequence[str], deep: bool, budget: Budge
         first.append(column.then(Cut.DROP_ACCENTS, tokens.drop_accents))
     first = [piece for piece in first if _promising(piece, wanted)]
     found = [piece for piece in first if _occurs(piece.values, wanted)]
+    if any(tokens.has_token("<title>", text) for text in (*column.values, *column.trial)):
+        first.append(bare := column.then(Cut.DROP_TITLES, tokens.drop_tokens, "<title>"))
+        found += [bare] if bare.values != column.values and _occurs(bare.values, wanted) else []
     whole = (piece for piece in found if list(piece.values) == list(outputs))
     settled = not deep or any(score(piece) < _ONE_CUT for piece in whole)
     for parent in () if settled else sorted(best_of(first, tried=8, kept=2), key=score)[:_PARENTS]:

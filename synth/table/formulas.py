@@ -107,6 +107,17 @@ def _in_two_steps(operands: Sequence[Piece]) -> Iterator[Piece]:
             yield then(MINUS, first(PLUS, one, other), third)
 
 
+def in_two_units(amount: Piece) -> Iterator[Piece]:
+    """The whole units in an amount and what is left, as 71 inches are 5 feet and 11 inches."""
+    whole = amount.then(Number.WHOLE_UNITS, numbers.round_down, Fraction(1))
+    yield whole
+    for unit in map(Fraction, [*MIXED_UNITS, 100]):
+        yield Piece(Number.PART_OF_A_FORMULA, TIMES, Piece(0, MINUS, amount, whole), unit)
+        filled = amount.then(Number.WHOLE_UNITS, numbers.round_down, unit)
+        yield Piece(Number.PART_OF_AN_AMOUNT, OVER, filled, unit)
+        yield Piece(Number.PART_OF_AN_AMOUNT, MINUS, amount, filled)
+
+
 def _in_one_unit(column: Piece, sources: Sequence[Piece]) -> Iterator[Piece]:
     """A cell of two or three numbers, each after the first below a unit of the one before."""
     counts = {len(re.findall(r"\d+(?:\.\d+)?", text)) for text in column.values}

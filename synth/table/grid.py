@@ -61,7 +61,7 @@ def fill_grid(
     if not others:
         raise InputError(f"there is no column but {names[target]!r} to fill it from")
     values = [row[target] for row in grid]
-    inputs = [tuple([_text(row[index]) for index in others]) for row in grid]
+    inputs = list(zip(*(map(_text, map(itemgetter(at), grid)) for at in others), strict=True))
     outputs = list(map(_text, values))
     typed = _typed(inputs, outputs, numbers)
     if not typed:
@@ -71,16 +71,20 @@ def fill_grid(
     ]
     unfilled = list(dict.fromkeys(inputs[index] for index in empty))
     lesson, results = _learn_and_run(typed, unfilled, library, Budget(timeout))
-    filled = [index for index in empty if inputs[index] in results]
-    for index in filled:
-        values[index] = results[inputs[index]]
+    filled, failed = [], []
+    for index in empty:
+        if value := results.get(inputs[index]):
+            values[index] = value
+            filled.append(index)
+        else:
+            failed.append(index)
     doubts = _doubts(lesson, typed, results)
     return Filled(
         values,
         lesson.best.program,
         [names[others[column]] for column in lesson.best.columns],
         filled,
-        failed=[index for index in empty if inputs[index] not in results],
+        failed,
         doubtful={index: doubts[inputs[index]] for index in filled if inputs[index] in doubts},
         odd=[numbers.index(number) for number in lesson.odd],
     )

@@ -7,7 +7,7 @@ from itertools import accumulate, combinations, islice, product
 
 from primitives.cells import tokens
 from primitives.cells.dates import show_date
-from primitives.cells.read_date import read_date
+from primitives.cells.numbers import read_number
 from primitives.lists import null
 from primitives.logic import choose, equal, less
 from primitives.positions import take
@@ -18,14 +18,17 @@ from synth.solver.words import TOKEN, Place, shared_at, split_words
 from synth.table.constants import Prices
 from synth.table.piece import Constant, Piece
 from synth.table.prices import Label
-from synth.table.readings import number_sources
+from synth.table.readings import is_sure, moment_sources, number_sources
 
 _MOST_TOKENS = 3
 _MOST_KEYS = 4
+_SATURDAY = Fraction(6)
 
 
 def categories(columns: Sequence[Piece]) -> list[Piece]:
     """Pieces whose few values recur, on the typed rows and on the others."""
+    if len(columns[0].values) < 3:  # two categories, and one of them twice
+        return []
     keys = [key for column in columns for key in _keys(column)]
     amounts = [number for column in columns for number in number_sources(column)[:1]]
     keys += [Piece(Label.FORM, less, *pair) for pair in combinations(amounts[:_MOST_KEYS], 2)]
@@ -46,8 +49,10 @@ def _keys(column: Piece) -> Iterator[Piece]:
     yield column.then(0, strip).then(Label.CELL, lower)
     if not any(cell[:1].isalnum() for cell in column.values):
         yield column.then(Label.TOKEN, take, 1)
-    if ":" in column.values[0]:
-        yield column.then(Label.CELL, read_date, "mdy").then(Label.CELL, show_date, "%p")
+    for moment in filter(is_sure, moment_sources(column)[:1]):
+        yield moment.then(0, show_date, "%p")
+        weekday = moment.then(0, show_date, "%u").then(0, read_number, ".", 1)
+        yield Piece(Label.FORM, less, weekday, _SATURDAY)
     for occurrence in (1, -1):
         yield column.then(Label.TOKEN, tokens.token, "<letters>", occurrence)
     for number in number_sources(column)[:2]:

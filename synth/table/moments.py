@@ -37,7 +37,7 @@ def moment_pieces(sources: Sequence[Piece], outputs: Sequence[str], deep: bool) 
             continue
         # Moving the clock changes only its fields; the others are those already seen.
         seen = {each.arguments[0][1:] for each in fields}
-        for moves, changed in [(clock_moves, "HIMSp"), (date_moves, "YymdBbAao")]:
+        for moves, changed in [(clock_moves, "HIMSp"), (date_moves, "YymdBbAa")]:
             likely = {
                 code: cost for code, cost in codes.items() if code[-1] in changed or code in seen
             }

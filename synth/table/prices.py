@@ -67,6 +67,7 @@ class Doubt:
     WHOLE_UNDEFINED: Final = 0.3
     WHOLE_MISSHAPEN: Final = 0.4
     """The pieces have paid already, so the whole rule pays only these shares again."""
+    WHOLE_UNUSUAL: Final = 0.6
 
 
 class Cut:
@@ -78,6 +79,7 @@ class Cut:
         "<digits>": 0.3,
         "<email>": 0.1,
         "<domain>": 0.5,
+        "<sentence>": 0.5,
         "<hashtag>": 0.5,
         "<compound>": 0.5,
         "<address>": 0.1,
@@ -120,6 +122,7 @@ class Cut:
     REPLACE: Final = 3.1
     EDIT: Final = 3.5
     REVERSE: Final = 4
+    DROP_TITLES: Final = 1.2
     DROP_ACCENTS: Final = 1.5
     CASE: Final = 0.8
     SENTENCE_CASE: Final = 0.9
@@ -181,6 +184,7 @@ class Number:
     """For each column of a total, a product or an extreme."""
     PART_OF_A_FORMULA: Final = 1
     """A step of a well-known one, such as a percentage or hours and minutes."""
+    WHOLE_UNITS: Final = 3
     PART_OF_AN_AMOUNT: Final = 0.5
     UNIX_TIME: Final = 2
     OVERNIGHT: Final = -0.05
@@ -246,10 +250,10 @@ class Field:
         "H": 0.0, "I": 0.05, "M": -0.35, "S": -0.3, "p": 0.0, "#p": 0.0, "r": 0.5, "#r": 0.5,
     }  # fmt: skip
     DATE: Final = {
-        "Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0, "o": 0.1,
+        "Y": -0.1, "y": 0.1, "m": 0.0, "d": 0.0, "B": 0.0, "b": 0.02, "A": 0.0, "a": 0.0,
         "^B": 0.3, "^b": 0.2, "#B": 0.3, "#b": 0.3, "^A": 0.3, "^a": 0.3, "#A": 0.3, "#a": 0.3,
         "q": 0.6, "Q": 1.2, "j": 0.8, "V": 1.0, "U": 1.1, "G": 0.6, "n": 1.3, "u": 1.3, "w": 1.4,
-        "L": 0.5,
+        "L": 0.5, "*d": 0.1, "*q": 0.6, "*n": 1.3, "*V": 1.0,
     }  # fmt: skip
     DURATION: Final = {"I": 2.0, "L": 0.5}
     TOTALS: Final = {"D": 0.0, "K": -0.4}

@@ -15,7 +15,7 @@ from synth.search.budget import Budget, Stopped
 from synth.table.align import Path, alignments, date_field
 from synth.table.amounts import number_pieces
 from synth.table.cuts import text_pieces
-from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
+from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike, unusual
 from synth.table.moments import moment_pieces
 from synth.table.piece import Column, Constant, Piece
 from synth.table.prices import Doubt, Field, Format
@@ -59,13 +59,14 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
         if FAIL not in piece.values and all(map(str.__contains__, task.outputs, piece.values))
         if any(piece.values)
     }
-    found = []
+    found, is_unusual = [], unusual(task.outputs)
     for path in _while_time_lasts(islice(alignments(tolls, columns, task.outputs, budget), _PATHS)):
         piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
         verdict = (
             Format.CONSTANT_RESULT * (len({*piece.values, *piece.trial}) == 1)
             + Doubt.WHOLE_UNDEFINED * undefined(piece)
             + Doubt.WHOLE_MISSHAPEN * misshapen(piece) * (len(path.pieces) > 1)
+            + Doubt.WHOLE_UNUSUAL * any(map(is_unusual, {*piece.trial} - {FAIL, ""}))
         )
         found.append(Rule(piece, path.cost + verdict))
     distinct: dict[tuple[str, ...], Rule] = {}

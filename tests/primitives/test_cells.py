@@ -57,7 +57,7 @@ def test_codes_agree_with_strftime(at):
     assert dates.show_date(pattern, read_date("ymd", at.isoformat())) == at.strftime(pattern)
 
 
-@given(MOMENTS, st.sampled_from(["%d/%m/%Y %H:%M", "%A, %B %o %Y at %-I:%M%#p", "%-H:%M %d%^b%Y"]))
+@given(MOMENTS, st.sampled_from(["%d/%m/%Y %H:%M", "%A, %B %*d %Y at %-I:%M%#p", "%-H:%M %d%^b%Y"]))
 def test_written_dates_read_back(at, pattern):
     moment = [*at.timetuple()[:5], 0, 0]
     assert read_date("dmy", dates.show_date(pattern, moment)) == moment

@@ -50,6 +50,12 @@ def test_only_the_empty_cell_changes(fill, save):
     assert "filled 1 row from 'Name'" in err
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_encoding_is_told_by_a_few_late_characters(fill, encoding):
+    table = "a,short,x\nbo,BO\nal ek,AL EK\n" + f",,{' ' * 999}\n" * 300 + "±2 é ½,{}\n"
+    assert fill(table.format("").encode(encoding))[1] == table.format("±2 É ½").encode(encoding)
+
+
 def test_short_rows_are_lengthened_and_separators_quoted(fill):
     out = fill('Name,x,Short\nAl Ek,,"Ek, Al"\nBo Li,,"Li, Bo"\nCy Ng')[1]
     assert out.endswith(b'\nCy Ng,,"Ng, Cy"')
@@ -100,6 +106,8 @@ def test_python_and_the_table_together(fill, tmp_path):
         ("a,Short,SHORT\n1,2,3\n", "2 columns are called"),
         ("a,short\n1,2\n1,5,3\n", "row 3 has 3 cells"),
         ('a,short\n1,2\n"3,\n4,\n', "row 3: a quote"),
+        (b"a,short\n\x81\x8d\xe9,1\n", "encoding is unknown"),
+        (b"\xef\xbb\xbfa,short\n\xe9,1\n", "not UTF-8-SIG text"),
         (b"PK\x03\x04junk", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
     ],
@@ -226,6 +234,24 @@ def test_workbook_cells_take_after_the_typed_ones(tmp_path):
     assert days["B4"].value == datetime(2021, 6, 14)
     zeros = filled_workbook(tmp_path, [[7, "#007"], [42]], [("A3", "000"), ("A4", "000")])
     assert zeros["B4"].value == "#042"
+
+
+def test_errors_and_midnights_are_read_as_they_show(tmp_path):
+    rows = [[datetime(2020, 5, 3, 9, 15), "at 09:15"], [datetime(2021, 6, 4, 17, 5), "at 17:05"]]
+    sheet = filled_workbook(tmp_path, [*rows, [datetime(2022, 1, 2)]])
+    assert sheet["B5"].value == "at 00:00"
+    filled_workbook(tmp_path, [["a:x", "x", "#N/A"], ["b:yy", "yy", 1e-7], ["c:z", None, True]])
+    others = [row[2] for row in read_table(tmp_path / "in.xlsx", "out").rows]
+    assert others == ["#N/A", "0.0000001", "TRUE"]
+
+
+def test_a_far_cell_is_refused_but_a_far_style_is_not(tmp_path):
+    filled_workbook(tmp_path, [["a:x", "x"], ["b:y"]], [("XFD1048576", "000")])
+    book = openpyxl.Workbook()
+    book.active["XFD1048576"] = 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="over the limit"):
+        read_table(tmp_path / "far.xlsx")
 
 
 def test_nothing_else_in_a_workbook_changes(tmp_path):
