@@ -100,6 +100,7 @@ def variables(type: Type) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.name for part in parts(type) if isinstance(part, TVar)))
 
 
+@lru_cache(maxsize=4096)
 def holds_function(type: Type) -> bool:
     return any(map(is_function, parts(type)))
 

@@ -16,10 +16,12 @@ MEMORY = BYTES.cast("q")
 """The address space, by word. An address is good for as long as its array or arena lives."""
 
 _LARGEST_CHUNK = 2**22
+_Nothing = ctypes.c_char * 0
 
 
 def address_of(words: Words) -> int:
-    return int(words.ctypes.data) >> 3
+    """Of a contiguous array. This is several times quicker than asking numpy."""
+    return ctypes.addressof(_Nothing.from_buffer(words.data)) >> 3
 
 
 def view(address: int, count: int) -> Words:

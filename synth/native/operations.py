@@ -36,7 +36,7 @@ class Operation:
         self.sort = sort
         self.type = type
         self.parameters, self.result = signature(type)
-        self.binder_sorts = [tuple(map(sort_of, signature(each)[0])) for each in self.parameters]
+        self.binder_sorts = [*map(_binder_sorts, self.parameters)]
         if max([len(self.parameters), *map(len, self.binder_sorts)]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
         self.in_python: Primitive | None = None
@@ -120,11 +120,18 @@ def _record(
     sort: int = at.ANY_SORT,
     associative: bool = False,
 ) -> list[int]:
-    binders = [signature(parameter)[0] for parameter in parameters]
-    counts = sum(len(types) << 4 * position for position, types in enumerate(binders))
-    bound = [type for types in binders for type in types]
+    counts, bound = 0, list[Type]()
+    for position, parameter in enumerate(parameters):
+        binders = signature(parameter)[0]
+        counts += len(binders) << 4 * position
+        bound += binders
     fields = [kind, len(parameters), counts, lazy, payload, serial, associative]
     return [*fields, sort, bits_of(bound), *map(sort_of, bound)]
+
+
+@lru_cache(maxsize=4096)
+def _binder_sorts(parameter: Type) -> tuple[int, ...]:
+    return tuple(map(sort_of, signature(parameter)[0]))
 
 
 def _is_associative(term: Term) -> bool:
@@ -134,6 +141,7 @@ def _is_associative(term: Term) -> bool:
     return False
 
 
+@lru_cache(maxsize=4096)
 def _binders_of(type: Type) -> tuple[int, ...]:
     """For each parameter, how many arguments it takes itself."""
     return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
@@ -142,7 +150,12 @@ def _binders_of(type: Type) -> tuple[int, ...]:
 def _code_at(primitive: Primitive, type: Type) -> int:
     """Machine code takes a function only where the declared type has one."""
     fits = _binders_of(scheme_of(primitive).type) == _binders_of(type)
-    return machine_code([primitive])[0] if fits else 0
+    return _code_of(primitive) if fits else 0
+
+
+@lru_cache(maxsize=1024)
+def _code_of(primitive: Primitive) -> int:
+    return machine_code([primitive])[0]
 
 
 def makes_functions(term: Term, type: Type) -> bool:

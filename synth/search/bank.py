@@ -17,7 +17,8 @@ from synth.native.layout import CHILDREN, FAILED, OPERATION
 from synth.native.memory import Words
 from synth.native.operations import assemble, identity_on
 from synth.search.budget import Budget
-from synth.search.grammar import Head, grammar_for
+from synth.search.grammar import grammar_for
+from synth.search.head import Head
 from synth.search.level import Level, evaluate_rows, hashes_of
 from synth.search.needs import Needs, needs_of
 from synth.search.scope import Memo, Scope

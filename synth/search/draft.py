@@ -16,7 +16,7 @@ from synth.native.memory import Words, address_of, put
 from synth.native.operations import Operation
 from synth.search.batches import compute, suits_batches
 from synth.search.budget import Stopped
-from synth.search.grammar import Head
+from synth.search.head import Head
 from synth.search.level import Level
 from synth.search.scope import Scope
 from synth.search.seen import Seen

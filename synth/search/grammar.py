@@ -6,20 +6,18 @@ types in a finite universe, made from the types of the query and of the library.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from attrs import define, frozen
+from attrs import frozen
 
 from synth.component import Component
-from synth.lang.terms import Term
 from synth.lang.types import (
     INT,
     Scheme,
     TCon,
     TVar,
     Type,
-    arrow,
     holds_function,
     is_function,
     is_tuple,
@@ -31,66 +29,11 @@ from synth.lang.types import (
 )
 from synth.lang.unify import match, substitute
 from synth.library import Library
-from synth.native.layout import ANY_SORT
-from synth.native.operations import Operation, machine_code, makes_functions
-from synth.native.sorts import bits_of
-from synth.search.scope import Scope
+from synth.native.operations import machine_code, makes_functions
+from synth.search.head import Head, Slot, slot_for
 
 Bindings = dict[str, Type]
-
-
-@frozen(eq=False)
-class Slot:
-    """An argument: a term of `type`, under lambdas that bind variables of the types `binders`."""
-
-    binders: tuple[Type, ...]
-    type: Type
-    solid: bool
-    """Hollow terms are no use here."""
-    rebinds: int
-    """The bits of the binders' sorts."""
-
-    def keeps(self, scope: Scope) -> bool:
-        """Whether that scope's terms keep their test values here, as no variable is rebound."""
-        return not scope.mentions & self.rebinds
-
-
-@lru_cache(maxsize=2**14)
-def _slot(parameter: Type, solid: bool) -> Slot:
-    """Equal slots are one object, so heads that take the same arguments share their plans."""
-    binders, type = signature(parameter)
-    return Slot(binders, type, solid, bits_of(binders))
-
-
-@define(eq=False, slots=False)
-class Head:
-    term: Term
-    cost: int
-    slots: tuple[Slot, ...]
-    result: Type
-    hollow: bool = False
-    """A constant of many types, such as `[]`."""
-    sort: int = ANY_SORT
-
-    def __attrs_post_init__(self) -> None:
-        self.least_cost = self.cost + len(self.slots)
-        self.first_order = not any(slot.binders for slot in self.slots)
-
-    @property
-    def type(self) -> Type:
-        return arrow(*[arrow(*slot.binders, slot.type) for slot in self.slots], self.result)
-
-    @cached_property
-    def operation(self) -> Operation:
-        return Operation(self.term, self.type, self.sort)
-
-
 _Shape = tuple[tuple[Slot, ...], Type, bool]  # all that a head takes from its scheme
-
-
-def plain_head(term: Term, type: Type, cost: int, sort: int) -> Head:
-    parameters, result = signature(type)
-    return Head(term, cost, tuple(_slot(each, False) for each in parameters), result, sort=sort)
 
 
 @lru_cache(maxsize=64)
@@ -124,91 +67,138 @@ class Grammar:
         self._opaque = opaque
         wrapped = [TCon(name, (type,)) for name in ("[]", "Maybe") for type in elements]
         self._universe = dict.fromkeys([*elements, *wrapped])
-        self._least_costs = [
-            (each, each.cost + len(signature(each.scheme.type)[0])) for each in library.components
-        ]
         self._heads: dict[tuple[Type, float], list[Head]] = {}
-        self._instances: dict[tuple[Component, Type], list[Head]] = {}
+        self._instances: dict[Type, list[list[Head] | None]] = {}
         self._shapes: dict[tuple[Scheme, Type], list[_Shape]] = {}
+        self._fits: dict[tuple[Type, tuple[Type | None, ...]], list[Bindings]] = {}
 
     def heads(self, result: Type, cost: float) -> list[Head]:
         """The library's, in its order, that can head a term of this cost."""
         if (heads := self._heads.get((result, cost))) is None:
-            heads = []
-            for component, least_cost in self._least_costs:
+            heads, makers = [], _makers(self.library, result.name)
+            instances = self._instances.setdefault(result, [None] * len(makers))
+            for place, (component, least_cost) in enumerate(makers):
                 if least_cost <= cost:
-                    if (key := (component, result)) not in self._instances:
-                        self._instances[key] = self.instances(component, result)
-                    heads += self._instances[key]
+                    if (found := instances[place]) is None:
+                        found = instances[place] = self.instances(component, result)
+                    heads += found
             self._heads[result, cost] = heads  # only when whole: other searches share it
         return heads
 
     def instances(self, component: Component, result: Type) -> list[Head]:
         if (shapes := self._shapes.get(key := (component.scheme, result))) is None:
-            shapes = self._shapes[key] = list(self._instantiate(*key))
+            shapes = self._shapes[key] = list(self._instantiate(_pattern(key[0]), result))
         heads = [Head(component.term, component.cost, *shape) for shape in shapes]
         if heads and holds_function(result):
             return [head for head in heads if not makes_functions(head.term, head.type)]
         return heads
 
-    def _instantiate(self, scheme: Scheme, result: Type) -> Iterator[_Shape]:
-        parameters, declared = signature(scheme.type)
-        fixed = match(declared, result)
+    def _instantiate(self, pattern: _Pattern, result: Type) -> Iterator[_Shape]:
+        fixed = match(pattern.result, result)
         if fixed is None:
             return
-        data = [parameter for parameter in parameters if not is_function(parameter)]
-        # A function can be an input, or part of one, but search never builds one into data.
-        bare = {each.name for each in [*data, declared] if isinstance(each, TVar)}
-        bare |= {each.name for p in parameters if isinstance(each := signature(p)[1], TVar)}
-        # `[]` is no use as a function's only supply of values, as in `map f []`; nor at any
-        # instance but the first where its type makes no difference, as in `length []`.
-        supplies = [_alone_supplies(parameter, data) for parameter in parameters]
-        bound = {name for p in parameters for each in signature(p)[0] for name in variables(each)}
-        first = True
-        for bindings in self._choices(data, variables(scheme.type), fixed, set(parts(result))):
-            if any(is_function(bindings[name]) for name in bare):
+        choices = [fixed]
+        for parameter in pattern.deciders:
+            choices = [
+                bindings | more
+                for bindings in choices
+                for more in self._ways_to_fit(parameter, bindings, result)
+            ]
+        needed = pattern.bound  # the variables of which `[]` is too poor a supply
+        for bindings in choices:
+            if any(is_function(bindings[name]) for name in pattern.bare):
                 continue
-            if not all(self._comparable(bindings[name]) for name in scheme.comparable):
+            if not all(self._comparable(bindings[name]) for name in pattern.comparable):
                 continue
-            slots = tuple(
-                _slot(
-                    substitute(parameter, bindings),
-                    any(name in bound or not (first or name in fixed) for name in names),
+            slots = [
+                _slot_at(
+                    parameter,
+                    not needed.isdisjoint(names),
+                    *map(bindings.get, variables(parameter)),
                 )
-                for parameter, names in zip(parameters, supplies, strict=True)
-            )
-            yield slots, result, not parameters and bool(bindings)
-            first = False
+                for parameter, names in zip(pattern.parameters, pattern.supplies, strict=True)
+            ]
+            yield tuple(slots), result, not slots and bool(bindings)
+            needed = needed | (bindings.keys() - fixed.keys())
 
     def _comparable(self, type: Type) -> bool:
         return self._opaque.isdisjoint(variables(type)) and not holds_function(type)
 
-    def _choices(
-        self, data: Sequence[Type], names: Sequence[str], bindings: Bindings, within: set[Type]
-    ) -> Iterator[Bindings]:
-        """The ways to bind `names` that keep the `data` parameters inside the universe."""
-        if not data:
-            if (unbound := next((name for name in names if name not in bindings), None)) is None:
-                yield bindings
-                return
-            data = [TVar(unbound)]
-        parameter, *rest = data
-        if all(name in bindings for name in variables(parameter)):
-            type = substitute(parameter, bindings)
-            if type in self._universe or type in within or type == parameter:
-                yield from self._choices(rest, names, bindings, within)
-            return
-        for type in self._elements if isinstance(parameter, TVar) else self._universe:
-            if (extended := match(parameter, type, bindings)) is not None:
-                yield from self._choices(rest, names, extended, within)
+    def _ways_to_fit(self, parameter: Type, bindings: Bindings, result: Type) -> list[Bindings]:
+        """The further bindings that put a parameter in the universe, or else within the result."""
+        known = tuple(map(bindings.get, variables(parameter)))
+        if None not in known:
+            type = _slot_at(parameter, False, *known).parameter
+            fits = type in self._universe or type == parameter or type in parts(result)
+            return [{}] * fits
+        if (ways := self._fits.get((parameter, known))) is None:
+            own = {name: bindings[name] for name in variables(parameter) if name in bindings}
+            types = self._elements if isinstance(parameter, TVar) else self._universe
+            ways = [way for type in types if (way := match(parameter, type, own))]
+            self._fits[parameter, known] = ways
+        return ways
 
 
-def _alone_supplies(parameter: Type, data: Sequence[Type]) -> list[str]:
-    """The type variables of a container parameter that no other data parameter has."""
-    if not (isinstance(parameter, TCon) and parameter in data):
-        return []
+@frozen
+class _Pattern:
+    """What a scheme's instances have in common."""
+
+    parameters: tuple[Type, ...]
+    result: Type
+    comparable: frozenset[str]
+    deciders: list[Type]
+    """Its data parameters, and then the variables that only functions mention."""
+    bare: set[str]
+    """These cannot be functions: one can be an input, but search never builds one into data."""
+    supplies: list[list[str]]
+    """For each container parameter, the variables that no other data parameter has.
+
+    `[]` is no use as a function's only supply of values, as in `map f []`; nor at any instance
+    but the first where its type makes no difference, as in `length []`.
+    """
+    bound: set[str]
+    """The variables that function parameters take."""
+
+
+@lru_cache(maxsize=4096)
+def _pattern(scheme: Scheme) -> _Pattern:
+    parameters, result = signature(scheme.type)
+    data = [parameter for parameter in parameters if not is_function(parameter)]
+    decided = variables(tuple_of(*data, result))
     mentions = [name for each in data for name in variables(each)]
-    return [name for name in variables(parameter) if mentions.count(name) == 1]
+    results = [result, *(signature(parameter)[1] for parameter in parameters)]
+    return _Pattern(
+        parameters,
+        result,
+        scheme.comparable,
+        [*data, *(TVar(name) for name in variables(scheme.type) if name not in decided)],
+        {each.name for each in results if isinstance(each, TVar)},
+        [
+            [name for name in variables(each) if mentions.count(name) == 1]
+            if isinstance(each, TCon) and each in data
+            else []
+            for each in parameters
+        ],
+        {name for p in parameters for each in signature(p)[0] for name in variables(each)},
+    )
+
+
+@lru_cache(maxsize=2**15)
+def _slot_at(parameter: Type, solid: bool, *types: Type) -> Slot:
+    """With these types for its variables."""
+    bindings = dict(zip(variables(parameter), types, strict=True))
+    return slot_for(substitute(parameter, bindings), solid)
+
+
+@lru_cache(maxsize=1024)
+def _makers(library: Library, constructor: str) -> list[tuple[Component, int]]:
+    """The components whose result can have it outermost, each with the least cost of a call."""
+    signatures = ((each, *signature(each.scheme.type)) for each in library.components)
+    return [
+        (component, component.cost + len(parameters))
+        for component, parameters, result in signatures
+        if isinstance(result, TVar) or result.name == constructor
+    ]
 
 
 def _in_order(types: Iterable[Type]) -> tuple[Type, ...]:

@@ -31,6 +31,7 @@ _SHAPES = (
     "x_x_x_x_x", "xxxxxxxxxx", "xxx_xxxxxxxxx", "___", "xx__", "__xxx", "xxxxx_x", "_xxxxxxx",
     "xx_xxxxx__", "x_xxxxxx_xxxx_", "xxxxxxxxxxxx_x_xxxxx_", "xx___x_x__xx",
 )  # fmt: skip
+_SMALL, _LARGER, _TURNS = range(-4, 10), range(-20, 60), range(64)
 
 Pool = dict[Type, list[Any]]
 
@@ -102,39 +103,41 @@ class Sampler:
     def value(self, type: Type, turn: int, depth: int = 0) -> Any:
         """Successive turns cover the sizes and the special cases evenly."""
         choose = self.random.choice
-        match type:
-            case TCon("[]", (element,)):
+        name, fields = type if isinstance(type, TCon) else ("", ())
+        match name:  # class patterns would take most of the time
+            case "[]":
                 shape = _SHAPES[turn % len(_SHAPES)]
-                return self._list(element, shape[: len(shape) % 5] if depth else shape, turn, depth)
-            case TCon("()", fields):
-                return tuple(self._inner(field, depth - 1) for field in fields)
-            case TCon("Maybe", (field,)):
-                return Nothing if turn % 3 == 0 else Just(self._inner(field, depth - 1))
-            case TCon("Either", fields):
+                return self._list(
+                    fields[0], shape[: len(shape) % 5] if depth else shape, turn, depth
+                )
+            case "()":
+                return tuple([self._inner(field, depth - 1) for field in fields])
+            case "Maybe":
+                return Nothing if turn % 3 == 0 else Just(self._inner(fields[0], depth - 1))
+            case "Either":
                 return (Left, Right)[turn % 2](self._inner(fields[turn % 2], depth - 1))
-            case TCon("->"):
+            case "->":
                 return self._function(type)
-            case TCon("Bool"):
+            case "Bool":
                 return choose((False, True))
-            case TCon("Ordering"):
+            case "Ordering":
                 return choose((-1, 0, 1))
-        if self.pool.get(type) and turn % 4 == 3:
+        if turn % 4 == 3 and self.pool.get(type):
             return choose(self.pool[type])
-        if type == CHAR:
+        if name == "Char":
             return choose(_ALPHABETS[turn // 4 % len(_ALPHABETS)])
-        low, high = (-4, 9) if turn % 4 else (-20, 59)
-        whole = turn if turn < 10 else self.random.randint(low, high)
-        match type:
-            case TCon("Double"):
+        whole = turn if turn < 10 else choose(_SMALL if turn % 4 else _LARGER)
+        match name:
+            case "Double":
                 return float(whole) if turn % 3 == 0 else round(whole * math.e / 2, 2)
-            case TCon("Ratio"):
+            case "Ratio":
                 return Fraction(whole, choose((1, 2, 3, 4, 10)))
-            case TCon():
-                return whole
-        return self.random.randrange(4 if turn % 5 == 0 else 1000)  # values of a type variable
+            case "":  # a type variable
+                return self.random.randrange(4 if turn % 5 == 0 else 1000)
+        return whole
 
     def _inner(self, type: Type, depth: int) -> Any:
-        return self.value(type, self.random.randrange(64), depth + 1)
+        return self.value(type, self.random.choice(_TURNS), depth + 1)
 
     def _list(self, element: Type, shape: str, turn: int, depth: int) -> Any:
         if element == CHAR:

@@ -12,7 +12,7 @@ from synth.native.layout import ARGUMENT_SORT
 from synth.native.operations import makes_functions
 from synth.native.sorts import sort_of
 from synth.search.draft import Block
-from synth.search.grammar import Head, Slot, plain_head
+from synth.search.head import Head, Slot, plain_head
 from synth.search.level import Level
 from synth.search.needs import Needs, parts_of
 from synth.search.scope import Scope
@@ -59,7 +59,6 @@ class Shelf:
             Block(head, head.operation, levels)
             for heads, unmet in self._heads(type, cost)
             for head in heads
-            if head.least_cost <= cost
             for levels in self._share_out(head.slots, cost - head.cost, unmet)
         ]
 
@@ -108,8 +107,8 @@ class Shelf:
         """Each way to fill the slots at just this cost that meets the needs still unmet."""
         if (ways := self._arguments.get(key := (slots, cost, unmet))) is not None:
             return ways
-        if not slots or unmet.bit_count() > cost:
-            return [] if cost or unmet else [()]
+        if not slots or cost < len(slots) or unmet.bit_count() > cost:
+            return [] if slots or cost or unmet else [()]
         if len(slots) > 1:
             found = self._split(slots[0], slots[1:], cost, unmet)
         else:
