@@ -133,6 +133,7 @@ def test_literals_stay_text(text):
         (r"\s -> (score s, shout s, a, b, swapCase s, root 4, binary s)", [("10",), ("x",)]),
         (r"\s -> score s + score (shout s)", [("one two three",)]),
         (r"\xs -> (pop xs, pop xs, sum xs)", [([1, 2],)]),
+        (r'\s -> replaceWord "a\n" s s', [("a",)]),  # whose source has an f-string
         (r"\xs -> backwards xs", [("ab",), ([1, 2],)]),
         (r"\xs -> head xs `orElse` (1 `div` length xs)", [([],), ([5],)]),
         (r"\n -> 1 `div` n `orElse` 2", [(0,)]),

@@ -167,7 +167,7 @@ class Translator:
         strings = set(compress(parameters, texts or ()))
         needs_joining = texts is not None and not _returns_text(source, strings)
         match source.body[ast.get_docstring(source) is not None :]:
-            case [ast.Return(ast.expr() as body)]:
+            case [ast.Return(ast.expr() as body)] if not _has_f_string(body):
                 written = trees.function(
                     parameters, body if texts is None else as_text(body, strings)
                 )
@@ -194,6 +194,11 @@ class Translator:
             else:
                 body = self.scope.apply(trees.function([name], body), [value])
         return body
+
+
+def _has_f_string(node: ast.AST) -> bool:
+    """Before Python 3.12, not every argument can be written inside one."""
+    return any(isinstance(part, ast.JoinedStr) for part in ast.walk(node))
 
 
 def _returns_text(source: ast.FunctionDef, texts: set[str]) -> bool:
