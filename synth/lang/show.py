@@ -37,10 +37,11 @@ def printed(term: Term, type: Type | None = None) -> Printer:
     if any(map(is_unparsed, constants)):
         constants = constants_in(term := as_parsed(term))
     names = {leaf.definition.name for leaf in constants if isinstance(leaf, Ref)}
-    if "[]" in names:
-        term = _with_empty_strings(annotate(term, type))
     # Variables are named after the types that a reader would infer, so that text is stable.
     root = annotate(term)
+    if "[]" in names:
+        spelt = _with_empty_strings(root if root.type == type else annotate(term, type))
+        root = root if spelt is term else annotate(spelt)
     annotations: Annotations = {root: type} if _hides_text(root.type, type) else {}
     if not all(map(is_default, constants)):
         annotations = disambiguated(root, annotations)
