@@ -1,6 +1,7 @@
 """Checks of the numbers that callers pass and users type. `name` is what a complaint calls one."""
 
 import math
+from contextlib import suppress
 from numbers import Integral, Real
 
 from synth.errors import InputError
@@ -21,11 +22,11 @@ def positive(value: object, *, name: str = "") -> float:
 
 def read_number(text: str) -> float | str:
     """The text itself if it is no finite number, for a check to refuse."""
-    try:
+    with suppress(ValueError):
         if math.isfinite(number := float(text)):
-            return int(text) if text.strip().lstrip("+-").isdecimal() else number
-    except ValueError:
-        pass
+            with suppress(ValueError):
+                return int(text)
+            return number
     return text
 
 

@@ -59,7 +59,7 @@ def run(options: Namespace) -> int:
             if not _solve_round(batch, number, library, options) or not options.learn:
                 break
             library = batch.learned()
-            _note(f"the library now has {len(library.skills)} skills")
+            _note(f"skills in the library: {len(library.skills)}")
     if options.save:
         library.save(options.save)
     counts = Counter(result.status for result in batch.results.values())
