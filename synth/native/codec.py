@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,6 +15,7 @@ from synth.native.memory import BYTES, MEMORY, Space, Words, put, view
 
 Decoder = Callable[[int], Any]
 
+_TEXTS_AT_ONCE = 64
 _CHARACTER = np.int64(at.CHARACTER)
 _REALS = BYTES.cast("d")
 _HALF_WORDS = BYTES.cast("I")
@@ -47,6 +48,8 @@ class Codec:
         return words
 
     def decode(self, words: Sequence[int], type: Type) -> list[Any]:
+        if type == STRING and len(words) >= _TEXTS_AT_ONCE and at.FAILED not in words:
+            return _texts(np.array(words))
         decode = self._decoder(type)
         return [FAIL if word == at.FAILED else decode(word) for word in words]
 
@@ -149,4 +152,18 @@ def _elements(word: int) -> list[int]:
 def _text(word: int) -> str:
     start = 2 * (word & at.ADDRESS_MASK)
     low_halves = _HALF_WORDS[start : start + 2 * ((word - at.REFERENCE) >> at.ADDRESS_BITS) : 2]
-    return str(low_halves.tobytes(), "utf-32-le", "surrogatepass")
+    return _from_codes(low_halves)
+
+
+def _texts(words: Words) -> list[str]:
+    """Laid end to end, they are one text to cut up."""
+    sizes = (words - at.REFERENCE) >> at.ADDRESS_BITS
+    ends = sizes.cumsum()
+    places = np.repeat((words & at.ADDRESS_MASK) - (ends - sizes), sizes) + np.arange(ends[-1])
+    characters = view(1, at.ADDRESS_MASK - 1)[places - 1]  # numpy takes no array at address 0
+    whole = _from_codes(characters.astype(np.uint32).data)
+    return [whole[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+
+def _from_codes(codes: memoryview) -> str:
+    return str(codes.tobytes(), "utf-32-le", "surrogatepass")

@@ -91,7 +91,7 @@ def operand(choice: int, column: int, row: int) -> int:
     values = load(choice + at.CHOICE_VALUES)
     if values > 0:
         return load(values + column * load(choice + at.CHOICE_ROWS) + row)
-    return row if values == at.REBOUND else recipe(node_in(choice, row), column)
+    return row if values == at.UNREAD else recipe(node_in(choice, row), column)
 
 
 @jit

@@ -77,8 +77,8 @@ JOB_SIZE = 38
 
 # A block of candidates: an operation, and for each child the rows to choose from.
 BLOCK_START, BLOCK_END, BLOCK_OPERATION, BLOCK_CHILDREN = range(4)
-# A choice. Its VALUES are REBOUND if the operation binds their variables anew, or else 0 unless
-# they are remembered.
+# A choice. Its VALUES are UNREAD if the kernels have no use for its rows' test values, and else
+# their address, or 0 if they are not remembered.
 CHOICE_NODES, CHOICE_ROWS, CHOICE_WIDTH, CHOICE_VALUES = range(4)
 CHOICE_SIZE = 4
-REBOUND = -1
+UNREAD = -1

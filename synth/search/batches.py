@@ -42,7 +42,7 @@ def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo
     cells: list[Words] = []
     for level in reversed(children):
         rows, chosen = np.divmod(rows, level.size)
-        cells.insert(0, level.operands.cells[chosen].ravel())
+        cells.insert(0, level.operands.cells.take(chosen, axis=1).ravel())
     calls = cells[0].copy()
     for each in cells[1:]:
         calls *= _MIXER
@@ -55,7 +55,7 @@ def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo
     results = _drain(made, len(arguments[0]), memo.budget.check_time)
     words = np.full(len(firsts), at.FAILED)
     words[defined] = _encode(results, operation.result, memo)
-    return words[calls].reshape(len(rows), -1)
+    return words[calls].reshape(-1, len(rows))
 
 
 def _function(operation: Operation) -> Callable[..., Any]:

@@ -16,16 +16,16 @@ from synth.native.memory import Words, address_of, put
 from synth.native.operations import Operation
 from synth.search.batches import compute, suits_batches
 from synth.search.budget import Stopped
-from synth.search.head import Head
+from synth.search.head import Head, Slot
 from synth.search.level import Level
 from synth.search.scope import Scope
 from synth.search.seen import Seen
 
-_VALUES_PER_BATCH = 2**21
+_VALUES_PER_BATCH = 2**20
 _CANDIDATES_PER_BATCH = 2**16
 _LEAST_TASKS = 12  # for the threads to share; one is an input, and some of a batch's candidates
 _LAST = 2**61  # no search will ever get this far, and the kernels' counters would overflow
-_NO_CHOICE = 0, 1, 0, at.REBOUND
+_NO_CHOICE = 0, 1, 0, at.UNREAD
 _salts = itertools.count()
 
 
@@ -37,9 +37,15 @@ class Block:
     operation: Operation
     children: tuple[Level, ...]
     size: int = field(init=False)
+    in_python: bool = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.size = prod([level.size for level in self.children])
+        self.in_python = suits_batches(self.operation)
+
+    def reads(self, slot: Slot, level: Level) -> bool:
+        """Whether the kernels take this child's test values: a lambda may give it others."""
+        return not (self.in_python or level.scope.mentions & slot.rebinds)
 
 
 class Draft:
@@ -58,7 +64,7 @@ class Draft:
         self._in_python = [
             (start, block)
             for start, block in zip(self._starts, blocks, strict=True)
-            if suits_batches(block.operation)
+            if block.in_python
         ]
         self._batches: list[tuple[Words, Words, int]] = []
         """The rows kept, their fingerprints, and how many candidates had then been tried."""
@@ -116,31 +122,32 @@ class Draft:
         }
         self._scope.run("spell", nodes, sums, fields, work=count // 4)
         memo, width = self._scope.memo, self._scope.width
-        computed = np.empty((count if self._in_python else 0, width), np.int64)
+        computed = np.empty((width, count if self._in_python else 0), np.int64)
         for start, block in self._in_python:
-            rows = np.arange(max(start - first, 0), min(start - first + block.size, count))
-            if len(rows):
+            low, high = max(start - first, 0), min(start - first + block.size, count)
+            if low < high:
+                rows = np.arange(low, high)
                 chosen = rows + (first - start)
-                computed[rows] = compute(block.operation, block.children, chosen, memo)
-                nodes[rows, at.VALUES] = address_of(computed) + width * rows
-                nodes[rows, at.STEP] = 1
+                computed[:, low:high] = compute(block.operation, block.children, chosen, memo)
+                nodes[low:high, at.VALUES] = address_of(computed) + rows
+                nodes[low:high, at.STEP] = count
         parts = ceil(_LEAST_TASKS / width)
         job = self._scope.run("fingerprint", nodes, sums, fields, count=parts * width)
         return nodes, sums[: job[at.SEATS]].sum(axis=0), computed
 
     def _keep_values(self, nodes: Words, computed: Words) -> None:
-        if len(computed):
-            rows, width = np.flatnonzero(nodes[:, at.VALUES]), self._scope.width
-            values = computed[(nodes[rows, at.VALUES] - address_of(computed)) // width]
+        if computed.size:
+            rows = np.flatnonzero(nodes[:, at.VALUES])
+            values = computed.take(nodes[rows, at.VALUES] - address_of(computed), axis=1)
             start = put(self._scope.memo.arena, values.ravel())
-            nodes[rows, at.VALUES] = start + width * np.arange(len(rows))
+            nodes[rows, at.VALUES], nodes[rows, at.STEP] = start + np.arange(len(rows)), len(rows)
 
     def _tabulate(self) -> Words:
         words: list[int] = []
         for start, block in zip(self._starts, self._blocks, strict=True):
             words += start, min(start + block.size, _LAST), block.operation.address
             for slot, level in zip(block.head.slots, block.children, strict=True):
-                values = level.remembered if slot.keeps(level.scope) else at.REBOUND
+                values = level.remembered if block.reads(slot, level) else at.UNREAD
                 words += level.address, level.size, level.nodes.shape[1], values
             words += _NO_CHOICE * (self._width - at.CHILDREN - len(block.children))
         return np.array(words, np.int64)

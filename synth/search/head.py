@@ -11,7 +11,6 @@ from synth.lang.types import Type, arrow, signature
 from synth.native.layout import ANY_SORT
 from synth.native.operations import Operation
 from synth.native.sorts import bits_of
-from synth.search.scope import Scope
 
 
 @frozen(eq=False)
@@ -25,10 +24,6 @@ class Slot:
     """Hollow terms are no use here."""
     rebinds: int
     """The bits of the binders' sorts."""
-
-    def keeps(self, scope: Scope) -> bool:
-        """Whether that scope's terms keep their test values here, as no variable is rebound."""
-        return not scope.mentions & self.rebinds
 
 
 @lru_cache(maxsize=2**14)

@@ -33,7 +33,7 @@ class Operands:
     """A level as Python primitives take it: each distinct value is decoded once."""
 
     cells: Words
-    """For each row and input, an index into `values` and `defined`."""
+    """For each input and row, an index into `values` and `defined`."""
     values: NDArray[np.object_]
     defined: NDArray[np.bool_]
 
@@ -114,7 +114,7 @@ class Level:
             decoded = CODEC.decode(words.ravel()[firsts[low:high] - first].tolist(), self.type)
             values[low:high] = np.fromiter(decoded, object)
         self.scope.memo.bookkeeping += cells.nbytes + _BYTES_PER_OBJECT * len(values)
-        return Operands(cells, values, np.array([value is not FAIL for value in values]))
+        return Operands(cells.T.copy(), values, np.array([value is not FAIL for value in values]))
 
     def remember(self, room: int) -> None:
         """Keep the rows' values if they fit in so many words, for the terms built on them."""

@@ -91,11 +91,10 @@ class Table:
 
 
 def _remember_what_pays(blocks: Sequence[Block]) -> None:
-    """Values are no help under a lambda that gives the level's variables others."""
     for block in blocks:
         size = block.size
         for slot, level in zip(block.head.slots, block.children, strict=True):
-            if slot.keeps(level.scope):
+            if block.reads(slot, level):
                 worth = _USES_TO_REMEMBER * level.size
                 level.uses += size
                 if level.uses - size < worth <= level.uses:

@@ -4,6 +4,7 @@ import pytest
 
 import synth
 from primitives.values import FAIL
+from synth.lang.terms import Var
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, list_of
 from synth.search.bank import FAILED, Bank
 from synth.search.budget import Budget
@@ -88,3 +89,20 @@ def test_a_skill_runs_as_its_expansion_does():
     bank = Bank(library, arguments, inputs, [INT])
     rows = [row for cost in range(5) for row in bank.level(INT, cost).values()]
     assert [plain(*row) for row in inputs] in rows
+
+
+def test_a_level_has_the_same_values_whether_or_not_there_is_room_to_remember_them(bank):
+    level = bank.level(STRING, 4)
+    values = level.values()
+    level.remember(room=3)
+    assert not level.remembered
+    assert level.values() == values
+    level.remember(room=10**6)
+    assert level.remembered
+    assert level.values() == values
+
+
+def test_many_texts_come_back_as_they_went_in(bank):
+    texts = ["", "a", "\0é", "\ud83d\ude00", "😀 \ufeff", "\ud800"] * 50
+    inputs = [(text,) for text in texts]
+    assert bank.run([Var(0)], STRING, inputs) == [texts]
