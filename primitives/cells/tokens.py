@@ -40,6 +40,7 @@ CLASSES = {
     "<tag>": r"</?[A-Za-z][^<>]*>",
     "<aside>": r" ?(?:\([^()]*\)|\[[^][]*\])",
     **{f"<{width} digits>": rf"(?<!\d)\d{{{width}}}(?!\d)" for width in range(2, 11)},
+    **{f"<{width} characters>": rf"\w{{1,{width}}}" for width in range(2, 6)},
 }
 
 

@@ -16,7 +16,7 @@ from synth.formats import apostrophes
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 _DELIMITERS = "\t;,|"
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be", "cp1252"]
 """With the byte order named, the mark is a character, and is written back as it came."""
 _BOM = "\ufeff"
 

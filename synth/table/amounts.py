@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from math import log10
 
 from primitives.cells import numbers, tokens
@@ -58,6 +58,8 @@ def number_pieces(
                 yield from target.spell(source)
             elif copies or not (could_be_field and source.column in dated):
                 yield from _from_source(source, target, derive)
+        for source in [*sources, *computed] if target.alone and not copies else ():
+            yield from chain.from_iterable(map(target.spell, _line(source, target, derive)))
         for source in measured:
             yield from target.spell(source)
         for source in computed if not (copies or fixed) else ():
@@ -90,7 +92,7 @@ def _from_source(source: Piece, target: Numeral, derive: Derive) -> Iterator[Pie
         rough = (
             source.then(Rounding.SIGNIFICANT, numbers.round_significant, n) for n in _SIGNIFICANT
         )
-        for number in (*rough, *_line(source, target, derive), *_temperatures(source)):
+        for number in (*rough, *_temperatures(source)):
             yield from target.spell(number)
     for scaled in _scaled(source, target, derive):
         yield from target.spell(scaled)
@@ -124,8 +126,9 @@ def _line(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
         slope = (y1 - y0) / (x1 - x0)
         offset = y0 - slope * x0
         exact = all(slope * x + offset == y for x, y in points)
-        if exact and offset and slope != 1 and slope.denominator <= _SHORT_DENOMINATOR:
-            yield plus(derive(Number.LINE, TIMES, source, slope), offset, Number.LINE, derive)
+        if exact and offset and slope.denominator <= _SHORT_DENOMINATOR:
+            scaled = source if slope == 1 else derive(Number.LINE, TIMES, source, slope)
+            yield plus(scaled, offset, Number.OFFSET if slope == 1 else Number.LINE, derive)
 
 
 def _scaled(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:

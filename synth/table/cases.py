@@ -46,7 +46,11 @@ class Group:
 
 def table_of(task: Task) -> Rule | None:
     """A lookup, if one column holds a few values over and over. It fails on a value not typed."""
-    for cells in task.columns():
+    columns = task.columns()
+    copied = [each for each in columns if all(map(str.__contains__, task.outputs, each.values))]
+    for cells in columns:
+        if any(each is not cells and min(map(len, each.values)) > 1 for each in copied):
+            continue  # the typed cells depend on another column too
         column = cells.then(0, strip).then(0, lower)
         entries = dict(zip(column.values, task.outputs, strict=True))
         known = sum(cell in entries for cell in column.trial)

@@ -47,6 +47,7 @@ def _of_form(column: Piece) -> Iterator[Piece]:
             yield from (count.then(Condition.COUNT, less, n) for n in sorted({*count.values})[:-1])
     for number in number_sources(column)[:1]:
         yield Piece(Condition.NEGATIVE, less, number, Fraction(0))
+        yield Piece(Condition.ZERO, equal, number, Fraction(0))
     size = column.then(0, length)
     if len({*size.values, *size.trial}) <= _FEW_WIDTHS and column.values[0].isalnum():
         yield from (size.then(Condition.WIDTH, equal, n) for n in sorted(set(size.values)))

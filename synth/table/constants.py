@@ -20,14 +20,15 @@ class Prices(dict[str, float]):
         self.columns = columns
 
     def __missing__(self, word: str) -> float:
-        cost, zeros, short = Fixed.CHARACTER * len(word), not word.strip("0"), len(word) < _SHORT
+        cost, short = Fixed.CHARACTER * len(word), len(word) < _SHORT
+        is_default = not word.strip("0") or word == "01"  # as for a missing part of a date
         if word.isalnum():
             letters = min(len(word), Fixed.LETTERS_CHARGED)
-            cost += Fixed.WORD + (Fixed.ZERO if zeros else Fixed.LETTER) * letters
+            cost += Fixed.WORD + (Fixed.ZERO if is_default else Fixed.LETTER) * letters
             token = re.compile(r"(?<![^\W_])" * short + re.escape(word), re.IGNORECASE)
             if any(all(map(token.search, column.values)) for column in self.columns):
-                cost += Fixed.SHORT_COPY if short or zeros else Fixed.LONG_COPY
-            elif word.isdecimal() and not zeros:
+                cost += Fixed.SHORT_COPY if short or is_default else Fixed.LONG_COPY
+            elif word.isdecimal() and not is_default:
                 cost += Fixed.NUMBER / len(self.columns[0].values) ** 2
         return self.setdefault(word, cost)
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import chain, islice
 from math import log2
 from typing import Any
@@ -61,22 +62,31 @@ def text_pieces(column: Piece, outputs: Sequence[str], deep: bool, budget: Budge
     settled = not deep or any(score(piece) < _ONE_CUT for piece in whole)
     for parent in () if settled else sorted(best_of(first, tried=8, kept=2), key=score)[:_PARENTS]:
         budget.check_time()
-        text = parent.values[0]
         if parent is column or max(map(len, parent.values)) < 2:
             continue
         steps = chain(_steps(parent.values, wanted[0], joints, _SECOND_REACH), droppings)
         for cost, primitive, *constants in steps:
-            value = attempt(primitive.function, *constants, text)
-            if value is not FAIL and value and value.casefold() in wanted[0]:
-                piece = parent.then(cost + Cut.SECOND, primitive, *constants)
-                found += [piece] if _occurs(piece.values, wanted) else []
+            if values := _occurring(partial(primitive.function, *constants), parent, wanted):
+                found.append(parent.then(cost + Cut.SECOND, primitive, *constants))
+                found[-1].values = values
     cased = [each for piece in best_of(found, tried=30, kept=3) for each in _cased(piece, outputs)]
-    return [*cased, *(each for piece in cased for each in _padded(piece, outputs))]
+    return [*cased, *(each for piece in cased for each in paddings(piece, outputs))]
 
 
 def _occurs(values: Sequence[Any], wanted: Sequence[str]) -> bool:
     pairs = zip(values, wanted, strict=True)
     return FAIL not in values and any(values) and all(v.casefold() in w for v, w in pairs)
+
+
+def _occurring(cut: Callable[[str], Any], parent: Piece, wanted: Sequence[str]) -> tuple[str, ...]:
+    """The cut's values, or none as soon as one is missing from its output, as most are."""
+    values: list[str] = []
+    for text, output in zip(parent.values, wanted, strict=True):
+        value = attempt(cut, text)
+        if value is FAIL or not (value or values) or value.casefold() not in output:
+            return ()
+        values.append(value)
+    return tuple(values)
 
 
 def _promising(piece: Piece, wanted: Sequence[str]) -> bool:
@@ -111,6 +121,9 @@ def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int)
                 yield cost, tokens.join_tokens, marker, joint
             elif joint not in ("", marker):
                 yield Cut.REPLACE + price, replace, marker, joint
+    first, *others = map(len, re.split(r"\W", wanted))
+    if (chunk := f"<{first} characters>") in tokens.CLASSES and others[:2] == [first, first]:
+        yield Cut.CHUNKS, tokens.join_tokens, chunk, wanted[first]
     for edge in dict.fromkeys(c for text in texts for c in text[:1] + text[-1:]):
         if edge == "0" or not edge.isalnum():
             yield Cut.EVERY_TOKEN, tokens.trim_start, edge
@@ -199,7 +212,7 @@ def _cased(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
             yield each
 
 
-def _padded(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
+def paddings(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     """Where the shortest value stands beside a run of one character, that may be padding."""
     value, output = min(zip(piece.values, outputs, strict=True), key=lambda pair: len(pair[0]))
     filler = r"(([0xX\W_])\2*)"

@@ -92,12 +92,13 @@ def misshapen(piece: Piece) -> float:
 
 @lru_cache(maxsize=16384)
 def _neighbours(value: str, cell: str) -> tuple[frozenset[str], ...]:
-    """The value itself, the kinds of character around it past any spaces, and the word before."""
+    """How the value stands in the cell, the kinds of character around it, and the word before."""
     parts = cell.lower().split(value.lower()) if value else [cell]
     places = range(1, len(parts))[:_OCCURRENCES]
     cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in places]
     return (
         frozenset("is there" for _ in cuts),
+        frozenset("whole" for left, right in cuts if not re.search(r"\w", left[-1:] + right[:1])),
         frozenset(shape(before.rstrip()[-1:]) for before, _ in cuts),
         frozenset(shape(after.lstrip()[:1]) for _, after in cuts),
         frozenset(word for before, _ in cuts for word in _LAST_WORD.findall(before[-_NEAR:])),

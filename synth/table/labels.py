@@ -26,8 +26,8 @@ _SATURDAY = Fraction(6)
 
 
 def categories(columns: Sequence[Piece]) -> list[Piece]:
-    """Pieces whose few values recur, on the typed rows and on the others."""
-    if len(columns[0].values) < 3:  # two categories, and one of them twice
+    """Pieces whose few values recur, on the typed rows or on the others."""
+    if len(columns[0].values) < 2:
         return []
     keys = [key for column in columns for key in _keys(column)]
     amounts = [number for column in columns for number in number_sources(column)[:1]]
@@ -35,11 +35,9 @@ def categories(columns: Sequence[Piece]) -> list[Piece]:
     found: dict[tuple[int, ...], Piece] = {}
     for key in sorted(keys, key=lambda key: key.total):
         known = sum(value in key.values for value in key.trial)
-        if (
-            key.is_defined
-            and 1 < len({*key.values}) < len(key.values)
-            and known > len(key.trial) / 2
-        ):
+        kinds = len({*key.values})
+        is_borne_out = kinds < len(key.values) or not isinstance(key.values[0], bool)
+        if key.is_defined and kinds > 1 and is_borne_out and known > len(key.trial) / 2:
             found.setdefault(tuple(map(key.values.index, key.values)), key)
     return list(found.values())[:_MOST_KEYS]
 

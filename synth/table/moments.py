@@ -79,7 +79,9 @@ def _with_padding(
     clock = r"\d+(:\d+)+|\d+ ?[AaPp][Mm]"
     typed = re.sub(clock, "", " ".join(outputs))
     given = " ".join(map(str, [*source.source.values, *source.source.trial]))
-    if re.search(r"(?<!\d)0\d(?!\d)|\d{6}", typed):
+    if re.search(r"\b\d[-/.]\d\d?[-/.]\d|\d[-/.]\d[-/.]\d", typed):
+        padded = False
+    elif re.search(r"(?<!\d)0\d(?!\d)|\d{6}", typed):
         padded = True
     elif re.search(r"(?<!\w)\d(?!\d)|[A-Za-z]{3} \d|\d [A-Za-z]{3}", typed):
         padded = False

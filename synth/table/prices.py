@@ -67,7 +67,6 @@ class Doubt:
     WHOLE_UNDEFINED: Final = 0.3
     WHOLE_MISSHAPEN: Final = 0.4
     """The pieces have paid already, so the whole rule pays only these shares again."""
-    WHOLE_UNUSUAL: Final = 0.6
 
 
 class Cut:
@@ -119,6 +118,7 @@ class Cut:
     ALL_DIGITS: Final = 2.5
     JOINED_CLASSES: Final = {"<alphanumeric>": 0.2, "<hump>": 0.6, "<initial>": 0.6}
     """What is joined is all there is, so the class that loses least comes first."""
+    CHUNKS: Final = 4.5
     REPLACE: Final = 3.1
     EDIT: Final = 3.5
     REVERSE: Final = 4
@@ -282,6 +282,7 @@ class Shift:
     DAY: Final = 0.8
     SEVERAL_HOURS: Final = 0.5
     SECONDS: Final = 0.7
+    TYPED_STEP: Final = 1
     NEAREST: Final = 1.55
     FLOOR: Final = 1.6
     CEILING: Final = 1.9
@@ -308,6 +309,7 @@ class Condition:
 
     EMPTY: Final = 0.5
     NEGATIVE: Final = 0.5
+    ZERO: Final = 1
     HAS_MARKER: Final = 1
     COUNT: Final = 1.5
     WIDTH: Final = 2.5

@@ -19,9 +19,10 @@ _FIRST_WITNESSES = 1.2
 def roundings(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
     """Each rounding that, with one constant added, gives all the target's values."""
     is_borne_out = len(set(target.values)) > 2
+    may_be_moved = is_borne_out or target.among == 2  # a range shows its width
     gaps = [y - x for x, y in zip(source.values, target.values, strict=True)]
     for step, price in _steps(target, max(map(abs, gaps)), max(gaps) - min(gaps)):
-        for origin in sorted({Fraction(0), target.values[0] % step * is_borne_out}):
+        for origin in sorted({Fraction(0), target.values[0] % step * may_be_moved}):
             moved = plus(source, -origin, Rounding.ORIGIN, derive)
             costs = Rounding.OF_DECIMALS if step <= 1 else Rounding.OF_WHOLES
             for mode, cost in zip(numbers.ROUNDINGS, costs, strict=True):
@@ -32,7 +33,7 @@ def roundings(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]
                 pairs = zip(rounded.values, target.values, strict=True)
                 if abs(shift - origin) <= step and all(x + shift == y for x, y in pairs):
                     shift_cost = _shift_cost(shift, step, target.unit, mode)
-                    if not shift or shift_cost < Rounding.INSIDE_A_BIN or is_borne_out:
+                    if not shift or shift_cost < Rounding.INSIDE_A_BIN or may_be_moved:
                         yield plus(rounded, shift, shift_cost, derive)
 
 

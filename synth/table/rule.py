@@ -14,8 +14,8 @@ from primitives.values import FAIL
 from synth.search.budget import Budget, Stopped
 from synth.table.align import Path, alignments, date_field
 from synth.table.amounts import number_pieces
-from synth.table.cuts import text_pieces
-from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike, unusual
+from synth.table.cuts import paddings, text_pieces
+from synth.table.evidence import Cells, likeliest, misshapen, undefined, unlike
 from synth.table.moments import moment_pieces
 from synth.table.piece import Column, Constant, Piece
 from synth.table.prices import Doubt, Field, Format
@@ -59,14 +59,13 @@ def rules(task: Task, budget: Budget) -> list[Rule]:
         if FAIL not in piece.values and all(map(str.__contains__, task.outputs, piece.values))
         if any(piece.values)
     }
-    found, is_unusual = [], unusual(task.outputs)
+    found = []
     for path in _while_time_lasts(islice(alignments(tolls, columns, task.outputs, budget), _PATHS)):
         piece = reduce(lambda tail, head: Piece(0, append, head, tail), _formats(path.pieces)[::-1])
         verdict = (
             Format.CONSTANT_RESULT * (len({*piece.values, *piece.trial}) == 1)
             + Doubt.WHOLE_UNDEFINED * undefined(piece)
             + Doubt.WHOLE_MISSHAPEN * misshapen(piece) * (len(path.pieces) > 1)
-            + Doubt.WHOLE_UNUSUAL * any(map(is_unusual, {*piece.trial} - {FAIL, ""}))
         )
         found.append(Rule(piece, path.cost + verdict))
     distinct: dict[tuple[str, ...], Rule] = {}
@@ -115,9 +114,12 @@ def _pieces(
     for moment in computed_moments(likely, moments):
         budget.check_time()
         yield from ((piece, 0) for piece in moment_pieces([moment], outputs, deep=False))
+    aligned = len({*map(len, outputs)}) == 1
     for piece in number_pieces(sources, moments, outputs):
         budget.check_time()
         yield piece, 0
+        if aligned and piece.is_defined:
+            yield from ((padded, 0) for padded in paddings(piece, outputs))
 
 
 def _formats(pieces: Sequence[Piece]) -> list[Piece]:

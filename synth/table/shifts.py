@@ -1,9 +1,10 @@
 """Moments moved from those that were read: rounded, shifted by a term, or by another column."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 from primitives.cells import dates
 from primitives.cells.read_date import read_date
@@ -28,7 +29,7 @@ def clock_moves(source: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     """Roundings, the far ends of their bins, and fixed shifts."""
     if all(moment[3] >= 0 for moment in source.values):
         seconds = any(moment[5] or moment[6] for moment in source.values)
-        for step, price in _TIME_STEPS.items():
+        for step, price in (_typed_steps(outputs[0]) | _TIME_STEPS).items():
             if step > MINUTE or seconds:
                 yield from _bins(source, step, price)
         yield from _clock_shifts(source, outputs)
@@ -67,6 +68,14 @@ def _periods(source: Piece) -> Iterator[Piece]:
     yield quarter.then(Shift.END_OF_A_PERIOD, dates.add_months, 2)
     following = quarter.then(Shift.NEXT_QUARTER, dates.add_months, 3)
     yield following.then(Shift.END_OF_A_PERIOD, dates.add_seconds, -DAY)
+
+
+def _typed_steps(output: str) -> dict[int, float]:
+    """The length of a typed range of times, which may leave out its last minute."""
+    clocks = [int(h) * HOUR + int(m) * MINUTE for h, m in re.findall(r"(\d+):(\d\d)", output)]
+    gaps = [(end - start) % (DAY // 2) for start, end in pairwise(clocks[:2])]
+    steps = [step for gap in gaps for step in (gap, gap + MINUTE)]
+    return {step: Shift.TYPED_STEP for step in steps if step and DAY % step == 0}
 
 
 def _shared(gaps: Sequence[int]) -> dict[int, float]:

@@ -34,6 +34,9 @@ def run(text):
         ("mdy d.m.y", "04.03.99", "1999 3 4 - - -"),
         ("my", "Mar-11", "2011 3 - - - -"),
         ("HM", "930", "- - - 9 30 0"),
+        ("HM", "45", "- - - 0 45 0"),
+        ("mdy", "IMG_v2_20190704_153012.jpg", "2019 7 4 15 30 12"),
+        ("yq", "2020-Q3", "2020 7 1 - - -"),
         ("mdy", "2011年3月4日", "2011 3 4 - - -"),
     ],
 )
@@ -44,6 +47,27 @@ def test_reading_dates(order, text, expected):
 @pytest.mark.parametrize("text", ["27/08/1998", "2/30/2011", "N/A", "25:61", ""])
 def test_what_is_no_date_fails(text):
     assert run(f'readDate "mdy" "{text}"') is FAIL
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("readNumber '.' 2 \"$40,000 - $50,000\"", 50000),
+        ("readNumber '.' 1 \"Rent - $500\"", 500),
+        ("readNumber '.' 1 \"- $500\"", -500),
+        ('readFraction "-2 3/8 in"', Fraction(-19, 8)),
+        ('readFraction "1½"', Fraction(3, 2)),
+        ('inUnit "min" "run 7 took 1 hour and 30 mins"', 90),
+        ('inUnit "oz" "5 lb 3 oz"', 83),
+        ('inUnit "mib" "1.5 GB"', 1536),
+        ('inUnit "min" "1h 30"', FAIL),
+        ('inUnit "kg" "3 km"', FAIL),
+        ('secondsToUtc "2019-06-15T01:15:00+05:45"', -20700),
+        ('secondsToUtc "2019-06-15 01:15"', FAIL),
+    ],
+)
+def test_amounts(expression, expected):
+    assert run(expression) == expected
 
 
 def test_a_missing_part_is_never_made_up():

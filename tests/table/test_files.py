@@ -107,7 +107,6 @@ def test_python_and_the_table_together(fill, tmp_path):
         ("a,short\n1,2\n1,5,3\n", "row 3 has 3 cells"),
         ('a,short\n1,2\n"3,\n4,\n', "row 3: a quote"),
         (b"a,short\n\x81\x8d\xe9,1\n", "encoding is unknown"),
-        (b"\xef\xbb\xbfa,short\n\xe9,1\n", "not UTF-8-SIG text"),
         (b"PK\x03\x04junk", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
     ],
@@ -203,6 +202,7 @@ def test_nothing_is_filled_from_a_formula_without_its_result(tmp_path, capsys, r
     assert "row 4 of 'last' holds a formula without its result" in err
 
 
+@pytest.mark.usefixtures("real_clock")
 @pytest.mark.parametrize("typed", [["Al Ek", None], ["Al Ek", "Bob Lindqvist"]])
 def test_nothing_is_learned_from_a_formula_without_its_result(tmp_path, capsys, typed):
     rows = [["Al", "=Z1", typed[0]], ["Bob", "=Z2", typed[1]], ["Cy", "=Z3"]]

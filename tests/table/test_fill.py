@@ -5,13 +5,20 @@ import pytest
 import synth
 from benchmarks.fill import FOLDER, read_tasks
 
-TASKS = read_tasks(FOLDER / "tuning.txt") | read_tasks(FOLDER / "fresh.txt")
+TASKS = {
+    name: rows
+    for file in ("tuning", "fresh", "messy")
+    for name, rows in read_tasks(FOLDER / f"{file}.txt").items()
+}
 TRIED = [
     *(name for name in read_tasks(FOLDER / "tuning.txt") if name != "code: in brackets"),
     *("url: host without www", "list: count", "list: sum", "size: volume", "money: discount"),
     *("money: line total with shipping", "number: average of three", "number: Celsius"),
     *("number: miles", "time: decimal hours", "date: German month", "date: French"),
     *("text: tags dropped", "name: aside dropped", "flag: yes or no"),
+    *("plural", "gender title", "to dr", "weekend", "number: list round", "duration minutes"),
+    *("weight units", "fraction", "inches to feet", "nights", "shift hours", "tz offset"),
+    *("quarter start", "quarter words", "first name titles", "street abbrev", "iban", "indian"),
 ]
 NAMES = [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Kurt Gödel", "K. Gödel"]]
 
@@ -50,6 +57,17 @@ def test_one_row_far_down_settles_the_order_of_day_and_month():
     rows[0] = ["06/06/2001", "6 June"]
     assert synth.fill(rows, 1).doubtful[1] == "2 April"
     assert synth.fill([*rows, ["27/08/1998", ""]], 1).values[1] == "2 April"
+
+
+def test_a_cell_unlike_the_typed_ones_is_doubtful():
+    rows = [["Acme Inc.", "Acme"], ["Blue Sky LLC", "Blue Sky"], ["Hooli Ltd"], ["Initech, Inc."]]
+    result = synth.fill(rows, 1)
+    assert (result.values[2:], result.doubtful) == (["Hooli", "Initech,"], {3: None})
+
+
+def test_a_lookup_does_not_stand_in_for_another_column():
+    rows = [["M", "Smith", "Mr. Smith"], ["F", "Jones", "Ms. Jones"], ["f", "Brown", ""]]
+    assert synth.fill(rows, 2).values[2] == "Ms. Brown"
 
 
 def test_a_row_that_fails_stays_empty_and_a_blank_one_is_not_counted():
