@@ -107,6 +107,13 @@ def test_a_worker_that_ignores_a_cancellation_is_replaced(narrow):
     assert pid(narrow) != before
 
 
+def test_a_worker_that_dies_idle_is_replaced_before_any_request(narrow):
+    worker, before = psutil.Process(pid(narrow)), narrow.workers()
+    worker.kill()
+    narrow.wait_until(lambda: narrow.workers() - before)
+    assert value(narrow, "1 + 1") == "2"
+
+
 def test_a_job_that_a_dying_worker_never_began_goes_to_the_next(narrow):
     worker = psutil.Process(pid(narrow))
     worker.suspend()  # so that the server takes it for alive, and hands it the job
