@@ -111,4 +111,6 @@ class Bank:
                 head for each in self._literals for head in self._grammar.instances(each, type)
             ]
         heads = self._grammar.heads(type, cost) + self._literal_heads[type]
-        return [head for head in heads if head.first_order] if first_order else heads
+        if first_order:
+            return [head for head in heads if len(head.shape.data) == len(head.shape.parameters)]
+        return heads

@@ -102,7 +102,7 @@ class Draft:
         return Level(self._scope, self._type, nodes, prints)
 
     def _without_hollow_rows(self, level: Level) -> Level | None:
-        hollow = {block.operation.address for block in self._blocks if block.head.hollow}
+        hollow = {block.operation.address for block in self._blocks if block.head.shape.is_hollow}
         if not hollow:
             return None
         rows = [each not in hollow for each in level.nodes[:, at.OPERATION].tolist()]
@@ -146,7 +146,7 @@ class Draft:
         words: list[int] = []
         for start, block in zip(self._starts, self._blocks, strict=True):
             words += start, min(start + block.size, _LAST), block.operation.address
-            for slot, level in zip(block.head.slots, block.children, strict=True):
+            for slot, level in zip(block.head.shape.slots, block.children, strict=True):
                 values = level.remembered if block.reads(slot, level) else at.UNREAD
                 words += level.address, level.size, level.nodes.shape[1], values
             words += _NO_CHOICE * (self._width - at.CHILDREN - len(block.children))

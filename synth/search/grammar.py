@@ -27,13 +27,10 @@ from synth.lang.types import (
     tuple_of,
     variables,
 )
-from synth.lang.unify import match, substitute
+from synth.lang.unify import match
 from synth.library import Library
 from synth.native.operations import machine_code, makes_functions
-from synth.search.head import Head, Slot, slot_for
-
-Bindings = dict[str, Type]
-_Shape = tuple[tuple[Slot, ...], Type, bool]  # all that a head takes from its scheme
+from synth.search.head import Bindings, Head, Shape, slot_for
 
 
 @lru_cache(maxsize=64)
@@ -69,7 +66,7 @@ class Grammar:
         self._universe = dict.fromkeys([*elements, *wrapped])
         self._heads: dict[tuple[Type, float], list[Head]] = {}
         self._instances: dict[Type, list[list[Head] | None]] = {}
-        self._shapes: dict[tuple[Scheme, Type], list[_Shape]] = {}
+        self._shapes: dict[tuple[Scheme, Type], list[Shape]] = {}
         self._fits: dict[tuple[Type, tuple[Type | None, ...]], list[Bindings]] = {}
 
     def heads(self, result: Type, cost: float) -> list[Head]:
@@ -88,12 +85,12 @@ class Grammar:
     def instances(self, component: Component, result: Type) -> list[Head]:
         if (shapes := self._shapes.get(key := (component.scheme, result))) is None:
             shapes = self._shapes[key] = list(self._instantiate(_pattern(key[0]), result))
-        heads = [Head(component.term, component.cost, *shape) for shape in shapes]
+        heads = [Head(component.term, component.cost, shape) for shape in shapes]
         if heads and holds_function(result):
-            return [head for head in heads if not makes_functions(head.term, head.type)]
+            return [head for head in heads if not makes_functions(head.term, head.shape.type)]
         return heads
 
-    def _instantiate(self, pattern: _Pattern, result: Type) -> Iterator[_Shape]:
+    def _instantiate(self, pattern: _Pattern, result: Type) -> Iterator[Shape]:
         fixed = match(pattern.result, result)
         if fixed is None:
             return
@@ -110,15 +107,11 @@ class Grammar:
                 continue
             if not all(self._comparable(bindings[name]) for name in pattern.comparable):
                 continue
-            slots = [
-                _slot_at(
-                    parameter,
-                    not needed.isdisjoint(names),
-                    *map(bindings.get, variables(parameter)),
-                )
-                for parameter, names in zip(pattern.parameters, pattern.supplies, strict=True)
+            data = [
+                slot_for(parameter, bindings, not needed.isdisjoint(names))
+                for parameter, names in pattern.supplies
             ]
-            yield tuple(slots), result, not slots and bool(bindings)
+            yield Shape(pattern.parameters, bindings, tuple(data), result)
             needed = needed | (bindings.keys() - fixed.keys())
 
     def _comparable(self, type: Type) -> bool:
@@ -128,7 +121,7 @@ class Grammar:
         """The further bindings that put a parameter in the universe, or else within the result."""
         known = tuple(map(bindings.get, variables(parameter)))
         if None not in known:
-            type = _slot_at(parameter, False, *known).parameter
+            type = slot_for(parameter, bindings).parameter
             fits = type in self._universe or type == parameter or type in parts(result)
             return [{}] * fits
         if (ways := self._fits.get((parameter, known))) is None:
@@ -150,8 +143,8 @@ class _Pattern:
     """Its data parameters, and then the variables that only functions mention."""
     bare: set[str]
     """These cannot be functions: one can be an input, but search never builds one into data."""
-    supplies: list[list[str]]
-    """For each container parameter, the variables that no other data parameter has.
+    supplies: list[tuple[Type, list[str]]]
+    """Each data parameter, and if it is a container the variables that no other has.
 
     `[]` is no use as a function's only supply of values, as in `map f []`; nor at any instance
     but the first where its type makes no difference, as in `length []`.
@@ -174,20 +167,13 @@ def _pattern(scheme: Scheme) -> _Pattern:
         [*data, *(TVar(name) for name in variables(scheme.type) if name not in decided)],
         {each.name for each in results if isinstance(each, TVar)},
         [
-            [name for name in variables(each) if mentions.count(name) == 1]
-            if isinstance(each, TCon) and each in data
-            else []
-            for each in parameters
+            (each, [name for name in variables(each) if mentions.count(name) == 1])
+            if isinstance(each, TCon)
+            else (each, [])
+            for each in data
         ],
         {name for p in parameters for each in signature(p)[0] for name in variables(each)},
     )
-
-
-@lru_cache(maxsize=2**15)
-def _slot_at(parameter: Type, solid: bool, *types: Type) -> Slot:
-    """With these types for its variables."""
-    bindings = dict(zip(variables(parameter), types, strict=True))
-    return slot_for(substitute(parameter, bindings), solid)
 
 
 @lru_cache(maxsize=1024)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import define, frozen
 
 from synth.lang.terms import Term
-from synth.lang.types import Type, arrow, signature
+from synth.lang.types import TVar, Type, arrow, is_function, signature, tuple_of, variables
+from synth.lang.unify import substitute
 from synth.native.layout import ANY_SORT
 from synth.native.operations import Operation
 from synth.native.sorts import bits_of
+
+Bindings = dict[str, Type]
 
 
 @frozen(eq=False)
@@ -27,41 +30,61 @@ class Slot:
 
 
 @lru_cache(maxsize=2**14)
-def slot_for(parameter: Type, solid: bool) -> Slot:
+def _slot(parameter: Type, solid: bool) -> Slot:
     """Equal slots are one object, so heads that take the same arguments share their plans."""
     binders, type = signature(parameter)
     return Slot(parameter, binders, type, solid, bits_of(binders))
 
 
+@lru_cache(maxsize=2**14)
+def _slot_at(parameter: Type, solid: bool, *types: Type) -> Slot:
+    bindings = dict(zip(variables(parameter), types, strict=True))
+    return _slot(substitute(parameter, bindings), solid)
+
+
+def slot_for(parameter: Type, bindings: Bindings, solid: bool = False) -> Slot:
+    return _slot_at(parameter, solid, *map(bindings.__getitem__, variables(parameter)))
+
+
 @define(eq=False)
-class Head:
-    term: Term
-    cost: int
-    slots: tuple[Slot, ...]
+class Shape:
+    """All that a head takes from its type."""
+
+    parameters: tuple[Type, ...]
+    bindings: Bindings
+    data: tuple[Slot, ...]
+    """The slots that take no lambda."""
     result: Type
-    hollow: bool = False
-    """A constant of many types, such as `[]`."""
-    sort: int = ANY_SORT
-    _operation: Operation | None = None
 
-    @property
-    def least_cost(self) -> int:
-        return self.cost + len(self.slots)
-
-    @property
-    def first_order(self) -> bool:
-        return not any(slot.binders for slot in self.slots)
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Most shapes that take a lambda never find data, and so never need these."""
+        data = iter(self.data)
+        return tuple(
+            slot_for(parameter, self.bindings) if is_function(parameter) else next(data)
+            for parameter in self.parameters
+        )
 
     @property
     def type(self) -> Type:
         return arrow(*[slot.parameter for slot in self.slots], self.result)
 
     @property
+    def is_hollow(self) -> bool:
+        """A constant of many types, such as `[]`."""
+        return bool(self.bindings) and not self.parameters
+
+
+@define(eq=False)
+class Head:
+    term: Term
+    cost: int
+    shape: Shape
+    sort: int = ANY_SORT
+
+    @cached_property
     def operation(self) -> Operation:
-        """Most heads never find arguments, and so never need one."""
-        if self._operation is None:
-            self._operation = _operation(self.term, self.type, self.sort)
-        return self._operation
+        return _operation(self.term, self.shape.type, self.sort)
 
 
 _operation = lru_cache(maxsize=2**13)(Operation)
@@ -69,4 +92,6 @@ _operation = lru_cache(maxsize=2**13)(Operation)
 
 def plain_head(term: Term, type: Type, cost: int, sort: int) -> Head:
     parameters, result = signature(type)
-    return Head(term, cost, tuple(slot_for(each, False) for each in parameters), result, sort=sort)
+    rigid: Bindings = {name: TVar(name) for name in variables(tuple_of(*parameters))}
+    data = tuple(_slot(each, False) for each in parameters if not is_function(each))
+    return Head(term, cost, Shape(parameters, rigid, data, result), sort)

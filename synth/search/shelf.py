@@ -12,7 +12,7 @@ from synth.native.layout import ARGUMENT_SORT
 from synth.native.operations import makes_functions
 from synth.native.sorts import sort_of
 from synth.search.draft import Block
-from synth.search.head import Head, Slot, plain_head
+from synth.search.head import Head, Shape, Slot, plain_head
 from synth.search.level import Level
 from synth.search.needs import Needs, parts_of
 from synth.search.scope import Scope
@@ -36,6 +36,7 @@ class Shelf:
         self._components = components
         self._neighbour = neighbour
         self._tables: dict[Type, Table] = {}
+        self._data: dict[tuple[tuple[Slot, ...], int], bool] = {}
         self._choices: dict[tuple[Slot, int], list[tuple[Level, int]]] = {}
         self._arguments: dict[tuple[tuple[Slot, ...], int, int], Sequence[Arguments]] = {}
 
@@ -59,17 +60,18 @@ class Shelf:
             Block(head, head.operation, levels)
             for heads, unmet in self._heads(type, cost)
             for head in heads
-            for levels in self._share_out(head.slots, cost - head.cost, unmet)
+            if self._has_data(head.shape, cost - head.cost)
+            for levels in self._share_out(head.shape.slots, cost - head.cost, unmet)
         ]
 
     def rests_on(self, table: Table) -> list[Table] | None:
         """The tables whose growth alone could give it more candidates; None if it has more now."""
         filled, found = len(table.levels), []
         for head in (head for heads, _ in self._heads(table.type, inf) for head in heads):
-            if head.least_cost >= filled:
+            if head.cost + len(head.shape.parameters) >= filled:
                 return None
             sources, dearest = [], head.cost
-            for slot in sorted(head.slots, key=lambda slot: bool(slot.binders)):
+            for slot in sorted(head.shape.slots, key=lambda slot: bool(slot.binders)):
                 tables = [shelf.table(slot.type) for shelf, _ in self._sources(slot)]
                 if not (cost := max(each.dearest(slot.solid) for each in tables)):
                     sources, dearest = tables, 0  # until this slot can be filled, no other matters
@@ -84,6 +86,15 @@ class Shelf:
         """Groups of heads, each with the needs that it leaves to its arguments."""
         variables = _variables(self.scope.memo.types, self._needs, type)
         return [*variables, (self._components(type, cost), self._needs.every_type)]
+
+    def _has_data(self, shape: Shape, cost: int) -> bool:
+        """False if it takes lambdas, and the least they can cost leaves too little for its data."""
+        if not (lambdas := len(shape.parameters) - len(shape.data)):
+            return True
+        if (found := self._data.get(key := (shape.data, cost - lambdas))) is None:
+            ways = (self._share_out(shape.data, own, 0) for own in range(cost - lambdas + 1))
+            found = self._data[key] = any(ways)
+        return found
 
     def _sources(self, slot: Slot, cost: float = inf) -> list[tuple[Shelf, int]]:
         """The shelves that can fill the slot within this cost, and the needs that each meets."""

@@ -93,7 +93,7 @@ class Table:
 def _remember_what_pays(blocks: Sequence[Block]) -> None:
     for block in blocks:
         size = block.size
-        for slot, level in zip(block.head.slots, block.children, strict=True):
+        for slot, level in zip(block.head.shape.slots, block.children, strict=True):
             if block.reads(slot, level):
                 worth = _USES_TO_REMEMBER * level.size
                 level.uses += size
