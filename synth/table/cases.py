@@ -47,17 +47,24 @@ class Group:
 def table_of(task: Task) -> Rule | None:
     """A lookup, if one column holds a few values over and over. It fails on a value not typed."""
     columns = task.columns()
-    copied = [each for each in columns if all(map(str.__contains__, task.outputs, each.values))]
     for cells in columns:
-        if any(each is not cells and min(map(len, each.values)) > 1 for each in copied):
-            continue  # the typed cells depend on another column too
         column = cells.then(0, strip).then(0, lower)
         entries = dict(zip(column.values, task.outputs, strict=True))
         known = sum(cell in entries for cell in column.trial)
         consistent = [entries[cell] for cell in column.values] == list(task.outputs)
-        if consistent and known > len(column.trial) / 2:
+        # Beside other columns, values that are each typed once would fit anything at all.
+        abbreviates = all(_abbreviates(key, text.lower()) for key, text in entries.items())
+        is_borne_out = len(entries) < len(task.outputs) or len(columns) == 1 or abbreviates
+        if consistent and is_borne_out and known > len(column.trial) / 2:
             return Rule(Piece(0, lookup, column, list(entries.items())).then(0, from_just), 0)
     return None
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    """As NY does New York, either way round."""
+    short, long = sorted([one, other], key=len)
+    letters = iter(long)
+    return short.isalpha() and short[0] == long[0] and all(each in letters for each in short)
 
 
 def groups(task: Task, budget: Budget) -> list[Group]:

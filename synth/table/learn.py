@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import inf
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from primitives.values import FAIL
 from synth.lang.program import Program
@@ -14,6 +14,7 @@ from synth.search.budget import Budget, Stopped
 from synth.solver.outcome import NotFound
 from synth.table.cases import groups, join, table_of
 from synth.table.evidence import Cells, diverse, likeliest
+from synth.table.labels import lone_rows
 from synth.table.loops import loops
 from synth.table.piece import Piece
 from synth.table.rule import Rule, Task, rules
@@ -98,21 +99,22 @@ def _learn(
     with suppress(Stopped):
         found += loops(task, found[0].cost if found else inf, budget)
     if found:
-        return _lesson(found)
+        best = min(found, key=_length)
+        return _lesson(found, [shown[row] for row in sorted(lone_rows(best.piece))])
     if table := table_of(task):
         return Lesson(_formula(table))
     main, *others = found_groups = groups(task, budget)
     lone = len(main.rows) > 1 and [len(group.rows) for group in others] == [1]
     odd = [shown[others[0].rows[0]]] if lone else []
     if joined := join(task, found_groups, budget):
-        lesson = _lesson(joined)
+        lesson = _lesson(joined, odd)
         # A case for one row may only stand in for a loop over words, which the solver can find.
         simpler = len(others[-1].rows) == 1 and _search(
             task, library, min(_SECONDS_FOR_A_LOOP, budget.remaining())
         )
         if simpler and simpler.program.cost < lesson.best.program.cost / 2:
             return Lesson(simpler)
-        return evolve(lesson, odd=[each.number for each in odd])
+        return lesson
     # Two rows may agree by luck, so then the third is blamed only after a short search.
     seconds = budget.remaining()
     if odd:
@@ -156,10 +158,16 @@ def _search(task: Task, library: LibraryLike, seconds: float) -> Formula | None:
     return Formula(program, columns) if program.cost <= _COST_PER_ROW * len(examples) else None
 
 
-def _lesson(found: Sequence[Rule]) -> Lesson:
-    best, *others = sorted(found, key=lambda rule: round(rule.cost, 6))
+def _length(rule: Rule) -> float:
+    return round(rule.cost, 6)
+
+
+def _lesson(found: Sequence[Rule], odd: Sequence[Typed]) -> Lesson:
+    best, *others = sorted(found, key=_length)
     close = [rule for rule in others if rule.cost < best.cost + _MARGIN]
-    return Lesson(_formula(best), list(map(_formula, close[:_MOST_RIVALS])))
+    return Lesson(
+        _formula(best), list(map(_formula, close[:_MOST_RIVALS])), [each.number for each in odd]
+    )
 
 
 def _formula(rule: Rule) -> Formula:

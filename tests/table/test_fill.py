@@ -65,9 +65,18 @@ def test_a_cell_unlike_the_typed_ones_is_doubtful():
     assert (result.values[2:], result.doubtful) == (["Hooli", "Initech,"], {3: None})
 
 
-def test_a_lookup_does_not_stand_in_for_another_column():
-    rows = [["M", "Smith", "Mr. Smith"], ["F", "Jones", "Ms. Jones"], ["f", "Brown", ""]]
-    assert synth.fill(rows, 2).values[2] == "Ms. Brown"
+def test_a_label_that_one_row_bears_out_names_it():
+    rows = [["M", "Li", "Mr. Li"], ["F", "Jones", "Ms. Jones"], ["M", "Ek", "Mr. Ek"], ["f", "Ng"]]
+    result = synth.fill(rows, 2)
+    assert (result.values[3], result.odd) == ("Ms. Ng", [1])
+
+
+@pytest.mark.parametrize("sizes", ["S M L XL S M", "S S L S S L"])
+def test_a_slip_is_not_explained_by_another_column(sizes):
+    names = ["Al Ek", "Bo Stone", "Cy Young", "Di Ross", "Ed Li", "Jo Ng"]
+    typed = ["EK", "STONE", "YOUNGG", "ROSS", "", ""]
+    with pytest.raises(synth.NotFound, match="row 3 is at odds"):
+        synth.fill(list(zip(names, sizes.split(), typed, strict=True)), 2)
 
 
 def test_a_row_that_fails_stays_empty_and_a_blank_one_is_not_counted():
