@@ -65,7 +65,7 @@ def run(options: Namespace) -> int:
     counts = Counter(result.status for result in batch.results.values())
     solved, invalid = counts.pop("solved", 0), counts["invalid"] + len(complaints)
     counts["invalid"] = invalid
-    rest = "".join(f", {count} {status}" for status, count in counts.items() if count)
+    rest = "".join(f", {count} {status}" for status, count in sorted(counts.items()) if count)
     print(
         f"solved {solved} of {len(tasks) + len(complaints)}{rest}",
         file=sys.stderr if options.json else sys.stdout,
