@@ -1,8 +1,8 @@
 """The kernels that try candidates: one writes out their nodes, and one runs them.
 
-A fingerprint is a sum, with a share for each test input. Rows differ on some input, but on any one
-input most of them agree with others. So the work goes input by input, and a crib of the latest
-shares saves most calls: within a remembered level, equal values on an input are equal words.
+A fingerprint is a weighted sum, with a share for each test input. Rows differ on some input, but on
+any one input most of them agree with others. So the work goes input by input, and a crib of the
+latest shares saves most calls: within a remembered level, equal values on an input are equal words.
 """
 
 from synth.native import layout as at
@@ -98,12 +98,19 @@ def operand(choice: int, column: int, row: int) -> int:
 def share_of(m: int, job: int, code: int, node: int, column: int) -> int:
     store(m + at.TOP, m + at.SCRATCH_START)
     value = at.FAILED
-    if code:  # a shortcut past `evaluate`, which still has the last word on any failure
+    if code:  # a shortcut past `evaluate`
         refuel(m)
         value = bounded(m, invoke(code, m, m + at.OPERANDS))
-    if value == at.FAILED:
+    if not code or load(m + at.DEFERRED):
+        store(m + at.DEFERRED, 0)
         value = value_at(m, job, node, column)
-    return 0 if value == at.FAILED else mix(mix(0, column), digest(value))
+    return 0 if value == at.FAILED else mix(1, digest(value))
+
+
+@jit
+def weight_of(column: int) -> int:
+    """One round would be nearly linear, and sums of such weights would meet far too often."""
+    return mix(mix(mix(0, column), column), column) | 1
 
 
 @jit
@@ -111,9 +118,12 @@ def add_shares(m: int, job: int, block: int, column: int, start: int, end: int) 
     """For some of one block's candidates, in runs that differ only in the last child."""
     last = max(load(load(block + at.BLOCK_OPERATION) + at.ARITY) - 1, 0)
     sums = load(job + at.OUT) + load(m + at.SEAT) * load(job + at.CANDIDATES)
-    # The crib serves only this call, so nothing depends on what its thread did before.
-    salt = mix(mix(load(job + at.SALT), column), start)
-    code, inner = direct_code(block), choice_at(block, last)
+    code, inner, weight = direct_code(block), choice_at(block, last), weight_of(column)
+    # A direct call means the same anywhere in the job. Other entries serve only this part of it, so
+    # that nothing depends on what its thread did before.
+    salt = mix(load(job + at.SALT), load(block + at.BLOCK_OPERATION))
+    if not code:
+        salt = mix(mix(salt, column), start)
     rows = load(inner + at.CHOICE_ROWS)
     run, row = divmod(load(job + at.FIRST) + start - load(block + at.BLOCK_START), rows)
     while start < end:
@@ -136,7 +146,7 @@ def add_shares(m: int, job: int, block: int, column: int, start: int, end: int) 
                     shortcut = 0 if word == at.FAILED else usable
                     store(slot + 1, share_of(m, job, shortcut, node_at(job, index), column))
                     store(slot, key)
-                store(sums + index, multiply_add(load(slot + 1), 1, load(sums + index)))
+                store(sums + index, multiply_add(load(slot + 1), weight, load(sums + index)))
         start, run, row = stop, run + 1, 0
 
 

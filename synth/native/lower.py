@@ -160,7 +160,8 @@ class Body:
                     self.emit(f"if not {self.test(test)}: break")
                     self._statements(body)
             case ast.For(target, iterable, body, []):
-                with self._loop(iterable) as piece:
+                leaves = any(isinstance(each, ast.Break | ast.Return) for each in ast.walk(node))
+                with self._loop(iterable, leaves) as piece:
                     self._assign(target, piece)
                     self._statements(body)
             case _:
@@ -188,8 +189,11 @@ class Body:
         return self.pack([(self._word(part), False) for part in element])
 
     @contextmanager
-    def _loop(self, iterable: ast.expr) -> Iterator[str | list[Any]]:
+    def _loop(self, iterable: ast.expr, leaves: bool) -> Iterator[str | list[Any]]:
+        """One that never `leaves` early fails at once if its fuel cannot last."""
         length, element_at = self._indexed(iterable)
+        if not leaves and isinstance(iterable, ast.Call) and self.resolve(iterable.func) is range:
+            self.emit(f"w.afford(m, {length})")
         index = self.let("-1")
         self.emit("w.poll(m)")
         with self.block(f"while {index} + 1 < {length}"):
@@ -223,7 +227,7 @@ class Body:
     def for_each(self, node: ast.expr, visit: Callable[[str], None], until: str = "False") -> None:
         """Emit `visit` for each element of a comprehension or iterable, until a test holds."""
         if not isinstance(node, ast.ListComp | ast.GeneratorExp):
-            with self._loop(node) as element:
+            with self._loop(node, until != "False") as element:
                 visit(self._word(element))
                 self.emit(f"if {until}: break")
             return
@@ -232,7 +236,7 @@ class Body:
             if not remaining:
                 visit(self.value(node.elt))
                 return
-            with self._loop(remaining[0].iter) as element:
+            with self._loop(remaining[0].iter, until != "False") as element:
                 for name in ast.walk(remaining[0].target):
                     if isinstance(name, ast.Name):
                         self._locals[name.id] = f"t{next(self._serials)}"

@@ -236,6 +236,8 @@ def append(m: int, items: int, room: int, element: int) -> tuple[int, int]:
     """The longer list, and the spare words that only this list may grow into."""
     count = size(items)
     if room == 0:
+        if count > 2 * load(m + at.MAX_LENGTH):  # working lists may join two that are allowed
+            raise MemoryError
         room = count + 8
         start = allocate(m, count + room)
         copy(start, address(items), count)

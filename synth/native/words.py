@@ -71,6 +71,12 @@ def tick(m: int) -> None:
 
 
 @jit
+def afford(m: int, ticks: int) -> None:
+    if ticks > load(m + at.FUEL):
+        raise TimeoutError
+
+
+@jit
 def is_stopped(m: int) -> bool:
     return load_shared(load(m + at.JOB) + at.STOP) != 0
 
