@@ -101,6 +101,10 @@ class Role(Enum):
     FILTER = auto()
     FOLD = auto()
     SORT = auto()
+    GREATEST = auto()
+    LEAST = auto()
+    ZIP = auto()
+    IMAP = auto()
 
 
 Declaration = Inverse | Calls | Tally | Total | Role

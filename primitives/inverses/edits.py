@@ -74,7 +74,13 @@ def transposed(output):
     return [["".join(each) if isinstance(output[0], str) else each for each in columns]]
 
 
+def unzipped(output):
+    return tuple([side] for side in lists.unzip(output))
+
+
 INVERSES = [
+    (lists.zip2, Inverse(unzipped)),
+    (searching.index, undo(lambda at, xs: [xs[at]] if xs.index(xs[at]) == at else [], {1: None})),
     (lists.reverse, undo(lambda output: [output[::-1]])),
     (lists.singleton, undo(lambda output: list(output) if len(output) == 1 else [])),
     (lists.snoc, Inverse(lambda output: ([output[:-1]], [output[-1]]))),

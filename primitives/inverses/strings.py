@@ -1,6 +1,8 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Undoing joins, replacements, changes of case, padding and numerals."""
 
+import re
+
 from primitives import chars, lists, smt, text
 from primitives.inverse import ANYTHING, Inverse, at_most, undo
 from primitives.inverses import fits
@@ -125,6 +127,16 @@ def split(output, separator):
     return [output.split(separator)] if output else [[], [""]]
 
 
+def markers_before(output, source):
+    """What ends where the output starts: a mark or a few, or the word before them too."""
+    front = source[: len(source) - len(output)]
+    return [front[-size:] for size in (1, 2, 3) if front] + re.findall(r"\w+\W*\Z", front[-20:])
+
+
+def markers_after(output, source):
+    return [each[::-1] for each in markers_before(output[::-1], source[::-1])]
+
+
 def numerals(number):
     return [str(number), f"{number:02}", f"{number:03}"]
 
@@ -144,6 +156,10 @@ INVERSES = [
     undo_by_trying(smt.str_replace_all, unreplaced, {1: fits.absent, 2: fits.inside}),
     undo_by_trying(text.replace_first, unreplaced_once, {0: None, 1: fits.inside}),
     undo_by_trying(smt.str_replace, unreplaced_once, {1: None, 2: fits.inside}),
+    undo_by_trying(text.text_before, markers_after, {1: fits.starts_with}),
+    undo_by_trying(text.before_last, markers_after, {1: fits.starts_with}),
+    undo_by_trying(text.text_after, markers_before, {1: fits.ends_with}),
+    undo_by_trying(text.after_last, markers_before, {1: fits.ends_with}),
     *(undo_by_trying(case, spellings) for case in (text.upper, text.lower)),
     *(undo_by_trying(case, spellings) for case in (text.capitalize, text.title)),
     *(undo_by_trying(case, spellings) for case in (chars.to_upper, chars.to_lower)),

@@ -27,6 +27,8 @@ MOST_UNLABELLED = 8
 SURVEYED = 500
 ODDER = 0.5
 """An unlabelled input must be this much odder than the known ones to be worth a restart."""
+SUSPECT, TAKEN_NEIGHBOURS = 1.0, 2
+"""Where there are none, an answer with such a penalty brings in inputs like the examples'."""
 GROWTH = 0.25
 LEAST_COLUMNS = 5
 """With fewer, the bank would merge programs that ranking needs to tell apart."""
@@ -88,9 +90,21 @@ class Focus:
         self.forbidden = (self.forbidden + violated)[-MOST_EXAMPLES:]
         return bool(missed or violated)
 
-    def question(self, program: Program) -> bool:
-        """Take in the unlabelled input on which `program` is oddest, if it is odder than known."""
-        if len(self.unlabelled) >= MOST_UNLABELLED or not self.ranking.unlabelled:
+    def question(self, program: Program, penalty: float) -> bool:
+        """Take in inputs on which `program` is odd, so that the bank keeps its rivals apart."""
+        if self.ranking.unlabelled:
+            return self._take_oddest(program)
+        return penalty >= SUSPECT and self._take_neighbours(program)
+
+    def _take_neighbours(self, program: Program) -> bool:
+        telling = self.ranking.habits.breaches(program) or self.ranking.habits.neighbours
+        if not telling or any(each in self.probes for each in telling):
+            return False
+        self.probes += telling[:TAKEN_NEIGHBOURS]
+        return True
+
+    def _take_oddest(self, program: Program) -> bool:
+        if len(self.unlabelled) >= MOST_UNLABELLED:
             return False
         pairs = list(zip(self.ranking.oddities(program), self.ranking.unlabelled, strict=True))
         oddity, inputs = max(pairs, key=lambda pair: pair[0])

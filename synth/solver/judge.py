@@ -29,7 +29,8 @@ SAMPLE = 200
 class Answer:
     program: Program
     score: float
-    """Its description length plus the ranking's penalties."""
+    """Its description length plus `penalty`."""
+    penalty: float
 
 
 class Refuted(Exception):
@@ -63,8 +64,9 @@ class Judge:
                 self._refuted.append(program)
                 raise Refuted
             return None
-        score = found.cost + self._ranking.penalty(program, body, self._focus.probes)
-        answer = self.answers[term] = Answer(program, score)
+        penalty = self._ranking.penalty(program, body, self._focus.probes)
+        score = found.cost + penalty
+        answer = self.answers[term] = Answer(program, score, penalty)
         if self.best is None or score < self.best.score:
             self.best = answer
         self._meter.spend(len(self._ranking.unlabelled) / INPUTS_PER_STEP)

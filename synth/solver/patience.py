@@ -16,6 +16,10 @@ _PER_UNIT = 25 * CANDIDATES_PER_STEP
 _FREE_UNITS, _MOST_UNITS = 3, 12
 _DOUBTED = 20.0
 """An answer that costs as much as listing the outputs gets this many times the patience."""
+_FEW = 1.5
+"""So many examples leave full doubt, however long their outputs."""
+_SUSPECT = 3
+"""And so does a penalty this large."""
 _IMPLAUSIBLE = 12
 """One that costs this much more gets its square root again."""
 _WITHOUT_LITERALS = 0.25
@@ -30,12 +34,14 @@ class Patience:
     """The effort that the first answer took."""
     support: float
     """About what it would cost to list the outputs."""
+    examples: int
     has_literals: bool
 
-    def extra(self, score: float, room: float) -> float:
+    def extra(self, score: float, penalty: float, room: float) -> float:
         """Effort: the more, the more `room` there is below the answer and the less supports it."""
         doubt = min(1, score / self.support)
         if self.has_literals:
+            doubt = min(1, max(doubt, _FEW / self.examples) + penalty / _SUSPECT)
             factor = math.pow(_DOUBTED, doubt + (score > self.support + _IMPLAUSIBLE) / 2)
         else:
             factor = math.pow(_DOUBTED, doubt) * _WITHOUT_LITERALS

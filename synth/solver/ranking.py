@@ -11,9 +11,11 @@ from primitives.values import FAIL
 from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
+from synth.solver.habits import Habits
 from synth.solver.layouts import shape, varied, widths
 from synth.solver.literals import price
 from synth.solver.spec import Inputs, Spec
+from synth.solver.units import mixtures
 
 FAILURE = 6.0
 """The price of failing on every unlabelled input."""
@@ -22,6 +24,9 @@ ODD_SHAPE = 2.0
 ODD_WIDTHS = 1.0
 UNUSED_ARGUMENT = 4.0
 COPIED = 2.0
+MIXED_UNITS = 1.5
+SINGLED_OUT = 0.25
+"""For each end of a list. Of equally short programs, one that treats items alike is likelier."""
 LOOKUP_TABLE = 6.0
 PROBE_FAILURE = 0.4
 JUDGED = 60
@@ -30,7 +35,7 @@ SURVEYED = 2000
 USUAL_LITERAL = 1.5
 """With few examples, what a literal costs beyond this is charged again."""
 COPY_WITNESSES = 3
-SWAY_WITNESSES, LEAST_PROBES = 2, 3
+SWAY_WITNESSES, LEAST_DONORS = 6, 4
 
 # What it would cost to list outputs.
 LISTED = 200
@@ -60,6 +65,7 @@ class Ranking:
         self.arity = len(signature(spec.type)[0])
         surveyed = spec.unlabelled[:: len(spec.unlabelled) // SURVEYED + 1]
         self.unlabelled = varied(surveyed, widths, JUDGED)
+        self.habits = Habits(() if spec.unlabelled else spec.examples)
 
     @cached_property
     def _norms(self) -> tuple[set[str], set[str]]:
@@ -73,13 +79,18 @@ class Ranking:
         if self.unlabelled:  # a table has columns that play no part
             unused = 0 < unused == self.arity
         penalty = UNUSED_ARGUMENT * scarcity * (math.sqrt(unused) + (0 < unused == self.arity))
+        if not self.unlabelled and 0 < unused < self.arity:  # however many the examples
+            penalty = UNUSED_ARGUMENT * math.sqrt(unused)
         penalty += COPIED * scarcity * sum(map(self._is_copy, _emitted(body)))
+        penalty += MIXED_UNITS * mixtures(body)
         for part in subterms(body):
             match part:
                 case Lit(value, type):
                     penalty += max(price(value, type) - USUAL_LITERAL, 0) * scarcity**2
                 case Lam(inner) if not mentions(inner, 0):
                     penalty += UNUSED_ARGUMENT * scarcity / 2
+                case Ref(positions.head | positions.last | positions.tail | positions.init):
+                    penalty += SINGLED_OUT
                 case App(Ref(positions.item), listed) if spine(listed)[0] == Ref(lists.cons):
                     penalty += LOOKUP_TABLE
         if probes:
@@ -88,7 +99,7 @@ class Ranking:
         if self.unlabelled:
             oddities = self.oddities(program)
             penalty += sum(oddities) / len(oddities) + ANY_FAILURE * (max(oddities) == FAILURE)
-        return penalty
+        return penalty + self.habits.penalty(program)
 
     def _is_copy(self, literal: Lit) -> bool:
         """Whether the first inputs all hold its letters and digits: it may come from there."""
@@ -100,18 +111,22 @@ class Ranking:
         return bool(signs) and all(signs <= set(text) for text in inputs)
 
     def _uses(self, program: Program, body: Term, at: int, probes: Sequence[Inputs]) -> bool:
-        """Whether the argument sways the result, as far as the probes can tell."""
+        """Whether the argument sways the result, as far as the examples and probes can tell."""
         if not mentions(body, self.arity - 1 - at):
             return False
-        if len(probes) < LEAST_PROBES or not self.spec.examples:
+        witnesses = self.spec.examples[:SWAY_WITNESSES]
+        bases = [each.inputs for each in witnesses]
+        donors = [*bases, *probes]
+        if len(donors) < LEAST_DONORS or not bases:
             return True
-        samples = [*(each.inputs for each in self.spec.examples[:SWAY_WITNESSES]), *probes]
-        for base in samples[: -len(probes)]:
+        for base in bases:
             usual = program.attempt(*base)
-            outputs = (program.attempt(*base[:at], each[at], *base[at + 1 :]) for each in samples)
-            if sum(output != usual for output in outputs) > 1:  # more than one edge case
+            outputs = (program.attempt(*base[:at], each[at], *base[at + 1 :]) for each in donors)
+            swayed = [output != usual for output in outputs]
+            if any(swayed[: len(bases)]) or sum(swayed) > 1:  # more than one edge case
                 return True
-        return isinstance(self.spec.examples[0].output, bool)  # few inputs pass a narrow test
+        # Few inputs pass a narrow test, and the examples may all be of those that fail.
+        return isinstance(usual, bool) and len({each.output for each in witnesses}) == 1
 
     def oddities(self, program: Program) -> list[float]:
         """For each unlabelled input, how unlike the examples' outputs the program's is."""

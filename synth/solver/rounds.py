@@ -71,7 +71,8 @@ class Rounds:
             self._meter.spend(0)
             with suppress(Refuted):
                 pending = self._attack()
-                if not judge.best or judge.horizon or not self.focus.question(judge.best.program):
+                best = None if judge.horizon else judge.best
+                if not best or not self.focus.question(best.program, best.penalty):
                     break
             self._open()
             self.fuel = max(FIRST_FUEL, self.fuel / math.sqrt(GROWTH))

@@ -131,11 +131,12 @@ class Search:
         meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
         rounds, judge = self._rounds, self._rounds.judge
         support = max(evidence(each.output for each in self.spec.examples), 1)
-        patience = Patience(meter.tried, support, self._literals)
+        patience = Patience(meter.tried, support, max(len(self.spec.examples), 1), self._literals)
         self._allow(min(budget.remaining(), SHARE_OF_TIMEOUT * self._timeout))
         with suppress(Stopped):
-            while (room := judge.bound() - rounds.reach - 1) > LEAST_ROOM:
-                limit = patience.first + int(patience.extra(judge.bound(), room) / rounds.drag)
+            while (best := judge.best) and (room := best.score - rounds.reach - 1) > LEAST_ROOM:
+                extra = patience.extra(best.score, best.penalty, room) / rounds.drag
+                limit = patience.first + int(extra)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not rounds.play():
                     break

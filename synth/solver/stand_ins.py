@@ -97,7 +97,8 @@ class _Long:
     @cached_property
     def pieces(self) -> Sequence[Any] | None:
         """The output in about as many pieces as the input has parts, if it comes apart so."""
-        output, options = self.output, []
+        output = self.output
+        options: list[Sequence[Any]] = []
         if isinstance(output, str):
             marks = (mark for mark, _ in Counter(_MARK.findall(output)).most_common(8))
             options = [_before(each, output) for each in [*map(re.escape, marks), "[A-Z]"]]

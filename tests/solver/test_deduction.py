@@ -1,7 +1,7 @@
 """Each way of working back from the outputs, on a program beyond the bank's reach."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given
@@ -19,9 +19,17 @@ from synth.lang.terms import Ref, subterms
 from synth.lang.types import CHAR, INT, signature, variables
 from synth.lang.unify import substitute
 from synth.search.probes import sample_inputs
+from synth.solver import patience
 from synth.solver.goal import roundest
 
 EFFORT = 1_500_000
+
+
+@pytest.fixture(autouse=True)
+def _impatient(monkeypatch):
+    """These examples leave no doubt, so a long look for a better answer would show nothing."""
+    monkeypatch.setattr(patience, "_PER_UNIT", patience._PER_UNIT / 10)
+    monkeypatch.setattr(patience, "_MOST_MORE", 0)
 
 ON_LISTS = {
     "concatenation": lambda xs: [9, 3, *xs, xs[0], 77],
@@ -35,6 +43,7 @@ ON_LISTS = {
     "concatMap": lambda xs: [y for x in xs for y in (x, 55, x)],
     "scan": lambda xs: [max(xs[: i + 1]) for i in range(len(xs))],
     "sort by a key": lambda xs: sorted(xs, key=lambda x: x % 3),
+    "a total of neighbours": lambda xs: max(a * b for a, b in pairwise(xs)),
     "a count": lambda xs: [sum(x > 60 for x in xs)],
     "filter by index": lambda xs: [x for i, x in enumerate(xs) if i % 3 != 2],
     "insertion": lambda xs: [*xs[:3], xs[0] + xs[-1], *xs[3:]],
@@ -91,6 +100,21 @@ def test_records(name):
 )
 def test_constants_are_as_a_person_would_write_them(examples, answer):
     assert str(synth.solve(examples, effort=EFFORT, timeout=60)) == answer
+
+
+TOTALS = {
+    "a choice by a key": lambda xs, n: min(xs, key=lambda x: abs(x - n)),
+    "a multiple and a rest": lambda xs, n: 37 * max(xs) + xs[1] * n,
+}
+
+
+@pytest.mark.parametrize("name", TOTALS)
+def test_one_number_from_a_list(name):
+    chance = random.Random(1)
+    inputs = [(chance.sample(range(99), 5), chance.randrange(99)) for _ in range(30)]
+    examples = [(*each, TOTALS[name](*each)) for each in inputs]
+    program = synth.solve(examples[:12], effort=EFFORT, timeout=60)
+    assert [program(*each) for each in inputs] == [each[-1] for each in examples], str(program)
 
 
 def test_a_field_of_the_record_with_a_key():

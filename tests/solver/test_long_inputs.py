@@ -53,8 +53,8 @@ def test_some_stand_ins_are_short_and_follow_the_rule(draw, rule):
 
 
 def test_an_answer_found_on_stand_ins_meets_the_long_examples():
-    given = examples(sentence, lambda s: "[" + s.replace(" ", ";") + "]")
-    assert synth.solve(given, effort=1_000_000)("a b c") == "[a;b;c]"
+    given = examples(sentence, lambda s: s.replace(" ", ";") + "!")
+    assert synth.solve(given, effort=250_000)("a b c") == "a;b;c!"
 
 
 def test_what_fits_only_the_stand_ins_is_no_answer():

@@ -37,8 +37,10 @@ LONGEST_GAP = 200
 """Longer gaps are all as hopeless, so their tokens are not counted."""
 HARD_SHARE = 2
 """Gaps get so many times the steps of easy edges."""
-FIRST_GAPS = 3
-"""The first gap gets the fuel over this. Each that fails adds one to it."""
+GAP_SHARES = (0, 1 / 20, 1 / 4)
+"""Of the fuel, for each try at a gap. Many get a glance before any gets a long look."""
+SETBACK = 6
+"""What a failed glance adds to the hoped-for cost of a gap."""
 FIRST_PIECES, FUEL_PER_PIECE = 4, 4
 """So many pieces are tried at a place, and more by the square root of the fuel."""
 STEPS_FOR_A_PLACE = 3
@@ -71,8 +73,8 @@ class _Edge(NamedTuple):
     """None for the last piece."""
     piece: Derivation | None
     """None until solved."""
-    hard: bool = False
-    """The bank lacks it."""
+    tries: int = 0
+    """That have failed. The first is a look-up, and a gap that the bank lacks is hard."""
 
 
 def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
@@ -120,26 +122,24 @@ class _Graph:
         self.order = count()
 
     def search(self) -> Derivation | None:
-        meter, best, failures = self.scope.meter, None, 0
+        meter, best = self.scope.meter, None
         reached: dict[Place, float] = {}
         self._expand(_Path(0, (0,) * len(self.end), ()))
         spent = [-HEAD_START, 0.0]
         while any(self.queues) and sum(spent) < self.fuel:
             hard = not self.queues[0] or (bool(self.queues[1]) and spent[1] < HARD_SHARE * spent[0])
             edge, steps = heapq.heappop(self.queues[hard])[-1], meter.steps
-            path, stop, joint, piece, _ = edge
+            path, stop, joint, piece, tries = edge
             price = self._price(edge)
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
             spare = ceiling - path.cost - price
             if piece is None:
-                fuel = max(self.fuel / (FIRST_GAPS + failures), FUEL_FOR_A_GAP) if hard else 0
+                fuel = max(self.fuel * GAP_SHARES[tries], FUEL_FOR_A_GAP) if hard else 0
                 piece = self._solve(edge, fuel, spare)
                 if piece is not None:
-                    self._push(edge._replace(piece=piece, hard=False))
-                elif hard:
-                    failures += 1
-                else:
-                    self._push(edge._replace(hard=True))
+                    self._push(edge._replace(piece=piece, tries=0))
+                elif tries + 1 < len(GAP_SHARES):
+                    self._push(edge._replace(tries=tries + 1))
             elif piece.cost < spare and joint is None:
                 best = _join(path, piece)
                 self.bound = best.cost
@@ -158,10 +158,11 @@ class _Graph:
         return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
 
     def _push(self, edge: _Edge, *, urgent: bool = False) -> None:
-        guess = self._hope(edge) if edge.hard else EASY_EDGE
+        guess = self._hope(edge) + SETBACK * (edge.tries - 1) if edge.tries else EASY_EDGE
         cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
         left = 0 if urgent else sum(self.end) - sum(edge.stop)
-        heapq.heappush(self.queues[edge.hard], (cost + self.rate * left, next(self.order), edge))
+        queue = self.queues[edge.tries > 0]
+        heapq.heappush(queue, (cost + self.rate * left, next(self.order), edge))
 
     def _hope(self, edge: _Edge) -> float:
         """What a gap may cost. Text that no input holds must be made token by token."""
@@ -201,7 +202,7 @@ class _Graph:
                 self._push(_Edge(path, stop, None, piece))
         for stop in dict.fromkeys(self._stops(place)):
             if stop not in known and stop != place and stop != self.end:
-                self._push(_Edge(path, stop, self.append, None, hard=True))
+                self._push(_Edge(path, stop, self.append, None, tries=1))
         if self.goal.type == STRING and self.scope.setting.literals is not None:
             self._push_literals(path)
 

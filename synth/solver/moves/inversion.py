@@ -76,7 +76,7 @@ def moves(
     unknown = [at for at in range(len(use.parameters)) if at not in inverse.given]
     weight = _promise(use, inverse, goal)
     attempts: list[Attempt] = []
-    seen: set[Hashable] = {(goal.key,)}
+    seen: set[Hashable] = set()
     for guess in guesses(scope, use, inverse.given, goal, fuel * weight, bound):
         values = [row.table.values(row.row) for row in guess.values()]
         columns = []
@@ -88,11 +88,12 @@ def moves(
         if columns[-1] is None:
             continue
         subgoals = {
-            at: Goal(use.parameters[at], zip(goal.allowed, allowed, strict=True))
+            at: Goal(use.parameters[at], zip(goal.allowed, _spelt(allowed, use, at), strict=True))
             for at, allowed in zip(unknown, zip(*columns, strict=True), strict=True)
         }
         key = tuple(subgoal.key for subgoal in subgoals.values())
-        if key not in seen and not any(_only_wraps(each, goal) for each in subgoals.values()):
+        is_idle = goal.key in key or any(_only_wraps(each, goal) for each in subgoals.values())
+        if key not in seen and not is_idle:
             seen.add(key)
             attempt = partial(_complete, scope, use, goal, guess, subgoals)
             if (cost := min(_known_list(scope, each, goal) for each in subgoals.values())) < inf:
@@ -103,6 +104,16 @@ def moves(
             else:
                 attempts.append(attempt)
     yield from ranked(weight, attempts)
+
+
+def _spelt(alloweds: Sequence[Allowed], use: Use, at: int) -> Sequence[Allowed]:
+    """An inverse that serves any list cannot tell when the list that it makes is a String."""
+    if use.parameters[at] != STRING:
+        return alloweds
+    return [
+        ["".join(x) if isinstance(x, list) else x for x in each] if isinstance(each, list) else each
+        for each in alloweds
+    ]
 
 
 def _nearer_the_input(scope: Scope, subgoals: Mapping[int, Goal], goal: Goal) -> dict[int, Goal]:

@@ -1,54 +1,75 @@
-"""The items of a list, as the columns of a scope, where no output belongs to any one item."""
+"""The calls of a function along a list, as the columns of a scope, where no result is known."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from attrs import frozen
 
-from synth.lang.types import TCon, Type
+from synth.lang.types import signature
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
 from synth.solver.moves.conditions import ALONE, MOST_COLUMNS, Conditions, Truths, truths_of
 from synth.solver.moves.lambdas import INNER_FUNDS
+from synth.solver.rulebook import Use
 from synth.solver.table import Ints
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
 
+SEES_ALL = 10_000
 SAMPLED = MOST_COLUMNS // 2
 CHECKED = 8
 """Programs that fit the examples with room among the columns are tried on the others."""
 CHECKED_PER_FUEL = 4
 """If there was room for none."""
 
+Arguments = Mapping[int, Sequence[tuple[Any, ...]]]
+"""For each example's column, those of each call."""
+
+
+def each_of(source: Row, goal: Goal) -> Arguments:
+    lists = source.table.values(source.row)
+    return {column: [(item,) for item in lists[column]] for column in goal.exact}
+
 
 @frozen
 class Items:
     scope: Scope
-    """Its last variable is the item."""
-    spans: list[tuple[slice, Any]]
-    """For each example that there was room for, its columns and its output."""
+    """Its last variables are the function's own."""
+    spans: list[tuple[list[int], Any]]
+    """For each example that there was room for, the column of each call, and the output."""
 
     @classmethod
-    def of(cls, outer: Scope, goal: Goal, source: Row, result: Type, fuel: float) -> Items | None:
+    def of(
+        cls, outer: Scope, use: Use, goal: Goal, calls: Arguments, fuel: float, sees: int = SEES_ALL
+    ) -> Items | None:
+        """The function is the first parameter of `use`. It `sees` outer lists up to that length."""
+        known: dict[str, int] = {}
         inputs: list[tuple[Any, ...]] = []
-        spans = []
-        for column, output in goal.exact.items():
-            items = source.table.values(source.row)[column]
-            if len(inputs) + len(items) <= MOST_COLUMNS:
-                spans.append((slice(len(inputs), len(inputs) + len(items)), output))
-                inputs += [(*outer.inputs[column], item) for item in items]
-        if not inputs:  # some items of each example can still tell programs apart
-            for column in goal.exact:
-                context = tuple(map(_unless_long, outer.inputs[column]))
-                items = source.table.values(source.row)[column][: SAMPLED // len(goal.exact)]
-                inputs += [(*context, item) for item in items]
+
+        def column_of(column: int, call: tuple[Any, ...]) -> int:
+            row = (*(_emptied(each, sees) for each in outer.inputs[column]), *call)
+            if known.setdefault(repr(row), len(inputs)) == len(inputs):
+                inputs.append(row)
+            return known[repr(row)]
+
+        spans = [
+            ([column_of(column, call) for call in own], goal.exact[column])
+            for column, own in calls.items()
+            if len(inputs) + len(own) <= MOST_COLUMNS
+        ]
+        if not inputs:  # some calls of each example can still tell programs apart
+            sees, spans = min(sees, MOST_COLUMNS), []
+            for column, own in calls.items():
+                for call in own[: SAMPLED // len(calls)]:
+                    column_of(column, call)
         if not inputs:
             return None
-        assert isinstance(source.table.type, TCon)
-        scope = outer.inner(outer.arguments + source.table.type.arguments, inputs, result)
+        parameters, result = signature(use.parameters[0])
+        scope = outer.inner(outer.arguments + parameters, inputs, result)
         scope.fund(INNER_FUNDS * fuel)
         return cls(scope, spans)
 
@@ -63,6 +84,6 @@ class Items:
         return CHECKED if self.spans else CHECKED + int(CHECKED_PER_FUEL * fuel)
 
 
-def _unless_long(value: Any) -> Any:
-    """A body that went through the whole list for each item would take too long to check."""
-    return value[:0] if isinstance(value, str | list) and len(value) > MOST_COLUMNS else value
+def _emptied(value: Any, longest: int) -> Any:
+    """A body that went through a long list for each item would take too long to check."""
+    return value[:0] if isinstance(value, str | list) and len(value) > longest else value

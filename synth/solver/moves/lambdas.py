@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from primitives.inverse import ANYTHING, Allowed, Calls
+from synth.lang.terms import mentions
 from synth.lang.types import Type, is_list, signature
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal, allows
@@ -33,6 +34,8 @@ SUPPORT, MOST_DOUBLINGS = 0.5, 3
 """The discount on a guess, for each doubling of the items that recur with the same result."""
 CONTEXT = 0.5
 """The surcharge for a body that also sees the outer variables."""
+WASTE = 2
+"""And for one that would leave an argument of the program unused."""
 STEPS_PER_EXAMPLE = 0.3
 RETRIES, TAKEN_IN = 4, 8
 ABRIDGED = 8
@@ -69,6 +72,9 @@ def _options(
     scope: Scope, use: Use, calls: Calls, goal: Goal, guess: Guess
 ) -> Iterator[tuple[float, Attempt]]:
     """The body over its own variables alone, then with the outer ones too; lower ranks first."""
+    terms = [row.term() for row in guess.values()]
+    if len(set(terms)) < len(terms):  # zipping a list with itself is a map
+        return
     values = [row.table.values(row.row) for row in guess.values()]
     alone: Examples = []
     by_column: dict[int, Examples] = {}
@@ -92,7 +98,12 @@ def _options(
     solve = partial(_solve, scope, use, goal, guess)
     if merged := _merge(alone):
         support = min(math.log2(1 + len(alone) - len(merged)), MOST_DOUBLINGS)
-        yield cost - SUPPORT * support, partial(solve, (), 1, merged)
+        places = range(0 if scope.depth else len(scope.arguments))
+        wastes = not all(any(mentions(term, at) for term in terms) for at in places)
+        yield (
+            cost - SUPPORT * support + WASTE * (wastes and not support),
+            partial(solve, (), 1, merged),
+        )
     if scope.drag > 1:  # most bodies need only the short ones of the outer inputs
         abridged = [tuple(map(_abridged, each)) for each in scope.inputs]
         yield cost + CONTEXT, partial(solve, scope.arguments, 1, _within(abridged, by_column))

@@ -1,10 +1,10 @@
-"""Straight lines: the outputs are a multiple of some row, plus a constant."""
+"""Straight lines: the outputs are a multiple of some row, plus a constant or another row."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +19,7 @@ from synth.solver.goal import Goal
 from synth.solver.literals import literal, roundings
 from synth.solver.moves.move import Move, Weight
 from synth.solver.rulebook import Use
-from synth.solver.table import Table
+from synth.solver.table import Ints, Table, fingerprints
 
 if TYPE_CHECKING:
     from synth.solver.scope import Scope
@@ -28,6 +28,9 @@ ROWS_PER_STEP = 250
 """Of whole numbers. Doubles must be decoded, so a step takes in only one."""
 FIRST_DOUBLES = 20
 MOST_DOUBLES = 500
+LEAST_FOR_TWO_ROWS = 3
+"""Examples, and fuel."""
+STEPS_FOR_A_DIVISOR = 10
 TRIED = 8
 """Of the rows that lie on a line, only the cheapest are likely to have cheap constants too."""
 
@@ -40,6 +43,8 @@ def moves(scope: Scope, times: Use, goal: Goal) -> Iterator[Move]:
 def _fit(scope: Scope, times: Use, goal: Goal, fuel: float, bound: float) -> Derivation | None:
     table = scope.table(goal.type, bound - times.cost - 1)
     lines = (_whole_lines if goal.type == INT else _real_lines)(scope, table, goal, fuel)
+    if goal.type == INT:
+        lines = chain(lines, _multiples_and_rests(scope, table, goal, fuel))
     best = min(lines, key=lambda line: line.cost, default=None)
     return best if best and best.cost < bound else None
 
@@ -58,6 +63,36 @@ def _whole_lines(scope: Scope, table: Table, goal: Goal, fuel: float) -> Iterato
     for row, slope in zip(rows[straight][:TRIED].tolist(), slopes[straight].tolist(), strict=False):
         offset = int(ys[low]) - slope * int(xs[low, row])
         yield from _line(scope, Row.of(table, row, columns), slope, offset)
+
+
+def _multiples_and_rests(
+    scope: Scope, table: Table, goal: Goal, fuel: float
+) -> Iterator[Derivation]:
+    """As in `60 * hours + minutes`: what one row leaves points the same way as another."""
+    plus, columns = scope.use(Role.PLUS, INT), list(goal.exact)
+    if plus is None or len(columns) < LEAST_FOR_TWO_ROWS or fuel < LEAST_FOR_TWO_ROWS:
+        return
+    xs = table.keys[columns, : int(fuel * ROWS_PER_STEP)]
+    rows = np.flatnonzero((xs != FAILED).all(axis=0) & (xs != xs[0]).any(axis=0))
+    if not len(rows):
+        return
+    scope.meter.sweep(STEPS_FOR_A_DIVISOR * xs.size, steps=2)
+    sizes, ways = _directions(xs[:, rows])
+    wanted, needed = _directions(np.array(list(goal.exact.values()))[:, None] - xs[:, rows])
+    known, firsts = np.unique(ways, return_index=True)
+    partners = firsts[known.searchsorted(needed).clip(max=len(known) - 1)]
+    rests = np.flatnonzero((ways[partners] == needed) & (wanted % sizes[partners] == 0))
+    costs = table.costs[rows[rests]] + table.costs[rows[partners[rests]]]
+    for rest in rests[np.argsort(costs, kind="stable")[:TRIED]]:
+        row, slope = rows[partners[rest]], int(wanted[rest] // sizes[partners[rest]])
+        for multiple in _line(scope, Row.of(table, row, columns), slope, 0):
+            yield Node.of(plus.head, plus.cost, multiple, Row.of(table, rows[rest], columns))
+
+
+def _directions(xs: Ints) -> tuple[Ints, Ints]:
+    """For each row, the factor that its values share, and a fingerprint of them without it."""
+    factors = np.gcd.reduce(xs).clip(1) * np.where(xs.sum(axis=0) < 0, -1, 1)
+    return factors, fingerprints(xs // factors)
 
 
 def _real_lines(scope: Scope, table: Table, goal: Goal, fuel: float) -> Iterator[Derivation]:

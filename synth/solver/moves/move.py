@@ -36,6 +36,7 @@ class Weight:
     SIEVE: Final = 3
     STONE: Final = 1.5
     TALLY: Final = 1.5
+    CHOICE_KEY: Final = 1.5
     SIFTED_GUESS: Final = 1
     DECODING: Final = 1
     """Most numbers can be read or decoded from something, and most texts joined."""

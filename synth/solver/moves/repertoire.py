@@ -55,7 +55,7 @@ def moves(scope: Scope, goal: Goal, fuel: float, bound: float, skip: Role | None
                 yield from projections.moves(scope, use, goal, fuel, bound)
             case Role.HEAD:
                 yield from projections.look_ups(scope, use, goal, fuel, bound)
-            case Role.SORT:
+            case Role.SORT | Role.GREATEST | Role.LEAST:
                 yield from orders.moves(scope, use, goal, fuel, bound)
             case Role.FOLD:
                 yield from sieves.moves(scope, use, goal, fuel)

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from primitives.inverse import Tally
-from synth.lang.types import BOOL
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.moves.items import Items
+from synth.solver.moves.items import Items, each_of
 from synth.solver.moves.move import Move, Weight, ranked
 from synth.solver.rulebook import Use
 
@@ -48,12 +47,12 @@ def _find_test(
     scope: Scope, use: Use, tally: Tally, goal: Goal, source: Row, fuel: float, bound: float
 ) -> Derivation | None:
     fuel, spare = fuel * scope.drag, bound - use.cost - source.cost
-    if spare <= 2 or (items := Items.of(scope, goal, source, BOOL, fuel)) is None:
+    if spare <= 2 or (items := Items.of(scope, use, goal, each_of(source, goal), fuel)) is None:
         return None
     tests, defined, truths = items.tests(fuel, spare)
     right = np.ones(len(defined), np.bool_)
     for span, output in items.spans:
-        right &= tally.function(truths[span].sum(axis=0), span.stop - span.start) == output
+        right &= tally.function(truths[span].sum(axis=0), len(span)) == output
     chosen = defined[right][: items.checks(fuel)].tolist()
     nodes = (Node.of(use.head, use.cost, Function(tests[at], 1), source) for at in chosen)
     return scope.first_to_meet(nodes, goal)

@@ -1,4 +1,4 @@
-"""A sum or an extreme of some number for each item, or for each item that passes a test.
+"""A total of some number for each item, each pair of items, or each item that passes a test.
 
 All pairs of a test and a number are tried at once, so the search reaches twice as far as a bank.
 """
@@ -8,17 +8,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from primitives.inverse import ANYTHING, Role, Total
 from synth.lang.terms import Var
-from synth.lang.types import INT, list_of
+from synth.lang.types import INT, Type, list_of
 from synth.search.bank import FAILED
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.moves.items import Items
+from synth.solver.moves.conditions import MOST_COLUMNS
+from synth.solver.moves.items import Arguments, Items, each_of
 from synth.solver.moves.lambdas import FUEL_FOR_A_BANK
 from synth.solver.moves.move import Move, Weight
 from synth.solver.rulebook import Use
@@ -30,33 +32,64 @@ LEAST_FUEL = 150
 LEAST_EXAMPLES = 2
 DEAREST_SOURCE = 4
 """Enough for the fields of a text."""
-SOURCES = 3
+SOURCES, INSPECTED = 3, 12
 PAIRS_PER_FUEL = 1000
 NUMBERS = 16
 """For each test."""
 
 
 def moves(scope: Scope, use: Use, total: Total, goal: Goal, fuel: float) -> Iterator[Move]:
-    """For each type of item, the cheapest lists that have several in most examples."""
     enough = fuel * scope.drag >= LEAST_FUEL and len(goal.exact) >= LEAST_EXAMPLES
     if goal.type != INT or not enough or scope.depth or not goal.is_exact:
         return
-    columns = list(goal.exact)
+
+    def move(mapping: Use, sources: list[Derivation], calls: Arguments) -> Move:
+        attempt = partial(_find_pair, scope, (use, mapping), total, goal, sources, calls)
+        return Move(Weight.TOTAL / (sum(each.cost for each in sources) + mapping.cost - 1), attempt)
+
     for mapping in (each for each in scope.uses(list_of(INT)) if each.inverse is Role.MAP):
-        table = scope.table(mapping.parameters[1], DEAREST_SOURCE + 1)
-        rows = table.matching(Goal(table.type, ((column, ANYTHING) for column in columns)))
-        rows = rows[table.costs[rows] < DEAREST_SOURCE + 1]
-        # Lists of equal size are mostly alike, so the cheapest stands for all.
-        sizes, firsts = np.unique(table.sizes(rows, columns), return_index=True)
-        several = sizes > 2 * len(columns)
-        rows, sizes = rows[firsts[several]], sizes[several]
-        order = np.argsort(table.costs[rows] + np.log2(sizes), kind="stable")
-        arguments = rows[table.costs[rows] < 2]  # nothing is likelier
-        for row in (arguments if len(arguments) else rows[order])[:SOURCES].tolist():
-            if len({repr(table.values(row)[column]) for column in columns}) > 1:
-                source = Row.of(table, row, columns)
-                attempt = partial(_find_pair, scope, (use, mapping), total, goal, source)
-                yield Move(Weight.TOTAL / source.cost, attempt)
+        for source in islice(_sources(scope, mapping.parameters[1], goal), SOURCES):
+            yield move(mapping, [source], each_of(source, goal))
+    for mapping, sources, calls in _abreast(scope, goal):
+        yield move(mapping, sources, calls)
+
+
+def _sources(scope: Scope, type: Type, goal: Goal) -> Iterator[Row]:
+    """The arguments; failing those, cheap lists that have several items, and some new ones."""
+    table, columns = scope.table(type, DEAREST_SOURCE + 1), list(goal.exact)
+    rows = table.matching(Goal(type, ((column, ANYTHING) for column in columns)))
+    rows = rows[table.costs[rows] < (2 if type in scope.arguments else DEAREST_SOURCE + 1)]
+    costs, sizes = table.costs[rows], table.sizes(rows, columns)
+    several = sizes > len(columns) * np.minimum(costs, 2)
+    order = np.argsort(costs[several] + np.log2(sizes[several]), kind="stable")
+    seen: set[tuple[int, str]] = set()
+    for row in rows[several][order][:INSPECTED].tolist():
+        lists = [table.values(row)[column] for column in columns]
+        items = {(at, repr(item)) for at, own in enumerate(lists) for item in own[:MOST_COLUMNS]}
+        if not items <= seen and lists.count(lists[0]) < len(lists):
+            seen |= items
+            yield Row.of(table, row, columns)
+
+
+def _abreast(scope: Scope, goal: Goal) -> Iterator[tuple[Use, list[Derivation], Arguments]]:
+    """An argument beside its places, or else beside a later argument or its own tail."""
+    uses = [each for each in scope.uses(list_of(INT)) if each.inverse in (Role.IMAP, Role.ZIP)]
+    columns = [scope.inputs[column] for column in goal.exact]
+    for use, (at, type) in product(uses, enumerate(scope.arguments)):
+        if type != use.parameters[1]:
+            continue
+        own, lists = Node.of(Var(len(scope.arguments) - 1 - at), 1), [row[at] for row in columns]
+        if use.inverse is Role.IMAP:
+            yield use, [own], dict(zip(goal.exact, map(list, map(enumerate, lists)), strict=True))
+            continue
+        later, partner = scope.arguments[at + 1 :], use.parameters[2]
+        if partner in later:
+            others = [row[at + 1 + later.index(partner)] for row in columns]
+        else:
+            others = [each[1:] for each in lists] if partner == type else []
+        if others and (other := scope.solve(Goal.of(partner, goal.exact, others), 0)):
+            pairs = map(list, map(zip, lists, others))
+            yield use, [own, other], dict(zip(goal.exact, pairs, strict=True))
 
 
 def _find_pair(
@@ -64,20 +97,22 @@ def _find_pair(
     uses: tuple[Use, Use],
     total: Total,
     goal: Goal,
-    source: Row,
+    sources: list[Derivation],
+    calls: Arguments,
     fuel: float,
     bound: float,
 ) -> Derivation | None:
     use, mapping = uses
     fuel = max(fuel * scope.drag, FUEL_FOR_A_BANK)  # the items are rid of long inputs
-    spare = bound - use.cost - source.cost
-    if spare <= 2 or (items := Items.of(scope, goal, source, INT, fuel)) is None:
+    spare = bound - use.cost - sum(each.cost for each in sources)
+    if spare <= 2 or (items := Items.of(scope, mapping, goal, calls, fuel)) is None:
         return None
     side = int(math.sqrt(fuel * PAIRS_PER_FUEL / NUMBERS))
     table, width = items.scope.table(INT, spare - mapping.cost), len(items.scope.inputs)
     rows = np.flatnonzero((table.keys[:, : NUMBERS * side] != FAILED).all(axis=0))
-    truths, keep = np.ones((width, 1), np.bool_), scope.use(Role.FILTER, source.table.type)
-    costs = np.zeros(1)  # the first test is none at all
+    is_map = mapping.inverse is Role.MAP
+    keep = scope.use(Role.FILTER, mapping.parameters[1]) if is_map else None
+    truths, costs = np.ones((width, 1), np.bool_), np.zeros(1)  # the first test is none at all
     if keep:
         tests, defined, passing = items.tests(fuel, spare - keep.cost)
         truths = np.hstack([truths, passing[:, :side]])
@@ -87,18 +122,20 @@ def _find_pair(
     numbers = rows[numbers]
     scope.meter.sweep(len(kept) * width / len(goal.exact))
     for span, output in items.spans:
-        if span.start < span.stop:
-            terms = np.where(truths[span, kept], table.keys[span, numbers], total.neutral)
+        if span:
+            terms = np.where(truths[span][:, kept], table.block(span, numbers), total.neutral)
             right = total.function(terms) == output
             kept, numbers = kept[right], numbers[right]
 
     def pair(at: int) -> Derivation:
-        listed: Derivation = source
+        listed, *others = sources
         if keep and kept[at]:
             test = Function(tests[defined[kept[at] - 1]], 1)
             listed = Node.of(keep.head, keep.cost, test, listed)
-        if (number := Row.of(table, numbers[at], range(width))).term() != Var(0):
-            listed = Node.of(mapping.head, mapping.cost, Function(number, 1), listed)
+        if (number := Row.of(table, numbers[at], range(width))).term() != Var(0) or not is_map:
+            listed = Node.of(
+                mapping.head, mapping.cost, Function(number, 2 - is_map), listed, *others
+            )
         return Node.of(use.head, use.cost, listed)
 
     order = np.argsort(costs[kept] + table.costs[numbers], kind="stable")[: items.checks(fuel)]
