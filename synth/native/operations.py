@@ -21,6 +21,7 @@ from synth.native.codec import Codec
 from synth.native.loader import load
 from synth.native.machine import ANSWERS, Machine, current
 from synth.native.memory import MEMORY, Arena, Space, put
+from synth.native.probing import Probing
 from synth.native.sorts import bits_of, sort_of
 
 _ALL_LAZY = -1
@@ -92,7 +93,8 @@ class _Foreign(Operation):
     """A caller's Python function, used as an input."""
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
-        self.function = total(untrusted(*signature(type), function))
+        self.function = self.whole = total(untrusted(*signature(type), function))
+        """If it only finishes an input's work, `whole` is that input."""
         super().__init__(Var(0), type)
 
     def _implement(self) -> tuple[int, int, int]:
@@ -242,14 +244,22 @@ def _definition(term: Term) -> Term:
 
 class _Functions:
     def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int:
-        body = on_variables(_Foreign(function, type), space)
-        sorts = put(space, [at.ANY_SORT] * len(signature(type)[0]))
+        parameters, result = signature(type)
+        foreign, variables = _Foreign(function, type), tuple(map(Local, parameters))
+        if isinstance(function, Probing) and (calls := function.calls(variables)):
+            seen = [signature(call.type)[1] for call in calls]
+            rest = _Foreign(function.conclude, arrow(*seen, result))
+            rest.whole = foreign.whole
+            body = node(rest, [assemble(call, variables, space) for call in calls], space)
+        else:
+            body = on_variables(foreign, space)
+        sorts = put(space, [at.ANY_SORT] * len(parameters))
         return at.CLOSURE + put(space, [body, 0, -1, sorts])
 
     def callable(self, closure: int, type: Type) -> Callable[..., Any]:
         body = MEMORY[(closure & at.ADDRESS_MASK) + at.BODY]
         if isinstance(operation := ANSWERS.get(MEMORY[body + at.OPERATION]), _Foreign):
-            return operation.function
+            return operation.whole
         parameters, result = signature(type)
         machine = current.machine
 

@@ -13,8 +13,9 @@ from attrs import frozen
 
 from primitives.values import FAIL, Just, Left, Nothing, Right
 from synth.lang.terms import Lit
-from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, is_function, signature
+from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, signature
 from synth.library import Library
+from synth.native.probing import Probing
 
 _ALPHABETS = (
     string.ascii_lowercase,
@@ -156,21 +157,14 @@ class Sampler:
         """A pure function with no pattern in it."""
         parameters, result = signature(type)
         salt = self.random.random()
-        observers = [self._observer(parameter) for parameter in parameters]
+        probes = [self._probes(signature(parameter)[0]) for parameter in parameters]
 
         @lru_cache(maxsize=1024)
         def draw(seen: str) -> Any:
             return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
 
-        def arbitrary(*arguments: Any) -> Any:
-            seen = [observe(each) for observe, each in zip(observers, arguments, strict=True)]
-            return draw(str(seen))
+        return Probing(probes, lambda *seen: draw(str([*seen])))
 
-        return arbitrary
-
-    def _observer(self, type: Type) -> Callable[[Any], object]:
-        """What can be told of a value; of a function, its results on a few inputs."""
-        if not is_function(type):
-            return lambda value: value
-        rows = [[self._inner(each, 0) for each in signature(type)[0]] for _ in range(3)]
-        return lambda function: [function(*row) for row in rows]
+    def _probes(self, types: Sequence[Type]) -> list[list[Any]]:
+        """A function is known by its results on a few inputs."""
+        return [[self._inner(each, 0) for each in types] for _ in range(3 if types else 1)]

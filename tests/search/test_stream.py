@@ -336,3 +336,15 @@ def test_bad_arguments(arguments, message):
 def test_every_combination_of_truth_values_is_a_test_input():
     inputs = synth.enumerate("Bool -> Bool -> Int -> Bool -> Bool -> Bool -> Int").bank.memo.inputs
     assert len({(*row[:2], *row[3:]) for row in inputs}) == 32
+
+
+@pytest.mark.parametrize(
+    "type", ["((Int -> Int) -> Int -> Int) -> Int", "(((Int -> Int) -> Int) -> Int) -> Int"]
+)
+def test_inputs_that_take_functions_run_as_the_reference_does(library_of, type):
+    programs = synth.enumerate(type, library_of("0 :: Int", "succ :: Int -> Int"), max_cost=4)
+    dearest = [program for program in programs if program.cost == 4]
+    assert len(dearest) > 2
+    inputs = programs.bank.memo.inputs
+    expected = [[evaluate(each.term, each.type)(*row) for row in inputs] for each in dearest]
+    assert programs.bank.level(dearest[0].type.arguments[1], 4).values() == expected
