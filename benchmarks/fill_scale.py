@@ -55,7 +55,11 @@ def write(path: Path, rows: list[tuple[str, str]]) -> None:
 
 def read(path: Path) -> list[list[Any]]:
     if path.suffix == ".xlsx":
-        return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        return (
+            CalamineWorkbook.from_path(path)
+            .get_sheet_by_index(0, load_merged_cells=False)
+            .to_python()
+        )
     with path.open(newline="") as file:
         return list(csv.reader(file))
 

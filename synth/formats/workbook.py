@@ -62,7 +62,7 @@ class Worksheet:
 def read_workbook(data: bytes, column: str | None, name: str | None) -> Worksheet:
     """calamine reads the values. openpyxl, which is far slower, reads only styles and names."""
     try:
-        book = ExcelReader(io.BytesIO(data))
+        book = ExcelReader(io.BytesIO(data), keep_links=False)
         if sum(entry.file_size for entry in book.archive.infolist()) > MAX_BYTES:
             raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
         with warnings.catch_warnings(action="ignore"):  # about parts that it would drop on saving

@@ -8,6 +8,7 @@ from itertools import chain, product
 from math import log10
 
 from primitives.cells import numbers, tokens
+from primitives.cells.dates import months_between
 from primitives.lists import length
 from primitives.text import show, split_on
 from synth.table.formulas import computed_numbers, in_two_units
@@ -46,7 +47,8 @@ def number_pieces(
     computed = computed_numbers(columns, sources, moments) if few else []
     measured = [each for column in columns for each in in_units(column)]
     if targets[0].among == 2:
-        measured += [part for source in sources[:1] for part in in_two_units(source)]
+        months = [each for each in computed if each.primitive is months_between]
+        measured += [part for source in months or sources[:1] for part in in_two_units(source)]
     dated = {moment.column for moment in moments}
     derive = cache(Piece)  # both ends of a range must be built on the very same rounding
     for target in targets:

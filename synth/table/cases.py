@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from fractions import Fraction
 from functools import cache, partial
 from math import inf
 from typing import Any
@@ -195,15 +196,17 @@ def _best_tests(task: Task, found: Sequence[Group]) -> list[list[tuple[Piece, fl
     nearest = _nearest(task, found)
 
     def cost(test: Piece) -> float:
+        if isinstance(test.arguments[-1], Fraction) and test.arguments[-1]:
+            return test.total + Condition.STRAYS / 2  # a layout says nothing of a threshold
         strays = sum(
             value != test.values[like] for value, like in zip(test.trial, nearest, strict=True)
         )
         return test.total + Condition.STRAYS * strays / max(1, len(nearest))
 
     splits: dict[tuple[bool, ...], list[tuple[Piece, float]]] = {}
-    for test in sorted(
-        (test for column in task.columns() for test in conditions(column)), key=cost
-    ):
+    for_labels = all(isinstance(group.rule.piece, Constant) for group in found)
+    tests = [test for column in task.columns() for test in conditions(column, for_labels)]
+    for test in sorted(tests, key=cost):
         split = tuple(value == test.values[0] for value in test.values)
         splits.setdefault(split, []).append((test, cost(test)))
     return list(splits.values())

@@ -28,10 +28,14 @@ _FINEST = 10**9
 """Thresholds are whole multiples of one part in so many."""
 
 
-def conditions(column: Piece) -> Iterator[Piece]:
-    """Tests of a cell's form, and those of its content for which more than one row speaks."""
+def conditions(column: Piece, for_labels: bool) -> Iterator[Piece]:
+    """Tests of a cell's form, and those of its content for which more than one row speaks.
+
+    Where the cases are mere labels, one row speaks for a threshold.
+    """
     yield from (test for test in _of_form(column) if _support(test) >= 1)
     yield from (test for test in _of_content(column) if _support(test) >= 2)
+    yield from (test for test in _thresholds(column) if _support(test) >= 2 - for_labels)
 
 
 def _support(test: Piece) -> int:
@@ -66,10 +70,16 @@ def _of_content(column: Piece) -> Iterator[Piece]:
             yield column.then(Condition.PREFIX + discount, is_prefix_of, text[:size])
             yield column.then(Condition.SUFFIX + discount, is_suffix_of, text[-size:])
         yield column.then(0, length).then(Condition.LENGTH, less, len(text))
+
+
+def _thresholds(column: Piece) -> Iterator[Piece]:
+    """The roundest between two typed values, and as its rivals those at either end."""
     for number in [*number_sources(column)[:2], *_calendar(column)]:
         for low, high in pairwise(sorted(set(number.values))):
             bound = Fraction(roundest(floor(low * _FINEST) + 1, floor(high * _FINEST)), _FINEST)
             yield Piece(Condition.THRESHOLD, less, number, bound)
+            for end in (low + Fraction(1, _FINEST), high):
+                yield Piece(Condition.THRESHOLD + Condition.NOT_ROUND, less, number, end)
 
 
 def _calendar(column: Piece) -> Iterator[Piece]:

@@ -219,13 +219,14 @@ def paddings(piece: Piece, outputs: Sequence[str]) -> Iterator[Piece]:
     sides = [(Cut.PAD_LEFT, pad_left, filler + "{}"), (Cut.PAD_RIGHT, pad_right, "{}" + filler)]
     for price, pad, pattern in sides:
         found = re.search(pattern.format(re.escape(value)), output)
-        varies = len({len(each) for each in (*piece.values, *piece.trial) if each is not FAIL}) > 1
-        if (
-            value
-            and found
-            and (varies or piece is piece.column)
-            and (found[2] == "0" or len(found[1]) > 1)
-        ):
+        if not (value and found):
+            continue
+        if found[2] == "0":
+            sizes = {len(each) for each in (*piece.values, *piece.trial) if each is not FAIL}
+            is_likely = len(sizes) > 1 or piece is piece.column
+        else:
+            is_likely = len(found[1]) > 1 and len({*map(len, piece.values)}) > 1
+        if is_likely:
             padded = piece.then(price, pad, len(found[0]), found[2])
             if all(map(str.__contains__, outputs, padded.values)):
                 yield padded

@@ -67,13 +67,13 @@ def unlike(piece: Piece) -> float:
     if len(piece.values) == 1:
         usual.pop()  # one row cannot show that a word is a label
 
-    def strays(value: Any, cell: str) -> bool:
+    def strays(value: Any, cell: str) -> int:
         sides = (
             zip(usual, _neighbours(value, cell), strict=False)
             if value and value is not FAIL
             else ()
         )
-        return any(side and side.isdisjoint(found) for side, found in sides)
+        return min(sum(bool(side) and side.isdisjoint(found) for side, found in sides), 2)
 
     astray = map(strays, piece.trial, piece.column.trial)
     return misshapen(piece) + _doubt(Doubt.OTHER_NEIGHBOURS, astray)

@@ -62,7 +62,7 @@ def _from_moments(moments: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _of_a_list(column: Piece) -> Iterator[Piece]:
-    if max(len(re.findall(r"\d+", text)) for text in column.values) > 2:
+    if max(len(re.findall(r"\d+", text)) for text in column.values) > 1:
         listed = column.then(Number.READ_IN_TEXT, numbers.read_numbers, ".")
         yield from (listed.then(Number.OPERATOR, f) for f in (sum_of_ratios, maximum, minimum))
 

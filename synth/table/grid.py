@@ -1,7 +1,7 @@
 """Filling one column of a grid: learn from the typed rows, then run on the others."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from operator import itemgetter
 from typing import Any
@@ -113,21 +113,23 @@ def _learn_and_run(
     except Stopped:
         raise NotFilled("timeout", "no rule was found in the time allowed") from None
     spare = budget.remaining()
-    results = _run(lesson, unfilled)
+    results = _run(lesson, unfilled, typed)
     failed = _comparable([row for row in unfilled if row not in results], list(typed), SAMPLE)
     if fresh := [row for row in failed if row not in sample][:_RETRIED]:
         with suppress(Stopped, NotFound):
             second = learn(typed, [*sample, *fresh], library, Budget(spare))
-            if _run(second, fresh) and len(more := _run(second, unfilled)) > len(results):
+            more = _run(second, unfilled, typed) if _run(second, fresh, typed) else {}
+            if len(more) > len(results):
                 return second, more
     return lesson, results
 
 
-def _run(lesson: Lesson, rows: Sequence[Cells]) -> dict[Cells, str]:
-    """A row whose cells are blank where the program reads them has nothing to fill from."""
+def _run(lesson: Lesson, rows: Sequence[Cells], typed: Iterable[Cells]) -> dict[Cells, str]:
+    """A row that is blank where the program reads it stays empty, unless such a row was typed."""
     best = lesson.best
     cells = itemgetter(*best.columns)
-    readable = [row for row in rows if "".join(cells(row)).strip()]
+    reads_blanks = any(not "".join(cells(row)).strip() for row in typed)
+    readable = [row for row in rows if reads_blanks or "".join(cells(row)).strip()]
     pairs = zip(readable, best.on(readable), strict=True)
     return {row: value for row, value in pairs if value and value is not FAIL}
 

@@ -16,6 +16,8 @@ _MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
 _LAKHS = "[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?![0-9])"
 _LONGEST = 28
 _FIRST_FEW = 4
+_EXACT = 10**15
+"""A ratio whose denominator does not divide this has too many decimals to show them all."""
 _ORDINAL_ENDS = ("st", "nd", "rd", "th")
 
 
@@ -50,7 +52,8 @@ class Numeral:
         if all(each.string.startswith(_ORDINAL_ENDS, each.end()) for each in self.found):
             yield number.then(Number.NOTATION, ordinal)
         binned = any(step.arguments and step.primitive in ROUNDINGS for step in number.steps)
-        for pattern, cost in self._patterns(list(number.values) != self.values, binned):
+        endless = any(x is not FAIL and _EXACT % x.denominator for x in number.trial)
+        for pattern, cost in self._patterns(list(number.values) != self.values, binned or endless):
             for signed in self._signed(pattern):
                 piece = number.then(cost, show_number, signed)
                 yield (
@@ -59,7 +62,7 @@ class Numeral:
                     else piece.then(Number.OTHER_MARKS, with_marks, self.marks)
                 )
 
-    def _patterns(self, rounds: bool, binned: bool) -> Iterator[tuple[str, float]]:
+    def _patterns(self, rounds: bool, bounded: bool) -> Iterator[tuple[str, float]]:
         fewest, most = min(map(len, self.decimals)), max(map(len, self.decimals))
         zeros = any(each.endswith("0") for each in self.decimals)
         cost = Number.PATTERN + Number.ROUNDING_PATTERN * rounds
@@ -68,7 +71,7 @@ class Numeral:
             yield self._whole + "." * bool(most) + "0" * most, cost + fixed
         if fewest < most or not zeros:
             fewest *= zeros
-            optional = "#" * (most - fewest) if rounds or binned else "#*"
+            optional = "#" * (most - fewest) if rounds or bounded else "#*"
             decimals = "0" * fewest + optional
             cost += Number.OPTIONAL_DECIMALS if most else Number.UNSEEN_DECIMALS
             yield self._whole + "." * bool(decimals) + decimals, cost

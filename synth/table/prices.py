@@ -321,6 +321,7 @@ class Condition:
     AFFIX_CHARACTER: Final = -0.1
     LENGTH: Final = 3.5
     THRESHOLD: Final = 1.2
+    NOT_ROUND: Final = 0.5
     CALENDAR: Final = -1
     """Weekdays, months and hours are what dates are usually split by."""
     STRAYS: Final = 1.5

@@ -105,7 +105,7 @@ def _pieces(
         for piece in text_pieces(column, outputs, deep, budget):
             toll: float = Format.GAP * ("" in piece.values)
             if piece.total + toll < Format.BY_LUCK + min(map(len, filter(None, piece.values))):
-                toll += Format.WHOLE_CELL * (piece is column)
+                toll += Format.WHOLE_CELL * _holds_whole(piece, column)
                 toll += Format.DATE_AS_TEXT * (dated and piece.values[0][:1].isdigit())
                 yield piece, toll + undefined(piece) + unlike(piece)
     for readings in joined_moments(sources):
@@ -120,6 +120,12 @@ def _pieces(
         yield piece, 0
         if aligned and piece.is_defined:
             yield from ((padded, 0) for padded in paddings(piece, outputs))
+
+
+def _holds_whole(piece: Piece, column: Piece) -> bool:
+    """A change of case or a padding must not make a copy of the cell cheaper."""
+    pairs = zip(column.values, piece.values, strict=True)
+    return all(cell.lower() in value.lower() for cell, value in pairs)
 
 
 def _formats(pieces: Sequence[Piece]) -> list[Piece]:

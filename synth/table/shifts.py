@@ -64,6 +64,8 @@ def _periods(source: Piece) -> Iterator[Piece]:
     monday = tomorrow.then(Shift.WEEK, dates.floor_time, WEEK)
     for days in (-1, 5):
         yield monday.then(Shift.DAY_OF_SUCH_A_WEEK, dates.add_seconds, days * DAY)
+    month = source.then(Shift.END_OF_MONTH, dates.floor_months, 1)
+    yield month.then(Shift.END_OF_A_PERIOD, dates.add_seconds, -DAY)
     yield (quarter := source.then(Shift.QUARTER, dates.floor_months, 3))
     yield quarter.then(Shift.END_OF_A_PERIOD, dates.add_months, 2)
     following = quarter.then(Shift.NEXT_QUARTER, dates.add_months, 3)

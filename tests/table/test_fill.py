@@ -79,6 +79,16 @@ def test_a_slip_is_not_explained_by_another_column(sizes):
         synth.fill(list(zip(names, sizes.split(), typed, strict=True)), 2)
 
 
+def test_a_copied_cell_keeps_its_case():
+    rows = [["Docs", "<Docs>"], ["Our Blog", "<Our Blog>"], ["Q and A", ""]]
+    assert synth.fill(rows, 1).values[2] == "<Q and A>"
+
+
+def test_a_blank_cell_is_filled_from_if_such_a_row_was_typed():
+    rows = [["Lena", 1, "Hi Lena"], ["", 2, "Hi there"], ["Raj", 3, "Hi Raj"], ["", 4, ""]]
+    assert synth.fill(rows, 2).values[3] == "Hi there"
+
+
 def test_a_row_that_fails_stays_empty_and_a_blank_one_is_not_counted():
     result = synth.fill([["1.25", "1.3"], ["7", "7.0"], ["n/a", ""], ["", ""], ["2", ""]], 1)
     assert (result.values[2:], result.failed) == (["", "", "2.0"], [2])
@@ -105,6 +115,7 @@ def test_a_lookup_does_not_guess_at_new_values():
 
 def test_cases_by_a_threshold():
     ages = [[15, "minor"], [42, "adult"], [9, "minor"], [21, "adult"], [3, ""], [70, ""]]
+    assert list(synth.fill([*ages, [17, ""]], 1).doubtful) == [6]
     assert synth.fill(ages, 1, timeout=60).values[4:] == ["minor", "adult"]
 
 
