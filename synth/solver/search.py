@@ -119,7 +119,8 @@ class Search:
         rivals = [*map(self._rounds_on, stand_ins(self._ordered))]
         rivals.insert(2, given)
         while rivals:
-            turn = min(rivals, key=lambda each: each.fuel * (1 + rivals.index(each)))
+            dues = [each.fuel * each.drag**0.5 * rank for rank, each in enumerate(rivals, 1)]
+            turn = rivals[dues.index(min(dues))]
             try:
                 if not turn.play():
                     rivals.remove(turn)

@@ -32,7 +32,9 @@ LEAST_FUEL = 150
 LEAST_EXAMPLES = 2
 DEAREST_SOURCE = 4
 """Enough for the fields of a text."""
-SOURCES, INSPECTED = 3, 12
+SOURCES, INSPECTED = 4, 60
+SEVERAL = 1.5
+"""Items in an example, on average. An argument needs only more than one."""
 PAIRS_PER_FUEL = 1000
 NUMBERS = 16
 """For each test."""
@@ -60,13 +62,18 @@ def _sources(scope: Scope, type: Type, goal: Goal) -> Iterator[Row]:
     rows = table.matching(Goal(type, ((column, ANYTHING) for column in columns)))
     rows = rows[table.costs[rows] < (2 if type in scope.arguments else DEAREST_SOURCE + 1)]
     costs, sizes = table.costs[rows], table.sizes(rows, columns)
-    several = sizes > len(columns) * np.minimum(costs, 2)
-    order = np.argsort(costs[several] + np.log2(sizes[several]), kind="stable")
+    several = sizes > len(columns) * np.minimum(costs, SEVERAL)
+    order = np.argsort(costs[several] + np.log2(sizes[several]) / 2, kind="stable")
     seen: set[tuple[int, str]] = set()
-    for row in rows[several][order][:INSPECTED].tolist():
+    for row in rows[several][order][: int(INSPECTED / scope.drag) + SOURCES].tolist():
         lists = [table.values(row)[column] for column in columns]
         items = {(at, repr(item)) for at, own in enumerate(lists) for item in own[:MOST_COLUMNS]}
-        if not items <= seen and lists.count(lists[0]) < len(lists):
+        # Lists such as `replicate 2 s` and `map (\_ -> 0) s` hold no parts of the input.
+        longest = max(columns, key=lambda column: len(table.values(row)[column]))
+        texts = (each for each in scope.inputs[longest] if isinstance(each, str | list))
+        wraps = any(each in list(table.values(row)[longest]) for each in texts)
+        has_parts = table.costs[row] < 2 or (len(items) > len(lists) and not wraps)
+        if has_parts and not items <= seen and lists.count(lists[0]) < len(lists):
             seen |= items
             yield Row.of(table, row, columns)
 
