@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from operator import attrgetter
 from typing import Any, ClassVar
@@ -143,8 +143,14 @@ def _digits(number: float) -> str:
     return f"{Decimal(rounded):f}" if "e" in rounded else rounded
 
 
+def _duration(span: timedelta) -> str:
+    hours, rest = divmod(abs(span), timedelta(hours=1))
+    return f"{'-' * (span < timedelta())}{hours}{str(rest).removeprefix('0')}"
+
+
 _SPELLINGS: dict[type, Callable[[Any], str]] = {
     bool: lambda truth: str(truth).upper(),
+    timedelta: _duration,
     CellError: attrgetter("value"),
     **dict.fromkeys(_NUMBERS, _digits),
 }

@@ -2,7 +2,7 @@ import json
 import re
 import subprocess
 import sys
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zipfile import ZipFile
 
 import openpyxl
@@ -240,9 +240,17 @@ def test_errors_and_midnights_are_read_as_they_show(tmp_path):
     rows = [[datetime(2020, 5, 3, 9, 15), "at 09:15"], [datetime(2021, 6, 4, 17, 5), "at 17:05"]]
     sheet = filled_workbook(tmp_path, [*rows, [datetime(2022, 1, 2)]])
     assert sheet["B5"].value == "at 00:00"
-    filled_workbook(tmp_path, [["a:x", "x", "#N/A"], ["b:yy", "yy", 1e-7], ["c:z", None, True]])
+    filled_workbook(
+        tmp_path,
+        [
+            ["a:x", "x", "#N/A"],
+            ["b:yy", "yy", 1e-7],
+            ["c:z", None, True],
+            ["d:w", None, timedelta(hours=36, seconds=5)],
+        ],
+    )
     others = [row[2] for row in read_table(tmp_path / "in.xlsx", "out").rows]
-    assert others == ["#N/A", "0.0000001", "TRUE"]
+    assert others == ["#N/A", "0.0000001", "TRUE", "36:00:05"]
 
 
 def test_a_far_cell_is_refused_but_a_far_style_is_not(tmp_path):
