@@ -31,6 +31,7 @@ def _impatient(monkeypatch):
     monkeypatch.setattr(patience, "_PER_UNIT", patience._PER_UNIT / 10)
     monkeypatch.setattr(patience, "_MOST_MORE", 0)
 
+
 ON_LISTS = {
     "concatenation": lambda xs: [9, 3, *xs, xs[0], 77],
     "a constant list": lambda xs: [11, 19, 24, 33, 42, 5, 82],
@@ -115,6 +116,12 @@ def test_one_number_from_a_list(name):
     examples = [(*each, TOTALS[name](*each)) for each in inputs]
     program = synth.solve(examples[:12], effort=EFFORT, timeout=60)
     assert [program(*each) for each in inputs] == [each[-1] for each in examples], str(program)
+
+
+def test_a_sort_key_beside_a_character():
+    examples = [("a", "banana", "aaabnn"), ("z", "zebraz", "zzebra"), ("o", "foot", "ooft")]
+    predicate = " && ".join(f'f \'{c}\' "{s}" == "{y}"' for c, s, y in examples)
+    assert synth.solve(predicate, effort=EFFORT, timeout=60)("l", "hello") == "llheo"
 
 
 def test_a_field_of_the_record_with_a_key():

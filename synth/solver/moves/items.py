@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from attrs import frozen
 
-from synth.lang.types import signature
+from synth.lang.types import Type, is_list, signature
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
 from synth.solver.moves.conditions import ALONE, MOST_COLUMNS, Conditions, Truths, truths_of
@@ -51,7 +51,8 @@ class Items:
         inputs: list[tuple[Any, ...]] = []
 
         def column_of(column: int, call: tuple[Any, ...]) -> int:
-            row = (*(_emptied(each, sees) for each in outer.inputs[column]), *call)
+            context = zip(outer.inputs[column], outer.arguments, strict=True)
+            row = (*(_emptied(value, type, sees) for value, type in context), *call)
             if known.setdefault(repr(row), len(inputs)) == len(inputs):
                 inputs.append(row)
             return known[repr(row)]
@@ -84,6 +85,6 @@ class Items:
         return CHECKED if self.spans else CHECKED + int(CHECKED_PER_FUEL * fuel)
 
 
-def _emptied(value: Any, longest: int) -> Any:
+def _emptied(value: Any, type: Type, longest: int) -> Any:
     """A body that went through a long list for each item would take too long to check."""
-    return value[:0] if isinstance(value, str | list) and len(value) > longest else value
+    return value[:0] if is_list(type) and len(value) > longest else value
