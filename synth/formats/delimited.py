@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import chardet
 from attrs import frozen
@@ -16,8 +16,11 @@ from synth.formats import apostrophes
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 _DELIMITERS = "\t;,|"
-_ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be", "cp1252"]
-"""With the byte order named, the mark is a character, and is written back as it came."""
+_DETECTION: dict[str, Any] = {
+    "include_encodings": ["utf-8", "utf-16", "utf-16-le", "cp1252"],
+    "no_match_encoding": None,
+    "max_bytes": MAX_BYTES,
+}
 _BOM = "\ufeff"
 
 
@@ -64,18 +67,13 @@ class Delimited:
 def read_delimited(
     data: bytes, column: str | None, encoding: str | None, verbatim: bool
 ) -> Delimited:
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES, no_match_encoding=None
-        )["encoding"]
-    )
-    if encoding is None:
-        raise InputError("its encoding is unknown: save it as UTF-8, or name the encoding")
+    encoding = encoding or chardet.detect(data, **_DETECTION)["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"it is not {encoding} text ({error})") from None
+        raise InputError(
+            f"it is not {encoding} text ({error}): save it as UTF-8, or name the encoding"
+        ) from None
     lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
     delimiter = max(_DELIMITERS, key=lambda each: _plausibility(lines, each, column))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -77,6 +77,14 @@ def styled(xml: str, styles: Collection[str]) -> Iterator[tuple[int, int, str]]:
                 yield number - 1, column - 1, found[1]
 
 
+def negatives(xml: str) -> Iterator[tuple[int, int, str]]:
+    """The row and column, counted from 0, and the text of each value that starts with a minus."""
+    for number, row in _rows(xml):
+        for column, cell in _cells(row[3]) if "v>-" in row[0] else ():
+            if (found := _RESULT.search(cell[0])) and found[1].startswith("-"):
+                yield number - 1, column - 1, found[1]
+
+
 def recalculating(workbook: str) -> str:
     """Formulas that read the filled cells are brought up to date when the workbook is opened."""
     unset = re.sub(r'\sfullCalcOnLoad="\w*"', "", workbook)

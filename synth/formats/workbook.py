@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import chain
 from operator import attrgetter
 from typing import Any, ClassVar
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -19,14 +20,22 @@ from openpyxl.utils.datetime import to_excel
 from python_calamine import CalamineWorkbook, CellError
 
 from synth.errors import InputError, nearest
-from synth.formats.sheet_xml import Value, area, formulas, recalculating, styled, with_values
+from synth.formats.sheet_xml import (
+    Value,
+    area,
+    formulas,
+    negatives,
+    recalculating,
+    styled,
+    with_values,
+)
 from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
 
 MAX_CELLS = 20_000_000
 _WORKBOOK = "xl/workbook.xml"
 _NUMBERS = {int, float}
 
-Values = Sequence[Sequence[Any]]
+Values = Sequence[list[Any]]
 
 
 @frozen
@@ -72,6 +81,7 @@ def read_workbook(data: bytes, column: str | None, name: str | None) -> Workshee
         part, values = _choose(book, data, column, name)
         xml = book.archive.read(part).decode()
         saved = formulas(xml, book.archive.read(_WORKBOOK).decode())
+        _restore_early_dates(values, xml, book.wb.epoch)
         grid, widths = _shown(values), _padded_styles(book.wb)
         for row, at, style in styled(xml, widths):
             if row < len(grid) and at < len(grid[row]) and type(values[row][at]) in _NUMBERS:
@@ -96,9 +106,9 @@ def _choose(book: Any, data: bytes, column: str | None, name: str | None) -> tup
     titles = [title for title in parts if name is None or title.lower() == name.lower()]
     if not titles:
         raise InputError(f"no sheet is called {name!r}{nearest(str(name), parts)}")
-    for title in titles:  # calamine makes room for the whole rectangle at once
-        if area(book.archive.read(parts[title]).decode()) > MAX_CELLS:
-            raise InputError(f"the sheet {title!r} is over the limit of {MAX_CELLS:,} cells")
+    # calamine makes room for the whole rectangle at once
+    huge = [each for each in titles if area(book.archive.read(parts[each]).decode()) > MAX_CELLS]
+    titles = [title for title in titles if title not in huge]
     quick = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {title: quick.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
 
@@ -107,11 +117,21 @@ def _choose(book: Any, data: bytes, column: str | None, name: str | None) -> tup
 
     tops = {title: _shown(values(title, MAX_PREAMBLE)) for title in titles}
     named = [title for title in titles if header_naming(tops[title], column) is not None]
+    if huge and not (named and column):
+        raise InputError(f"the sheet {huge[0]!r} is over the limit of {MAX_CELLS:,} cells")
     if len(named) > 1:
         listed = ", ".join(map(repr, named))
         raise InputError(f"the sheets {listed} all have a column {column!r}: choose one")
     title = (named or titles)[0]
     return parts[title], values(title)
+
+
+def _restore_early_dates(values: Values, xml: str, epoch: datetime) -> None:
+    """calamine takes a date before the epoch for a time of day."""
+    for row, at, serial in negatives(xml) if time in map(type, chain(*values)) else ():
+        if isinstance(values[row][at], time):
+            moment = epoch + timedelta(seconds=round(float(serial) * 24 * 60 * 60))
+            values[row][at] = moment if moment.time() != time() else moment.date()
 
 
 def _padded_styles(book: Any) -> dict[str, int]:
@@ -157,7 +177,7 @@ _SPELLINGS: dict[type, Callable[[Any], str]] = {
 
 
 def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
-    """Filled cells are numbers, dates or times if all the typed ones are."""
+    """Filled cells are numbers, dates, times or durations if all the typed ones are."""
 
     def read(text: str) -> Value:
         if kinds == {bool}:
@@ -168,6 +188,9 @@ def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
             with suppress(ValueError):
                 moment = (time if time in kinds else datetime).fromisoformat(text)
                 return float(to_excel(moment, epoch))  # type: ignore[no-untyped-call]
+        if kinds == {timedelta} and (span := re.fullmatch(r"(-?)(\d+):(\d\d):(\d\d)", text)):
+            hours, minutes, seconds = (int(span[1] + field) for field in span.groups()[1:])
+            return timedelta(hours=hours, minutes=minutes, seconds=seconds) / timedelta(days=1)
         return text
 
     return read

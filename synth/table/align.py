@@ -6,6 +6,7 @@ the sum of its edges: A* finds the cheapest, guided by what the rest costs with 
 """
 
 import heapq
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -13,7 +14,7 @@ from math import inf
 
 from attrs import frozen
 
-from primitives.cells.dates import ceil_time, show_date
+from primitives.cells.dates import add_seconds, ceil_time, show_date
 from primitives.cells.numbers import ROUNDINGS
 from primitives.cells.read_date import read_date
 from synth.search.budget import Budget
@@ -23,6 +24,7 @@ from synth.table.labels import categories, labels
 from synth.table.piece import Constant, Piece
 from synth.table.prices import Field, Format
 
+_DATE = re.compile(r"\d+[-/.]\w+[-/.]\d+")
 _KINDS = str.maketrans("IKNyBbDar", "HHMYmmdAp")
 _SHARED = 2
 """The most of a piece's earlier steps that others are expected to pay for."""
@@ -89,6 +91,8 @@ class Path:
             else:
                 return None
             moment = piece.source
+        if not edge.field or moment is not self.moment:
+            cost += Format.STRANDED_DATE * any(_strand(piece, each) for each in self.pieces)
         cost += sum(step.cost for step in piece.steps - self.paid if step is not piece)
         return Path((*self.pieces, piece), round(cost, 6), self.paid | piece.steps, moment, fields)
 
@@ -107,6 +111,19 @@ def date_field(piece: Piece) -> str | None:
         return None
     code: str = piece.arguments[0][-1]
     return code.translate(_KINDS)
+
+
+def _strand(*pair: Piece) -> bool:
+    """Whether one is a field of a shifted clock, and the other its date, copied as text."""
+    return any(
+        date_field(field)
+        and field.source.primitive is add_seconds
+        and field.source.source.primitive is read_date
+        and not isinstance(text, Constant)
+        and _DATE.fullmatch(text.values[0])
+        and text.column is field.column
+        for field, text in (pair, pair[::-1])
+    )
 
 
 def alignments(

@@ -22,6 +22,8 @@ class Format:
     CONSTANT_RESULT: Final = 3
     DATE_AS_TEXT: Final = 1.5
     """It would not follow another spelling, or a rounding past midnight."""
+    STRANDED_DATE: Final = 4
+    """Beside a clock that was shifted, it would stay behind at midnight."""
     BY_LUCK: Final = 5
     """A piece that costs this much more than its length in characters fits by luck."""
 

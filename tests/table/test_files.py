@@ -36,7 +36,6 @@ def fill(tmp_path, capsysbinary):
         lambda text: text.encode(),
         lambda text: text.replace(",", ";").encode("utf-8-sig"),
         lambda text: text.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-        lambda text: ("\ufeff" + text).encode("utf-16-be"),
         lambda text: text.replace("\n", "\r\n").encode("cp1252"),
         lambda text: text.replace("\n", "\r").rstrip().encode(),
         lambda text: ("Short\nStaff, May\n\n" + text.replace("\n009", "\n,,,\n\n009")).encode(),
@@ -54,6 +53,26 @@ def test_only_the_empty_cell_changes(fill, save):
 def test_the_encoding_is_told_by_a_few_late_characters(fill, encoding):
     table = "a,short,x\nbo,BO\nal ek,AL EK\n" + f",,{' ' * 999}\n" * 300 + "±2 é ½,{}\n"
     assert fill(table.format("").encode(encoding))[1] == table.format("±2 É ½").encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("note", "encoding"),
+    [
+        ("1\x1d2", "utf-8"),
+        ("\x1b[31mé\x1a", "utf-8"),
+        ("Привет" * 99, "utf-16"),
+        ("\xa0" * 999, "utf-16"),
+    ],
+    ids=["barcode", "colour", "cyrillic", "spaces"],
+)
+def test_unusual_characters_do_not_hide_the_encoding(fill, note, encoding):
+    table = f"a,short,x\nbo,BO\nal ek,AL EK\ncy,{{}},{note}\n"
+    assert fill(table.format("").encode(encoding))[1] == table.format("CY").encode(encoding)
+
+
+def test_big_endian_text_is_read(fill):
+    out = fill(("\ufeff" + CLEAN.format("")).encode("utf-16-be"))[1]
+    assert out.decode("utf-16") == CLEAN.format("J. Lí")
 
 
 def test_short_rows_are_lengthened_and_separators_quoted(fill):
@@ -106,7 +125,7 @@ def test_python_and_the_table_together(fill, tmp_path):
         ("a,Short,SHORT\n1,2,3\n", "2 columns are called"),
         ("a,short\n1,2\n1,5,3\n", "row 3 has 3 cells"),
         ('a,short\n1,2\n"3,\n4,\n', "row 3: a quote"),
-        (b"a,short\n\x81\x8d\xe9,1\n", "encoding is unknown"),
+        (b"a,short\n\x81\x8d\xe9,1\n", "name the encoding"),
         (b"PK\x03\x04junk", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
     ],
@@ -251,6 +270,22 @@ def test_errors_and_midnights_are_read_as_they_show(tmp_path):
     )
     others = [row[2] for row in read_table(tmp_path / "in.xlsx", "out").rows]
     assert others == ["#N/A", "0.0000001", "TRUE", "36:00:05"]
+
+
+def test_durations_and_early_dates_keep_their_kind(tmp_path):
+    hours = [[f"{n} h", timedelta(hours=n)] for n in (30, 41, 127)]
+    assert filled_workbook(tmp_path, [*hours, ["52 h"]])["B6"].value == timedelta(hours=52)
+    years = [[date(2020, 5, 3), "y2020"], [date(1987, 6, 4), "y1987"], [date(1851, 1, 2)]]
+    assert filled_workbook(tmp_path, years)["B5"].value == "y1851"
+
+
+def test_a_far_cell_on_another_sheet_does_no_harm(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["XFD1048576"] = 1
+    book.create_sheet().append(["given", "out"])
+    book.worksheets[1].append(["a", "b"])
+    book.save(tmp_path / "far.xlsx")
+    assert read_table(tmp_path / "far.xlsx", "out").rows == [["a", "b"]]
 
 
 def test_a_far_cell_is_refused_but_a_far_style_is_not(tmp_path):

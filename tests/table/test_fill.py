@@ -195,3 +195,10 @@ def test_rounding_away_from_zero():
 def test_decimals_are_not_taken_for_times():
     rows = [["2.3", "2.0-2.5"], ["7.9", "7.5-8.0"], ["11.01", "11.0-11.5"], ["4.5", "4.5-5.0"]]
     assert synth.fill(blanked(rows), 1).rows == rows
+
+
+def test_a_shifted_clock_takes_its_date_past_midnight():
+    days = ["2020-01-02 03:04:00", "2021-05-28 13:15:00", "1999-12-30 08:00:00"]
+    later = ["2020-01-02 05:04:00", "2021-05-28 15:15:00", "1999-12-30 10:00:00"]
+    rows = [*map(list, zip(days, later, strict=True)), ["2010-07-07 23:00:00", ""]]
+    assert synth.fill(rows, 1).values[-1] == "2010-07-08 01:00:00"
