@@ -19,7 +19,7 @@ from synth.native.loader import kernel
 from synth.native.memory import MEMORY, address_of
 
 THREADS = threads()
-_WORK_FOR_ONE_THREAD = 6000  # values; fewer do not repay waking the others
+_WORK_FOR_ONE_THREAD = 3000  # values; fewer do not repay waking the others
 _POLL_SECONDS = 0.02
 
 _Word = ctypes.c_int64
