@@ -27,7 +27,7 @@ def main() -> None:
     options = parser.parse_args()
     synth.fill([["a b", "b"], ["c d", ""]], 1)  # loads the modules
     for path in options.files or sorted(FOLDER.glob("*.txt"), reverse=True):
-        tasks, done, right, silent, alarms = read_tasks(path), [], 0, 0, 0
+        tasks, score, silent, alarms = read_tasks(path), trials.Score(options), 0, 0
         for name in trials.chosen(list(tasks), options):
             rows = tasks[name]
             given = [*rows[: options.typed], *([*row[:-1], ""] for row in rows[options.typed :])]
@@ -40,12 +40,10 @@ def main() -> None:
                 alarms += passed and bool(doubtful)
                 notes = [f"{values[i]!r}{'?' * (i in doubtful)} for {rows[i]}" for i in wrong]
                 trial = evolve(trial, remark="\n        ".join([str(trial.answer.program), *notes]))
-            trials.log(name, trial, passed, options)
-            done.append(trial)
-            right += passed
+            score.record(name, trial, passed)
         print(
-            f"{path.stem}: {right} of {len(done)} wholly right ({alarms} with doubts),"
-            f" {silent} wrong with no doubt\n  {trials.timing(done)}"
+            f"{path.stem}: {score} wholly right ({alarms} with doubts),"
+            f" {silent} wrong with no doubt\n  {score.timing}"
         )
 
 

@@ -16,7 +16,7 @@ def main() -> None:
     lines = trials.data("list_tasks.jsonl").read_text().splitlines()
     tasks = {task["name"]: task for task in map(json.loads, lines)}
     trials.warm_up()
-    done, right = [], 0
+    score = trials.Score(options)
     for name in trials.chosen(list(tasks), options):
         rows = [(*inputs, output) for inputs, output in tasks[name]["examples"]]
         trial = trials.attempt(
@@ -27,11 +27,9 @@ def main() -> None:
         passed = trial.answer is not None and all(
             trial.answer.attempt(*inputs) == output for *inputs, output in rows[SHOWN:]
         )
-        trials.log(name, trial, passed, options)
-        done.append(trial)
-        right += passed
-    answered = sum(trial.answer is not None for trial in done)
-    print(f"right on {right} of {len(done)} ({answered} answered); {trials.timing(done)}")
+        score.record(name, trial, passed)
+    answered = sum(trial.answer is not None for trial in score.done)
+    print(f"right on {score} ({answered} answered); {score.timing}")
 
 
 if __name__ == "__main__":

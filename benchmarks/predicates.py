@@ -20,17 +20,15 @@ def main() -> None:
     options = parser.parse_args()
     lines = trials.data("predicates.txt").read_text().splitlines()
     trials.warm_up()
-    done, solved = [], 0
+    score = trials.Score(options)
     for name in trials.chosen([str(number + 1) for number in range(len(lines))], options):
         predicate = lines[int(name) - 1]
         trial = trials.attempt(
             partial(synth.solve, predicate, library=options.library, timeout=options.timeout)
         )
         passed = trial.answer is not None and holds(predicate, trial.answer)
-        trials.log(f"{name} {predicate[:70]}", trial, passed, options)
-        done.append(trial)
-        solved += passed
-    print(f"solved {solved} of {len(done)}; {trials.timing(done)}")
+        score.record(f"{name} {predicate[:70]}", trial, passed)
+    print(f"solved {score}; {score.timing}")
 
 
 if __name__ == "__main__":

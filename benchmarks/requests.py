@@ -144,7 +144,7 @@ def main() -> None:
     options = parser.parse_args()
     trials.warm_up()
     for scale in options.scales:
-        done, right = [], 0
+        score = trials.Score(options)
         for name in trials.chosen(list(PROBLEMS), options):
             kinds, rule = PROBLEMS[name]
             draw, rows = Draw(f"{name} {options.seed}"), []
@@ -154,10 +154,8 @@ def main() -> None:
                 rows.append((*arguments, rule(*arguments)))
             trial = trials.attempt(partial(synth.solve, rows[:SHOWN], timeout=options.timeout))
             passed = trial.answer is not None and not specify(rows).misses(trial.answer)
-            trials.log(name, trial, passed, options)
-            done.append(trial)
-            right += passed
-        print(f"{scale:,} times as long: right on {right} of {len(done)}; {trials.timing(done)}")
+            score.record(name, trial, passed)
+        print(f"{scale:,} times as long: right on {score}; {score.timing}")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 import synth
 from benchmarks.reference import find
@@ -72,6 +72,25 @@ def timing(trials: Sequence[Trial]) -> str:
         f"median {statistics.median(seconds):.3f} s, longest {max(seconds):.2f} s, "
         f"load {os.getloadavg()[0]:.1f}"
     )
+
+
+@define
+class Score:
+    options: Namespace
+    done: list[Trial] = Factory(list)
+    right: int = 0
+
+    def record(self, name: str, trial: Trial, passed: bool) -> None:
+        log(name, trial, passed, self.options)
+        self.done.append(trial)
+        self.right += passed
+
+    def __str__(self) -> str:
+        return f"{self.right} of {len(self.done)}"
+
+    @property
+    def timing(self) -> str:
+        return timing(self.done)
 
 
 def warm_up() -> None:

@@ -28,16 +28,14 @@ def main() -> None:
     options = parser.parse_args()
     trials.warm_up()
     for batch in options.batches:
-        requests, done, right = read(batch), [], 0
+        requests, score = read(batch), trials.Score(options)
         for name in trials.chosen(list(requests), options):
             shown, hidden = requests[name]
             whole = specify(f"{shown} && {hidden}")
             trial = trials.attempt(partial(synth.solve, shown, timeout=options.timeout))
             passed = trial.answer is not None and whole.accepts(trial.answer)
-            trials.log(name, trial, passed, options)
-            done.append(trial)
-            right += passed
-        print(f"{batch}: right on {right} of {len(done)}; {trials.timing(done)}")
+            score.record(name, trial, passed)
+        print(f"{batch}: right on {score}; {score.timing}")
 
 
 if __name__ == "__main__":
