@@ -20,7 +20,7 @@ _Nothing = ctypes.c_char * 0
 
 
 def address_of(words: Words) -> int:
-    """Of a contiguous array. This is several times quicker than asking numpy."""
+    """Of a contiguous array. This takes half the time of asking numpy."""
     return ctypes.addressof(_Nothing.from_buffer(words.data)) >> 3
 
 

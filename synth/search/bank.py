@@ -111,6 +111,4 @@ class Bank:
                 head for each in self._literals for head in self._grammar.instances(each, type)
             ]
         heads = self._grammar.heads(type, cost) + self._literal_heads[type]
-        if first_order:
-            return [head for head in heads if len(head.shape.data) == len(head.shape.parameters)]
-        return heads
+        return [head for head in heads if not head.shape.lambdas] if first_order else heads

@@ -70,6 +70,10 @@ class Shape:
         return arrow(*[slot.parameter for slot in self.slots], self.result)
 
     @property
+    def lambdas(self) -> int:
+        return len(self.parameters) - len(self.data)
+
+    @property
     def is_hollow(self) -> bool:
         """A constant of many types, such as `[]`."""
         return bool(self.bindings) and not self.parameters

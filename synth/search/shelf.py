@@ -89,7 +89,7 @@ class Shelf:
 
     def _has_data(self, shape: Shape, cost: int) -> bool:
         """False if it takes lambdas, and the least they can cost leaves too little for its data."""
-        if not (lambdas := len(shape.parameters) - len(shape.data)):
+        if not (lambdas := shape.lambdas):
             return True
         if (found := self._data.get(key := (shape.data, cost - lambdas))) is None:
             ways = (self._share_out(shape.data, own, 0) for own in range(cost - lambdas + 1))

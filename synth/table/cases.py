@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import frozen
 
+from primitives.inverses.fits import covers
 from primitives.logic import choose
 from primitives.primitive import Primitive
 from primitives.records import from_just
@@ -64,8 +65,7 @@ def table_of(task: Task) -> Rule | None:
 def _abbreviates(one: str, other: str) -> bool:
     """As NY does New York, either way round."""
     short, long = sorted([one, other], key=len)
-    letters = iter(long)
-    return short.isalpha() and short[0] == long[0] and all(each in letters for each in short)
+    return short.isalpha() and short[0] == long[0] and covers(long, short)
 
 
 def groups(task: Task, budget: Budget) -> list[Group]:

@@ -47,9 +47,9 @@ class _Inbox:
         os._exit(0)  # the server is gone
 
 
-def _answer(answerer: Answerer, inbox: _Inbox, say: Callable[[bytes], None]) -> None:
+def _answer(answerer: Answerer, inbox: _Inbox, send: Callable[[bytes], None]) -> None:
     job, cancelled = inbox.jobs.get()
-    say(BEGUN)
+    send(BEGUN)
     events = answerer.reply(job)
     try:
         while True:
@@ -59,7 +59,7 @@ def _answer(answerer: Answerer, inbox: _Inbox, say: Callable[[bytes], None]) -> 
             inbox.running = None
             if event is None:
                 return
-            say(line_of(event))
+            send(line_of(event))
     except KeyboardInterrupt:
         inbox.running = None
 
@@ -69,7 +69,7 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a user's primitive prints must not pass for a reply
 
-    def say(line: bytes) -> None:
+    def send(line: bytes) -> None:
         replies.write(line)
         replies.flush()
 
@@ -81,8 +81,8 @@ def main() -> None:
     warm_up(answerer.library)
     list(answerer.reply(Search(text=r"\xs -> reverse xs")))  # loads the exporter and the lexers
     while True:
-        say(READY)
-        _answer(answerer, inbox, say)
+        send(READY)
+        _answer(answerer, inbox, send)
 
 
 if __name__ == "__main__":

@@ -53,9 +53,9 @@ class Items:
         def column_of(column: int, call: tuple[Any, ...]) -> int:
             context = zip(outer.inputs[column], outer.arguments, strict=True)
             row = (*(_emptied(value, type, sees) for value, type in context), *call)
-            if known.setdefault(repr(row), len(inputs)) == len(inputs):
+            if (place := known.setdefault(repr(row), len(inputs))) == len(inputs):
                 inputs.append(row)
-            return known[repr(row)]
+            return place
 
         spans = [
             ([column_of(column, call) for call in own], goal.exact[column])

@@ -66,12 +66,13 @@ def _sources(scope: Scope, type: Type, goal: Goal) -> Iterator[Row]:
     order = np.argsort(costs[several] + np.log2(sizes[several]) / 2, kind="stable")
     seen: set[tuple[int, str]] = set()
     for row in rows[several][order][: int(INSPECTED / scope.drag) + SOURCES].tolist():
-        lists = [table.values(row)[column] for column in columns]
+        values = table.values(row)
+        lists = [values[column] for column in columns]
         items = {(at, repr(item)) for at, own in enumerate(lists) for item in own[:MOST_COLUMNS]}
         # Lists such as `replicate 2 s` and `map (\_ -> 0) s` hold no parts of the input.
-        longest = max(columns, key=lambda column: len(table.values(row)[column]))
+        longest = max(columns, key=lambda column: len(values[column]))
         texts = (each for each in scope.inputs[longest] if isinstance(each, str | list))
-        wraps = any(each in list(table.values(row)[longest]) for each in texts)
+        wraps = any(each in list(values[longest]) for each in texts)
         has_parts = table.costs[row] < 2 or (len(items) > len(lists) and not wraps)
         if has_parts and not items <= seen and lists.count(lists[0]) < len(lists):
             seen |= items
