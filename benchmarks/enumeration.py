@@ -15,7 +15,7 @@ from attrs import frozen
 
 import synth
 from benchmarks.reference import find
-from synth.search.stream import forget
+from synth.enumerator.stream import forget
 
 
 @frozen

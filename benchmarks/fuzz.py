@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["synth", "agent"]):
     from synth.lang.parse import parse_scheme
     from synth.lang.types import show_scheme
     from synth.library import parse
-    from synth.solver.specify import specify
+    from synth.spec.specify import specify
 
 SLOW = 2.0
 

@@ -10,7 +10,7 @@ from synth.library import Library
 from synth.neural import guide
 from synth.solver.api import Guide
 from synth.solver.search import Search
-from synth.solver.specify import specify
+from synth.spec.specify import specify
 
 HARD = 10_000
 

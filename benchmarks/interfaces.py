@@ -11,7 +11,7 @@ from agent.challenge import Teacher, select
 from agent.learner import Insight
 from agent.policy import PolicyAgent
 from benchmarks.startup import process, seconds
-from synth.search.stream import forget
+from synth.enumerator.stream import forget
 
 QUERIES = (
     ("[String] -> String", "strings"),

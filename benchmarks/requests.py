@@ -11,7 +11,7 @@ from typing import Any
 
 import synth
 from benchmarks import trials
-from synth.solver.specify import specify
+from synth.spec.specify import specify
 
 SHOWN, HIDDEN = 5, 30
 WORDS = "ox red fig tree lamp stone river orange window harbour mountain telescope".split()  # noqa: SIM905

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import synth
 from benchmarks import trials
-from synth.solver.specify import specify
+from synth.spec.specify import specify
 
 BATCHES = Path(__file__).with_name("request_batches")
 

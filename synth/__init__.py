@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from primitives.values import Just, Left, Nothing, Right
+    from synth.enumerator.budget import Stopped
+    from synth.enumerator.stream import enumerate
     from synth.errors import Failure, InputError
+    from synth.filler.api import fill
     from synth.lang.program import Program
     from synth.library import Library, parse, primitive
-    from synth.search.budget import Stopped
-    from synth.search.stream import enumerate
     from synth.solver.api import solutions, solve
     from synth.solver.exemplify import exemplify
     from synth.solver.outcome import NotFound
-    from synth.table.api import fill
 
 __all__ = [  # noqa: RUF022
     "solve", "solutions", "NotFound", "exemplify", "fill", "enumerate", "Stopped", "parse",
@@ -31,12 +31,12 @@ _HOMES = {
     "synth.errors": ("Failure", "InputError"),
     "synth.lang.program": ("Program",),
     "synth.library": ("Library", "parse", "primitive"),
-    "synth.search.budget": ("Stopped",),
-    "synth.search.stream": ("enumerate",),
+    "synth.enumerator.budget": ("Stopped",),
+    "synth.enumerator.stream": ("enumerate",),
     "synth.solver.api": ("solutions", "solve"),
     "synth.solver.exemplify": ("exemplify",),
     "synth.solver.outcome": ("NotFound",),
-    "synth.table.api": ("fill",),
+    "synth.filler.api": ("fill",),
 }
 
 if not TYPE_CHECKING:

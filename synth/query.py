@@ -22,8 +22,8 @@ from synth.library import Library
 from synth.names import Names
 from synth.solver.api import solve
 from synth.solver.outcome import NotFound
-from synth.solver.spec import Spec
-from synth.solver.specify import specify
+from synth.spec.spec import Spec
+from synth.spec.specify import specify
 
 
 @frozen

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from primitives import BUILTINS
 from synth.cores import CORES
-from synth.native.operations import machine_code
-from synth.search import budget
+from synth.enumerator import budget
+from synth.enumerator.native.operations import machine_code
 
 settings.register_profile(
     "quick",

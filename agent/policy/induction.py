@@ -10,7 +10,7 @@ from agent.policy.lesson import Lesson
 from agent.policy.repertoire import Repertoire
 from agent.policy.rule import Rule
 from agent.policy.synthesis import Synthesis
-from synth.search.budget import Budget
+from synth.enumerator.budget import Budget
 
 _EFFORT = 150_000  # candidates for a first attempt
 _LAST_RESORT_EFFORT = _EFFORT // 3  # so few examples justify only a short rule

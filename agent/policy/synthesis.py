@@ -9,15 +9,15 @@ from agent.policy.fields import Field, fields
 from agent.policy.goals import Goal, bits, goals
 from agent.policy.rule import Rule, compose
 from synth.component import definitions
+from synth.enumerator.budget import Budget
 from synth.lang.program import Program
 from synth.lang.terms import Skill
 from synth.lang.types import STRING, arrow
 from synth.library import Library
-from synth.search.budget import Budget
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
-from synth.solver.spec import Example, Spec
 from synth.solver.tailoring import without_branches
+from synth.spec.spec import Example, Spec
 
 _BITS_PER_COST = 3
 _FREE_COST = 5  # a program this small is worth trying on any evidence

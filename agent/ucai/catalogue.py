@@ -20,11 +20,11 @@ from numpy.typing import NDArray
 from agent.ucai.key import Key
 from agent.ucai.memory import TYPES, Arguments, Memory, as_input
 from agent.ucai.sift import FAILURE, SCRAMBLE, Values, groupings
+from synth.enumerator.bank import FAILED, Bank
+from synth.enumerator.budget import Budget, Stopped
+from synth.enumerator.level import Level
 from synth.lang.types import BOOL, INT, Type, list_of
 from synth.library import Library
-from synth.search.bank import FAILED, Bank
-from synth.search.budget import Budget, Stopped
-from synth.search.level import Level
 
 KEY_TYPES = (INT, BOOL, list_of(INT))
 PROBES = 128

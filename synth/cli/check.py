@@ -14,7 +14,7 @@ from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.types import signature
 from synth.library import Library, parse
-from synth.solver.spec import Example, Spec
+from synth.spec.spec import Example, Spec
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from itertools import islice
 
 from synth.cli.options import add_library_options, library_from
 from synth.cli.ranges import whole
+from synth.enumerator import stream
+from synth.enumerator.budget import Stopped
 from synth.errors import InputError
-from synth.search import stream
-from synth.search.budget import Stopped
 
 _ENDINGS = {
     "exhausted": "there are no more programs of this type",

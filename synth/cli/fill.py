@@ -11,11 +11,11 @@ from attrs import evolve
 from synth.cli.options import add_library_options, add_timeout_option, library_from
 from synth.errors import InputError
 from synth.files import replacing
+from synth.filler.grid import Filled, fill_grid
 from synth.formats.apostrophes import guarded
 from synth.formats.table import Table, read_table
 from synth.library import Library
 from synth.solver.outcome import NotFound
-from synth.table.grid import Filled, fill_grid
 
 _LISTED = 5
 

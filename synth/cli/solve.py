@@ -18,7 +18,7 @@ from synth.lang.types import signature
 from synth.solver.api import solutions, solve
 from synth.solver.exemplify import differences
 from synth.solver.outcome import NotFound
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 
 
 def configure(parser: ArgumentParser) -> None:

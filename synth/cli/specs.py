@@ -8,8 +8,8 @@ from synth.formats import sygus
 from synth.formats.examples import read_specification
 from synth.lang.parse import parse_type
 from synth.library import Library
-from synth.solver.spec import Spec
-from synth.solver.specify import specify
+from synth.spec.spec import Spec
+from synth.spec.specify import specify
 
 EXAMPLES = """examples:
   {command} 'Ada Lovelace -> A. Lovelace' 'Grace Hopper -> G. Hopper'

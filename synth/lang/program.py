@@ -51,7 +51,7 @@ class Program:
 
     def to_python(self, name: str = "f") -> str:
         """The source of a module that defines `name` and needs only the standard library."""
-        from synth.lang.export import to_python
+        from synth.export.python import to_python
 
         return to_python(self.term, self.type, name)
 

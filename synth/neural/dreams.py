@@ -7,14 +7,14 @@ from typing import Any
 from attrs import evolve, frozen
 
 from primitives.values import FAIL
+from synth.enumerator.bank import Bank
+from synth.enumerator.budget import Budget, Stopped
+from synth.enumerator.level import Level
+from synth.enumerator.probes import sample_inputs
 from synth.lang.terms import Term, abstract, spine
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.neural.clues import Example
-from synth.search.bank import Bank
-from synth.search.budget import Budget, Stopped
-from synth.search.level import Level
-from synth.search.probes import sample_inputs
 from synth.solver.tailoring import tailored
 
 _INPUTS = 16

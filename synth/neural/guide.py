@@ -16,7 +16,7 @@ from synth.formats.library import MAX_COST, show_expression
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.neural import clues, weights
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 
 SHIPPED = {"default": Path(__file__).parent / "trained" / "guide.npz"}
 

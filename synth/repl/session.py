@@ -11,6 +11,7 @@ from rich.text import Text
 import synth
 from synth.colours import coloured
 from synth.component import redirect
+from synth.enumerator.budget import Stopped
 from synth.errors import Failure, InputError, nearest
 from synth.interrupts import deferring_interrupts
 from synth.lang.program import Program
@@ -21,10 +22,9 @@ from synth.library import Library
 from synth.query import Expression, Query, read_query, show_result
 from synth.ranges import positive, read_number, whole
 from synth.repl.listing import Listing
-from synth.search.budget import Stopped
 from synth.solver.exemplify import differences
 from synth.solver.outcome import NotFound
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 
 ANSWERS_A_PAGE = 3
 PROGRAMS_A_PAGE = 10

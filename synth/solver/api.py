@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from synth.enumerator.budget import Budget
 from synth.lang.program import Program
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
 from synth.ranges import positive
-from synth.search.budget import Budget
 from synth.solver.answers import Answers
 from synth.solver.search import Search
-from synth.solver.spec import Spec
-from synth.solver.specify import Specification, specify
+from synth.spec.spec import Spec
+from synth.spec.specify import Specification, specify
 
 Guide = Callable[[Spec, Library], Library]
 

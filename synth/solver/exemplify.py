@@ -6,12 +6,12 @@ from typing import Any
 from attrs import frozen
 
 from primitives.values import FAIL
+from synth.enumerator.probes import sample_inputs
 from synth.errors import InputError
 from synth.lang.program import Program
 from synth.lang.types import Type, signature
 from synth.lang.unify import match
 from synth.lang.values import freeze
-from synth.search.probes import sample_inputs
 from synth.solver.variations import variations
 
 SAMPLES = 400

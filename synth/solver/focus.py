@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from primitives.inverse import Allowed, Except
+from synth.enumerator.probes import sample_inputs
 from synth.lang.program import Program
 from synth.lang.types import STRING, is_list, signature
 from synth.library import Library
-from synth.search.probes import sample_inputs
 from synth.solver.goal import Goal
 from synth.solver.layouts import varied, widths
 from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking
-from synth.solver.spec import Example, Inputs, Spec
 from synth.solver.stand_ins import is_long
+from synth.spec.spec import Example, Inputs, Spec
 
 ALL_UP_TO = 12
 """With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""

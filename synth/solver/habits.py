@@ -16,8 +16,8 @@ from primitives.inverses.fits import covers
 from primitives.values import FAIL
 from synth.lang.program import Program
 from synth.solver.layouts import shape
-from synth.solver.spec import Example, Inputs
 from synth.solver.stand_ins import is_long
+from synth.spec.spec import Example, Inputs
 
 MOST_EXAMPLES = 8
 """More leave little room for chance."""

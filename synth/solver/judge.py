@@ -10,8 +10,8 @@ from synth.solver.derivation import Derivation
 from synth.solver.focus import Focus
 from synth.solver.meter import Meter
 from synth.solver.outcome import NotFound, Reason
-from synth.solver.spec import Spec
 from synth.solver.tidy import tidy
+from synth.spec.spec import Spec
 
 STEPS_FOR_A_HEARING, INPUTS_PER_STEP = 4, 4
 VARIANTS = 36

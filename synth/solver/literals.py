@@ -12,8 +12,8 @@ from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type, parts
 from synth.library import Component, Library
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal, allows, common
-from synth.solver.spec import Spec
 from synth.solver.words import texts_in
+from synth.spec.spec import Spec
 
 _SMALL_NUMBERS = {-1: 2, 3: 2, 10: 2, 4: 2, 5: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
 _SAMPLE, _LONGEST = 50, 500

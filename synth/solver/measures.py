@@ -7,8 +7,8 @@ from typing import Any
 
 from primitives.inverse import Calls, Inverse
 from primitives.inverses import fits
+from synth.enumerator.native.operations import machine_code
 from synth.library import Library
-from synth.native.operations import machine_code
 from synth.solver.rulebook import declarations
 
 SHIFT = 2**24

@@ -8,10 +8,10 @@ from collections import Counter
 
 from attrs import define, evolve, field
 
+from synth.enumerator.bank import Bank
+from synth.enumerator.budget import Budget, Stopped
+from synth.enumerator.level import Level
 from synth.lang.types import Type
-from synth.search.bank import Bank
-from synth.search.budget import Budget, Stopped
-from synth.search.level import Level
 
 CANDIDATES_PER_STEP = 200
 """A step of deduction takes about as long as this many candidates take in the bank."""

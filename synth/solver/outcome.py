@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from synth.lang.program import Program
-    from synth.solver.spec import Example
+    from synth.spec.spec import Example
 
 Reason = Literal["timeout", "effort", "memory", "exhausted", "contradiction"]
 

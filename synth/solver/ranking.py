@@ -14,8 +14,8 @@ from synth.lang.types import signature
 from synth.solver.habits import Habits
 from synth.solver.layouts import shape, varied, widths
 from synth.solver.literals import price
-from synth.solver.spec import Inputs, Spec
 from synth.solver.units import mixtures
+from synth.spec.spec import Inputs, Spec
 
 FAILURE = 6.0
 """The price of failing on every unlabelled input."""

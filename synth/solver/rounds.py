@@ -14,9 +14,9 @@ from synth.solver.meter import Meter
 from synth.solver.outcome import NotFound, Reason
 from synth.solver.scope import SMALLEST_APPLICATION, Scope, Setting
 from synth.solver.screening import Screen, is_inexact
-from synth.solver.spec import Inputs, Spec
 from synth.solver.table import Table
 from synth.solver.tailoring import stages, without_branches
+from synth.spec.spec import Inputs, Spec
 
 FIRST_FUEL = 30
 GROWTH = 2.5

@@ -16,16 +16,16 @@ from attrs import define, field, frozen
 
 from primitives.inverse import Role
 from primitives.values import FAIL
+from synth.enumerator.bank import Bank
 from synth.lang.terms import Term
 from synth.lang.types import INT, Type
 from synth.library import Component, Library
-from synth.search.bank import Bank
 from synth.solver.derivation import Derivation, Row, cheaper
 from synth.solver.goal import Goal, allows
 from synth.solver.literals import constant
 from synth.solver.meter import CANDIDATES_PER_STEP, Meter
-from synth.solver.moves import cases, repertoire
 from synth.solver.rulebook import Use, universe_of, uses_for
+from synth.solver.rules import cases, repertoire
 from synth.solver.table import Table
 from synth.solver.words import texts_in
 

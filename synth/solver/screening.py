@@ -7,7 +7,7 @@ from primitives.values import FAIL
 from synth.errors import Failure
 from synth.lang.program import Program
 from synth.lang.types import DOUBLE, parts, signature
-from synth.solver.spec import Example, Spec
+from synth.spec.spec import Example, Spec
 
 
 def is_inexact(spec: Spec) -> bool:

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from attrs import evolve
 
+from synth.enumerator.budget import Budget, Stopped
 from synth.lang.program import Program
 from synth.lang.terms import Term
 from synth.lang.values import freeze
 from synth.library import Library
-from synth.search.budget import Budget, Stopped
 from synth.solver.focus import Focus
 from synth.solver.measures import prepare
 from synth.solver.meter import Meter
@@ -17,8 +17,8 @@ from synth.solver.outcome import NotFound
 from synth.solver.patience import LEAST_ROOM, SHARE_OF_TIMEOUT, Patience
 from synth.solver.ranking import evidence
 from synth.solver.rounds import Rounds
-from synth.solver.spec import Spec
 from synth.solver.stand_ins import is_long, stand_ins
+from synth.spec.spec import Spec
 
 HORIZON = 2
 """Each round of `solutions` takes in answers that score this much more."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from attrs import evolve
 
-from synth.solver.spec import Example, Spec
+from synth.spec.spec import Example, Spec
 
 LONG, LEAST_SIZE = 20, 120
 """An argument is long if it has so many parts, and takes so many characters to write."""

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from primitives.inverse import ANYTHING, Allowed, Except, Fits
+from synth.enumerator.bank import FAILED, Bank
+from synth.enumerator.level import Level
 from synth.lang.terms import Term
 from synth.lang.types import BOOL, DOUBLE, INT, Type
-from synth.search.bank import FAILED, Bank
-from synth.search.level import Level
 from synth.solver import measures
 from synth.solver.goal import Goal
 from synth.solver.meter import Meter

@@ -22,7 +22,7 @@ from synth.lang.types import (
 )
 from synth.library import Component, Library
 from synth.solver.rulebook import declarations, instances, universe_of
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 
 SMALL = 30
 """Lines of a library."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from synth.solver.spec import Inputs
+from synth.spec.spec import Inputs
 
 _PIECE = re.compile(r"\w+\W*|\W+")  # a word, with the separator after it
 

@@ -10,6 +10,7 @@ from attrs import frozen
 import synth
 from primitives.values import FAIL
 from synth.colours import coloured
+from synth.enumerator.budget import Stopped
 from synth.errors import Failure, InputError
 from synth.formats.literals import read_column
 from synth.lang.evaluate import evaluate
@@ -30,10 +31,9 @@ from synth.lang.types import (
 )
 from synth.library import Library
 from synth.query import Expression, Query, read_query, show_result
-from synth.search.budget import Stopped
 from synth.solver.exemplify import Difference, differences
 from synth.solver.outcome import NotFound
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 from synth.web.grid import blamed_cell, read_grid, write_cell
 from synth.web.jobs import Event, Exemplify, Job, Limits, Search, Try, failure
 

@@ -7,8 +7,8 @@ from typing import Any
 from synth.errors import InputError
 from synth.formats.literals import read_column
 from synth.library import Library
-from synth.solver.spec import Spec
-from synth.solver.specify import specify
+from synth.spec.spec import Spec
+from synth.spec.specify import specify
 
 Rows = list[list[str]]
 

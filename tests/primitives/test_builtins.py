@@ -6,13 +6,13 @@ import pytest
 
 from primitives import BUILTINS
 from primitives.values import FAIL
+from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref
 from synth.lang.types import CHAR, INT, signature, variables
 from synth.lang.unify import substitute
 from synth.lang.values import conform
-from synth.search.probes import sample_inputs
 
 
 def test_each_takes_one_argument_for_each_arrow():

@@ -3,7 +3,7 @@ import pytest
 import synth
 from synth.lang.parse import parse_scheme
 from synth.query import MAX_SHOWN, read_query, show_result
-from synth.solver.spec import Spec
+from synth.spec.spec import Spec
 
 
 def read(text):

@@ -11,8 +11,8 @@ from synth.formats.sygus.syntax import Constant, Expression, read, write
 from synth.formats.sygus.theory import Macro, function_term, sort_name
 from synth.lang.program import Program
 from synth.lang.types import Type, arrow
-from synth.solver.spec import Spec
-from synth.solver.specify import specify
+from synth.spec.spec import Spec
+from synth.spec.specify import specify
 
 
 @frozen

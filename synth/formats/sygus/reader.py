@@ -24,8 +24,8 @@ from synth.formats.sygus.theory import SORTS, Macro, function_term, sort_named, 
 from synth.lang.terms import Lit
 from synth.lang.types import BOOL, INT, STRING, Type
 from synth.library import Library
-from synth.solver.infer import MAX_ARGUMENTS
-from synth.solver.specify import specify
+from synth.spec.infer import MAX_ARGUMENTS
+from synth.spec.specify import specify
 
 Row = tuple[Constant, ...]
 

@@ -11,7 +11,7 @@ from synth.library import Library
 from synth.neural import clues, guide
 from synth.neural.dreams import dreams
 from synth.neural.guide_training import train_guide
-from synth.solver.specify import specify
+from synth.spec.specify import specify
 
 LISTS = [[3, 8, 1, 6], [5, 2, 9, 4, 7], [10, 3], [1, 12, 6, 6, 2, 11], [4, 0, 13]]
 SORTING = [(xs, sorted(xs)) for xs in LISTS]

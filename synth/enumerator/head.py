@@ -1,0 +1,101 @@
+"""A head: a variable or a component at one type, with a slot for each of its arguments."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+
+from attrs import define, frozen
+
+from synth.enumerator.native.layout import ANY_SORT
+from synth.enumerator.native.operations import Operation
+from synth.enumerator.native.sorts import bits_of
+from synth.lang.terms import Term
+from synth.lang.types import TVar, Type, arrow, is_function, signature, tuple_of, variables
+from synth.lang.unify import substitute
+
+Bindings = dict[str, Type]
+
+
+@frozen(eq=False)
+class Slot:
+    """An argument: a term of `type`, under lambdas that bind variables of the types `binders`."""
+
+    parameter: Type
+    binders: tuple[Type, ...]
+    type: Type
+    solid: bool
+    """Hollow terms are no use here."""
+    rebinds: int
+    """The bits of the binders' sorts."""
+
+
+@lru_cache(maxsize=2**14)
+def _slot(parameter: Type, solid: bool) -> Slot:
+    """Equal slots are one object, so heads that take the same arguments share their plans."""
+    binders, type = signature(parameter)
+    return Slot(parameter, binders, type, solid, bits_of(binders))
+
+
+@lru_cache(maxsize=2**14)
+def _slot_at(parameter: Type, solid: bool, *types: Type) -> Slot:
+    bindings = dict(zip(variables(parameter), types, strict=True))
+    return _slot(substitute(parameter, bindings), solid)
+
+
+def slot_for(parameter: Type, bindings: Bindings, solid: bool = False) -> Slot:
+    return _slot_at(parameter, solid, *map(bindings.__getitem__, variables(parameter)))
+
+
+@define(eq=False)
+class Shape:
+    """All that a head takes from its type."""
+
+    parameters: tuple[Type, ...]
+    bindings: Bindings
+    data: tuple[Slot, ...]
+    """The slots that take no lambda."""
+    result: Type
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Most shapes that take a lambda never find data, and so never need these."""
+        data = iter(self.data)
+        return tuple(
+            slot_for(parameter, self.bindings) if is_function(parameter) else next(data)
+            for parameter in self.parameters
+        )
+
+    @property
+    def type(self) -> Type:
+        return arrow(*[slot.parameter for slot in self.slots], self.result)
+
+    @property
+    def lambdas(self) -> int:
+        return len(self.parameters) - len(self.data)
+
+    @property
+    def is_hollow(self) -> bool:
+        """A constant of many types, such as `[]`."""
+        return bool(self.bindings) and not self.parameters
+
+
+@define(eq=False)
+class Head:
+    term: Term
+    cost: int
+    shape: Shape
+    sort: int = ANY_SORT
+
+    @cached_property
+    def operation(self) -> Operation:
+        return _operation(self.term, self.shape.type, self.sort)
+
+
+_operation = lru_cache(maxsize=2**13)(Operation)
+
+
+def plain_head(term: Term, type: Type, cost: int, sort: int) -> Head:
+    parameters, result = signature(type)
+    rigid: Bindings = {name: TVar(name) for name in variables(tuple_of(*parameters))}
+    data = tuple(_slot(each, False) for each in parameters if not is_function(each))
+    return Head(term, cost, Shape(parameters, rigid, data, result), sort)

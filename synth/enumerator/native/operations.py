@@ -1,0 +1,275 @@
+"""Operations: variables, values and terms, in the form that the compiled evaluator runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Any
+
+from primitives import SHIPPED
+from primitives.primitive import Primitive
+from synth.enumerator.native import layout as at
+from synth.enumerator.native.codec import Codec
+from synth.enumerator.native.loader import load
+from synth.enumerator.native.machine import ANSWERS, Machine, current
+from synth.enumerator.native.memory import MEMORY, Arena, Space, put
+from synth.enumerator.native.probing import Probing
+from synth.enumerator.native.sorts import bits_of, sort_of
+from synth.errors import InputError
+from synth.lang.convert import total, untrusted
+from synth.lang.core import Call, Core, Function, Let, Literal, Local, children, lower, use
+from synth.lang.evaluate import evaluate, evaluate_lazily
+from synth.lang.parse import scheme_of
+from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
+from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
+
+_ALL_LAZY = -1
+_BLANK = (0,) * (at.CHILDREN - 1)  # the rest of a node that no level holds
+_serials = count(1)
+
+
+class Operation:
+    """A term at one type. Nodes refer to it by `address`, so whoever makes them keeps it alive."""
+
+    def __init__(self, term: Term, type: Type, sort: int = at.ANY_SORT) -> None:
+        self.term = term
+        self.sort = sort
+        self.type = type
+        self.parameters, self.result = signature(type)
+        self.binder_sorts = [*map(_binder_sorts, self.parameters)]
+        if max([len(self.parameters), *map(len, self.binder_sorts)]) > at.MAX_ARITY:
+            raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
+        self.in_python: Primitive | None = None
+        self._space = Arena()
+        kind, payload, lazy = self._implement()
+        self.pure = not any(map(holds_function, self.parameters))
+        serial, associative = next(_serials) * self.pure, _is_associative(term)
+        record = _record(kind, self.parameters, lazy, payload, serial, sort, associative)
+        self.address = put(self._space, record)
+        ANSWERS[self.address] = self
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The same in Python: it gives FAIL rather than raise."""
+        value = evaluate(self.term, self.type)
+        return value if self.parameters else lambda: value
+
+    def answer(self, machine: Machine, arguments: int) -> int:
+        values = [
+            CODEC.decode([MEMORY[arguments + position]], type)[0]
+            for position, type in enumerate(self.parameters)
+        ]
+        try:
+            return int(CODEC.encode([self.function(*values)], self.result, machine)[0])
+        except (OverflowError, InputError):  # too large a result
+            return at.FAILED
+
+    def _implement(self) -> tuple[int, int, int]:
+        """The kind, the payload, and a bit for each argument that may fail."""
+        match self.term:
+            case Var(index):
+                return at.VARIABLE, index, _ALL_LAZY
+            case Lit(value):
+                return at.CONSTANT, int(CODEC.encode([value], self.type, self._space)[0]), 0
+            case Ref(Primitive() as primitive):
+                if len(self.parameters) > len(signature(scheme_of(primitive).type)[0]):
+                    return self._implement_in_python()  # as in `(if b then f else g) x`
+                code = _code_at(primitive, self.type)
+                self.in_python = None if code else primitive
+                return at.PRIMITIVE, code, sum(1 << position for position in primitive.lazy)
+        core = lower(_definition(self.term), self.type)
+        if _any_call_makes_functions(core):
+            return self._implement_in_python()
+        scope, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
+        return at.DEFINED, assemble(body, tuple(scope), self._space), _ALL_LAZY
+
+    def _implement_in_python(self) -> tuple[int, int, int]:
+        self.function = evaluate_lazily(self.term, self.type)
+        return at.PRIMITIVE, 0, _ALL_LAZY
+
+
+class _Foreign(Operation):
+    """A caller's Python function, used as an input."""
+
+    def __init__(self, function: Callable[..., Any], type: Type) -> None:
+        self.function = self.whole = total(untrusted(*signature(type), function))
+        """If it only finishes an input's work, `whole` is that input."""
+        super().__init__(Var(0), type)
+
+    def _implement(self) -> tuple[int, int, int]:
+        return at.PRIMITIVE, 0, 0
+
+
+class Relation(Operation):
+    """A plain function that is compiled if it can be, though no program may call it."""
+
+    def __init__(self, function: Callable[..., Any], type: Type) -> None:
+        self._code = machine_code([function])[0]
+        self.function = total(function)
+        super().__init__(Var(0), type)
+
+    def _implement(self) -> tuple[int, int, int]:
+        return at.PRIMITIVE, self._code, 0
+
+
+def _record(
+    kind: int,
+    parameters: Sequence[Type],
+    lazy: int,
+    payload: int,
+    serial: int = 0,
+    sort: int = at.ANY_SORT,
+    associative: bool = False,
+) -> list[int]:
+    counts, bound = 0, list[Type]()
+    for position, parameter in enumerate(parameters):
+        binders = signature(parameter)[0]
+        counts += len(binders) << 4 * position
+        bound += binders
+    fields = [kind, len(parameters), counts, lazy, payload, serial, associative]
+    return [*fields, sort, bits_of(bound), *map(sort_of, bound)]
+
+
+@lru_cache(maxsize=4096)
+def _binder_sorts(parameter: Type) -> tuple[int, ...]:
+    return tuple(map(sort_of, signature(parameter)[0]))
+
+
+def _is_associative(term: Term) -> bool:
+    match term:
+        case Ref(Primitive(associative=True)):
+            return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _binders_of(type: Type) -> tuple[int, ...]:
+    """For each parameter, how many arguments it takes itself."""
+    return tuple(len(signature(parameter)[0]) for parameter in signature(type)[0])
+
+
+def _code_at(primitive: Primitive, type: Type) -> int:
+    """Machine code takes a function only where the declared type has one."""
+    fits = _binders_of(scheme_of(primitive).type) == _binders_of(type)
+    return _code_of(primitive) if fits else 0
+
+
+@lru_cache(maxsize=1024)
+def _code_of(primitive: Primitive) -> int:
+    return machine_code([primitive])[0]
+
+
+def makes_functions(term: Term, type: Type) -> bool:
+    """Whether a call puts functions into data, rather than moving those that an input holds.
+
+    No node may: a closure lasts only as long as the call that made it, and has no fingerprint.
+    """
+    parameters, result = signature(type)
+    if not holds_function(result):
+        return False
+    match term:
+        case Var():
+            return bool(parameters)
+        case Ref(Primitive() as primitive):
+            return not _code_at(primitive, type)
+    return _any_call_makes_functions(lower(_definition(term), type))
+
+
+def _any_call_makes_functions(core: Core) -> bool:
+    if isinstance(core, Call):
+        term = Var(0) if isinstance(core.head, Local) else Ref(core.head)
+        if makes_functions(term, core.type):
+            return True
+    return any(map(_any_call_makes_functions, children(core)))
+
+
+def machine_code(wanted: Iterable[Definition | Callable[..., Any]]) -> list[int]:
+    """An address, or 0, for each definition or relation. Many at once share one compiler."""
+    sources = [_source(each) for each in wanted]
+    addresses = iter(load([source for source in sources if source]))
+    return [next(addresses) if source else 0 for source in sources]
+
+
+def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any], Type] | None:
+    if isinstance(wanted, Skill):
+        return None
+    if not isinstance(wanted, Primitive):
+        return wanted, arrow(INT, INT, INT)
+    type = scheme_of(wanted).type
+    return (wanted.function, type) if wanted in SHIPPED and RATIO not in parts(type) else None
+
+
+@lru_cache(maxsize=256)
+def identity_on(type: Type) -> Operation:
+    """Applied to nodes of any shape, it gives nodes of one width."""
+    return Operation(Lam(Var(0)), arrow(type, type))
+
+
+def node(operation: Operation, arguments: Sequence[int], space: Space) -> int:
+    space.keep(operation)
+    return put(space, [operation.address, *_BLANK, *arguments])
+
+
+def on_variables(operation: Operation, space: Space) -> int:
+    """The node that applies an operation to the innermost variables, in order."""
+    variables = [Local(parameter) for parameter in operation.parameters]
+    arguments = [assemble(use(variable), tuple(variables), space) for variable in variables]
+    return node(operation, arguments, space)
+
+
+def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
+    """The node for `core`, whose free variables are `scope`, outermost first."""
+    match core:
+        case Literal(value, type):
+            return node(Operation(Lit(value, type), type), (), space)
+        case Function(parameters, body):
+            return assemble(body, (*scope, *parameters), space)
+        case Let(local, value, body):
+            rest = assemble(body, (*scope, local), space)
+            binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest))
+            return put(space, [binding, *_BLANK, assemble(value, scope, space)])
+        case Call(head, type, arguments):
+            term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
+            nodes = [assemble(argument, scope, space) for argument in arguments]
+            return node(Operation(term, type), nodes, space)
+
+
+def _definition(term: Term) -> Term:
+    match term:
+        case Ref(Skill() as skill):
+            return skill.term
+    return term
+
+
+class _Functions:
+    def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int:
+        parameters, result = signature(type)
+        foreign, variables = _Foreign(function, type), tuple(map(Local, parameters))
+        if isinstance(function, Probing) and (calls := function.calls(variables)):
+            seen = [signature(call.type)[1] for call in calls]
+            rest = _Foreign(function.conclude, arrow(*seen, result))
+            rest.whole = foreign.whole
+            body = node(rest, [assemble(call, variables, space) for call in calls], space)
+        else:
+            body = on_variables(foreign, space)
+        sorts = put(space, [at.ANY_SORT] * len(parameters))
+        return at.CLOSURE + put(space, [body, 0, -1, sorts])
+
+    def callable(self, closure: int, type: Type) -> Callable[..., Any]:
+        body = MEMORY[(closure & at.ADDRESS_MASK) + at.BODY]
+        if isinstance(operation := ANSWERS.get(MEMORY[body + at.OPERATION]), _Foreign):
+            return operation.whole
+        parameters, result = signature(type)
+        machine = current.machine
+
+        def call(*arguments: Any) -> Any:
+            pairs = zip(arguments, parameters, strict=True)
+            words = [CODEC.encode([v], t, machine)[0] for v, t in pairs]
+            request = put(machine, [closure, len(words), *words])
+            return CODEC.decode([machine.call("call_closure", request)], result)[0]
+
+        return call
+
+
+CODEC = Codec(_Functions())

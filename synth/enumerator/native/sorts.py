@@ -1,0 +1,22 @@
+"""Sorts: the numbers by which compiled code tells variables of different types apart."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+from synth.enumerator.native.layout import ARGUMENT_SORT
+from synth.lang.types import Type
+
+_BITS_FOR_TYPES = 62
+
+
+@lru_cache(maxsize=4096)
+def sort_of(type: Type) -> int:
+    """The same in every process, so that every process does the same work."""
+    digest = hashlib.blake2b(str(type).encode(), digest_size=7).digest()
+    return ARGUMENT_SORT + 1 + int.from_bytes(digest)
+
+
+def bits_of(types: Iterable[Type]) -> int:
+    """The lowest bit is left for the arguments, which no lambda binds again."""
+    return sum({2 << sort_of(type) % _BITS_FOR_TYPES for type in types})

@@ -1,0 +1,170 @@
+"""Test inputs. Two programs count as one if they agree on all of them, so they must be varied."""
+
+import math
+import random
+import string
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from attrs import frozen
+
+from primitives.values import FAIL, Just, Left, Nothing, Right
+from synth.enumerator.native.probing import Probing
+from synth.lang.terms import Lit
+from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, signature
+from synth.library import Library
+
+_ALPHABETS = (
+    string.ascii_lowercase,
+    string.ascii_letters + string.digits,
+    "abcdefghijkABCDEFG01234",
+    string.ascii_letters + string.digits + ",.-_:/@()!?\n\t",
+)
+# The shapes of lists: each short one, then lone, leading, trailing and repeated separators in
+# longer ones. In a string, "x" is any character and "_" is one of the library's, or a space.
+_SHAPES = (
+    "", "x", "xx", "xxx", "x_xx", "xx_xx", "xxxxxx", "xxx_x_x", "_xxxx_xxx", "xxxxx_xx_xxx",
+    "_", "x_", "_xx", "xxxx", "xxxx_", "x__xxx_x", "xxxxxxx_xxx", "xx_xxxx_x_xxxxxx", "_x", "x_x",
+    "xxx_xx", "__", "xx_", "_x_x", "xxx_", "x_xxx", "xxxxx", "_xxxx_", "xx_x_xx", "xxxx_xxx",
+    "x_x_x_x_x", "xxxxxxxxxx", "xxx_xxxxxxxxx", "___", "xx__", "__xxx", "xxxxx_x", "_xxxxxxx",
+    "xx_xxxxx__", "x_xxxxxx_xxxx_", "xxxxxxxxxxxx_x_xxxxx_", "xx___x_x__xx",
+)  # fmt: skip
+_SMALL, _LARGER, _TURNS = range(-4, 10), range(-20, 60), range(64)
+
+Pool = dict[Type, list[Any]]
+
+
+def sample_inputs(
+    types: Sequence[Type],
+    count: int,
+    seed: int = 0,
+    library: Library | None = None,
+    like: Iterable[Sequence[Any]] = (),
+) -> list[tuple[Any, ...]]:
+    """Tuples of arguments: edge cases, the library's constants, and pieces of those in `like`."""
+    pool = constants(library)
+    for row in like:
+        add_pieces(pool, row, types)
+    sampler = Sampler(random.Random(seed), pool)
+    rows = []
+    for index in range(count):
+        # The first argument goes through the sizes in order, and the others in other orders.
+        row = [
+            sampler.value(type, index * (1 + 3 * place) + index // 7 * place)
+            for place, type in enumerate(types)
+        ]
+        for place, type in enumerate(types):
+            if type == BOOL:  # every combination, as far as `count` allows
+                row[place] = bool(index >> types[:place].count(BOOL) % count.bit_length() & 1)
+            elif index % 8 == 5 and type in types[:place]:
+                row[place] = row[types.index(type)]
+        rows.append(tuple(row))
+    return rows
+
+
+def constants(library: Library | None) -> Pool:
+    pool: Pool = defaultdict(list)
+    for component in library.components if library else ():
+        if isinstance(literal := component.term, Lit):
+            add_pieces(pool, [literal.value], [literal.type])
+    return pool
+
+
+def add_pieces(pool: Pool, values: Sequence[Any], types: Sequence[Type]) -> None:
+    for value, type in zip(values, types, strict=True):
+        for piece, kind in _pieces(value, type):
+            pool[kind].append(piece)
+
+
+def _pieces(value: Any, type: Type) -> Iterator[tuple[Any, Type]]:
+    if value is FAIL:
+        return
+    yield value, type
+    match type:
+        case TCon("[]", (element,)):
+            for item in value[:32]:
+                yield from _pieces(item, element)
+            if type == STRING:
+                yield from ((word, STRING) for word in value.split()[:8] if word != value)
+        case TCon("()", fields):
+            for item, field in zip(value, fields, strict=True):
+                yield from _pieces(item, field)
+        case TCon("Maybe" | "Either", fields) if value != Nothing:
+            yield from _pieces(value.value, fields[isinstance(value, Right)])
+
+
+@frozen
+class Sampler:
+    random: random.Random
+    pool: Pool
+
+    def value(self, type: Type, turn: int, depth: int = 0) -> Any:
+        """Successive turns cover the sizes and the special cases evenly."""
+        choose = self.random.choice
+        name, fields = type if isinstance(type, TCon) else ("", ())
+        match name:  # class patterns would take most of the time
+            case "[]":
+                shape = _SHAPES[turn % len(_SHAPES)]
+                return self._list(
+                    fields[0], shape[: len(shape) % 5] if depth else shape, turn, depth
+                )
+            case "()":
+                return tuple([self._inner(field, depth - 1) for field in fields])
+            case "Maybe":
+                return Nothing if turn % 3 == 0 else Just(self._inner(fields[0], depth - 1))
+            case "Either":
+                return (Left, Right)[turn % 2](self._inner(fields[turn % 2], depth - 1))
+            case "->":
+                return self._function(type)
+            case "Bool":
+                return choose((False, True))
+            case "Ordering":
+                return choose((-1, 0, 1))
+        if turn % 4 == 3 and self.pool.get(type):
+            return choose(self.pool[type])
+        if name == "Char":
+            return choose(_ALPHABETS[turn // 4 % len(_ALPHABETS)])
+        whole = turn if turn < 10 else choose(_SMALL if turn % 4 else _LARGER)
+        match name:
+            case "Double":
+                return float(whole) if turn % 3 == 0 else round(whole * math.e / 2, 2)
+            case "Ratio":
+                return Fraction(whole, choose((1, 2, 3, 4, 10)))
+            case "":  # a type variable
+                return self.random.randrange(4 if turn % 5 == 0 else 1000)
+        return whole
+
+    def _inner(self, type: Type, depth: int) -> Any:
+        return self.value(type, self.random.choice(_TURNS), depth + 1)
+
+    def _list(self, element: Type, shape: str, turn: int, depth: int) -> Any:
+        if element == CHAR:
+            # Distinct characters show best where each one went.
+            items: list[Any] = self.random.sample(_ALPHABETS[turn % len(_ALPHABETS)], len(shape))
+        else:
+            items = [self._inner(element, depth) for _ in shape]
+        if turn % 5 == 4 and items:
+            items = self.random.choices(items[:3], k=len(items))
+        if element == CHAR:
+            marks, separators = zip(shape, items, strict=True), self.pool.get(CHAR) or " "
+            return "".join(self.random.choice(separators) if m == "_" else c for m, c in marks)
+        return sorted(items) if turn % 11 == 7 and element == INT else items
+
+    def _function(self, type: Type) -> Callable[..., Any]:
+        """A pure function with no pattern in it."""
+        parameters, result = signature(type)
+        salt = self.random.random()
+        probes = [self._probes(signature(parameter)[0]) for parameter in parameters]
+
+        @lru_cache(maxsize=1024)
+        def draw(seen: str) -> Any:
+            return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
+
+        return Probing(probes, lambda *seen: draw(str([*seen])))
+
+    def _probes(self, types: Sequence[Type]) -> list[list[Any]]:
+        """A function is known by its results on a few inputs."""
+        return [[self._inner(each, 0) for each in types] for _ in range(3 if types else 1)]

@@ -1,0 +1,199 @@
+"""`synth.enumerate`: every behaviour of a type, cheapest first."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from itertools import chain, count, groupby, islice, repeat
+from math import inf
+from operator import itemgetter
+from typing import Literal, overload
+
+from synth.enumerator.bank import FAILED, Bank
+from synth.enumerator.budget import Budget, Stopped
+from synth.enumerator.census import count_functions
+from synth.enumerator.grammar import grammar_for
+from synth.enumerator.level import Level
+from synth.enumerator.probes import sample_inputs
+from synth.errors import InputError
+from synth.lang.parse import parse_scheme
+from synth.lang.program import Program
+from synth.lang.syntax import MAX_DEPTH
+from synth.lang.terms import Term, abstract, depth
+from synth.lang.types import Scheme, Type, signature, variables
+from synth.library import Library, LibraryLike
+from synth.ranges import whole
+
+TEST_INPUTS = 42
+# With no max_cost, a stream gives up once it has found nothing new for this long by both measures.
+BARREN_LEVELS = 3
+BARREN_WORK = 1_000_000
+_SHALLOW_COST = 30  # no cheaper program is too deep to read back
+_MOST_BANKS = 32
+
+Ending = Literal["max_cost", "exhausted", "barren", "too_deep"]
+
+_lock = threading.RLock()
+_banks: OrderedDict[object, Bank] = OrderedDict()
+
+
+def enumerate(
+    type: str | Type,
+    library: LibraryLike = None,
+    max_cost: int | None = None,
+    seed: int = 0,
+    *,
+    memory: int | None = None,
+) -> Stream:
+    """The programs of a type, cheapest first, one for each behaviour.
+
+    Past `memory` bytes (by default, half of the machine's) the stream raises Stopped.
+    """
+    for name, number in ("max_cost", max_cost), ("memory", memory):
+        if number is not None:
+            whole(number, name=name)
+    if not isinstance(type, str | Type):
+        raise InputError(f'type must be text such as "String -> String", not {type!r}')
+    scheme = parse_scheme(type) if isinstance(type, str) else Scheme(type)
+    return Stream(scheme, Library.of(library), max_cost, seed, memory)
+
+
+def forget() -> None:
+    """Empty the memo that streams share."""
+    _banks.clear()
+
+
+class Stream:
+    """Lazy, memoised, re-iterable and sliceable."""
+
+    def __init__(
+        self, scheme: Scheme, library: Library, max_cost: int | None, seed: int, memory: int | None
+    ) -> None:
+        self.type = scheme.type
+        self.max_cost = max_cost
+        self.ending: Ending | None = None
+        """Why there are no more programs, once an iteration has found that out."""
+        self._scheme = scheme
+        self._memory = memory
+        self._arguments, self._result = signature(self.type)
+        self.bank = _shared_bank(library, scheme, seed)
+
+    def __iter__(self) -> Iterator[Program]:
+        return chain.from_iterable(self._programs(*each) for each in self._levels())
+
+    @overload
+    def __getitem__(self, key: int) -> Program: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Program]: ...
+    def __getitem__(self, key: int | slice) -> Program | list[Program]:
+        bounds = (key.start, key.stop, key.step) if isinstance(key, slice) else (key,)
+        if any(bound is not None and bound < 0 for bound in bounds):
+            if self.max_cost is None:
+                raise InputError("a stream has an end to count from only if it has a max_cost")
+            return list(self)[key]
+        if isinstance(key, slice):
+            return list(islice(self, *bounds))
+        for cost, level, rows in self._levels():
+            if key < len(rows):
+                return next(self._programs(cost, level, rows[key:]))
+            key -= len(rows)
+        raise IndexError("the stream ends before that")
+
+    def __repr__(self) -> str:
+        return f"<Stream of {self.type}>"
+
+    def counts(self) -> Iterator[tuple[int, int]]:
+        """Each cost that has programs, and how many, without making them."""
+        for cost, levels in groupby(self._levels(), itemgetter(0)):
+            yield cost, sum(len(rows) for _, _, rows in levels)
+
+    def _programs(self, cost: int, level: Level, rows: range) -> Iterator[Program]:
+        return map(
+            _Row, repeat((level, len(self._arguments))), rows, repeat(self.type), repeat(cost)
+        )
+
+    def _levels(self) -> Iterator[tuple[int, Level, range]]:
+        """Runs of rows. A large level comes in several, so that its first rows come soon."""
+        unfound = count_functions(self._scheme)
+        last_cost, last_work = 0, self.bank.memo.work
+        for cost in count(1):
+            if self.max_cost is not None and cost > self.max_cost:
+                self.ending = "max_cost"
+                return
+            if unfound <= 0 or self._is_exhausted(cost):
+                self.ending = "exhausted"
+                return
+            given, finished, effort = 0, False, 2**12
+            while not finished:
+                if self.max_cost is not None or cost - last_cost <= BARREN_LEVELS:
+                    effort = min(4 * effort, 2**22)
+                elif self.bank.memo.work - last_work > BARREN_WORK:
+                    self.ending = "barren"
+                    return
+                level, finished = self._advance(cost, effort)
+                if cost > _SHALLOW_COST and level and self._is_too_deep(level.term(0)):
+                    self.ending = "too_deep"
+                    return
+                if len(level) > given:
+                    yield cost, level, range(given, len(level))
+                    given, last_cost, last_work = len(level), cost, self.bank.memo.work
+            if unfound < inf:
+                unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
+
+    def _is_exhausted(self, cost: int) -> bool:
+        with _lock:
+            return self.bank.exhausted(self._result, cost)
+
+    def _is_too_deep(self, body: Term) -> bool:
+        """To be read back. Only a library with hardly anything in it ever gets that far."""
+        return depth(body) + len(self._arguments) >= MAX_DEPTH
+
+    def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
+        with _lock:
+            self.bank.budget = Budget(memory=self._memory, effort=self.bank.tried + effort)
+            try:
+                return self.bank.level(self._result, cost), True
+            except Stopped as stop:
+                if stop.reason != "effort":
+                    raise
+                return self.bank.draft(self._result, cost), False
+
+
+class _Row(Program):
+    """A program whose term is read from the bank only if it is wanted."""
+
+    __slots__ = ("_home", "_index")
+
+    def __init__(self, home: tuple[Level, int], index: int, type: Type, cost: int) -> None:
+        self._home = home
+        self._index = index
+        self.type = type
+        self.cost = cost
+
+    def __getattr__(self, name: str) -> Term:
+        if name != "term":
+            raise AttributeError(f"a program has no attribute {name!r}")
+        level, arity = self._home
+        self.term = abstract(level.term(self._index), arity)
+        return self.term
+
+
+def _is_crowded() -> bool:
+    size = sum(bank.memo.size for bank in _banks.values())
+    return len(_banks) >= _MOST_BANKS or not Budget().allows(4 * size)
+
+
+def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
+    arguments, result = signature(scheme.type)
+    opaque = frozenset(variables(scheme.type)) - scheme.comparable
+    key = grammar_for(library, frozenset([*arguments, result]), opaque), arguments, seed
+    with _lock:
+        if key not in _banks:
+            while _is_crowded():
+                _banks.popitem(last=False)
+            sample = sample_inputs(arguments, TEST_INPUTS, seed, library)
+            inputs = [*{repr(row): row for row in sample}.values()]
+            _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
+        _banks.move_to_end(key)
+        return _banks[key]

@@ -1,0 +1,1 @@
+"""Programs as source in other languages."""

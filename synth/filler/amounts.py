@@ -1,0 +1,160 @@
+"""Pieces that are numbers: from each typed numeral, back to a format and a rounding."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import chain, product
+from math import log10
+
+from primitives.cells import numbers, tokens
+from primitives.cells.dates import months_between
+from primitives.lists import length
+from primitives.text import show, split_on
+from synth.filler.formulas import computed_numbers, in_two_units
+from synth.filler.numerals import Numeral, numerals
+from synth.filler.piece import ABS, TIMES, Derive, Piece, plus
+from synth.filler.prices import Number, Rounding
+from synth.filler.readings import in_units, number_sources
+from synth.filler.roundings import roundings
+from synth.filler.units import (
+    CONVERSIONS,
+    TEMPERATURES,
+)
+
+_FEW_NUMERALS = 3
+_FIELD_DIGITS = 2
+"""A numeral no longer than this, beside a date, is more likely a field of it."""
+_SIGNIFICANT = (1, 2, 3, 4)
+_SHORT_DENOMINATOR = 100
+_NEAR = 1.4
+"""A conversion is tried if it is within this factor of what one row needs."""
+_MOST_DIGITS = 6
+
+
+def number_pieces(
+    columns: Sequence[Piece], moments: Sequence[Piece], outputs: Sequence[str]
+) -> Iterator[Piece]:
+    """The more ways lead to a number, the more do so by accident: so the far-fetched are few."""
+    targets = numerals(outputs)
+    if not targets:
+        return
+    sources = [source for column in columns for source in number_sources(column)]
+    yield from _respelled(sources, outputs[0])
+    for column in columns:
+        yield from (count.then(0, show) for count in _counts(column))
+    few = targets[0].among <= _FEW_NUMERALS
+    computed = computed_numbers(columns, sources, moments) if few else []
+    measured = [each for column in columns for each in in_units(column)]
+    if targets[0].among == 2:
+        months = [each for each in computed if each.primitive is months_between]
+        measured += [part for source in months or sources[:1] for part in in_two_units(source)]
+    dated = {moment.column for moment in moments}
+    derive = cache(Piece)  # both ends of a range must be built on the very same rounding
+    for target in targets:
+        copies = [source for source in sources if list(source.values) == target.values]
+        fixed = len(set(target.values)) == 1 < len(outputs)
+        could_be_field = len(target.wholes[0] + target.decimals[0]) <= _FIELD_DIGITS
+        for source in copies or (sources[:1] if fixed else sources):
+            if copies and target.alone:
+                yield from target.spell(source)
+            elif copies or not (could_be_field and source.column in dated):
+                yield from _from_source(source, target, derive)
+        for source in [*sources, *computed] if target.alone and not copies else ():
+            yield from chain.from_iterable(map(target.spell, _line(source, target, derive)))
+        for source in measured:
+            yield from target.spell(source)
+        for source in computed if not (copies or fixed) else ():
+            yield from _from_computed(source, target, derive)
+
+
+def _counts(column: Piece) -> Iterator[Piece]:
+    yield column.then(Number.COUNT, length)
+    yield column.then(Number.COUNT, tokens.count_tokens, "<word>")
+    for mark in dict.fromkeys(re.findall(r"[,;|/]", "".join(column.values))):
+        yield column.then(0, split_on, mark).then(Number.COUNT_OF_FIELDS, length)
+
+
+def _respelled(sources: Sequence[Piece], output: str) -> Iterator[Piece]:
+    """Notations that no pattern gives."""
+    scientific = re.findall(r"0(?:\.0+)?[Ee][-+]?0+", re.sub(r"\d", "0", output))
+    for source in sources:
+        if source.primitive is numbers.read_number:
+            yield Piece(source.cost + Number.PLAIN, numbers.plain_number, *source.arguments)
+        for pattern in ("0.#", "0.0", "0.##", "0.00", "0"):
+            yield source.then(Number.COMPACT, numbers.show_compact, pattern)
+        for pattern, sign in product(scientific[:1], ("", "+")):
+            yield source.then(
+                Number.NOTATION, numbers.show_scientific, re.sub("[-+]", sign, pattern)
+            )
+
+
+def _from_source(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    if target.alone:
+        rough = (
+            source.then(Rounding.SIGNIFICANT, numbers.round_significant, n) for n in _SIGNIFICANT
+        )
+        for number in (*rough, *_temperatures(source)):
+            yield from target.spell(number)
+    for scaled in _scaled(source, target, derive):
+        yield from target.spell(scaled)
+        if scaled.is_defined and scaled.total < source.total + Number.ROUNDED_TOO:
+            for rounded in roundings(scaled, target, derive):
+                yield from target.spell(rounded)
+
+
+def _from_computed(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    for scaled in _scaled(source, target, derive):
+        if scaled.is_defined and scaled.total < source.total + Number.COMPUTED_TOO:
+            yield from target.spell(scaled)
+            yield from target.spell(
+                derive(Rounding.OF_A_RESULT, numbers.round_down, target.unit, scaled)
+            )
+
+
+def _temperatures(source: Piece) -> Iterator[Piece]:
+    for before, factor, after in TEMPERATURES:
+        scaled = Piece(
+            Number.CONVERSION, TIMES, plus(source, before, Number.PART_OF_A_FORMULA), factor
+        )
+        yield plus(scaled, after, Number.PART_OF_A_FORMULA)
+
+
+def _line(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    """A factor and an offset. Any two rows lie on a line, so it takes three and short numbers."""
+    points = sorted(set(zip(source.values, target.values, strict=True)))
+    (x0, y0), (x1, y1) = points[0], points[-1]
+    if len({x for x, _ in points}) > 2 and y0 != y1:
+        slope = (y1 - y0) / (x1 - x0)
+        offset = y0 - slope * x0
+        exact = all(slope * x + offset == y for x, y in points)
+        if exact and offset and slope.denominator <= _SHORT_DENOMINATOR:
+            scaled = source if slope == 1 else derive(Number.LINE, TIMES, source, slope)
+            yield plus(scaled, offset, Number.OFFSET if slope == 1 else Number.LINE, derive)
+
+
+def _scaled(source: Piece, target: Numeral, derive: Derive) -> Iterator[Piece]:
+    """The source in the target's unit, or shifted to meet it."""
+    yield source
+    if any(x < 0 <= y for x, y in zip(source.values, target.values, strict=True)):
+        yield (source := derive(Number.ABSOLUTE, ABS, source))
+    x, y = max(zip(source.values, target.values, strict=True), key=lambda pair: abs(pair[1]))
+    if x == 0 or y == 0:
+        return
+    ratio, witnesses = y / x, len(set(source.values))
+    power = Fraction(10) ** round(log10(abs(ratio)))
+    factors: dict[Fraction, float] = {power if ratio > 0 else -power: Number.POWER_OF_TEN}
+    for factor in (each for unit in CONVERSIONS for each in (unit, 1 / unit)):
+        if 1 / _NEAR < factor / ratio < _NEAR:
+            factors[factor] = Number.CONVERSION
+    for digits in range(
+        1, min(3 * witnesses - 4, _MOST_DIGITS) + 1
+    ):  # each further row bears out more
+        factors.setdefault(Fraction(f"{float(ratio):.{digits}g}"), Number.FACTOR + digits)
+    factors.pop(Fraction(1), None)
+    for factor, cost in factors.items():
+        scaled = derive(cost, TIMES, source, factor)
+        if cost <= Number.CONVERSION or target.is_nearest_to(scaled.values):
+            yield scaled
+    if witnesses > 1 and y != x:
+        yield plus(source, y - x, Number.NEXT if abs(y - x) == 1 else Number.OFFSET, derive)

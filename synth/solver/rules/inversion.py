@@ -1,0 +1,182 @@
+"""Moves from the inverses that primitives declare: guess some arguments, deduce the others."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from primitives.inverse import Allowed, Inverse, Role
+from primitives.inverses.fits import as_long, covers
+from primitives.values import INT_LIMIT
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, list_of
+from synth.solver.derivation import Derivation, Node
+from synth.solver.goal import Goal
+from synth.solver.rulebook import Use
+from synth.solver.rules.guesses import ROWS_PER_FUEL, Guess, guesses, invert
+from synth.solver.rules.move import Attempt, Move, Weight, ranked
+
+if TYPE_CHECKING:
+    from synth.solver.scope import Scope
+
+MOST_VALUES = 40
+"""A column of a goal lists no more values than this."""
+STEPS_PER_EXAMPLE = 0.12
+NEAR_END = 4
+LEAST_PARTS = 3
+CHEAP_LIST = 5
+"""The bound on the cost of a list that the user may have had in mind, such as a text's fields."""
+
+
+def _outputs(allowed: Allowed) -> Sequence[Any]:
+    """Outputs to work back from; of a long range, those at its near end."""
+    if not isinstance(allowed, range) or len(allowed) <= MOST_VALUES:
+        assert isinstance(allowed, list | range)
+        return allowed
+    return allowed[:NEAR_END] if abs(allowed.start) < abs(allowed.stop) else allowed[-NEAR_END:]
+
+
+def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Allowed, ...] | None:
+    """What the unknown arguments may be on one column."""
+    pooled: list[Any] = []
+    outputs = _outputs(allowed)
+    if not (isinstance(allowed, list) and len(allowed) == 1):  # or the bank has sifted already
+        for (_, fits), value in zip(sorted(inverse.given.items()), known, strict=True):
+            outputs = [each for each in outputs if fits is None or invert(fits, value, [each])]
+    for output in outputs:
+        arguments = invert(inverse.function, output, known)
+        if arguments is None or [] in arguments:
+            continue
+        if len(arguments) > 1 or not isinstance(arguments[0], list):
+            return tuple(arguments)
+        pooled += [each for each in arguments[0] if type(each) is not int or abs(each) < INT_LIMIT]
+        if len(pooled) >= MOST_VALUES:
+            break
+    return (pooled[:MOST_VALUES],) if pooled else None
+
+
+def _promise(use: Use, inverse: Inverse, goal: Goal) -> float:
+    """The less an inverse guesses, and the rarer that it applies, the more fuel it deserves."""
+    if use.is_users:
+        return Weight.USERS_INVERSE  # it was added for the problem at hand
+    if any(inverse.given.values()):
+        return Weight.SIFTED_GUESS / len(inverse.given)
+    if inverse.given:
+        return Weight.BLIND_GUESS
+    if goal.type in use.parameters:
+        return Weight.REWORDING
+    decodes = goal.type in (INT, CHAR, DOUBLE) or list_of(goal.type) in use.parameters
+    return Weight.DECODING if decodes else Weight.CONSTRUCTOR
+
+
+def moves(
+    scope: Scope, use: Use, inverse: Inverse, goal: Goal, fuel: float, bound: float
+) -> Iterator[Move]:
+    unknown = [at for at in range(len(use.parameters)) if at not in inverse.given]
+    weight = _promise(use, inverse, goal)
+    attempts: list[Attempt] = []
+    seen: set[Hashable] = set()
+    for guess in guesses(scope, use, inverse.given, goal, fuel * weight, bound):
+        values = [row.table.values(row.row) for row in guess.values()]
+        columns = []
+        for column, allowed in goal.allowed.items():
+            columns.append(_arguments(inverse, allowed, [each[column] for each in values]))
+            scope.meter.spend(STEPS_PER_EXAMPLE)
+            if columns[-1] is None:
+                break
+        if columns[-1] is None:
+            continue
+        subgoals = {
+            at: Goal(use.parameters[at], zip(goal.allowed, _spelt(allowed, use, at), strict=True))
+            for at, allowed in zip(unknown, zip(*columns, strict=True), strict=True)
+        }
+        key = tuple(subgoal.key for subgoal in subgoals.values())
+        is_idle = goal.key in key or any(_only_wraps(each, goal) for each in subgoals.values())
+        if key not in seen and not is_idle:
+            seen.add(key)
+            attempt = partial(_complete, scope, use, goal, guess, subgoals)
+            if (cost := min(_known_list(scope, each, goal) for each in subgoals.values())) < inf:
+                yield Move(Weight.JOIN_OF_A_KNOWN_LIST / cost, attempt)
+            elif nearer := _nearer_the_input(scope, subgoals, goal):
+                attempt = partial(_complete, scope, use, goal, guess, nearer)
+                yield Move(Weight.NEARER_THE_INPUT, attempt)
+            else:
+                attempts.append(attempt)
+    yield from ranked(weight, attempts)
+
+
+def _spelt(alloweds: Sequence[Allowed], use: Use, at: int) -> Sequence[Allowed]:
+    """An inverse that serves any list cannot tell when the list that it makes is a String."""
+    if use.parameters[at] != STRING:
+        return alloweds
+    return [
+        ["".join(x) if isinstance(x, list) else x for x in each] if isinstance(each, list) else each
+        for each in alloweds
+    ]
+
+
+def _nearer_the_input(scope: Scope, subgoals: Mapping[int, Goal], goal: Goal) -> dict[int, Goal]:
+    """If text is respelt with fewer characters that the inputs lack, the spelling with fewest."""
+    [(position, subgoal), *others] = subgoals.items()
+    if others or not subgoal.type == goal.type == STRING or not goal.is_exact:
+        return {}
+    spellings, before, after = [], 0, 0
+    for column, output in goal.exact.items():
+        known = scope.alphabets[column]
+        allowed = subgoal.allowed.get(column)
+        if not isinstance(allowed, list) or len(allowed[0]) != len(output):
+            return {}
+        spellings.append(min(allowed, key=partial(_foreign, known)))
+        before += _foreign(known, output)
+        after += _foreign(known, spellings[-1])
+    is_nearer = before - after >= len(spellings) / 2  # by a character in half the examples
+    return {position: Goal.of(STRING, goal.exact, spellings)} if is_nearer else {}
+
+
+def _foreign(alphabet: set[str], text: str) -> int:
+    return len(set(text) - alphabet)
+
+
+def _known_list(scope: Scope, parts: Goal, joined: Goal) -> float:
+    """If the outputs fall into parts that a cheap list can be mapped or filtered to, its cost."""
+    lists = parts.exact.values() if parts.type == list_of(joined.type) else ()
+    if max(map(len, lists), default=0) < LEAST_PARTS or not all(map(all, lists)):
+        return inf
+    costs, sieves = [inf], {Role.MAP: as_long, Role.FILTER: covers}
+    for use in scope.uses(parts.type):
+        if isinstance(use.inverse, Role) and (fits := sieves.get(use.inverse)):
+            table = scope.table(use.parameters[1], CHEAP_LIST)
+            costs += table.costs[table.select(fits, parts, ROWS_PER_FUEL, CHEAP_LIST)].tolist()
+    return min(costs)
+
+
+def _only_wraps(subgoal: Goal, goal: Goal) -> bool:
+    """As when `unwords` is undone on outputs of one word each."""
+    return subgoal.type == list_of(goal.type) and all(
+        subgoal.exact.get(column) == [output] for column, output in goal.exact.items()
+    )
+
+
+def _complete(
+    scope: Scope,
+    use: Use,
+    goal: Goal,
+    guess: Guess,
+    subgoals: Mapping[int, Goal],
+    fuel: float,
+    bound: float,
+) -> Derivation | None:
+    arguments: dict[int, Derivation] = dict(guess)
+    spare = bound - use.cost - sum(row.cost for row in guess.values()) - len(subgoals)
+    for position, subgoal in subgoals.items():
+        found = scope.solve(subgoal, fuel, spare + 1)
+        if found is None:
+            return None
+        arguments[position] = found
+        spare -= found.cost - 1
+    node = Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
+    # An inverse leaves several arguments open where what each may be depends on the others.
+    if sum(bool(subgoal.defined) for subgoal in subgoals.values()) > 1:
+        return node if scope.meets(node, goal) else None
+    return node

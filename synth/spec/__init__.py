@@ -1,0 +1,1 @@
+"""Specifications: examples, predicates, and the types that their values imply."""

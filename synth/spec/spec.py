@@ -1,0 +1,109 @@
+"""What a program must do. `synth.spec.specify` builds one from whatever the user gave."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from attrs import field, frozen
+
+from primitives.logic import nearly_equal
+from primitives.values import FAIL
+from synth.errors import Failure
+from synth.lang.program import Program
+from synth.lang.show import show_value
+from synth.lang.terms import Lit
+from synth.lang.types import Type, signature
+from synth.lang.values import freeze
+
+Inputs = tuple[Any, ...]
+"""The arguments of one call."""
+
+LONGEST_SHOWN = 200
+"""Items of a list or a string, in a message."""
+
+
+@frozen
+class Example:
+    inputs: Inputs
+    output: Any
+    near: bool = False
+    """Whether Doubles in the output need only be as close as `~=` asks."""
+    number: int = field(default=0, eq=False, repr=False)
+    """Where the user put it, counted from 1."""
+
+    def holds(self, value: Any) -> bool:
+        if value is FAIL:
+            return False
+        return bool(nearly_equal(value, self.output) if self.near else value == self.output)
+
+    def is_true_of(self, program: Program) -> bool:
+        return self.holds(program.attempt(*self.inputs))
+
+
+@frozen
+class Spec:
+    type: Type
+    examples: tuple[Example, ...] = ()
+    forbidden: tuple[Example, ...] = ()
+    """Outputs that must not be."""
+    unlabelled: tuple[Inputs, ...] = ()
+    """Inputs without outputs, on which a good answer is defined."""
+    predicate: Callable[[Any], bool] | None = None
+    """Whatever could not be turned into examples. It takes a Program, or a constant's value."""
+    probes: tuple[Inputs, ...] = ()
+    """Inputs on which the predicate calls the program."""
+    literals: tuple[Lit, ...] = ()
+    """The constants that the predicate mentions."""
+
+    def misses(self, program: Program) -> list[Example]:
+        return [each for each in self.examples if not each.is_true_of(program)]
+
+    def accepts(self, program: Program) -> bool:
+        return (
+            all(each.is_true_of(program) for each in self.examples)
+            and not any(each.is_true_of(program) for each in self.forbidden)
+            and self.satisfies_predicate(program)
+        )
+
+    def satisfies_predicate(self, program: Program) -> bool:
+        if self.predicate is None:
+            return True
+        parameters, _ = signature(self.type)
+        try:
+            return bool(self.predicate(program if parameters else program()))
+        except (Failure, ArithmeticError, LookupError, ValueError):
+            return False  # such as `f(x)[0]` where this candidate gives an empty list
+
+    def contradiction(self) -> str | None:
+        """A sentence that names two examples which no function can both meet."""
+        first: dict[Hashable, Example] = {}
+        for example in self.examples:
+            earlier = first.setdefault(freeze(example.inputs), example)
+            if not (earlier.holds(example.output) or example.holds(earlier.output)):
+                return (
+                    f"examples {earlier.number} and {example.number} contradict each other: "
+                    f"{self.show(earlier)}, but {self.show(example)}"
+                )
+        for banned in self.forbidden:
+            wanted = first.get(freeze(banned.inputs))
+            if wanted is not None and banned.holds(wanted.output):
+                return (
+                    f"example {wanted.number} is both required and forbidden: {self.show(wanted)}"
+                )
+        return None
+
+    def show(self, example: Example) -> str:
+        """The example as a predicate."""
+        _, result = signature(self.type)
+        relation = "~=" if example.near else "=="
+        return f"{self.show_call(example.inputs)} {relation} {_shown(example.output, result)}"
+
+    def show_call(self, inputs: Inputs) -> str:
+        parameters, _ = signature(self.type)
+        pairs = zip(inputs, parameters, strict=True)
+        return " ".join(["f", *(_shown(value, type, nested=True) for value, type in pairs)])
+
+
+def _shown(value: Any, type: Type, *, nested: bool = False) -> str:
+    if isinstance(value, str | list) and len(value) > LONGEST_SHOWN:
+        return f"({show_value(value[:LONGEST_SHOWN], type)} ++ ...)"
+    return show_value(value, type, nested=nested)
