@@ -22,11 +22,11 @@ with atheris.instrument_imports(include=["synth", "agent"]):
     from synth import InputError, Library
     from synth.formats import sygus
     from synth.formats.examples import read_specification
-    from synth.formats.library import read_library, write_library
     from synth.formats.tasks import read_tasks
     from synth.lang.parse import parse_scheme
     from synth.lang.types import show_scheme
     from synth.library import parse
+    from synth.library.file import read_library, write_library
     from synth.spec.specify import specify
 
 SLOW = 2.0

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 import synth
-from synth.component import Component
 from synth.formats import sygus
 from synth.formats.examples import read_specification
 from synth.lang.types import Scheme
+from synth.library.component import Component
 
 Job = Callable[[], object]
 RUNS = 5

@@ -11,9 +11,9 @@ import synth
 from benchmarks import trials
 from synth.batch.rounds import Batch
 from synth.batch.workers import Workers
-from synth.formats.library import read_library
 from synth.formats.tasks import Task, read_tasks
 from synth.library import Library
+from synth.library.file import read_library
 
 SHOWN = 10
 EXTRAS = """

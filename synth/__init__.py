@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from synth.enumerator.stream import enumerate
     from synth.errors import Failure, InputError
     from synth.filler.api import fill
-    from synth.lang.program import Program
     from synth.library import Library, parse, primitive
+    from synth.program import Program
     from synth.solver.api import solutions, solve
     from synth.solver.exemplify import exemplify
     from synth.solver.outcome import NotFound
@@ -29,7 +29,7 @@ __all__ = [  # noqa: RUF022
 _HOMES = {
     "primitives.values": ("Just", "Left", "Nothing", "Right"),
     "synth.errors": ("Failure", "InputError"),
-    "synth.lang.program": ("Program",),
+    "synth.program": ("Program",),
     "synth.library": ("Library", "parse", "primitive"),
     "synth.enumerator.budget": ("Stopped",),
     "synth.enumerator.stream": ("enumerate",),

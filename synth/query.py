@@ -14,12 +14,12 @@ from synth.formats.examples import (
     read_examples,
     unquoted,
 )
+from synth.lang.names import Names
 from synth.lang.parse import parse_scheme, parse_term, parse_type
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.types import Scheme, signature, variables
 from synth.library import Library
-from synth.names import Names
+from synth.program import Program
 from synth.solver.api import solve
 from synth.solver.outcome import NotFound
 from synth.spec.spec import Spec

@@ -14,11 +14,11 @@ from typing import Any
 from attrs import frozen
 
 from agent.policy.affixes import shared_end, shared_start
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.terms import App, Term, Var
 from synth.lang.types import CHAR, INT, STRING, Type, arrow, list_of
 from synth.library import parse
+from synth.program import Program
 
 NUMERAL = re.compile(r"-?[1-9][0-9]{0,14}|0")
 

@@ -6,8 +6,8 @@ from typing import Any
 from attrs import frozen
 
 from agent.policy.fields import NUMERAL, function_of_x, quoted, separator
-from synth.lang.program import Program
 from synth.lang.types import BOOL, INT, STRING, Type, list_of
+from synth.program import Program
 
 _BITS_PER_CHARACTER = 4
 _LIKELY_CHOICE = 5  # more answers than this, of only two kinds, are seldom a coincidence

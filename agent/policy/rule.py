@@ -7,9 +7,9 @@ from attrs import field, frozen
 
 from agent.policy.episode import Episode
 from primitives.values import FAIL
-from synth.lang.program import Program
 from synth.lang.terms import Lam, Term, apply, expand
 from synth.lang.types import STRING, arrow
+from synth.program import Program
 
 QUESTION_TO_ANSWER = arrow(STRING, STRING)
 

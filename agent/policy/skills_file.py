@@ -15,10 +15,10 @@ from agent.policy.repertoire import MOST_PROVEN, PROVEN, Habit, Record, Repertoi
 from agent.policy.rule import QUESTION_TO_ANSWER, Rule
 from synth.errors import InputError
 from synth.files import MIB, StrPath, read_json, read_text, write_text
-from synth.formats.library import read_library, write_library
 from synth.lang.parse import parse_term
-from synth.lang.program import Program
 from synth.library import Library
+from synth.library.file import read_library, write_library
+from synth.program import Program
 
 FORMAT = "magicsynth skills"
 VERSION = 1

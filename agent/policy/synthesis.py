@@ -8,12 +8,12 @@ from agent.policy.cases import Case
 from agent.policy.fields import Field, fields
 from agent.policy.goals import Goal, bits, goals
 from agent.policy.rule import Rule, compose
-from synth.component import definitions
 from synth.enumerator.budget import Budget
-from synth.lang.program import Program
 from synth.lang.terms import Skill
 from synth.lang.types import STRING, arrow
 from synth.library import Library
+from synth.library.component import definitions
+from synth.program import Program
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
 from synth.solver.tailoring import without_branches

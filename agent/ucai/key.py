@@ -9,7 +9,6 @@ from attrs import field, frozen
 
 from agent.ucai.memory import TYPES, VARIABLES, Arguments, Reach, as_input, reach_of
 from synth.lang.evaluate import evaluate
-from synth.lang.program import Program
 from synth.lang.show import show_term
 from synth.lang.terms import (
     Lam,
@@ -25,6 +24,7 @@ from synth.lang.terms import (
 )
 from synth.lang.types import INT, Scheme, Type, arrow
 from synth.lang.values import freeze
+from synth.program import Program
 
 
 @frozen(slots=False, cache_hash=True)

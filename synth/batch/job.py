@@ -11,11 +11,11 @@ from attrs import frozen
 
 from synth.batch.results import Result, Status
 from synth.errors import InputError
-from synth.formats.library import read_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
-from synth.lang.program import Program
 from synth.library import Library
+from synth.library.file import read_library
+from synth.program import Program
 
 _SEARCHING = threading.Lock()
 

@@ -10,11 +10,11 @@ from attrs import define, field
 from synth.batch.job import Job, PackedLibrary, attempt, digest
 from synth.batch.results import Journal, Result
 from synth.batch.workers import Workers
-from synth.formats.library import write_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
-from synth.lang.program import Program
 from synth.library import Library, parse
+from synth.library.file import write_library
+from synth.program import Program
 
 
 @define

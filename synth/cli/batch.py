@@ -17,10 +17,10 @@ from synth.cli.ranges import whole
 from synth.cores import CORES
 from synth.errors import InputError
 from synth.files import read_text
-from synth.formats.library import is_saved_library
 from synth.formats.python import PythonFile
 from synth.formats.tasks import read_tasks
 from synth.library import Library
+from synth.library.file import is_saved_library
 
 MAX_DEFAULT_JOBS = 16
 """Jobs share the memory, and more than this would each have too little."""

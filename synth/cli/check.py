@@ -10,10 +10,10 @@ from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
 from synth.errors import InputError
 from synth.files import read_text
 from synth.lang.parse import parse_term
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.types import signature
 from synth.library import Library, parse
+from synth.program import Program
 from synth.spec.spec import Example, Spec
 
 

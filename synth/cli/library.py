@@ -9,11 +9,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from synth.cli.options import add_primitives_option, library_from
-from synth.component import Component
-from synth.formats.library import show_expression
 from synth.lang.show import show_term
 from synth.lang.types import show_scheme
 from synth.library import shipped_names
+from synth.library.component import Component
+from synth.library.file import show_expression
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from synth.cli.options import add_timeout_option, library_from
 from synth.cli.ranges import whole
 from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
 from synth.errors import needs_extra
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.types import signature
+from synth.program import Program
 from synth.solver.api import solutions, solve
 from synth.solver.exemplify import differences
 from synth.solver.outcome import NotFound

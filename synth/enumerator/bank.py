@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from synth.component import Component
 from synth.enumerator.budget import Budget
 from synth.enumerator.grammar import grammar_for
 from synth.enumerator.head import Head
@@ -23,6 +22,7 @@ from synth.lang.core import lower
 from synth.lang.terms import Term, abstract
 from synth.lang.types import Type, arrow
 from synth.library import Library
+from synth.library.component import Component
 
 __all__ = ["FAILED", "Bank"]
 

@@ -11,7 +11,6 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from synth.component import Component
 from synth.enumerator.head import Bindings, Head, Shape, slot_for
 from synth.enumerator.native.operations import machine_code, makes_functions
 from synth.lang.types import (
@@ -31,6 +30,7 @@ from synth.lang.types import (
 )
 from synth.lang.unify import match
 from synth.library import Library
+from synth.library.component import Component
 
 
 @lru_cache(maxsize=64)

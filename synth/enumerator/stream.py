@@ -18,11 +18,11 @@ from synth.enumerator.level import Level
 from synth.enumerator.probes import sample_inputs
 from synth.errors import InputError
 from synth.lang.parse import parse_scheme
-from synth.lang.program import Program
 from synth.lang.syntax import MAX_DEPTH
 from synth.lang.terms import Term, abstract, depth
 from synth.lang.types import Scheme, Type, signature, variables
 from synth.library import Library, LibraryLike
+from synth.program import Program
 from synth.ranges import whole
 
 TEST_INPUTS = 42

@@ -14,8 +14,8 @@ from synth.enumerator.budget import Budget, Stopped
 from synth.errors import InputError
 from synth.filler.evidence import SAMPLE, Cells, diverse, unusual
 from synth.filler.learn import Lesson, NotFilled, Typed, learn
-from synth.lang.program import Program
 from synth.library import LibraryLike
+from synth.program import Program
 from synth.ranges import positive
 from synth.solver.outcome import NotFound
 

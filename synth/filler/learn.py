@@ -15,8 +15,8 @@ from synth.filler.labels import lone_rows
 from synth.filler.loops import loops
 from synth.filler.piece import Piece
 from synth.filler.rule import Rule, Task, rules
-from synth.lang.program import Program
 from synth.library import Library, LibraryLike
+from synth.program import Program
 from synth.solver.outcome import NotFound
 
 _FIRST_SHOWN = 8

@@ -14,10 +14,10 @@ from primitives import BUILTINS
 from primitives.primitive import Primitive
 from primitives.values import FAIL
 from synth.lang.parse import scheme_of
-from synth.lang.program import Program
 from synth.lang.terms import App, Ref, Term, Var, abstract, apply, subterms
 from synth.lang.types import STRING, arrow, signature, variables
 from synth.lang.values import is_small_ratio, term_of, type_of
+from synth.program import Program
 
 _FAILURES = (ArithmeticError, LookupError, ValueError)
 _ON_RATIOS = {each.name: each for each in BUILTINS[::-1] if "-> Ratio Int" in each.type}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from primitives import SHIPPED
 from synth.lang import typings
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.overloads import FRACTIONAL, WHOLE, Overloads
 from synth.lang.parse import scheme_of
 from synth.lang.terms import App, Definition, Lit, Ref, Term, Var
@@ -18,7 +19,6 @@ from synth.lang.typed import Typed
 from synth.lang.types import DOUBLE, TVar, Type, signature, variables
 from synth.lang.typings import Instance, Step, Typing
 from synth.lang.unify import Unifier, match, substitute
-from synth.names import BUILTIN_NAMES
 
 Annotations = Mapping[Typed, Type]
 

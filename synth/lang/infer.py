@@ -6,6 +6,7 @@ from math import isfinite
 
 from primitives.values import INT_LIMIT
 from synth.errors import InputError, brief, nearest
+from synth.lang.names import BUILTIN_NAMES, Names
 from synth.lang.overloads import FRACTIONAL, WHOLE, Choice, Overloads
 from synth.lang.syntax import (
     MAX_DEPTH,
@@ -37,7 +38,6 @@ from synth.lang.types import (
 )
 from synth.lang.unify import Unifier, match, name_unknowns, substitute
 from synth.lang.values import call_builtin, is_small_ratio
-from synth.names import BUILTIN_NAMES, Names
 
 _Build = Callable[[], Term]
 """Makes a term once the overloads in it are settled."""

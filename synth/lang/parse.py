@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from synth.errors import InputError
 from synth.lang.infer import Inference
+from synth.lang.names import Names
 from synth.lang.reader import read
 from synth.lang.syntax import Expression, Lambda, error_at
 from synth.lang.terms import Definition, Skill, Term
 from synth.lang.types import Scheme, Type
-from synth.names import Names
 
 # As in Python. Both words are functions too, so they are blamed only if the symbols would do.
 _SYMBOLS = {"and": "&&", "or": "||"}

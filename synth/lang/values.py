@@ -11,6 +11,7 @@ from typing import Any
 
 from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
 from synth.errors import InputError
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.syntax import list_literal, tuple_name
 from synth.lang.terms import Lit, Ref, Term, apply
 from synth.lang.types import (
@@ -28,7 +29,6 @@ from synth.lang.types import (
     tuple_of,
 )
 from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, rigid
-from synth.names import BUILTIN_NAMES
 
 Convert = Callable[[Any], Any]
 CONSTRUCTORS: dict[str, Sequence[type[Just | Left | Right]]] = {

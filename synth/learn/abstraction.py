@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from synth.component import Component, definitions
-from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Ref, Skill, Term, constants_in, eta_reduce, subterms
 from synth.lang.typed import annotate
 from synth.learn.patterns import Corpus
 from synth.learn.skills import make_skill
-from synth.learn.tiling import Tiling
+from synth.library.component import Component, definitions
+from synth.library.tiling import Tiling
+from synth.program import Program
 
 
 @frozen

@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from synth.component import Component
 from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.terms import Lit, Term, Var, abstract, expand, subterms
 from synth.lang.types import STRING, Scheme, Type, is_function, list_of, signature
 from synth.lang.unify import ground, match
+from synth.library.component import Component
 
 PROBES = 64
 POINTED_PROBES = 4

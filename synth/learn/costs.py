@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from synth.component import Component
-from synth.formats.library import MAX_COST
 from synth.lang.terms import expand
-from synth.learn.tiling import Tiling, eta_cost
+from synth.library.component import Component
+from synth.library.file import MAX_COST
+from synth.library.tiling import Tiling, eta_cost
 
 ODDS = 4
 """A line that costs one more is expected to be used this many times less."""

@@ -7,9 +7,8 @@ from itertools import islice
 
 from attrs import evolve
 
-from synth.component import Component, definitions
 from synth.errors import InputError
-from synth.lang.program import Program
+from synth.lang.names import unused_name
 from synth.lang.terms import Ref, Skill, Term, eta_reduce, expand
 from synth.lang.typed import annotate
 from synth.lang.types import Type, is_function, signature
@@ -19,9 +18,10 @@ from synth.learn.costs import ODDS, aged, promise, refit, seated
 from synth.learn.numbers import plain, shared_numbers
 from synth.learn.skills import make_skill
 from synth.learn.subexpressions import subexpressions
-from synth.learn.tiling import Tiling
 from synth.library import Library
-from synth.names import unused_name
+from synth.library.component import Component, definitions
+from synth.library.tiling import Tiling
+from synth.program import Program
 from synth.ranges import whole
 
 PART_WEIGHT = 0.4

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from primitives.values import FAIL
-from synth.component import Component
 from synth.lang.evaluate import evaluate
-from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Lit, Term, Var, eta_reduce, expand, subterms
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import INT, Scheme, Type
 from synth.library import Library
+from synth.library.component import Component
+from synth.program import Program
 
 LEAST_PROGRAMS = 3
 FIRST_COST = 2

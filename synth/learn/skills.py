@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Sequence
 
+from synth.lang.names import unused_name
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.typed import annotate
 from synth.lang.types import Scheme, TVar, Type, signature, variables
 from synth.lang.unify import match, name_unknowns, substitute
-from synth.names import unused_name
 
 _WORDS_IN_A_NAME = 3
 _OPERATORS = {

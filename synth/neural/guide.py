@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from synth.errors import InputError, nearest
 from synth.files import StrPath
-from synth.formats.library import MAX_COST, show_expression
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
+from synth.library.file import MAX_COST, show_expression
 from synth.neural import clues, weights
 from synth.spec.spec import Spec
 

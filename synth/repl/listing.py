@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from synth.errors import InputError
-from synth.lang.program import Program
+from synth.program import Program
 
 
 class Listing:

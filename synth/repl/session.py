@@ -10,15 +10,15 @@ from rich.text import Text
 
 import synth
 from synth.colours import coloured
-from synth.component import redirect
 from synth.enumerator.budget import Stopped
 from synth.errors import Failure, InputError, nearest
 from synth.interrupts import deferring_interrupts
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Scheme, is_function, show_scheme, signature
 from synth.library import Library
+from synth.library.component import redirect
+from synth.program import Program
 from synth.query import Expression, Query, read_query, show_result
 from synth.ranges import positive, read_number, whole
 from synth.repl.listing import Listing

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import overload
 
-from synth.lang.program import Program
+from synth.program import Program
 
 
 class Answers(Iterator[Program]):

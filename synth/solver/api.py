@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from synth.enumerator.budget import Budget
-from synth.lang.program import Program
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
+from synth.program import Program
 from synth.ranges import positive
 from synth.solver.answers import Answers
 from synth.solver.search import Search

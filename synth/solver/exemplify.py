@@ -8,10 +8,10 @@ from attrs import frozen
 from primitives.values import FAIL
 from synth.enumerator.probes import sample_inputs
 from synth.errors import InputError
-from synth.lang.program import Program
 from synth.lang.types import Type, signature
 from synth.lang.unify import match
 from synth.lang.values import freeze
+from synth.program import Program
 from synth.solver.variations import variations
 
 SAMPLES = 400

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from primitives.inverse import Allowed, Except
 from synth.enumerator.probes import sample_inputs
-from synth.lang.program import Program
 from synth.lang.types import STRING, is_list, signature
 from synth.library import Library
+from synth.program import Program
 from synth.solver.goal import Goal
 from synth.solver.layouts import varied, widths
 from synth.solver.ranking import FAILURE, PROBE_FAILURE, Ranking

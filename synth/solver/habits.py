@@ -14,7 +14,7 @@ from typing import Any
 
 from primitives.inverses.fits import covers
 from primitives.values import FAIL
-from synth.lang.program import Program
+from synth.program import Program
 from synth.solver.layouts import shape
 from synth.solver.stand_ins import is_long
 from synth.spec.spec import Example, Inputs

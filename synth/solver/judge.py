@@ -4,8 +4,8 @@ import math
 
 from attrs import evolve, frozen
 
-from synth.lang.program import Program
 from synth.lang.terms import Term, abstract
+from synth.program import Program
 from synth.solver.derivation import Derivation
 from synth.solver.focus import Focus
 from synth.solver.meter import Meter

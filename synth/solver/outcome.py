@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from synth.lang.program import Program
+    from synth.program import Program
     from synth.spec.spec import Example
 
 Reason = Literal["timeout", "effort", "memory", "exhausted", "contradiction"]

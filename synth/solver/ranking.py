@@ -8,9 +8,9 @@ from typing import Any
 
 from primitives import lists, positions
 from primitives.values import FAIL
-from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
+from synth.program import Program
 from synth.solver.habits import Habits
 from synth.solver.layouts import shape, varied, widths
 from synth.solver.literals import price

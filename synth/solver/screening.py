@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from primitives.values import FAIL
 from synth.errors import Failure
-from synth.lang.program import Program
 from synth.lang.types import DOUBLE, parts, signature
+from synth.program import Program
 from synth.spec.spec import Example, Spec
 
 

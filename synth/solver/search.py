@@ -6,10 +6,10 @@ from contextlib import suppress
 from attrs import evolve
 
 from synth.enumerator.budget import Budget, Stopped
-from synth.lang.program import Program
 from synth.lang.terms import Term
 from synth.lang.values import freeze
 from synth.library import Library
+from synth.program import Program
 from synth.solver.focus import Focus
 from synth.solver.measures import prepare
 from synth.solver.meter import Meter

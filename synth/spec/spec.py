@@ -8,11 +8,11 @@ from attrs import field, frozen
 from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.errors import Failure
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.terms import Lit
 from synth.lang.types import Type, signature
 from synth.lang.values import freeze
+from synth.program import Program
 
 Inputs = tuple[Any, ...]
 """The arguments of one call."""

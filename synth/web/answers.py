@@ -15,7 +15,6 @@ from synth.errors import Failure, InputError
 from synth.formats.literals import read_column
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import parse_term, parse_type
-from synth.lang.program import Program
 from synth.lang.show import show_value
 from synth.lang.types import (
     CHAR,
@@ -30,6 +29,7 @@ from synth.lang.types import (
     variables,
 )
 from synth.library import Library
+from synth.program import Program
 from synth.query import Expression, Query, read_query, show_result
 from synth.solver.exemplify import Difference, differences
 from synth.solver.outcome import NotFound

@@ -9,8 +9,8 @@ from synth.errors import InputError
 from synth.formats.sygus.grammar import Grammar
 from synth.formats.sygus.syntax import Constant, Expression, read, write
 from synth.formats.sygus.theory import Macro, function_term, sort_name
-from synth.lang.program import Program
 from synth.lang.types import Type, arrow
+from synth.program import Program
 from synth.spec.spec import Spec
 from synth.spec.specify import specify
 

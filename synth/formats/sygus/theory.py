@@ -8,10 +8,10 @@ from attrs import frozen
 from synth.errors import InputError, brief, nearest
 from synth.formats.sygus.syntax import Constant, Expression, complaint, constant, write
 from synth.lang.extent import check_extent
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.parse import parse_term
 from synth.lang.terms import Lit, Term, Var, abstract, apply
 from synth.lang.types import BOOL, INT, STRING, Type, arrow
-from synth.names import BUILTIN_NAMES
 
 SORTS: dict[str, Type] = {"String": STRING, "Int": INT, "Bool": BOOL}
 

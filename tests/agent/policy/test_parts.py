@@ -7,9 +7,9 @@ from agent.policy.goals import goals
 from agent.policy.mastery import Mastery
 from agent.policy.picker import Picker, doubt, proposals
 from agent.policy.turn import Turn
-from synth.lang.program import Program
 from synth.lang.terms import Lam
 from synth.lang.types import STRING, arrow
+from synth.program import Program
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from agent.ucai.bounds import certified
 from agent.ucai.catalogue import catalogue_of, default_library
 from agent.ucai.memory import Memory
 from synth.errors import InputError
-from synth.formats.library import read_library
 from synth.library import Library
+from synth.library.file import read_library
 
 TINY = Library(read_library("0 (`mod` 2)", "tiny"))
 DISCOUNT = Fraction(1, 2)

@@ -14,8 +14,8 @@ from agent.ucai.plan import Planner
 from agent.ucai.sift import FAILURE, groupings, scratch, sift
 from agent.ucai.table import Table, bits_of, prior
 from primitives.values import FAIL
-from synth.formats.library import read_library
 from synth.library import Library
+from synth.library.file import read_library
 
 
 @pytest.fixture(scope="module")

@@ -15,11 +15,11 @@ from primitives import BUILTINS, guard
 from primitives.primitive import Primitive
 from primitives.values import FAIL
 from synth import InputError, Program, parse
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.parse import parse_term
 from synth.lang.terms import Lam, Lit, Skill, Var
 from synth.lang.types import STRING, arrow, holds_function
 from synth.lang.values import call_builtin
-from synth.names import BUILTIN_NAMES
 from tests.synth.lang.random_programs import cases, random_call, random_value
 
 WORD = re.compile(r"[a-z]+", re.IGNORECASE)

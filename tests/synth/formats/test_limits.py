@@ -5,8 +5,8 @@ import pytest
 from synth import InputError
 from synth.formats import sygus
 from synth.formats.examples import read_specification
-from synth.formats.library import read_library
 from synth.formats.tasks import read_tasks
+from synth.library.file import read_library
 from synth.spec.specify import specify
 
 MANY = 20_000

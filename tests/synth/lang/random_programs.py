@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from primitives import BUILTINS
 from primitives.values import Just, Left, Nothing, Right
 from synth.lang.parse import parse_type, scheme_of
-from synth.lang.program import Program
 from synth.lang.terms import App, Lam, Ref, Skill, Var, abstract, apply
 from synth.lang.types import CHAR, Scheme, arrow, holds_function, signature, variables
 from synth.lang.unify import match, substitute
 from synth.lang.values import term_of
+from synth.program import Program
 
 AWKWARD = "ab Z1'\"\\\n\r\t\0\x7f{}#é字\u2028\ud800😀"
 COMMON = [parse_type(text) for text in ("Char", "Char", "Int", "String")]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from synth import InputError, Just, parse
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.parse import parse_term
 from synth.lang.syntax import MAX_LENGTH
-from synth.names import BUILTIN_NAMES
 
 
 def short(value):

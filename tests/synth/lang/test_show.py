@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from synth import Just, Left, Nothing, Program, parse
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.parse import parse_term, parse_type
 from synth.lang.show import show_value
 from synth.lang.terms import Lit, Ref, subterms
 from synth.lang.types import CHAR, RATIO, STRING
-from synth.names import BUILTIN_NAMES
 from tests.synth.lang.random_programs import cases
 
 

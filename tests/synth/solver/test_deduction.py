@@ -13,12 +13,12 @@ from primitives.inverse import Except, Inverse, undo
 from primitives.inverses import inverses_of
 from primitives.values import FAIL
 from synth.enumerator.probes import sample_inputs
-from synth.formats.library import read_library
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref, subterms
 from synth.lang.types import CHAR, INT, signature, variables
 from synth.lang.unify import substitute
+from synth.library.file import read_library
 from synth.solver import patience
 from synth.solver.goal import roundest
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import synth
 from synth.enumerator import budget
-from synth.formats.library import read_library
 from synth.lang.parse import parse_type
+from synth.library.file import read_library
 from synth.solver.search import Search
 from synth.solver.tailoring import tailored
 from synth.spec.specify import specify

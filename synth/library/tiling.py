@@ -10,7 +10,6 @@ from typing import NamedTuple
 from attrs import frozen
 
 from primitives.primitive import Primitive
-from synth.component import Component
 from synth.lang.terms import (
     App,
     Lam,
@@ -25,6 +24,7 @@ from synth.lang.terms import (
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import Type, arrow, is_function, signature
 from synth.lang.unify import match
+from synth.library.component import Component
 
 
 class Cover(NamedTuple):

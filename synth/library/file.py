@@ -10,17 +10,17 @@ from contextlib import contextmanager
 
 from primitives import SHIPPED
 from primitives.primitive import Primitive
-from synth.component import Component, definitions
 from synth.errors import InputError
 from synth.files import MIB
 from synth.lang.escapes import QUOTED
 from synth.lang.extent import check_extent
+from synth.lang.names import Names, names_with
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Lam, Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.types import Scheme
-from synth.names import Names, names_with
+from synth.library.component import Component, definitions
 
 VERSION = 1
 MAX_COST = 1000

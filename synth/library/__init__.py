@@ -17,17 +17,17 @@ from primitives import SHIPPED
 from primitives.inverse import Declaration
 from primitives.primitive import Primitive
 from primitives.primitive import primitive as declare_primitive
-from synth.component import Component, definitions, redirect
 from synth.errors import InputError, nearest
 from synth.files import StrPath, read_text, write_text
-from synth.formats.library import MAX_BYTES, MAX_COST, read_library, write_library
+from synth.lang.names import Names, names_with, unused_name
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
-from synth.lang.program import Program
 from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Type, signature
-from synth.learn.tiling import Tiling
-from synth.names import Names, names_with, unused_name
+from synth.library.component import Component, definitions, redirect
+from synth.library.file import MAX_BYTES, MAX_COST, read_library, write_library
+from synth.library.tiling import Tiling
+from synth.program import Program
 from synth.ranges import whole
 
 __all__ = ["Component", "Library", "LibraryLike", "parse", "primitive", "shipped_names"]
