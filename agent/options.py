@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from agent import run_world
 from agent.modules import split
 from synth.cli.ranges import whole
 
@@ -15,7 +16,6 @@ _AGENTS = ("policy", "forward", "ucai")
 _LOCAL = ("micro", "mini", "task", "words", "max_steps", "questions", "report", "wipe_skills")
 _CONFLICTS = {
     "connect": _LOCAL,
-    "env": (*_LOCAL, "connect", "skills", "disguise", "human"),
     "human": ("agent", "skills", "wipe_skills"),
     "skills": ("wipe_skills",),
 }
@@ -63,7 +63,6 @@ def _parser() -> ArgumentParser:
     )
     add("--connect", metavar="ADDRESS", help="an official environment: tcp://HOST:PORT or PORT")
     add("port", nargs="?", help="the same, as the official launcher passes it")
-    add("--env", metavar="NAME", help="a world for the ucai agent: shipped, or a Gymnasium id")
 
     add = parser.add_argument_group("who learns").add_argument
     add("--agent", type=_agent, metavar="NAME", help=f"{', '.join(_AGENTS)}, or your MODULE:CLASS")
@@ -75,9 +74,10 @@ def _parser() -> ArgumentParser:
     add("--seed", type=int, default=0)
     add("--max-steps", type=whole(1), default=100_000, metavar="N", help="for a task (100000)")
     add("--questions", type=whole(1), default=200, metavar="N", help="in a mini task (200)")
-    add("--cycles", type=whole(1), default=200, metavar="N", help="in a world (200)")
     add("--words", metavar="FILE", help="the words that questions use, commonest first")
     add("--disguise", action="store_true", help="permute letters, digits and marks")
+
+    run_world.add_options(parser)
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print the results as JSON")
@@ -95,9 +95,8 @@ def parse(arguments: Sequence[str] | None = None) -> Namespace:
     for name, others in _CONFLICTS.items():
         for other in given.intersection(others) if name in given else ():
             parser.error(f"--{name} and --{other.replace('_', '-')} do not go together")
+    run_world.check_options(parser, options, given)
     options.agent = options.agent or ("ucai" if options.env else "policy")
-    if (options.agent == "ucai") != bool(options.env) or ("cycles" in given and not options.env):
-        parser.error("--agent ucai and --cycles need --env NAME, which no other agent takes")
     if given.isdisjoint(["micro", "mini", "task", "connect", "env"]):
         parser.error("nothing to learn: try --micro 7")
     if options.skills and options.agent != "policy":

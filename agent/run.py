@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 from rich.console import Console
 
+from agent import run_world
 from agent.challenge import Disguised, Result, Task, Teacher, catalogue
 from agent.challenge.draw import load_words
 from agent.learner import Learner
@@ -31,7 +32,7 @@ def _run(options: Namespace) -> int:
     if options.connect:
         return _attend(options)
     if options.env:
-        return _live(options)
+        return run_world.run(options)
     tasks = _tasks(options)
     teacher = Teacher(options.seed, options.max_steps, options.questions, load_words(options.words))
     results: list[Result] = []
@@ -129,14 +130,6 @@ def _attend(options: Namespace) -> int:
     print(f"the environment closed the connection after {steps:,} steps", file=sys.stderr)
     if options.json:
         print(json.dumps({"seed": options.seed, "steps": steps}))
-    return 0
-
-
-def _live(options: Namespace) -> int:
-    from agent.ucai import Life
-    from agent.views.world import watch
-
-    watch(Life(options.env, options.seed), options.cycles, options.env, options.json)
     return 0
 
 
