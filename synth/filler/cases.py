@@ -17,10 +17,10 @@ from primitives.searching import lookup
 from primitives.text import lower, strip
 from primitives.values import FAIL
 from synth.enumerator.budget import Budget
+from synth.filler.concatenations import Rule, Task, rules
 from synth.filler.conditions import conditions
 from synth.filler.piece import Constant, Piece
 from synth.filler.prices import Condition
-from synth.filler.rule import Rule, Task, rules
 from synth.lang.parse import parse_scheme
 from synth.lang.terms import Lam, Ref, Term, spine
 from synth.library import Component, Library

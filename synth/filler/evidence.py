@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 from primitives.values import FAIL
+from synth.filler.novelty import shape
 from synth.filler.piece import Piece
 from synth.filler.prices import Doubt
 from synth.solver.layouts import varied, widths
@@ -21,16 +22,7 @@ _USUAL_PAIRS = 20
 _FAR_WIDTH = 4
 _OCCURRENCES = 4
 _NEAR = 24
-_CODE = re.compile(r"[A-Z]+|\W?\d+(?:\W{1,2}\d+){2,}")
-"""Such cells are of one width by design, not by chance."""
 _LAST_WORD = re.compile(r"([^\W\d_]{2,})[\W_]+$")
-
-
-@lru_cache(maxsize=8192)
-def shape(text: str) -> str:
-    """Each number is a 9 and each word an a, so "O'Hara: -1.5" is "a: 9"."""
-    words = re.sub(r"[^\W\d_]+(?:['’-][^\W\d_]+)*", "a", text)
-    return re.sub(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*", "9", words)
 
 
 def diverse(rows: Sequence[Cells], count: int) -> list[Cells]:
@@ -103,19 +95,6 @@ def _neighbours(value: str, cell: str) -> tuple[frozenset[str], ...]:
         frozenset(shape(after.lstrip()[:1]) for _, after in cuts),
         frozenset(word for before, _ in cuts for word in _LAST_WORD.findall(before[-_NEAR:])),
     )
-
-
-def unusual(typed: Sequence[str]) -> Callable[[str], bool]:
-    """Whether a filled cell lacks a trait that two or more typed ones all share."""
-    traits: list[Callable[[str], object]] = [
-        lambda text: re.findall(r"^\W+|\W+$", shape(text)),
-        lambda text: "9" in shape(text),
-        lambda text: "a" in shape(text),
-    ]
-    if all(re.fullmatch(_CODE, text) for text in typed):
-        traits.append(len)
-    shared = [each for each in traits if all(each(text) == each(typed[0]) for text in typed)]
-    return lambda text: len(typed) > 1 and any(each(text) != each(typed[0]) for each in shared)
 
 
 def best_of(pieces: Iterable[Piece], tried: int, kept: int) -> list[Piece]:

@@ -10,11 +10,11 @@ from attrs import frozen
 from primitives.values import FAIL
 from synth.enumerator.budget import Budget, Stopped
 from synth.filler.cases import groups, join, table_of
+from synth.filler.concatenations import Rule, Task, rules
 from synth.filler.evidence import Cells, diverse, likeliest
 from synth.filler.labels import lone_rows
 from synth.filler.loops import loops
 from synth.filler.piece import Piece
-from synth.filler.rule import Rule, Task, rules
 from synth.library import Library, LibraryLike
 from synth.program import Program
 from synth.solver.outcome import NotFound

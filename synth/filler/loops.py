@@ -10,10 +10,10 @@ from primitives.primitive import Primitive
 from primitives.text import split_on
 from primitives.values import FAIL
 from synth.enumerator.budget import Budget
+from synth.filler.concatenations import Rule, Task, rules
 from synth.filler.evidence import SAMPLE, diverse
 from synth.filler.piece import Piece
 from synth.filler.prices import Loop
-from synth.filler.rule import Rule, Task, rules
 from synth.lang.terms import Ref, Term, apply
 from synth.lang.types import STRING
 from synth.lang.values import term_of
