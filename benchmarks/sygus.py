@@ -83,7 +83,7 @@ def main() -> None:
             trial = run(path)
             body = trial.answer and read(trial.answer)[0][-1]
             passed = trial.answer is not None and fits(trial.answer, path)
-            passed = passed and (solver == "cvc5" or sygus.load(path).grammar.derives(body))
+            passed = passed and (solver == "cvc5" or sygus.load(path).allows(body))
             trials.log(f"{solver} {name}", trial, passed, options)
             done.append(trial)
             if passed:

@@ -2,13 +2,12 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from primitives.values import FAIL
 from synth.cli.options import library_from
-from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
+from synth.cli.specs import EXAMPLES, add_spec_options, spec_from
+from synth.cli.sygus import checked, problem_from
 from synth.errors import InputError
-from synth.files import read_text
 from synth.lang.parse import parse_term
 from synth.lang.show import show_value
 from synth.lang.types import signature
@@ -29,18 +28,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    faults = []
+    faults: list[str] = []
     problem = problem_from(options)
     if problem is None:
         library = library_from(options)
         spec = spec_from(options, library)
         program = _at_type(options.program, spec, library)
     else:
-        saved = "(" not in options.program and Path(options.program).is_file()
-        answer = problem.read_answer(read_text(options.program) if saved else options.program)
-        spec, program = problem.spec, answer.program
-        if not problem.grammar.derives(answer.body):
-            faults.append("the program is not in the grammar")
+        spec, (program, faults) = problem.spec, checked(problem, options.program)
     misses = spec.misses(program)
     faults += [_miss(spec, program, example) for example in misses]
     if not spec.satisfies_predicate(program):

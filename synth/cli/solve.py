@@ -10,7 +10,8 @@ from typing import Any
 
 from synth.cli.options import add_timeout_option, library_from
 from synth.cli.ranges import whole
-from synth.cli.specs import EXAMPLES, add_spec_options, problem_from, spec_from
+from synth.cli.specs import EXAMPLES, add_spec_options, spec_from
+from synth.cli.sygus import problem_from, responses
 from synth.errors import needs_extra
 from synth.lang.show import show_value
 from synth.lang.types import signature
@@ -61,20 +62,14 @@ def _search(options: Namespace) -> tuple[Spec, Iterator[tuple[str, Program]]]:
         with needs_extra("neural"):
             from synth.neural.guide import load
         settings["guide"] = load(options.guide)
-    problem = problem_from(options)
-    if problem is not None:
-        spec = problem.spec
-    else:
-        settings["library"] = library_from(options)
-        spec = spec_from(options, settings["library"])
+    if problem := problem_from(options):
+        return problem.spec, islice(responses(problem, options, settings), options.n)
+    settings["library"] = library_from(options)
+    spec = spec_from(options, settings["library"])
 
     def answers() -> Iterator[tuple[str, Program]]:
-        if problem is not None:
-            many = problem.solutions(**settings) if options.n > 1 else [problem.solve(**settings)]
-            yield from ((answer.definition, answer.program) for answer in many)
-        else:
-            programs = solutions(spec, **settings) if options.n > 1 else [solve(spec, **settings)]
-            yield from ((str(program), program) for program in programs)
+        programs = solutions(spec, **settings) if options.n > 1 else [solve(spec, **settings)]
+        yield from ((str(program), program) for program in programs)
 
     return spec, islice(answers(), options.n)
 

@@ -3,8 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from synth.cli.options import add_library_options
-from synth.errors import InputError
-from synth.formats import sygus
 from synth.formats.examples import read_specification
 from synth.lang.parse import parse_type
 from synth.library import Library
@@ -29,16 +27,6 @@ def add_spec_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--type", metavar="T", help="the type of f, if it is not to be inferred")
     add_library_options(parser)
-
-
-def problem_from(options: Namespace) -> sygus.Problem | None:
-    """The SyGuS problem, if that is what was given."""
-    paths = [word for word in options.spec if word.lower().endswith((".sl", ".sy", ".sygus"))]
-    if not paths or "->" in paths[0]:
-        return None
-    if len(options.spec) > 1 or options.type or options.library or options.primitives:
-        raise InputError(f"{paths[0]} sets its own examples, type and grammar: give it alone")
-    return sygus.load(paths[0])
 
 
 def spec_from(options: Namespace, library: Library) -> Spec:

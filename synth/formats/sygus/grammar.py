@@ -7,15 +7,24 @@ parameter that may stand only in some places.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from attrs import frozen
 
 from primitives.values import Just
 from synth.errors import InputError
-from synth.formats.sygus.syntax import Expression, atoms, complaint, constant, write
+from synth.formats.sygus.syntax import (
+    Constant,
+    Expression,
+    atoms,
+    complaint,
+    constant,
+    literal,
+    write,
+)
 from synth.formats.sygus.theory import (
     Macro,
     Typed,
@@ -32,6 +41,11 @@ from synth.library import Component, Library
 MAX_OF_A_SORT = 40
 """The type of each is a level deeper than that of the last, and types have a limit."""
 _HOLE = "(hole)"
+
+
+def non_terminal(sort: Type) -> str:
+    """A name for a sort's non-terminal that no file can use."""
+    return f"({sort_name(sort)})"
 
 
 @frozen
@@ -67,23 +81,41 @@ class Encoding:
 
 class Grammar:
     def __init__(
-        self, rules: Mapping[str, Rule], parameters: Mapping[str, Type], macros: Mapping[str, Macro]
+        self,
+        rules: Mapping[str, Rule],
+        parameters: Mapping[str, Type],
+        macros: Mapping[str, Macro],
+        constants: Sequence[Constant],
     ) -> None:
-        """The first of `rules` is the start."""
+        """The first of `rules` is the start. In `library`, `(Constant S)` is one of `constants`."""
         self.rules = _simplify(rules)
-        self.parameters = parameters
+        self.parameters, self.macros, self.constants = parameters, macros, constants
         self.encodings = _encode(self.rules, parameters)
-        self._macros = macros
         self._templates: dict[Term, Expression] = {}
         self.library = Library(
             tuple(
                 self._component(name, production)
                 for name, rule in self.rules.items()
-                for production in rule.productions
-                if production not in parameters or self.encodings[str(production)].depth
-                if production[:1] != ("Constant",)
+                for production in dict.fromkeys(self._searched(rule))
             )
         )
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        return {atom for rule in self.rules.values() for atom in atoms(rule.productions)}
+
+    @property
+    def is_recursive(self) -> bool:
+        uses = {name: atoms(rule.productions) for name, rule in self.rules.items()}
+        try:
+            TopologicalSorter(uses).prepare()
+        except CycleError:
+            return True
+        return False
+
+    def trying(self, constants: Iterable[Constant]) -> "Grammar":
+        """The same grammar, with more constants in its library."""
+        return Grammar(self.rules, self.parameters, self.macros, [*self.constants, *constants])
 
     def sentence(self, term: Term) -> Expression:
         """A program over `library`, in the grammar's own words."""
@@ -93,6 +125,8 @@ class Grammar:
             head, arguments = spine(part)
             if isinstance(head, Var):
                 return names[bound - 1 - head.index]
+            if isinstance(head, Lit) and head not in self._templates:
+                return literal(head.value)
             operands = [spell(argument, bound) for argument in arguments]
             return _fill(self._templates[head], iter([*operands, *extra]))
 
@@ -108,9 +142,19 @@ class Grammar:
         if pattern[:1] == ("Constant",):
             value = constant(sentence)
             return value is not None and sort_of(value) == sort_named(pattern[1])
+        if constant(pattern) is not None:
+            return repr(constant(sentence)) == repr(constant(pattern))  # so that 1 is not true
         if isinstance(pattern, str) or isinstance(sentence, str):
             return sentence == pattern
         return len(sentence) == len(pattern) and all(map(self.derives, sentence, pattern))
+
+    def _searched(self, rule: Rule) -> Iterator[Expression]:
+        """The productions that need a component: a parameter of its sort's own type needs none."""
+        for production in rule.productions:
+            if production[:1] == ("Constant",):
+                yield from (literal(each) for each in self.constants if sort_of(each) == rule.sort)
+            elif production not in self.parameters or self.encodings[str(production)].depth:
+                yield production
 
     def _component(self, name: str, production: Expression) -> Component:
         symbols = [atom for atom in atoms(production) if atom in self.encodings]
@@ -120,7 +164,7 @@ class Grammar:
             f"({index})": (hole.unwrap(Var(len(holes) - 1 - index)), hole.sort)
             for index, hole in enumerate(holes)
         }
-        body, sort = translate(_fill(template, iter(scope)), scope, self._macros)
+        body, sort = translate(_fill(template, iter(scope)), scope, self.macros)
         result = self.encodings[name]
         if sort != result.sort:
             message = f"{write(production)} is not of the sort of {name}, {sort_name(result.sort)}"

@@ -1,42 +1,26 @@
 """From the commands of a SyGuS file to a Problem."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from synth.errors import InputError, brief
 from synth.files import StrPath, read_text
+from synth.formats.sygus.constants import suggested
+from synth.formats.sygus.constraints import Constraints
 from synth.formats.sygus.grammar import Grammar, Rule
+from synth.formats.sygus.logic import Logic
 from synth.formats.sygus.problem import Problem
-from synth.formats.sygus.syntax import (
-    Constant,
-    Expression,
-    atoms,
-    complaint,
-    constant,
-    literal,
-    read,
-    write,
-)
-from synth.formats.sygus.theory import SORTS, Macro, function_term, sort_named, sort_of
-from synth.lang.terms import Lit
-from synth.lang.types import BOOL, INT, STRING, Type
-from synth.library import Library
+from synth.formats.sygus.syntax import Expression, Row, atoms, complaint, read, unannotated, write
+from synth.formats.sygus.theory import Macro, closed, function_term, sort_name, sort_named
+from synth.lang.types import Type
 from synth.spec.infer import MAX_ARGUMENTS
-from synth.spec.specify import specify
-
-Row = tuple[Constant, ...]
 
 MAX_SYMBOLS = 100
 MAX_NAMES = 100
 """Of non-terminals, and of macros."""
 MAX_PRODUCTIONS = 10_000
-_COMMON_OUTPUTS = 8
-"""How many of the outputs that recur are tried as constants."""
 
-_IGNORED = {"check-synth", "set-option", "set-options", "set-info", "set-feature", "declare-var"}
+_IGNORED = {"check-synth", "set-option", "set-options", "set-info", "set-feature"}
 _OTHER_KINDS = {
     "invariant synthesis": ("synth-inv", "inv-constraint", "declare-primed-var"),
     "Horn clause": ("chc-constraint",),
@@ -46,15 +30,7 @@ _OTHER_KINDS = {
     "uninterpreted function": ("declare-fun",),
     "assumption": ("assume",),
 }
-_USUAL: dict[Type, list[Constant]] = {STRING: ["", " "], INT: [0, 1, 2], BOOL: [True, False]}
-_WHOLE_THEORY = """
-(S String ((Variable String) (Constant String) (str.++ S S) (str.replace S S S) (str.at S I)
-           (str.substr S I I) (str.from_int I) (ite B S S)))
-(I Int ((Variable Int) (Constant Int) (+ I I) (- I I) (str.len S) (str.to_int S)
-        (str.indexof S S I) (ite B I I)))
-(B Bool ((Variable Bool) (Constant Bool) (= S S) (= I I) (<= I I) (str.prefixof S S)
-         (str.suffixof S S) (str.contains S S) (not B) (and B B) (or B B)))
-"""
+_ONLY_IN_VERSION_1 = re.compile(r"-[0-9]+|set-options|str\.to\.int|int\.to\.str")
 
 
 def load(path: StrPath) -> Problem:
@@ -66,10 +42,11 @@ def load(path: StrPath) -> Problem:
 
 
 def loads(text: str) -> Problem:
-    functions, constraints, macros = [], [], dict[str, Macro]()
-    for command in read(text):
-        match command:
-            case ("synth-fun", str(name), tuple(declared), sort, *grammar):
+    commands, logic = read(text), Logic.named("ALL")
+    functions, formulas, variables, macros = [], [], set[str](), dict[str, Macro]()
+    for command in commands:
+        match command if command[:1] == ("constraint",) else unannotated(command):
+            case ("synth-fun", str(name), tuple(declared), sort, *grammar) if len(grammar) <= 2:
                 functions.append((name, _parameters(declared), sort_named(sort), grammar))
             case ("define-fun", str(name), tuple(declared), sort, body):
                 _check_count(command, len(macros) + 1, MAX_NAMES, "macros")
@@ -77,10 +54,11 @@ def loads(text: str) -> Problem:
                 term = function_term(parameters, result, body, macros)
                 macros[name] = Macro(term, tuple(parameters.values()), result)
             case ("constraint", formula):
-                constraints.append(formula)
-            case ("set-logic", str(logic)):
-                if "BV" in logic:
-                    raise complaint(logic, f"bit-vector problems ({logic}) are not supported")
+                formulas.append(formula)
+            case ("declare-var", str(name), _):
+                variables.add(name)
+            case ("set-logic", str(name)):
+                logic = Logic.named(name)
             case (str(name), *_) if name in _IGNORED:
                 pass
             case _:
@@ -91,13 +69,18 @@ def loads(text: str) -> Problem:
         raise complaint(functions[1][0], "problems with several functions are not supported")
     name, parameters, result, grammar = functions[0]
     sorts = [*parameters.values(), result]
-    rows = tuple(row for formula in constraints for row in _rows(formula, name, sorts))
-    if not rows:
-        raise InputError("there is no (constraint ...)")
-    rules = _rules(grammar[-1] if grammar else _whole_theory(result), parameters, rows)
-    if next(iter(rules.values())).sort != result:
-        raise complaint(grammar[-1], f"the grammar's start is not of the sort that {name} returns")
-    return Problem(str(name), parameters, result, Grammar(rules, parameters, macros), macros, rows)
+    rows = _examples(Constraints(name, sorts, variables), formulas, macros)
+    if grammar:
+        version, rules = len(grammar), _declared_rules(grammar, parameters, result)
+    else:
+        for missing in (sort for sort in sorts if sort not in logic.sorts):
+            raise complaint(name, f"the logic {logic.name} has no sort {sort_name(missing)}")
+        version = 1 if any(map(_ONLY_IN_VERSION_1.fullmatch, atoms(commands))) else 2
+        rules = _rules(tuple(logic.rules(result, macros)), parameters)
+    searched = Grammar(rules, parameters, macros, suggested(rows))
+    return Problem(
+        str(name), parameters, result, searched, rows, version, None if grammar else logic
+    )
 
 
 def _refusal(command: Expression) -> InputError:
@@ -125,41 +108,38 @@ def _parameters(declared: tuple[Expression, ...]) -> dict[str, Type]:
     return parameters
 
 
-def _rows(formula: Expression, name: str, sorts: list[Type]) -> Iterator[Row]:
-    call: Expression
-    match formula:
-        case ("and", *conjuncts):
-            for conjunct in conjuncts:
-                yield from _rows(conjunct, name, sorts)
-            return
-        case ("=", left, right):
-            call, output = (left, right) if constant(left) is None else (right, left)
-        case ("not", call):
-            output = "false"
-        case _:
-            call, output = formula, "true"
-    head, *arguments = call if isinstance(call, tuple) and call else (call,)
-    row = tuple(value for each in (*arguments, output) if (value := constant(each)) is not None)
-    if head != name or len(row) <= len(arguments):
-        raise complaint(
-            formula,
-            "logical specifications are not supported, only examples such as "
-            f'(= ({name} "in") "out"), which {brief(write(formula))} is not',
-        )
-    if list(map(sort_of, row)) != sorts:
-        raise complaint(formula, f"{brief(write(formula))} does not fit the sorts of {name}")
-    yield row
+def _examples(
+    reader: Constraints, formulas: Sequence[Expression], macros: Mapping[str, Macro]
+) -> tuple[Row, ...]:
+    rows, known = list[Row](), dict(macros)
+    for annotated in formulas:
+        names: dict[str, Expression] = {}
+        formula = unannotated(annotated, names)
+        for name, term in names.items():
+            if reader.is_ground(term):
+                known[name] = closed(term, known)
+        rows += reader.rows(formula, known)
+    if not rows:
+        raise InputError(f"there is no (constraint ...) on {reader.function}")
+    return tuple(rows)
 
 
-def _whole_theory(result: Type) -> Expression:
-    """The grammar of a function that declares none. Its names are none that a file can use."""
-    text = re.sub(r"\b[SIB]\b", r"|\\\g<0>|", _WHOLE_THEORY)
-    return tuple(sorted(read(text), key=lambda rule: SORTS[str(rule[1])] != result))
-
-
-def _rules(
-    grammar: Expression, parameters: Mapping[str, Type], rows: Sequence[Row]
+def _declared_rules(
+    grammar: Sequence[Expression], parameters: Mapping[str, Type], result: Type
 ) -> dict[str, Rule]:
+    """Version 2 declares the non-terminals first, and starts at the first; version 1 at `Start`."""
+    *declared, listing = grammar
+    rules = _rules(listing, parameters)
+    if declared and declared[0] != tuple(rule[:2] for rule in listing):
+        raise complaint(declared[0], "the rules must have the declared names and sorts, in order")
+    if not declared and "Start" in rules and rules["Start"].sort == result:
+        rules = {"Start": rules["Start"], **rules}
+    if next(iter(rules.values())).sort != result:
+        raise complaint(listing, "the grammar's start is not of the sort that the function returns")
+    return rules
+
+
+def _rules(grammar: Expression, parameters: Mapping[str, Type]) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
     classes: dict[str, Rule] = {}
 
@@ -171,8 +151,7 @@ def _rules(
                 members = [name for name, type in parameters.items() if type == sort_named(sort)]
                 classes[write(production)] = Rule(sort_named(sort), tuple(members))
             case ("Constant", sort):
-                tried = map(literal, _constants(sort_named(sort), rows))
-                classes[write(production)] = Rule(sort_named(sort), (*tried, production))
+                classes[write(production)] = Rule(sort_named(sort), (production,))
             case ("let", *_):
                 raise complaint(production, "grammars with let are not supported")
             case _:
@@ -190,19 +169,4 @@ def _rules(
                 raise complaint(
                     grammar, f"expected a new (Name Sort (...)), not {brief(write(rule))}"
                 )
-    if "Start" in rules and rules["Start"].sort == sort_of(rows[0][-1]):
-        rules = {"Start": rules["Start"], **rules}  # version 1 lets it stand anywhere
     return rules | classes
-
-
-def _constants(sort: Type, rows: Sequence[Row]) -> Sequence[Constant]:
-    """Of all that (Constant S) allows, those that the examples suggest."""
-    from synth.solver.literals import harvest
-
-    terms = [each.term for each in harvest(specify(rows), Library())]
-    values: list[Any] = [*_USUAL[sort], *(term.value for term in terms if isinstance(term, Lit))]
-    outputs = [row[-1] for row in rows]
-    values += [value for value, count in Counter(outputs).most_common(_COMMON_OUTPUTS) if count > 1]
-    for step in (1, -1) if len(rows) > 1 else ():  # what all outputs start or end with
-        values.append(commonprefix([str(each)[::step] for each in outputs])[::step])  # noqa: RUF071
-    return list(dict.fromkeys(v for v in values if sort_of(v) == sort))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput
@@ -14,6 +15,8 @@ from synth.files import MIB
 
 Expression = str | tuple["Expression", ...]
 Constant = str | int | bool
+Row = tuple[Constant, ...]
+"""An example: the arguments, then the output."""
 
 MAX_DEPTH = 100
 MAX_LENGTH = 4 * MIB
@@ -25,13 +28,19 @@ ATOM: /"[^"]*(""[^"]*)*"/ | /\|[^|]*\|/ | /[^\s()";|]+/
 %ignore /\s+|;[^\n]*/
 """
 _ESCAPE = re.compile(r'""|\\u\{([0-2]?[0-9a-fA-F]{1,4})\}|\\u([0-9a-fA-F]{4})')
+_CHARACTER = re.compile(r"\(_ char #x([0-2]?[0-9a-fA-F]{1,4})\)")
 
 
 class _Tuples(Transformer[Token, Any]):
-    def list(self, children: list[Expression]) -> Expression:
+    def start(self, children: list[Expression]) -> Expression:
         return tuple(children)
 
-    start = list
+    def list(self, children: list[Expression]) -> Expression:
+        """`(_ char #x41)` is one atom, as every other string literal is."""
+        match children:
+            case ["_", Token(value="char") as word, str(code)]:
+                return word.update(value=f"(_ char {code})")
+        return tuple(children)
 
 
 class _Depth(PostLex):
@@ -75,6 +84,20 @@ def atoms(expression: Expression) -> list[str]:
     return [atom for child in expression for atom in atoms(child)]
 
 
+def unannotated(expression: Expression, names: dict[str, Expression] | None = None) -> Expression:
+    """With each `(! term ...)` replaced by its term. `names` gets those that are `:named`."""
+    match expression:
+        case ("!", term, *attributes):
+            term = unannotated(term, names)
+            for keyword, name in pairwise(attributes):
+                if keyword == ":named" and names is not None:
+                    names[write(name)] = term
+            return term
+        case tuple():
+            return tuple(unannotated(child, names) for child in expression)
+    return expression
+
+
 def complaint(expression: Expression, message: str) -> InputError:
     """An error that gives the line on which `expression` starts."""
     lines = [atom.line for atom in atoms(expression) if isinstance(atom, Token)]
@@ -88,6 +111,8 @@ def constant(expression: Expression) -> Constant | None:
             return expression == "true"
         case str() if expression.startswith('"'):
             return _ESCAPE.sub(_unescape, expression[1:-1])
+        case str() if found := _CHARACTER.fullmatch(expression):
+            return chr(int(found[1], 16))
         case str() if re.fullmatch(r"-?[0-9]+", expression):
             if len(expression) > len(str(-INT_LIMIT)) or abs(int(expression)) >= INT_LIMIT:
                 raise complaint(expression, "integers must be smaller than 2^62")

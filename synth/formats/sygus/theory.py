@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, reduce
+from itertools import combinations, pairwise
 
 from attrs import frozen
 
@@ -49,12 +50,16 @@ _OPERATORS: list[tuple[str, tuple[Type, ...], str]] = [
     *(("distinct", (sort, sort, _B), "(/=)") for sort in SORTS.values()),
     *(("ite", (_B, sort, sort, sort), "iF") for sort in SORTS.values()),
 ]
+OPERATORS = [(spellings.split(), sorts, source) for spellings, sorts, source in _OPERATORS]
+"""Its spellings, version 2's first; its operands' sorts and then its own; its meaning."""
 _MEANINGS = {
-    (name, types[:-1]): (source, types[-1])
-    for spellings, types, source in _OPERATORS
-    for name in spellings.split()
+    (name, sorts[:-1]): (source, sorts[-1])
+    for spellings, sorts, source in OPERATORS
+    for name in spellings
 }
-_LEFT_ASSOCIATIVE = {"str.++", "+", "-", "*", "and", "or", "xor"}
+LEFT_ASSOCIATIVE = {"str.++", "+", "-", "*", "div", "and", "or", "xor"}
+_CHAINABLE = {"=", "<", "<=", ">", ">=", "str.<", "str.<="}
+MAX_DISTINCT = 100
 
 Typed = tuple[Term, Type]
 
@@ -107,11 +112,30 @@ def translate(
             return translate(body, {**scope, **bound}, macros)
         case (str(name), *operands):
             arguments = [translate(operand, scope, macros) for operand in operands]
-            if name in _LEFT_ASSOCIATIVE and len(arguments) > 2:
-                return reduce(lambda left, right: _call(name, [left, right], macros), arguments)
+            if len(arguments) > 2 and name not in macros:
+                return _variadic(name, arguments)
             return _call(name, arguments, macros)
     text = brief(write(expression))
     raise complaint(expression, f"unknown symbol {text}{nearest(text, scope)}")
+
+
+def _variadic(name: str, arguments: Sequence[Typed]) -> Typed:
+    """SMT-LIB's shorthands, such as `(<= 0 x 9)`, in calls of two operands."""
+
+    def binary(left: Typed, right: Typed) -> Typed:
+        return _call(name, [left, right], {})
+
+    if name in LEFT_ASSOCIATIVE:
+        return reduce(binary, arguments)
+    if name == "=>":
+        return reduce(lambda right, left: binary(left, right), reversed(arguments))
+    if name in _CHAINABLE:
+        return _variadic("and", [binary(*pair) for pair in pairwise(arguments)])
+    if name == "distinct":
+        if len(arguments) > MAX_DISTINCT:
+            raise complaint(name, f"this is over the limit of {MAX_DISTINCT} operands of distinct")
+        return _variadic("and", [binary(*pair) for pair in combinations(arguments, 2)])
+    return _call(name, arguments, {})
 
 
 def _call(name: str, arguments: Sequence[Typed], macros: Mapping[str, Macro]) -> Typed:
@@ -137,9 +161,18 @@ def function_term(
     term, sort = translate(body, scope, macros)
     if sort != result:
         raise complaint(body, f"the body has the sort {sort_name(sort)}, not {sort_name(result)}")
-    term = abstract(term, len(parameters))
+    return _within_limits(abstract(term, len(parameters)), body)
+
+
+def closed(expression: Expression, macros: Mapping[str, Macro]) -> Macro:
+    """A term with no free variable, as a macro of no parameters."""
+    term, sort = translate(expression, {}, macros)
+    return Macro(_within_limits(term, expression), (), sort)
+
+
+def _within_limits(term: Term, source: Expression) -> Term:
     try:
         check_extent(term)
     except InputError as error:
-        raise complaint(body, error.message) from None
+        raise complaint(source, error.message) from None
     return term

@@ -11,14 +11,10 @@ from synth.errors import InputError
 from synth.formats.examples import read_specification
 from synth.lang.parse import parse_type
 
-PROBLEM = """(synth-fun f ((x String)) String ((S String (x "-" (str.++ S S)))))
-(constraint (= (f "a") "a-a"))"""
-
 
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "p.sl").write_text(PROBLEM)
     return lambda *words: (main(words), *capsys.readouterr())
 
 
@@ -126,14 +122,6 @@ def test_check_names_what_is_missed(run):
     ]
     assert "predicate is false" in run("check", "negate", "f 2 > f 1")[1]
     assert "has type Bool -> Bool" in run("check", "not", "1 -> 2")[2]
-
-
-def test_sygus(run):
-    status, out, _ = run("solve", "p.sl")
-    assert (status, out[:36]) == (0, "(define-fun f ((x String)) String (s")
-    assert run("check", out, "p.sl")[0] == 0
-    assert run("check", '"a-a"', "p.sl")[:2] == (1, "the program is not in the grammar\nfailed\n")
-    assert run("solve", "p.sl", "--library", "lists")[0] == 2
 
 
 def test_a_maybe_may_be_typed_as_it_is_printed():

@@ -21,7 +21,7 @@ def problem(grammar, *examples, head="((x String)) String", before=""):
 
 def solved(problem):
     answer = problem.solve()
-    assert problem.grammar.derives(answer.body)
+    assert problem.allows(answer.body)
     assert problem.spec.accepts(answer.program)
     return write(answer.body)
 
@@ -61,7 +61,80 @@ def test_a_parameter_that_the_grammar_leaves_out_is_not_used():
 def test_constants_come_from_the_examples(grammar):
     found = problem(grammar, ('"Ann"', '"Dr. Ann"'), ('"Bo"', '"Dr. Bo"'))
     assert solved(found) == '(str.++ "Dr. " x)'
-    assert found.grammar.derives(read('(str.++ "any" x)')[0])
+    assert found.allows(read('(str.++ "any" x)')[0])
+
+
+@pytest.mark.parametrize(
+    ("grammar", "expected"),
+    [
+        ("", "(+ x 1037)"),
+        ("((S Int)) ((S Int (x (Constant Int) (+ S S))))", "(+ x 1037)"),
+        ("((S Int)) ((S Int (x (- S (Constant Int)))))", "(- x (- 1037))"),
+        ("((S Int) (C Int)) ((S Int (x (+ C S))) (C Int ((Constant Int))))", "(+ 1037 x)"),
+        ("((S Int)) ((S Int ((+ (* (Constant Int) x) (Constant Int)))))", "(+ (* 1 x) 1037)"),
+    ],
+)
+def test_any_constant_is_deduced(grammar, expected):
+    examples = ("1", "1038"), ("5", "1042")
+    found = problem(grammar, *examples, head="((x Int)) Int", before="(set-logic LIA)")
+    assert solved(found) == expected
+
+
+@pytest.mark.parametrize(
+    ("logic", "body", "allowed"),
+    [
+        ("LIA", "(* 2 x)", True),
+        ("PBE_LIA", "(ite (<= 0 x 9) (mod (abs x) 2) (* x (- 3) k))", True),
+        ("LIA", "(let ((y (+ x 1)) (c 2)) (* c y))", True),
+        ("LIA", "(let ((k x)) (* k x))", False),
+        ("LIA", "(* x x)", False),
+        ("LIA", "(div 2 x)", False),
+        ("LIA", "(str.len (str.from_int x))", False),
+        ("LIA", '(ite (= "a" "b") x 0)', False),
+        ("NIA", "(* x x)", True),
+        ("S", "(str.len (str.from_int x))", True),
+        ("S", "(+ x 1)", False),
+        ("SLIA", "(+ x (str.to_code (_ char #x41)))", True),
+        ("ALL", "(* x (str.len (int.to.str x)))", True),
+    ],
+)
+def test_with_no_grammar_the_logic_decides(logic, body, allowed):
+    before = f"(set-logic {logic}) (define-fun k () Int 7)"
+    found = problem("", ("1", "2"), head="((x Int)) Int", before=before)
+    assert found.allows(found.read_answer(body).body) == allowed
+
+
+def test_the_search_keeps_to_the_logic():
+    def search(logic, *examples):
+        return solved(problem("", *examples, head="((x Int)) Int", before=f"(set-logic {logic})"))
+
+    digits = ("7", "1"), ("5000", "4"), ("42", "2"), ("613", "3")
+    assert search("SLIA", *digits) == "(str.len (str.from_int x))"
+    assert "str" not in search("LIA", *digits)
+    squares = ("3", "9"), ("7", "49"), ("10", "100")
+    assert search("NIA", *squares) == "(* x x)" != search("LIA", *squares)
+
+
+def test_the_start_is_the_first_in_version_2_and_start_in_version_1():
+    rules = '((First String ((str.++ Start "!"))) (Start String (x)))'
+    assert problem(rules, ('"a"', '"a"')).allows("x")
+    assert not problem(f"((First String) (Start String)) {rules}", ('"a"', '"a"')).allows("x")
+
+
+def test_shorthands_and_annotations_in_a_grammar():
+    grammar = '((S String ((! (_ char #x41) :weight 2) "B" (ite (<= 0 char 9) S S))))'
+    examples = ("5", '"A"'), ("10", '"B"'), ("(- 1)", '"B"')
+    found = problem(grammar, *examples, head="((char Int)) String")
+    assert solved(found) == '(ite (<= 0 char 9) (_ char #x41) "B")'
+    assert found.allows('"A"')
+
+
+def test_constraints_may_compute_their_constants():
+    found = sygus.loads("""(define-fun k () Int 7) (define-fun twice ((n Int)) Int (* 2 n))
+        (synth-fun f ((n Int)) Int) (constraint (< 0 k 9))
+        (constraint (! (= (f k) (! (twice k) :named big)) :named first))
+        (constraint (= (f 1) big (f 2))) (constraint (let ((a (+ k 1))) (= (f a) a)))""")
+    assert found.rows == ((7, 14), (1, 14), (2, 14), (8, 8))
 
 
 def test_constraints_in_every_form():
@@ -98,6 +171,11 @@ def test_literals_read_back(value):
         ('(constraint "a)', "quote is not closed"),
         ("(" * 500 + ")" * 500, "nested"),
         ("", "no .synth-fun"),
+        ('(set-logic LIA) (synth-fun f () String) (constraint (= f ""))', "has no sort String"),
+        ("(synth-fun f () Int ((A Int)) ((B Int (1)))) (constraint (= f 1))", "declared names"),
+        ("(synth-fun f () Int) (declare-var x Int) (constraint (= f x))", "logical specif"),
+        ("(synth-fun f () Int) (constraint (= f (div 1 0)))", "divides by zero"),
+        ("(synth-fun f () Int) (constraint (< 1 0))", "never true"),
     ],
 )
 def test_refusals(text, message):
@@ -114,6 +192,7 @@ def test_operators_agree_with_cvc5():
         "str.prefixof": (s, s), "str.suffixof": (s, s), "str.<": (s, s), "str.to_int": (s,),
         "str.from_int": (n,), "str.to_code": (s,), "str.from_code": (n,), "str.is_digit": (s,),
         "div": (n, [-2, 2]), "mod": (n, [-2, 2]), "-": (n, n, n),
+        "<=": (n, n, n), "=": (n, n, n), "distinct": (n, n, n), "=>": ([False, True],) * 3,
     }  # fmt: skip
     claims = []
     for name, choices in operands.items():
