@@ -15,7 +15,7 @@ from synth.formats.sygus.theory import LEFT_ASSOCIATIVE, Typed, sort_name, trans
 from synth.lang.terms import Var
 from synth.lang.types import Type
 
-_USUAL: list[Constant] = ["", " ", 0, 1, 2, True, False]
+_USUAL: list[Constant] = ["", " ", *range(-1, 11), True, False]
 _MOST_OF_A_KIND = 8
 
 

@@ -1,6 +1,7 @@
 """From a constraint to the examples that it states."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import cast
 
 from attrs import frozen
 
@@ -74,7 +75,7 @@ def _value(term: Expression, macros: Mapping[str, Macro]) -> Constant:
     if (literal := constant(term)) is not None:
         return literal
     definition = closed(term, macros)
-    value: Constant = Program(definition.term, definition.result, 0).attempt()
+    value = Program(definition.term, definition.result, 0).attempt()
     if value is FAIL:
         raise complaint(term, f"{brief(write(term))} divides by zero or is too large")
-    return value
+    return cast(Constant, value)

@@ -125,7 +125,8 @@ class Grammar:
             head, arguments = spine(part)
             if isinstance(head, Var):
                 return names[bound - 1 - head.index]
-            if isinstance(head, Lit) and head not in self._templates:
+            if isinstance(head, Lit) and head not in self._templates:  # a deduced constant
+                assert isinstance(head.value, Constant)
                 return literal(head.value)
             operands = [spell(argument, bound) for argument in arguments]
             return _fill(self._templates[head], iter([*operands, *extra]))

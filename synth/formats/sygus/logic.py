@@ -1,7 +1,7 @@
 """The logic that a file declares: which terms a function with no grammar may be made of."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 
 from attrs import frozen
 
@@ -35,7 +35,7 @@ class Logic:
         return cls(str(name), "S" in base, arithmetic, linear="NI" not in base)
 
     @property
-    def sorts(self) -> list[Type]:
+    def sorts(self) -> Sequence[Type]:
         return [STRING] * self.strings + [INT] * (self.strings or self.arithmetic) + [BOOL]
 
     def has(self, operator: str) -> bool:
