@@ -47,6 +47,9 @@ class Draw:
     def number(self, least: int, most: int) -> int:
         return self.random.randint(least, most)
 
+    def coin(self) -> bool:
+        return self.random.random() < 0.5
+
     def text(self, alphabet: str, least: int, most: int) -> str:
         return "".join(self.random.choices(alphabet, k=self.number(least, most)))
 

@@ -1,5 +1,6 @@
 """Micro tasks 16, 19 and 20: earlier commands mixed, reworded and renamed."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -42,13 +43,18 @@ def _avoiding(draw: Draw, parts: Iterable[str]) -> Draw:
     return Draw(draw.random.getrandbits(64), words)
 
 
+def _swapped(text: str, word: str, other: str) -> str:
+    """Whole words only: `or` is no word of `ignore`."""
+    return re.sub(rf"\b{word}\b", lambda _: other, text)
+
+
 def _reworded(draw: Draw) -> Iterator[Instance]:
     plain = _avoiding(draw, chain(*SYNONYMS.values()))
 
     def reword(question: Question) -> Question:
         text = question.text
         for keyword, synonyms in SYNONYMS.items():
-            text = text.replace(keyword, draw.one(synonyms))
+            text = _swapped(text, keyword, draw.one(synonyms))
         return evolve(question, text=text)
 
     for ask in draw.deal(COMMANDS):
@@ -65,7 +71,7 @@ def _renamed(draw: Draw) -> Iterator[Instance]:
         for question in questions:
             keyword = draw.one([keyword for keyword in aliases if keyword in question.text])
             alias = aliases[keyword]
-            text = f"{alias} is as {keyword} - {question.text.replace(keyword, alias)}"
+            text = f"{alias} is as {keyword} - {_swapped(question.text, keyword, alias)}"
             yield evolve(question, text=text)
 
     for ask in draw.deal(COMMANDS):

@@ -8,8 +8,9 @@ import pytest
 
 from agent.challenge import Draw, Question, select
 from agent.challenge.catalogue import MICRO, MINI, load
+from agent.challenge.description import Description, fitting, near_miss
 from agent.challenge.draw import load_words
-from agent.challenge.tasks.descriptions import Description
+from agent.challenge.tasks import descriptions
 from synth.errors import InputError
 
 WORDS = load_words()
@@ -30,6 +31,12 @@ SHAPES = {
     "9.3": (rf"interleave: {W} by [-#,]\.", r"(.[-#,])*.\.", r"(good job|wrong)! .+\.;"),
     "13.1": (r" say: (. (and|or) .|anything and not .|. or . but not .)\.", r"..?\.", ".+;"),
     "15": (rf"say next after: {W}\.", rf"{W}\.", rf"good job! ;|wrong! {W}\.;"),
+    "19": (
+        rf"((say|print|write): {W} ?)+((reverse|concatenate|interleave|union|consolidate|joint"
+        r"|exclude|prohibit|ignore|remove):)?\.|(after|behind|next) . comes what:\.",
+        r".+\.",
+        ".+;",
+    ),
     "20": (rf"({W}) is as (say|after|union|exclude) - .*\1.*\.", r".+\.", ".+;"),
 }
 
@@ -91,6 +98,17 @@ def test_mini_questions_are_true_half_of_the_time(task):
     truths = [question.answer == "true." for question in questions]
     assert truths == [described(question.text) for question in questions]
     assert 120 < sum(truths) < 180
+
+
+@pytest.mark.parametrize("kind", ["one_group", "any_of", "all_of", "all_and_none_of"])
+def test_strings_fit_or_miss_as_they_are_meant_to(kind):
+    draw = Draw(0, WORDS)
+    for length in [*range(1, 31)] * 20:
+        description = getattr(descriptions, kind)(draw)
+        text = fitting(draw, description, length)
+        assert description.fits(text)
+        assert len(text) > length
+        assert not description.fits(near_miss(draw, description, length))
 
 
 @pytest.mark.parametrize(
