@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from agent.challenge.task import Task
-from agent.challenge.tasks import commands, descriptions, mixtures, symbols
+from agent.challenge.tasks import commands, descriptions, gradual, mixtures, symbols
 from agent.modules import members, split
 from synth.errors import InputError, nearest
 
 MICRO = symbols.TASKS + commands.TASKS + mixtures.TASKS
 MINI = descriptions.TASKS
+GRADUAL = gradual.TASKS
 
 
 def select(selection: str, among: Sequence[Task] = MICRO) -> list[Task]:
