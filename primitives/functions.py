@@ -60,6 +60,12 @@ def endless_item(endless, n):
     return endless(n)
 
 
+@primitive("([a] -> [a]) -> [a] -> [a]", name="total")
+def total_on_lists(f, xs):
+    """`f`, except that the empty list stays empty."""
+    return f(xs) if len(xs) > 0 else xs
+
+
 @primitive("([a] -> b) -> b -> [a] -> b", lazy=(1,))
 def total(f, default, xs):
     """`f`, with an answer for the empty list."""

@@ -4,6 +4,7 @@
 import re
 from decimal import Decimal
 
+from primitives.chars import digit_to_int
 from primitives.guard import bounded
 from primitives.primitive import primitive
 
@@ -137,16 +138,30 @@ def show_bool(p):
     return "True" if p else "False"
 
 
+def signed(text):
+    """The sign and the numeral of a number, without the brackets and spaces that `read` allows."""
+    text = text.strip()
+    while text[0] == "(" and text[-1] == ")":
+        text = text[1:-1].strip()
+    return (-1, text[1:].lstrip()) if text[0] == "-" else (1, text)
+
+
 @primitive("String -> Int")
 def read(text):
-    numeral = text.strip()
-    if not all("0" <= c <= "9" for c in (numeral[1:] if numeral[0] == "-" else numeral)):
+    sign, numeral = signed(text)
+    base = 16 if numeral[:2] in ("0x", "0X") else 8 if numeral[:2] in ("0o", "0O") else 10
+    number = 0
+    for c in numeral[2:] if base != 10 and len(numeral) > 2 else numeral:
+        if digit_to_int(c) >= base:
+            raise ValueError("not a whole number")
+        number = base * number + digit_to_int(c)
+    if len(numeral) == 0:
         raise ValueError("not a whole number")
-    return int(numeral)
+    return sign * number
 
 
 @primitive("String -> Double", name="read")
 def read_double(text):
-    if not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", text.strip()):
-        raise ValueError("not a number")
-    return float(text)
+    sign, numeral = signed(text)
+    is_decimal = re.fullmatch(r"[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", numeral)
+    return sign * float(numeral) if is_decimal else float(read(text))

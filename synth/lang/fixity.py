@@ -22,6 +22,7 @@ _DECLARED = {
     Fixity(4, "neither"): "== /= ~= < <= > >= elem notElem",
     Fixity(3, "right"): "&&",
     Fixity(2, "right"): "||",
+    Fixity(0, "left"): "on",
     Fixity(0, "right"): "$",
 }
 _FIXITIES = {name: fixity for fixity, names in _DECLARED.items() for name in names.split()}

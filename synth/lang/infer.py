@@ -208,15 +208,19 @@ class Inference:
 
 
 def _is_whole(number: str) -> bool:
-    return number.lstrip("-").isdigit() or "x" in number.lower()
+    return number.lstrip("-").isdigit() or _has_radix(number)
+
+
+def _has_radix(number: str) -> bool:
+    return number.lstrip("-").lower().startswith(("0x", "0o"))
 
 
 def _literal(number: str, type: Type) -> Lit | None:
     """None if it is out of range."""
     if len(number) > _MAX_DIGITS:
         return None
-    if "x" in number.lower():
-        number = str(int(number, 16))
+    if _has_radix(number):
+        number = str(int(number, 0))
     if type == INT:
         return Lit(int(number), type) if abs(int(number)) < INT_LIMIT else None
     if abs(int(number.lower().partition("e")[2] or 0)) > _MAX_DIGITS:
