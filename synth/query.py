@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import accumulate
 
 from attrs import frozen
 
@@ -38,28 +39,69 @@ Query = Spec | Scheme | Expression
 MAX_SHOWN = 10_000
 
 _TYPE_NAME = re.compile(r"\b(Int|Integer|Double|Float|Char|Bool|String|Maybe|Either|Eq|Ord)\b")
+_LOWER_CASE_TYPE = re.compile(r"\b(int|integer|double|float|char|bool|str|string)\b")
+_CONTEXT = re.compile(r"\s*\(?[A-Z]\w* [a-z]\b[\w\s,)]*=>")
+_LINE_BREAK = re.compile(r"""(?<=\n)(?=[\w"(\[])(?!(?:then|else|in)\b)""")
+_RUNS_ON = re.compile(r"(?:[^\w\s\"')\]]|\b(?:if|then|else|in))\s*\Z")
 
 
 def read_query(text: str, library: Library, names: Names | None = None) -> Query:
     """`names`, if given, are those that an expression may use."""
     check_length(text)
-    if _is_type(unquoted(text)):
-        return parse_scheme(text)
+    if _is_type(unquoted(text).replace("→", "->")):
+        return parse_scheme(text.replace("→", "->"))
+    if has_arrow(text) and not _LOWER_CASE_TYPE.sub("", text).strip(" \n[](),->→"):
+        raise InputError("a type's name starts with a capital, as in Int; text goes in quotes")
     if has_arrow(text) and not has_code(text):
         return specify(read_examples(text), library=library)
     try:
         term, scheme = parse_term(text, names or library.names)
-    except InputError:
+    except InputError as error:
         if mentions_f(text):
-            return specify(text, library=library)
+            return _predicate(text, library)
+        if error.message.startswith("unknown name") and re.search("[=~]=|&&", unquoted(text)):
+            message = f"{error.message} (the function to be found must be called f)"
+            raise InputError(message, error.text, error.position) from None
         raise
     return Expression(Program(term, scheme.type, library.cost(term, scheme.type)), scheme)
+
+
+def claims(text: str) -> list[str]:
+    """A predicate, cut at each line break that has a whole claim about f on either side."""
+    pieces, depth, is_claim = list[list[str]](), 0, False
+    for part in _LINE_BREAK.split(text):
+        if pieces and (
+            depth or not (is_claim and mentions_f(part)) or _RUNS_ON.search(pieces[-1][-1])
+        ):
+            pieces[-1].append(part)
+            is_claim = is_claim or mentions_f(part)
+        else:
+            pieces.append([part])
+            is_claim = mentions_f(part)
+        depth += sum(map(unquoted(part).count, "([")) - sum(map(unquoted(part).count, ")]"))
+    return ["".join(parts) for parts in pieces]
+
+
+def _predicate(text: str, library: Library) -> Spec:
+    if len(pieces := claims(text)) == 1:
+        return specify(text, library=library)
+    try:
+        return specify("&& ".join(f"({piece}\n)" for piece in pieces), library=library)
+    except InputError as error:
+        if error.position is None:
+            raise
+        position = error.position - len("(")
+        for end in accumulate(map(len, pieces[:-1])):
+            position -= len("\n)&& (") * (position > end)
+        raise InputError(error.message, text, min(position, len(text))) from None
 
 
 def _is_type(text: str) -> bool:
     """Also true of a misspelt type, so that the complaint is about that."""
     if text.strip().isalpha() and text.strip().islower():
         return False
+    if _CONTEXT.match(text):
+        return True
     with suppress(InputError):  # `abc -> cba` would pass for a type, but is an example
         return all(len(name.rstrip("0123456789'")) == 1 for name in variables(parse_type(text)))
     return bool(_TYPE_NAME.search(text) and re.fullmatch(r"(?:[\w\s()\[\],.']|[-=]>)*", text))

@@ -26,6 +26,8 @@ def test_types(text):
         ("Ada L → A; Bo X → B;", [(("Ada L",), "A"), (("Bo X",), "B")]),
         ('"a;b" -> "b"\n"c" -> "c"', [(("a;b",), "b"), (("c",), "c")]),
         ("[1, 2], 1 -> 2", [(([1, 2], 1), 2)]),
+        ("f 1 == 2\n\nf 2 == 4 &&\nf 3\n  == 6\n", [((1,), 2), ((2,), 4), ((3,), 6)]),
+        ("f 1\nnot (\nf 2)", [((1,), True), ((2,), False)]),
     ],
 )
 def test_specifications(text, examples):
@@ -55,6 +57,9 @@ def test_expressions(text, shown):
     [
         ("Int -> Strng", "did you mean 'String'", 7),
         ('f "a" == revrse "a"', "did you mean 'reverse'", 9),
+        ("f 1 == 2\nf 2 == 4\nf 3 == sux 5", "unknown name 'sux'", 25),
+        ("double 1 == 2", "must be called f", 0),
+        ("int -> [int]", "starts with a capital", None),
         ("x", "unknown name 'x'", 0),
         ("1 -> 2; 3", "an example is", 8),
     ],
@@ -63,6 +68,12 @@ def test_a_mistake_is_blamed_on_what_the_line_looks_like(text, message, position
     with pytest.raises(synth.InputError, match=message) as raised:
         read(text)
     assert raised.value.position == position
+
+
+def test_a_type_is_never_taken_for_an_example():
+    assert read("Int → Int") == parse_scheme("Int -> Int")
+    with pytest.raises(synth.InputError, match="Monad"):
+        read("Monad m => m -> m")
 
 
 def test_a_long_value_says_that_it_is_cut_short():
