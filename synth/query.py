@@ -67,19 +67,19 @@ def read_query(text: str, library: Library, names: Names | None = None) -> Query
 
 
 def claims(text: str) -> list[str]:
-    """A predicate, cut at each line break that has a whole claim about f on either side."""
-    pieces, depth, is_claim = list[list[str]](), 0, False
-    for part in _LINE_BREAK.split(text):
-        if pieces and (
-            depth or not (is_claim and mentions_f(part)) or _RUNS_ON.search(pieces[-1][-1])
-        ):
-            pieces[-1].append(part)
-            is_claim = is_claim or mentions_f(part)
+    """A predicate in pieces, one for each line that no bracket, operator or indent carries on.
+
+    It stays whole unless every piece is about f.
+    """
+    groups, depth = list[list[str]](), 0
+    for line in _LINE_BREAK.split(text):
+        if groups and (depth or _RUNS_ON.search(groups[-1][-1]) or groups[-1][-1].isspace()):
+            groups[-1].append(line)
         else:
-            pieces.append([part])
-            is_claim = mentions_f(part)
-        depth += sum(map(unquoted(part).count, "([")) - sum(map(unquoted(part).count, ")]"))
-    return ["".join(parts) for parts in pieces]
+            groups.append([line])
+        depth += sum(map(unquoted(line).count, "([")) - sum(map(unquoted(line).count, ")]"))
+    pieces = list(map("".join, groups))
+    return pieces if all(map(mentions_f, pieces)) else [text]
 
 
 def _predicate(text: str, library: Library) -> Spec:
