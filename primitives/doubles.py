@@ -23,7 +23,11 @@ def sign(x):
 
 @primitive("[Double] -> Double", name="sum")
 def sum_of_doubles(xs):
-    return float(sum(xs))
+    """From the left, as Haskell does. Python's own `sum` rounds otherwise from 3.12."""
+    result = 0.0
+    for x in xs:
+        result += x
+    return result
 
 
 @primitive("[Double] -> Double", name="product")
@@ -36,7 +40,7 @@ def product_of_doubles(xs):
 
 @primitive("[Double] -> Double")
 def mean(xs):
-    return sum(xs) / float(len(xs))
+    return sum_of_doubles(xs) / float(len(xs))
 
 
 @primitive("Int -> Double", name="fromIntegral")

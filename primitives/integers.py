@@ -137,6 +137,8 @@ def sum_of(xs):
 
 @primitive("[Int] -> Int")
 def product(xs):
+    if 0 in xs:  # however large the other factors are
+        return 0
     result = 1
     for x in xs:
         result *= x

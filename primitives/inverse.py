@@ -24,7 +24,7 @@ Allowed = list[Any] | range | Except
 """What an argument may be. An empty list says that nothing will do."""
 
 Fits = Callable[[Any, Any], bool]
-"""Whether an argument could lead to an output. It is compiled, to sift millions of candidates."""
+"""Whether an argument could lead to an output. Shipped ones are compiled; users' run in Python."""
 
 ANYTHING: Final = Except([])
 

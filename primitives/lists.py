@@ -53,7 +53,7 @@ def replicate(n, x):
 @primitive("Int -> [a] -> [a]")
 def times(n, xs):
     """The list, `n` times over."""
-    bounded(n * len(xs))
+    bounded(max(n, 0) * len(xs))
     return xs * n
 
 

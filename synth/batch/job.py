@@ -6,10 +6,12 @@ import threading
 import time
 from functools import lru_cache
 from hashlib import sha256
+from multiprocessing import parent_process
 
 from attrs import frozen
 
 from synth.batch.results import Result, Status
+from synth.deadlines import exiting_when_stuck
 from synth.errors import InputError
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
@@ -68,7 +70,8 @@ def attempt(job: Job) -> Result:
     from synth.solver.api import solve  # only workers pay for the engine
     from synth.solver.outcome import NotFound
 
-    with _SEARCHING:  # the threads of a Dask worker would eat each other's time limits
+    # The threads of a Dask worker would eat each other's time limits. One that exits is replaced.
+    with _SEARCHING, exiting_when_stuck(bool(job.library.files and parent_process())):
         library = _unpack(job.library)
         start = time.monotonic()
         try:
@@ -76,7 +79,9 @@ def attempt(job: Job) -> Result:
                 list(job.task.examples), job.task.type, library, job.timeout, memory=job.memory
             )
         except NotFound as error:
-            return job.result("unsolved", time.monotonic() - start, reason=error.reason)
+            stuck = error.reason == "timeout" and error.detail and not error.nearest
+            reason = f"{error.reason}: {error.detail}" if stuck else error.reason
+            return job.result("unsolved", time.monotonic() - start, reason=reason)
         except InputError as error:
             return job.result("invalid", time.monotonic() - start, reason=error.message)
         return job.result("solved", time.monotonic() - start, program)

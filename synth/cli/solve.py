@@ -12,6 +12,8 @@ from synth.cli.options import add_timeout_option, library_from
 from synth.cli.ranges import whole
 from synth.cli.specs import EXAMPLES, add_spec_options, spec_from
 from synth.cli.sygus import problem_from, responses
+from synth.deadlines import exiting_when_stuck
+from synth.enumerator.budget import Budget, Stopped
 from synth.errors import needs_extra
 from synth.lang.show import show_value
 from synth.lang.types import signature
@@ -34,6 +36,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    try:
+        with exiting_when_stuck(bool(options.primitives)):
+            return _run(options)
+    except Stopped as stop:
+        print(f"not found: {NotFound(stop.reason, stop.detail)}", file=sys.stderr)
+        return 1
+
+
+def _run(options: Namespace) -> int:
     started = time.monotonic()
     spec, answers = _search(options)
     if sys.stderr.isatty():  # shows at a glance whether the examples were read as they were meant
@@ -65,7 +76,8 @@ def _search(options: Namespace) -> tuple[Spec, Iterator[tuple[str, Program]]]:
     if problem := problem_from(options):
         return problem.spec, islice(responses(problem, options, settings), options.n)
     settings["library"] = library_from(options)
-    spec = spec_from(options, settings["library"])
+    with Budget(options.timeout).enforced():  # reading a predicate runs parts of it
+        spec = spec_from(options, settings["library"])
 
     def answers() -> Iterator[tuple[str, Program]]:
         programs = solutions(spec, **settings) if options.n > 1 else [solve(spec, **settings)]

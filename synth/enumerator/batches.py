@@ -9,6 +9,7 @@ import numpy as np
 
 from primitives import SHIPPED
 from primitives.values import FAIL
+from synth.deadlines import interruptible
 from synth.enumerator.level import Level
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.memory import Words
@@ -18,7 +19,8 @@ from synth.enumerator.seen import number
 from synth.errors import InputError
 from synth.lang.convert import from_builtin
 from synth.lang.parse import scheme_of
-from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature
+from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature, variables
+from synth.lang.unify import substitute
 from synth.lang.values import checker
 
 _IMMUTABLE = {BOOL, CHAR, DOUBLE, INT, STRING}
@@ -52,7 +54,9 @@ def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo
     defined = np.all([each.defined[k] for each, k in zip(operands, kinds, strict=True)], axis=0)
     arguments = [each.values[k[defined]].tolist() for each, k in zip(operands, kinds, strict=True)]
     made = map(_function(operation), *arguments)
-    results = _drain(made, len(arguments[0]), memo.budget.check_time)
+    assert operation.in_python
+    name = f"the primitive {operation.in_python.name}"
+    results = interruptible(name, _drain, made, len(arguments[0]), memo.budget.check_time)
     words = np.full(len(firsts), at.FAILED)
     words[defined] = _encode(results, operation.result, memo)
     return words[calls].reshape(-1, len(rows))
@@ -89,7 +93,7 @@ def _encode(values: list[Any], type: Type, memo: Memo) -> Words:
         with suppress(TypeError, InputError):  # joining them checks that they are all strings
             words = CODEC.encode_defined(values, STRING, memo.arena)
     if words is None or (words >= at.REFERENCE + (memo.max_length + 1 << at.ADDRESS_BITS)).any():
-        check = checker(type)
+        check = checker(substitute(type, dict.fromkeys(variables(type), INT)))
         checked = [_checked(value, check, memo.max_length) for value in values]
         words = CODEC.encode(checked, type, memo.arena)
     return words

@@ -2,11 +2,14 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Literal
 
 from attrs import field, frozen
 
+from synth.deadlines import Overdue, Watchdog
 from synth.enumerator.native.loader import seconds_compiling
 
 Reason = Literal["timeout", "memory", "effort"]
@@ -15,12 +18,13 @@ Reason = Literal["timeout", "memory", "effort"]
 class Stopped(Exception):
     """A search reached a limit. What it had found is kept, and it can go on from there."""
 
-    def __init__(self, reason: Reason, message: str = "") -> None:
-        super().__init__(reason, message)
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        super().__init__(reason, detail)
         self.reason = reason
+        self.detail = detail
 
     def __str__(self) -> str:
-        return str(self.args[1] or f"the search stopped: {self.reason}")
+        return self.detail or f"the search stopped: {self.reason}"
 
 
 def clock() -> float:
@@ -49,6 +53,22 @@ class Budget:
     def check_time(self) -> None:
         if self.remaining() <= 0:
             raise Stopped("timeout")
+
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """When time is up, stop users' Python and the evaluator too, with Stopped.
+
+        Its `detail` names the primitive or the predicate that was running.
+        """
+        watchdog = Watchdog(self.remaining)
+        try:
+            with watchdog.watching():
+                yield
+        except (Overdue, Stopped) as error:
+            if isinstance(error, Stopped) and not watchdog.culprit:
+                raise
+            detail = watchdog.culprit and f"{watchdog.culprit} was still running"
+            raise Stopped("timeout", detail) from None
 
     def allows(self, size: int) -> bool:
         # Small searches, which are most, do not stop to ask the system.

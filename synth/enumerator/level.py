@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from synth.enumerator.native.memory import MEMORY, Arena, Words, address_of, put
 from synth.enumerator.native.operations import CODEC, Relation, on_variables
 from synth.enumerator.scope import Scope
 from synth.enumerator.seen import number
+from synth.forks import cached
 from synth.lang.terms import App, Term, Var, abstract
 from synth.lang.types import INT, Type, arrow
 
@@ -103,9 +104,9 @@ class Level:
         call = self._call(relation, wanted, wanted_type, space) | {at.ALL_MUST_HOLD: 1}
         return np.flatnonzero(_scan(self.scope, self.nodes, call, columns))
 
-    @cached_property
+    @cached
     def operands(self) -> Operands:
-        cells = self.hashes()
+        cells = _scan(self.scope, self.nodes, {at.EXACT: 1})
         firsts = number(cells.ravel())
         values = np.empty(len(firsts), object)
         for start, words in _words(self.scope, self.nodes):

@@ -6,7 +6,6 @@ import random
 from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from synth.enumerator.native.operations import CODEC
 from synth.enumerator.native.sorts import bits_of, sort_of
 from synth.enumerator.needs import Needs, needs_of
 from synth.enumerator.probes import Pool, Sampler, add_pieces, constants
+from synth.forks import cached
 from synth.lang.types import Type
 from synth.library import Library
 
@@ -73,7 +73,7 @@ class Memo:
         GARBAGE.note(self.size - self._noted)
         self._noted = self.size
 
-    @cached_property
+    @cached
     def arguments(self) -> list[Words]:
         return [
             CODEC.encode([row[place] for row in self.inputs], type, self.arena)
@@ -100,7 +100,7 @@ class Memo:
             )
         return values
 
-    @cached_property
+    @cached
     def _pieces(self) -> list[Pool]:
         pools: list[Pool] = [defaultdict(list) for _ in self.inputs]
         for pool, row in zip(pools, self.inputs, strict=True):
@@ -134,11 +134,11 @@ class Scope:
         memo.max_length = max(memo.max_length, self.memo.max_length)
         return Scope(memo, needs_of(()), under_lambda=False)
 
-    @cached_property
+    @cached
     def every_column(self) -> Words:
         return np.arange(self.width)
 
-    @cached_property
+    @cached
     def _environments(self) -> int:
         memo, environments = self.memo, np.zeros(self.width, np.int64)
         variables = [(values, at.ARGUMENT_SORT) for values in memo.arguments] + [

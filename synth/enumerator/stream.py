@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import chain, count, groupby, islice, repeat
@@ -17,6 +16,7 @@ from synth.enumerator.grammar import grammar_for
 from synth.enumerator.level import Level
 from synth.enumerator.probes import sample_inputs
 from synth.errors import InputError
+from synth.forks import Lock
 from synth.lang.parse import parse_scheme
 from synth.lang.syntax import MAX_DEPTH
 from synth.lang.terms import Term, abstract, depth
@@ -34,7 +34,7 @@ _MOST_BANKS = 32
 
 Ending = Literal["max_cost", "exhausted", "barren", "too_deep"]
 
-_lock = threading.RLock()
+_lock = Lock()
 _banks: OrderedDict[object, Bank] = OrderedDict()
 
 
@@ -142,7 +142,7 @@ class Stream:
                 unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
 
     def _is_exhausted(self, cost: int) -> bool:
-        with _lock:
+        with _lock.current:
             return self.bank.exhausted(self._result, cost)
 
     def _is_too_deep(self, body: Term) -> bool:
@@ -150,7 +150,7 @@ class Stream:
         return depth(body) + len(self._arguments) >= MAX_DEPTH
 
     def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
-        with _lock:
+        with _lock.current:
             self.bank.budget = Budget(memory=self._memory, effort=self.bank.tried + effort)
             try:
                 return self.bank.level(self._result, cost), True
@@ -188,7 +188,7 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
     arguments, result = signature(scheme.type)
     opaque = frozenset(variables(scheme.type)) - scheme.comparable
     key = grammar_for(library, frozenset([*arguments, result]), opaque), arguments, seed
-    with _lock:
+    with _lock.current:
         if key not in _banks:
             while _is_crowded():
                 _banks.popitem(last=False)

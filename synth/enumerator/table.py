@@ -66,12 +66,15 @@ class Table:
             self._draft = Draft(self.scope, self.type, blocks)
         level = self.empty
         if self._draft is not None:
+            # An interrupt or a fork may fall between admitting a row and keeping it. The set is
+            # then lost, and is made again from the rows that were kept.
+            seen, self._seen = self._seen_up_to(cost), None
             try:
-                level = self._draft.finish(self._seen_up_to(cost))
-            except BaseException as error:
-                if not isinstance(error, Stopped):  # it may fall between admitting and keeping
-                    self._seen = None
+                level = self._draft.finish(seen)
+            except Stopped:
+                self._seen = seen
                 raise
+            self._seen = seen
         else:
             memo.check()
         self.levels, self._draft = [*self.levels, level], None

@@ -1,7 +1,7 @@
 """The reference evaluator: a term is compiled once to closures, and then run."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from attrs import frozen
 from primitives import SHIPPED
 from primitives.primitive import Primitive
 from primitives.values import FAIL
+from synth.deadlines import interruptible
 from synth.lang.convert import (
     Thunk,
     Undefined,
@@ -85,7 +86,7 @@ def _compiled(term: Term, type: Type, limits: Limits, lazy: bool) -> Callable[..
 
     def run(*arguments: Any) -> Any:
         machine.fuel = limits.fuel
-        return code(arguments)
+        return interruptible("", code, arguments)
 
     return run
 
@@ -198,6 +199,7 @@ def _adapted(primitive: Primitive, type: Type) -> _Adapted:
         types = [substitute(parameter, bindings) for parameter in parameters]
         actual = substitute(result, bindings)
         join = finish if variables(result) else None
+        function = partial(interruptible, f"the primitive {primitive.name}", function)
         function, finish = untrusted(types, actual, function, primitive.lazy, join), None
     adapters = [to_builtin(parameter, bindings) for parameter in parameters]
     return _Adapted(function, adapters, finish, is_list(result))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from synth.enumerator.budget import Budget
+from synth.enumerator.budget import Budget, Stopped
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
 from synth.program import Program
 from synth.ranges import positive
 from synth.solver.answers import Answers
+from synth.solver.outcome import NotFound
 from synth.solver.search import Search
 from synth.spec.spec import Spec
 from synth.spec.specify import Specification, specify
@@ -80,7 +81,11 @@ def _search(
         positive(limit, name=name)
     clock = Budget(timeout)
     library = Library.of(library)
-    specified = specify(spec, type, library, forbidden=forbidden, unlabelled=unlabelled)
+    try:
+        with clock.enforced():  # reading a predicate runs parts of it
+            specified = specify(spec, type, library, forbidden=forbidden, unlabelled=unlabelled)
+    except Stopped as stop:
+        raise NotFound("timeout", stop.detail) from None
     if guide is not None:
         library = guide(specified, library)
     return Search(specified, library, timeout=clock.remaining(), **options)

@@ -61,10 +61,11 @@ class Search:
         if (contradiction := self.spec.contradiction()) is not None:
             raise NotFound("contradiction", contradiction)
         try:
-            self._find_first()
+            with self._meter.budget.enforced():
+                self._find_first()
         except Stopped as stop:
             if self._rounds.judge.best is None:
-                raise self._rounds.failure(stop.reason) from None
+                raise self._failure(stop) from None
         judge = self._rounds.judge
         if judge.best is None:
             raise self._rounds.failure("exhausted")
@@ -96,12 +97,20 @@ class Search:
                 return
             judge.horizon = judge.bound() + HORIZON
             try:
-                going = self._rounds.play()
+                with self._meter.budget.enforced():
+                    going = self._rounds.play()
             except Stopped:
                 going = False
             fresh = (each for term, each in judge.answers.items() if each and term not in seen)
             ripe = [each for each in fresh if each.score < judge.horizon or not going]
             batch = [each.program for each in sorted(ripe, key=lambda each: each.score)]
+
+    def _failure(self, stop: Stopped) -> NotFound:
+        """Looking for the nearest program runs primitives again, so that has a limit too."""
+        if stop.reason != "timeout" or not stop.detail:
+            with suppress(Stopped), Budget(1).enforced():
+                return self._rounds.failure(stop.reason)
+        return NotFound(stop.reason, stop.detail, tried=self.tried, reach=self._rounds.reach)
 
     def _allow(self, seconds: float) -> None:
         self._meter.budget = Budget(seconds, self._meter.budget.memory)
@@ -134,7 +143,7 @@ class Search:
         support = max(evidence(each.output for each in self.spec.examples), 1)
         patience = Patience(meter.tried, support, max(len(self.spec.examples), 1), self._literals)
         self._allow(min(budget.remaining(), SHARE_OF_TIMEOUT * self._timeout))
-        with suppress(Stopped):
+        with suppress(Stopped), meter.budget.enforced():
             while (best := judge.best) and (room := best.score - rounds.reach - 1) > LEAST_ROOM:
                 extra = patience.extra(best.score, best.penalty, room) / rounds.drag
                 limit = patience.first + int(extra)

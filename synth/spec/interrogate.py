@@ -12,6 +12,8 @@ from typing import Any, NoReturn
 
 from attrs import define, field
 
+from synth.deadlines import interruptible
+
 MAX_QUESTIONS = 300
 """Each question costs a run of the predicate. Later ones are left to the predicate itself."""
 
@@ -53,7 +55,7 @@ def calls(predicate: Callable[[Any], Any], results: list[Any]) -> list[tuple[Any
             return result
 
         with suppress(Exception):  # a made-up result may not suit it
-            predicate(constant)
+            interruptible("the predicate", predicate, constant)
     return seen
 
 
@@ -78,7 +80,7 @@ class _Run:
 
     def outcome(self, predicate: Callable[[Any], Any]) -> bool | _Asked | None:
         try:
-            verdict = bool(predicate(self._call))
+            verdict = bool(interruptible("the predicate", predicate, self._call))
         except _Asked as question:
             return question
         except (_Opaque, Exception):

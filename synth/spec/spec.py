@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from primitives.logic import nearly_equal
 from primitives.values import FAIL
+from synth.deadlines import interruptible
 from synth.errors import Failure
 from synth.lang.show import show_value
 from synth.lang.terms import Lit
@@ -69,7 +70,8 @@ class Spec:
             return True
         parameters, _ = signature(self.type)
         try:
-            return bool(self.predicate(program if parameters else program()))
+            subject = program if parameters else program()
+            return bool(interruptible("the predicate", self.predicate, subject))
         except (Failure, ArithmeticError, LookupError, ValueError):
             return False  # such as `f(x)[0]` where this candidate gives an empty list
 

@@ -100,7 +100,7 @@ def _beats(function: object, challenger: str, holder: str) -> str:
 def _reduction(body: Body, function: object, iterable: ast.expr) -> str:
     result = body.let("1" if function is all else "0")
     if function is sum:
-        body.for_each(iterable, lambda x: body.emit(f"{result} = r.add(m, {result}, {x})"))
+        body.for_each(iterable, lambda x: body.emit(f"{result} = r.add_to_sum(m, {result}, {x})"))
     elif function in (any, all):
         # A list is built whole, failures included, before it is looked at.
         eager = isinstance(iterable, ast.ListComp)

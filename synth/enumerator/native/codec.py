@@ -1,6 +1,8 @@
 """Python values to words and back, by type. Values of a type variable are Ints."""
 
+import reprlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Any, Protocol
@@ -66,7 +68,7 @@ class Codec:
                 elements = self.encode_defined(list(chain.from_iterable(values)), element, space)
                 return _sequences(put(space, elements), values)
             case TCon("Double"):
-                boxes = put(space, (np.array(values, np.float64) + 0.0).view(np.int64))
+                boxes = put(space, np.array(values, np.float64).view(np.int64))
                 return np.arange(len(values)) + (at.DOUBLE + boxes)
             case TCon("Ratio"):
                 fields = [(float(ratio), ratio.numerator, ratio.denominator) for ratio in values]
@@ -87,7 +89,7 @@ class Codec:
             case TCon("->"):
                 closures = [self._functions.closure(function, type, space) for function in values]
                 return np.array(closures, np.int64)
-        return np.array(values, np.int64)
+        return _integers(values)
 
     def _decoder(self, type: Type) -> Decoder:
         if type not in self._decoders:
@@ -127,6 +129,14 @@ def _layouts(type: TCon) -> dict[int, Type]:
 
 def _construct(tag: int, *fields: Any) -> Any:
     return {Just.tag: Just, Left.tag: Left, Right.tag: Right}[tag](*fields) if fields else Nothing
+
+
+def _integers(values: Sequence[Any]) -> Words:
+    """A larger number would pass for an address, and a type variable's values come unchecked."""
+    with suppress(TypeError):
+        if not len(values) or max(map(abs, values)) < at.REFERENCE:
+            return np.array(values, np.int64)
+    raise InputError(f"expected whole numbers below 2**62, but got {reprlib.repr(values)}")
 
 
 def _characters(text: str, out: Words) -> Words:

@@ -112,7 +112,7 @@ def share_of(m: int, job: int, code: int, node: int, column: int) -> int:
     if not code or load(m + at.DEFERRED):
         store(m + at.DEFERRED, 0)
         value = value_at(m, job, node, column)
-    return 0 if value == at.FAILED else mix(1, digest(value))
+    return 0 if value == at.FAILED else mix(1, digest(value, 0))
 
 
 @jit

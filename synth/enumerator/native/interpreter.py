@@ -1,14 +1,21 @@
 """The compiled evaluator: a node's value in an environment, and what is done with values."""
 
-import numpy as np
-
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.intrinsics import invoke, jit, jit_recursive, load, multiply_add, store
+from synth.enumerator.native.intrinsics import (
+    folded_product,
+    invoke,
+    jit,
+    jit_recursive,
+    load,
+    multiply_add,
+    store,
+)
 from synth.enumerator.native.words import (
     address,
     bind,
     copy,
     enter,
+    is_character,
     is_sequence,
     is_stopped,
     sequence,
@@ -16,9 +23,9 @@ from synth.enumerator.native.words import (
 )
 
 _UNKNOWN = at.INTERRUPTED + 1  # no value is this low
-_ODD = 0x2545F4914F6CDD1D
+_ODD = 0x6545F4914F6CDD1D
 _GOLDEN = 0x1E3779B97F4A7C15
-_KEYS = np.random.default_rng(0).integers(2**63, size=256) | 1
+_NEGATIVE_ZERO = -(2**63)
 # What one value may take, as multiples of the longest list allowed.
 _STEPS_PER_LENGTH = 64
 _WORDS_PER_LENGTH = 128
@@ -26,42 +33,44 @@ _WORDS_PER_LENGTH = 128
 
 @jit
 def mix(state: int, word: int) -> int:
-    state = multiply_add(multiply_add(state, _GOLDEN, word), _ODD, 1)
-    return state ^ ((state >> 32) & 0xFFFFFFFF)
+    return folded_product(multiply_add(state, _GOLDEN, word) ^ _ODD, _ODD)
 
 
 @jit
 def flat_digest(word: int) -> int:
-    """Of a scalar, or of a short sequence of them, which is the hot case; else _UNKNOWN."""
+    """Of a scalar, or of a sequence of them, which is the hot case; else _UNKNOWN."""
     if word < at.REFERENCE:
         return word
-    if size(word) > len(_KEYS):
+    if word >= at.DOUBLE:
         return _UNKNOWN
     state, highest = multiply_add(size(word), _GOLDEN, _ODD), 0
-    for offset in range(size(word)):  # the multiplications do not wait for each other
+    for offset in range(size(word)):
         element = load(address(word) + offset)
-        state = multiply_add(element, _KEYS[offset], state)
+        state = folded_product(state ^ element, _ODD)
         highest = max(highest, element)
     return state if highest < at.REFERENCE else _UNKNOWN
 
 
 @jit_recursive
-def deep_digest(word: int) -> int:
+def deep_digest(word: int, exact: int) -> int:
+    if word >= at.CLOSURE:
+        return word
     if word >= at.DOUBLE:
-        return word if word >= at.CLOSURE else mix(_GOLDEN, load(address(word)))
-    state = mix(_GOLDEN, size(word))
+        bits = load(address(word))
+        return mix(_ODD, bits if exact or bits != _NEGATIVE_ZERO else 0)
+    state = mix(_ODD, size(word))
     for offset in range(size(word)):
         element = load(address(word) + offset)
         flat = flat_digest(element)
-        state = mix(state, deep_digest(element) if flat == _UNKNOWN else flat)
+        state = mix(state, deep_digest(element, exact) if flat == _UNKNOWN else flat)
     return state
 
 
 @jit
-def digest(word: int) -> int:
-    """Equal values have equal digests, wherever they lie."""
+def digest(word: int, exact: int) -> int:
+    """Equal values have equal digests, wherever they lie. If `exact`, -0.0 differs from 0.0."""
     flat = flat_digest(word)
-    return deep_digest(word) if flat == _UNKNOWN else flat
+    return deep_digest(word, exact) if flat == _UNKNOWN else flat
 
 
 @jit
@@ -72,19 +81,28 @@ def is_flat(items: int) -> bool:
     return highest < at.REFERENCE
 
 
+@jit
+def is_nested(items: int) -> bool:
+    """A list's items are all alike, but a tuple's or a constructor's are not."""
+    first = load(address(items)) if size(items) else at.CHARACTER
+    if first >= at.REFERENCE:
+        return True
+    return not is_character(first) and size(items) <= at.MAX_ARITY + 1 and not is_flat(items)
+
+
 @jit_recursive
-def weight(word: int, low: int, high: int, most: int) -> int:
-    """The words that `relocate` would take; counting stops past `most`."""
+def weight(word: int, low: int, high: int, most: int, depth: int) -> int:
+    """The words that `relocate` would take; counting stops past `most`, or if it is too deep."""
     if word < at.REFERENCE or word >= at.CLOSURE or not low <= address(word) < high:
         return 0
     if word >= at.DOUBLE:
         return 1
-    total = size(word)
+    total = size(word) if depth < at.DEEPEST else most + 1
     for offset in range(size(word)):
         element = load(address(word) + offset)
         if element >= at.REFERENCE and total <= most and low <= address(element) < high:
             flat = element < at.DOUBLE and is_flat(element)
-            total += size(element) if flat else weight(element, low, high, most - total)
+            total += size(element) if flat else weight(element, low, high, most - total, depth + 1)
     return total
 
 
@@ -114,8 +132,7 @@ def bounded(m: int, word: int) -> int:
         if size(word) > longest:
             return at.FAILED
         heaviest = at.WEIGHT_PER_LENGTH * longest
-        nested = size(word) and load(address(word)) >= at.REFERENCE
-        if nested and weight(word, 0, at.ADDRESS_MASK, heaviest) > heaviest:
+        if is_nested(word) and weight(word, 0, at.ADDRESS_MASK, heaviest, 0) > heaviest:
             return at.FAILED
     return word
 
@@ -140,13 +157,13 @@ def recall_or_ask(m: int, operation: int, arguments: int, arity: int) -> int:
         return ask_python(m, operation, arguments)
     key = mix(_GOLDEN, load(operation + at.SERIAL))
     for position in range(arity):
-        key = mix(key, digest(load(arguments + position)))
+        key = mix(key, digest(load(arguments + position), 1))
     slot = m + at.MEMO_START + 2 * (key & (at.MEMO_SLOTS - 1))
     if load(slot) == key:
         return load(slot + 1)
     result = ask_python(m, operation, arguments)
     room = m + at.SCRATCH_START - load(m + at.KEPT)
-    if not is_stopped(m) and weight(result, 0, at.ADDRESS_MASK, room) <= room:
+    if not is_stopped(m) and weight(result, 0, at.ADDRESS_MASK, room, 0) <= room:
         store(slot, key)
         store(slot + 1, relocate(result, m + at.KEPT, 0, at.ADDRESS_MASK))
     return result
@@ -191,10 +208,10 @@ def apply(m: int, node: int, environment: int, stale: int) -> int:
     operation = load(node + at.OPERATION)
     kind, arity = load(operation + at.KIND), load(operation + at.ARITY)
     payload = load(operation + at.PAYLOAD)
-    if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
-        return at.FAILED
     frame = load(m + at.STACK)
-    store(m + at.STACK, frame + arity * (1 + at.CLOSURE_SIZE))
+    if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0 or frame > m + at.STACK_END:
+        return at.FAILED
+    store(m + at.STACK, frame + (1 + arity) * (1 + at.CLOSURE_SIZE))
     binders, sorts = load(operation + at.BINDERS), operation + at.BINDER_SORTS
     for position in range(arity):
         child = load(node + at.CHILDREN + position)

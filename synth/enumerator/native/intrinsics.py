@@ -23,7 +23,11 @@ def jit(function: F) -> F:
 
 
 def jit_recursive(function: F) -> F:
-    return cast(F, numba.njit(**OPTIONS)(function))
+    """Compiled once, for plain words: numba cannot link a recursion that changes a literal."""
+    compiled = numba.njit(**OPTIONS)(function)
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda types, names: typed([numba.int64] * len(types), names)
+    return cast(F, compiled)
 
 
 def _pointer(builder: Any, address: Any) -> Any:
@@ -74,6 +78,13 @@ def _multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
     return builder.add(builder.mul(left, right), addend)
 
 
+@_instruction(_word(_word, _word))
+def _folded_product(builder: Any, left: Any, right: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), _WORD)
+
+
 @_instruction(_word(_word))
 def _prefetch(builder: Any, address: Any) -> Any:
     pointer = _pointer(builder, address)
@@ -113,6 +124,8 @@ store: Callable[[int, int], int] = _store
 fetch_add: Callable[[int, int], int] = _fetch_add
 multiply_add: Callable[[int, int, int], int] = _multiply_add
 """It wraps around. With numba's own operators, overflow is undefined."""
+folded_product: Callable[[int, int], int] = _folded_product
+"""The exclusive or of the halves of the unsigned product: every bit has a say in every bit."""
 prefetch: Callable[[int], int] = _prefetch
 from_bits: Callable[[int], float] = _from_bits
 to_bits: Callable[[float], int] = _to_bits

@@ -119,12 +119,12 @@ def remember(m: int, column: int) -> int:
             return 0
         store(m + at.TOP, values + rows)
         value = value_at(m, job, node_at(job, row), column)
-        key = digest(value)
+        key = digest(value, 1)
         slot = mix(1, key) & mask
         while load(table + slot) and load(digests + load(table + slot) - 1) != key:
             slot = (slot + 1) & mask
         if not load(table + slot):
-            needed = weight(value, m, m + at.MACHINE_SIZE, at.MACHINE_SIZE)
+            needed = weight(value, m, m + at.MACHINE_SIZE, at.MACHINE_SIZE, 0)
             if load(cursor) + needed > end:  # threads take room in runs, to keep apart
                 needed += min(rows - row, _WORDS_PER_RUN)
                 end = store(cursor, fetch_add(job + at.HEAP, needed)) + needed
@@ -146,7 +146,7 @@ def scan(m: int, index: int) -> int:
         store(m + at.TOP, m + at.SCRATCH_START)
         result = value_at(m, job, node, load(load(job + at.CHOSEN) + position))
         if not call:
-            result = digest(result)
+            result = digest(result, load(job + at.EXACT))
         else:
             # The call's two children are the variables of this little environment.
             store(m + at.STACK, m + at.STACK_START)

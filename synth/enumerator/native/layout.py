@@ -19,6 +19,7 @@ ADDRESS_BITS = 45
 ADDRESS_MASK = (1 << ADDRESS_BITS) - 1
 LONGEST = 2**17 - 3  # the two lengths above this one mark doubles and closures
 WEIGHT_PER_LENGTH = 16  # nested lists may hold this many times the longest list, in all
+DEEPEST = 1000  # sequences inside sequences; what walks a value recurses
 DOUBLE = REFERENCE + ((LONGEST + 1) << ADDRESS_BITS)
 CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
 CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit
@@ -56,7 +57,9 @@ DEFERRED, ASKED = 9, 10  # machine code leaves this call to Python; the operatio
 SEAT = 11  # its place among the machines that drive its job
 OPERANDS = 12
 STACK_START = OPERANDS + MAX_ARITY + 5
-CRIB_START = STACK_START + 2**18
+# Calls fail beyond STACK_END. Each takes some of this stack, which so bounds the processor's too.
+STACK_END = STACK_START + 2**15
+CRIB_START = STACK_END + 2**10
 CRIB_SLOTS = 2**15
 MEMO_START = CRIB_START + 2 * CRIB_SLOTS
 MEMO_SLOTS = 2**17
@@ -72,6 +75,7 @@ HEAP_END = 8  # for `remember`
 FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`
 STOP, EVALUATOR, CALLBACK, STRIDE = range(12, 16)
 NEW_INPUTS = 16  # -1 if the environments are not those that values were remembered for
+EXACT = 19  # for `scan`: whether digests tell 0.0 from -0.0
 NEXT, HEAP, SEATS = 27, 28, 29  # the counters have a cache line of their own
 JOB_SIZE = 38
 

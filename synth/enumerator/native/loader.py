@@ -2,11 +2,15 @@
 
 import hashlib
 import inspect
+import os
+import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -17,6 +21,7 @@ import llvmlite.binding as llvm
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.files import private_cache, replacing
+from synth.forks import Lock, delay_forks
 from synth.lang.types import Type
 
 Function = Callable[..., Any]
@@ -27,16 +32,30 @@ KERNELS = (
 )  # fmt: skip
 # The files that decide what code comes out.
 _TOOLCHAIN = ("layout", "intrinsics", "words", "runtime", "methods", "lower", "calls", "compiler")
+_CHECKSUM_BYTES = 4
 _KERNEL_SOURCES = ("interpreter", "kernels", "fingerprints")
 
-_lock = threading.RLock()
+_compiling = Lock()
+_in_llvm = threading.RLock()  # llvmlite has a lock of its own
+delay_forks(_in_llvm)
 _addresses: dict[str, int] = {}
 _seconds_compiling = 0.0
+_compiling_since: float | None = None
+
+
+def _forget_compiling() -> None:
+    global _compiling_since
+    _compiling_since = None
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_compiling)
 
 
 def seconds_compiling() -> float:
     """Time limits leave this out: it is spent once for each installation."""
-    return _seconds_compiling
+    since = _compiling_since
+    return _seconds_compiling + (time.monotonic() - since if since else 0)
 
 
 def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
@@ -56,9 +75,11 @@ def load_entry(source: str, function: Function) -> int:
 
 
 def _provide(wanted: dict[str, Job]) -> None:
-    with _lock:
+    with _compiling.current:
         if missing := {symbol: job for symbol, job in wanted.items() if symbol not in _addresses}:
-            _link(_object_code(missing))
+            objects = _object_code(missing)
+            with _in_llvm:
+                _link(objects)
 
 
 @cache
@@ -77,7 +98,8 @@ def target_machine() -> Any:
 
 @cache
 def _processor() -> tuple[str, str]:
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    with _in_llvm:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
 @cache
@@ -87,8 +109,19 @@ def _engine() -> Any:
 
 @cache
 def _folder() -> Path | None:
-    toolchain = _hash(_sources(_TOOLCHAIN), _processor(), llvmlite.__version__)
-    return private_cache(f"native-{toolchain}")
+    versions = sys.implementation.cache_tag, llvmlite.__version__, _numba_version()
+    return private_cache(f"native-{_hash(_sources(_TOOLCHAIN), _processor(), versions)}")
+
+
+def _numba_version() -> bytes:
+    """The file that states it: importing numba, or asking for its metadata, takes too long."""
+    spec = find_spec("numba")
+    return Path(spec.origin).with_name("_version.py").read_bytes() if spec and spec.origin else b""
+
+
+def _checksum(symbol: str, code: bytes) -> bytes:
+    """It starts each file: linking code that was cut short or damaged would crash the process."""
+    return zlib.crc32(symbol.encode() + code).to_bytes(_CHECKSUM_BYTES)
 
 
 @cache
@@ -133,23 +166,27 @@ def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iter
 
 def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
     """Empty code stands for a function that cannot be compiled."""
-    global _seconds_compiling
+    global _seconds_compiling, _compiling_since
     found, folder = {}, _folder()  # without a cache, each process compiles for itself
     for symbol in wanted:
         if folder:
             with suppress(OSError):
-                found[symbol] = (folder / symbol).read_bytes()
+                stored = (folder / symbol).read_bytes()
+                if stored.startswith(_checksum(symbol, code := stored[_CHECKSUM_BYTES:])):
+                    found[symbol] = code
     if len(found) == len(wanted):
         return found
-    started = time.monotonic()
     from synth.enumerator.native.build import build  # only a first run needs it
 
-    for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
-        found[symbol] = code
-        if folder:
-            with suppress(OSError, InputError), replacing(folder / symbol) as draft:
-                draft.write_bytes(code)
-    _seconds_compiling += time.monotonic() - started
+    _compiling_since = time.monotonic()
+    try:
+        for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
+            found[symbol] = code
+            if folder:
+                with suppress(OSError, InputError), replacing(folder / symbol) as draft:
+                    draft.write_bytes(_checksum(symbol, code) + code)
+    finally:
+        _seconds_compiling, _compiling_since = seconds_compiling(), None
     return found
 
 

@@ -296,7 +296,7 @@ class Body:
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
                 return self._constant(-number)
             case ast.UnaryOp(ast.USub(), operand):
-                return self.run("subtract", "0", self.value(operand))
+                return self.run("negate", self.value(operand))
             case ast.UnaryOp(ast.Not(), operand):
                 return self.let(f"int(not {self.test(operand)})")
             case ast.BoolOp(operator, [first, *rest]):

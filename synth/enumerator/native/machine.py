@@ -4,8 +4,9 @@ import ctypes
 import os
 import threading
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
@@ -13,10 +14,12 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from synth.cores import threads
+from synth.deadlines import GRACE, Overdue, interrupt, interruptible
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.loader import kernel
 from synth.enumerator.native.memory import MEMORY, address_of
 from synth.interrupts import deferring_interrupts
+from synth.lang.convert import Undefined
 
 THREADS = threads()
 _WORK_FOR_ONE_THREAD = 3000  # values; fewer do not repay waking the others
@@ -29,7 +32,7 @@ ANSWERS: WeakValueDictionary[int, Any] = WeakValueDictionary()
 """By the address of an operation, whatever can `answer(machine, arguments)` for it in Python."""
 
 current = threading.local()
-"""Its `machine` is the one on whose behalf this thread is running Python."""
+"""Its `lease` is on the machine for which this thread is running Python."""
 
 
 class Machine:
@@ -63,6 +66,32 @@ class Machine:
         return self._outputs[0]
 
 
+class Lease:
+    """The use of a machine during one call into Python, for running the closures that it passed.
+
+    A user's primitive may hand such a function to other threads, or keep it after it has returned.
+    """
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine: Machine | None = machine
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def machine(self) -> Iterator[Machine]:
+        with self._lock:
+            if self._machine is None:
+                raise Undefined("a function was called after the primitive that got it returned")
+            outer, current.lease = getattr(current, "lease", None), self
+            try:
+                yield self._machine
+            finally:
+                current.lease = outer
+
+    def end(self) -> None:
+        with self._lock:
+            self._machine = None
+
+
 _MACHINES: dict[int, Machine] = {}
 _idle: list[Machine] = []
 
@@ -79,15 +108,16 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 def _callback(result: int, _: int, m: int, arguments: int) -> int:
-    machine, outer = _MACHINES[m], getattr(current, "machine", None)
+    machine, outer = _MACHINES[m], getattr(current, "lease", None)
+    lease = current.lease = Lease(machine)
     try:
         operation, MEMORY[m + at.ASKED] = MEMORY[m + at.ASKED], 0
         machine.check()
-        current.machine = machine
-        MEMORY[result >> 3] = ANSWERS[operation].answer(machine, arguments)
+        MEMORY[result >> 3] = interruptible("", ANSWERS[operation].answer, machine, arguments)
     except BaseException as error:  # nothing may unwind through machine code
         machine.error = error
-    current.machine = outer
+    lease.end()
+    current.lease = outer
     return 0
 
 
@@ -118,26 +148,31 @@ def run(
     def stop() -> None:
         job[at.STOP] = 1
 
-    shares = []
+    def drive() -> None:
+        current.pooled = True  # a primitive that itself searches must not wait for this pool
+        drivers.add(thread := threading.get_ident())
+        try:
+            _drive(job, check)
+        finally:
+            drivers.remove(thread)
+
+    shares, drivers = [], set[int]()
     with deferring_interrupts(stop):
         try:
             for _ in range(THREADS):
-                shares.append(_pool(os.getpid()).submit(_drive_in_pool, job, check))
-            while wait(shares, _POLL_SECONDS).not_done:
+                shares.append(_pool(os.getpid()).submit(drive))
+            while wait(shares, _POLL_SECONDS).not_done and not job[at.STOP]:
                 check()
         except BaseException:
             stop()
-            wait(shares)
             raise
+        finally:
+            while wait(shares, GRACE).not_done:
+                interrupt(drivers.copy())
     errors = [error for share in shares if (error := share.exception())]
     if errors:
-        raise min(errors, key=lambda error: isinstance(error, KeyboardInterrupt))
+        raise min(errors, key=lambda error: isinstance(error, KeyboardInterrupt | Overdue))
     return job
-
-
-def _drive_in_pool(job: "array[int]", check: Callable[[], None]) -> None:
-    current.pooled = True  # a primitive that itself searches must not wait for this pool
-    _drive(job, check)
 
 
 def _drive(job: "array[int]", check: Callable[[], None]) -> None:

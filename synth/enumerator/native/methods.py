@@ -140,10 +140,10 @@ def replace(m: int, text: int, old: int, new: int, most: int) -> int:
 
 @jit
 def ascii_code(m: int, text: int, position: int) -> int:
-    code = item(m, text, position) - at.CHARACTER
-    if code >= 128:
+    character = item(m, text, position)
+    if character >= at.CHARACTER + 128:
         defer(m)
-    return code
+    return character - at.CHARACTER
 
 
 @jit

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
 from primitives import SHIPPED
 from primitives.primitive import Primitive
+from primitives.values import INT_LIMIT
+from synth.deadlines import interruptible
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.codec import Codec
 from synth.enumerator.native.loader import load
@@ -17,6 +20,7 @@ from synth.enumerator.native.memory import MEMORY, Arena, Space, put
 from synth.enumerator.native.probing import Probing
 from synth.enumerator.native.sorts import bits_of, sort_of
 from synth.errors import InputError
+from synth.forks import cached
 from synth.lang.convert import total, untrusted
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, children, lower, use
 from synth.lang.evaluate import evaluate, evaluate_lazily
@@ -49,7 +53,7 @@ class Operation:
         self.address = put(self._space, record)
         ANSWERS[self.address] = self
 
-    @cached_property
+    @cached
     def function(self) -> Callable[..., Any]:
         """The same in Python: it gives FAIL rather than raise."""
         value = evaluate(self.term, self.type)
@@ -62,7 +66,7 @@ class Operation:
         ]
         try:
             return int(CODEC.encode([self.function(*values)], self.result, machine)[0])
-        except (OverflowError, InputError):  # too large a result
+        except (OverflowError, InputError):  # too large a result, or none of that type
             return at.FAILED
 
     def _implement(self) -> tuple[int, int, int]:
@@ -102,15 +106,23 @@ class _Foreign(Operation):
 
 
 class Relation(Operation):
-    """A plain function that is compiled if it can be, though no program may call it."""
+    """A function of two values that gives an Int or a truth value. No program may call it.
+
+    The project's own are compiled if they can be. A user's runs in Python, as primitives do.
+    """
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
         self._code = machine_code([function])[0]
-        self.function = total(function)
+        name = f"the test {getattr(function, '__name__', function)}"
+        self.function = total(lambda *values: _as_int(interruptible(name, function, *values)))
         super().__init__(Var(0), type)
 
     def _implement(self) -> tuple[int, int, int]:
         return at.PRIMITIVE, self._code, 0
+
+
+def _as_int(result: object) -> int:
+    return result if isinstance(result, int) and abs(result) < INT_LIMIT else bool(result)
 
 
 def _record(
@@ -195,7 +207,9 @@ def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any]
     if isinstance(wanted, Skill):
         return None
     if not isinstance(wanted, Primitive):
-        return wanted, arrow(INT, INT, INT)
+        package = str(getattr(wanted, "__module__", "")).partition(".")[0]
+        is_ours = inspect.isfunction(wanted) and package in ("primitives", "synth")
+        return (wanted, arrow(INT, INT, INT)) if is_ours else None
     type = scheme_of(wanted).type
     return (wanted.function, type) if wanted in SHIPPED and RATIO not in parts(type) else None
 
@@ -261,13 +275,14 @@ class _Functions:
         if isinstance(operation := ANSWERS.get(MEMORY[body + at.OPERATION]), _Foreign):
             return operation.whole
         parameters, result = signature(type)
-        machine = current.machine
+        lease = current.lease
 
         def call(*arguments: Any) -> Any:
-            pairs = zip(arguments, parameters, strict=True)
-            words = [CODEC.encode([v], t, machine)[0] for v, t in pairs]
-            request = put(machine, [closure, len(words), *words])
-            return CODEC.decode([machine.call("call_closure", request)], result)[0]
+            with lease.machine() as machine:
+                pairs = zip(arguments, parameters, strict=True)
+                words = [CODEC.encode([v], t, machine)[0] for v, t in pairs]
+                request = put(machine, [closure, len(words), *words])
+                return CODEC.decode([machine.call("call_closure", request)], result)[0]
 
         return call
 

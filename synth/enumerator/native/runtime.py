@@ -26,6 +26,8 @@ from synth.enumerator.native.words import (
     size,
 )
 
+_SHORT_RUN = 16
+
 
 @jit
 def is_number(word: int) -> bool:
@@ -51,13 +53,26 @@ def add(m: int, a: int, b: int) -> int:
     if not is_number(a):
         return join_two(m, as_sequence(m, a), as_sequence(m, b))
     if max(a, b) < at.REFERENCE:
-        return integer(a + b)
+        return integer(m, a + b)
     return double(m, as_float(a) + as_float(b))
 
 
 @jit
 def subtract(m: int, a: int, b: int) -> int:
-    return integer(a - b) if max(a, b) < at.REFERENCE else double(m, as_float(a) - as_float(b))
+    return integer(m, a - b) if max(a, b) < at.REFERENCE else double(m, as_float(a) - as_float(b))
+
+
+@jit
+def negate(m: int, a: int) -> int:
+    return double(m, -as_float(a)) if is_double(a) else subtract(m, 0, a)
+
+
+@jit
+def add_to_sum(m: int, total: int, a: int) -> int:
+    """How `sum` rounds Doubles depends on Python's version."""
+    if a >= at.REFERENCE:
+        defer(m)
+    return integer(m, total + a)
 
 
 @jit
@@ -76,9 +91,10 @@ def multiply(m: int, a: int, b: int) -> int:
         return sequence(start, count * times)
     if max(a, b) >= at.REFERENCE:
         return double(m, as_float(a) * as_float(b))
-    if abs(float(a) * float(b)) > 1.5 * INT_LIMIT:
+    magnitude = abs(float(a) * float(b))
+    if magnitude > 2.5 * INT_LIMIT:  # no Int that is added can bring it back in range
         raise OverflowError
-    return integer(a * b)
+    return integer(m, INT_LIMIT if magnitude > 1.5 * INT_LIMIT else a * b)
 
 
 @jit
@@ -191,7 +207,11 @@ def str_(m: int, number: int) -> int:
 
 @jit
 def len_(m: int, items: int) -> int:
-    return size(items) if items >= at.REFERENCE else 1
+    if is_sequence(items):
+        return size(items)
+    if not is_character(items):
+        raise TypeError
+    return 1
 
 
 @jit
@@ -253,17 +273,40 @@ def span(m: int, start: int, stop: int, step: int) -> int:
 
 
 @jit
+def insertion_sort(start: int, end: int) -> None:
+    for place in range(start + 1, end):
+        element, slot = load(place), place
+        while slot > start and compare(load(slot - 1), element) > 0:
+            store(slot, load(slot - 1))
+            slot -= 1
+        store(slot, element)
+
+
+@jit
+def merge(target: int, left: int, middle: int, end: int) -> None:
+    right = middle
+    for slot in range(target, target + end - left):
+        if right == end or (left < middle and compare(load(left), load(right)) <= 0):
+            store(slot, load(left))
+            left += 1
+        else:
+            store(slot, load(right))
+            right += 1
+
+
+@jit
 def sorted_(m: int, items: int) -> int:
+    """A merge sort of short runs. It must be stable: 0.0 and -0.0 are equal, yet not the same."""
     items = as_sequence(m, items)
-    start = allocate(m, size(items))
-    copy(start, address(items), size(items))
-    gap = size(items)
-    while gap > 1:  # Shell's sort, which on short lists is insertion sort
-        gap = 1 if gap < 16 else gap * 5 // 11
-        for place in range(start + gap, start + size(items)):
-            element, slot = load(place), place
-            while slot - gap >= start and compare(load(slot - gap), element) > 0:
-                store(slot, load(slot - gap))
-                slot -= gap
-            store(slot, element)
-    return sequence(start, size(items))
+    count, run = size(items), _SHORT_RUN
+    start = allocate(m, count)
+    copy(start, address(items), count)
+    for low in range(0, count, run):
+        insertion_sort(start + low, start + min(low + run, count))
+    spare = allocate(m, count if count > run else 0)
+    while run < count:
+        for low in range(0, count, 2 * run):
+            middle, end = min(low + run, count), min(low + 2 * run, count)
+            merge(spare + low, start + low, start + middle, start + end)
+        start, spare, run = spare, start, 2 * run
+    return sequence(start, count)

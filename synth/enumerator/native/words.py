@@ -96,9 +96,10 @@ def defer(m: int) -> None:
 
 
 @jit
-def integer(number: int) -> int:
+def integer(m: int, number: int) -> int:
+    """Python's whole numbers have no limit, and a later step may bring this one back in range."""
     if not -INT_LIMIT < number < INT_LIMIT:
-        raise OverflowError
+        defer(m)
     return number
 
 
@@ -107,7 +108,7 @@ def double(m: int, number: float) -> int:
     if not math.isfinite(number):
         raise OverflowError
     box = allocate(m, 1)
-    store(box, to_bits(number + 0.0))  # the sum has no negative zero
+    store(box, to_bits(number))
     return at.DOUBLE + box
 
 
@@ -119,8 +120,10 @@ def as_float(word: int) -> float:
 @jit
 def as_sequence(m: int, word: int) -> int:
     """In Python a character is also a string."""
-    if word >= at.REFERENCE:
+    if is_sequence(word):
         return word
+    if not is_character(word):
+        raise TypeError
     start = allocate(m, 1)
     store(start, word)
     return sequence(start, 1)
@@ -146,7 +149,7 @@ def truth(word: int) -> bool:
 def compare_deeply(a: int, b: int) -> int:
     if a < at.REFERENCE and b < at.REFERENCE:
         return (a > b) - (a < b)
-    if is_double(a) or is_double(b):
+    if max(a, b) >= at.DOUBLE:
         x, y = as_float(a), as_float(b)
         return (x > y) - (x < y)
     left = size(a) if a >= at.REFERENCE else 1
