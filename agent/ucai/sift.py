@@ -5,7 +5,7 @@ from math import inf, log2
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.enumerator.native.loops import loop
+from synth.enumerator.loops import loop
 
 Values = NDArray[np.uint32]
 """A word for each key and cycle. Equal values have equal words."""

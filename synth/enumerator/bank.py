@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from synth.enumerator.head import Head
 from synth.enumerator.level import Level, evaluate_rows, hashes_of
 from synth.enumerator.native.layout import CHILDREN, FAILED, OPERATION
 from synth.enumerator.native.memory import Words
-from synth.enumerator.native.operations import assemble, identity_on
+from synth.enumerator.native.operations import assemble, identity_on, machine_code
 from synth.enumerator.needs import Needs, needs_of
 from synth.enumerator.scope import Memo, Scope
 from synth.enumerator.shelf import Shelf
@@ -24,7 +24,12 @@ from synth.lang.types import Type, arrow
 from synth.library import Library
 from synth.library.component import Component
 
-__all__ = ["FAILED", "Bank"]
+__all__ = ["FAILED", "Bank", "prepare"]
+
+
+def prepare(library: Library, measures: Iterable[Callable[[Any, Any], Any]] = ()) -> None:
+    """Name what searches will run, so that a first run compiles it together. Optional."""
+    machine_code([*library.definitions, *measures])
 
 
 class Bank:

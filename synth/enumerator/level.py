@@ -59,6 +59,24 @@ class Level:
     def __len__(self) -> int:
         return self.size
 
+    def __getitem__(self, rows: slice) -> Level:
+        return Level(self.scope, self.type, self.nodes[rows], self.prints[rows])
+
+    @staticmethod
+    def join(levels: Sequence[Level]) -> Level:
+        """The rows of some levels of one bank and type, in order, so that a scan is one call."""
+        filled = [level.nodes for level in levels if level.size] or [levels[0].nodes]
+        nodes = np.zeros((sum(map(len, filled)), max(each.shape[1] for each in filled)), np.int64)
+        start = 0
+        for each in filled:
+            nodes[start : start + len(each), : each.shape[1]] = each
+            start += len(each)
+        return Level(levels[0].scope, levels[0].type, nodes, np.zeros(0, np.int64))
+
+    @property
+    def nbytes(self) -> int:
+        return self.nodes.nbytes
+
     def rows_for(self, solid: bool) -> Level:
         return self.solid if solid and self.solid is not None else self
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from primitives.inverse import Calls, Inverse
 from primitives.inverses import fits
-from synth.enumerator.native.operations import machine_code
+from synth.enumerator import bank
 from synth.library import Library
 from synth.solver.rulebook import declarations
 
@@ -59,4 +59,4 @@ def prepare(library: Library) -> None:
         fits.is_permutation,
     ]
     relations = dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)])
-    machine_code([*library.definitions, *relations])
+    bank.prepare(library, relations)

@@ -43,17 +43,6 @@ def fingerprints(keys: Ints) -> Ints:
     return _MIXERS[: len(keys)] @ keys
 
 
-def _joined(levels: Sequence[Level]) -> Level:
-    """One level with the rows of all, so that a scan is one call."""
-    filled = [level.nodes for level in levels if len(level)]
-    nodes = np.zeros((sum(map(len, filled)), max(each.shape[1] for each in filled)), np.int64)
-    start = 0
-    for each in filled:
-        nodes[start : start + len(each), : each.shape[1]] = each
-        start += len(each)
-    return Level(levels[0].scope, levels[0].type, nodes, _NO_ROWS)
-
-
 class Table:
     """Rows are numbered cheapest first. A cell's key is its value if scalar, else its hash."""
 
@@ -105,7 +94,7 @@ class Table:
     def _absorb(self, levels: list[Level]) -> None:
         sizes = [len(level) for level in levels]
         if any(sizes):
-            fresh, measure = _joined(levels), _MEASURES.get(self.type)
+            fresh, measure = Level.join(levels), _MEASURES.get(self.type)
             zeros = [0] * len(self._doubts)
             keys = (fresh.measure(measure, zeros, INT) if measure else fresh.hashes()).T
             costs = np.repeat(self.reach + 1.0 + np.arange(len(levels)), sizes)
@@ -114,9 +103,9 @@ class Table:
             merged = np.empty((len(keys), len(self) + len(fresh)), np.int64)
             self.keys = np.concatenate([self.keys, keys], axis=1, out=merged)
             self.costs = np.concatenate([self.costs, costs])
-            self._rows = _joined([self._rows, fresh])
+            self._rows = Level.join([self._rows, fresh])
             self._indexes.clear()
-            self.meter.hold(keys.nbytes + fresh.nodes.nbytes)
+            self.meter.hold(keys.nbytes + fresh.nbytes)
         self._ends += (len(self) + np.cumsum(sizes, dtype=np.int64)).tolist()
         self.reach += len(levels)
 
@@ -228,7 +217,7 @@ class Table:
         if scanned < stop:
             self.meter.spend(1 + (stop - scanned) / ROWS_PER_STEP)
             columns, outputs = list(goal.exact), list(goal.exact.values())
-            fresh = Level(self._rows.scope, self.type, self._rows.nodes[scanned:stop], _NO_ROWS)
+            fresh = self._rows[scanned:stop]
             rows = np.append(rows, scanned + fresh.select(fits, outputs, goal.type, columns))
             self._selected[fits, goal.key] = stop, rows
         return rows[: rows.searchsorted(stop)]
