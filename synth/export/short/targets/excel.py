@@ -1,0 +1,268 @@
+"""Printing a tree as a formula. An operation that fails gives an error value.
+
+Only functions of Excel 2007 are used, and none needs array entry, so that a formula works as it is
+typed, in any later Excel and in LibreOffice. A moment is a serial number of days.
+"""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from string import ascii_uppercase
+from typing import Any
+
+from synth.errors import InputError
+from synth.export.short.targets import DATE_CODE, Templates, chained, date_layout, numeral, template
+from synth.export.short.tree import Node, Tree, hoisted, is_a, nodes, op
+
+_LONGEST_FORMULA, _DEEPEST, _LONGEST_LITERAL = 8192, 64, 255
+_DAY = 86400
+_PRECEDENCE = {"<": 0, ">": 0, "=": 0, "&": 1, "+": 2, "-": 2, "*": 3, "/": 3}
+_ATOM = 4
+_CODES = dict(
+    zip(
+        ["%Y", "%y", "%m", "%-m", "%d", "%-d", "%B", "%b", "%A", "%a", "%p"],
+        ["yyyy", "yy", "mm", "m", "dd", "d", "mmmm", "mmm", "dddd", "ddd", "AM/PM"],
+        strict=True,
+    )
+) | {"%H": "hh", "%-H": "h", "%I": "hh", "%-I": "h", "%M": "mm", "%-M": "m", "%S": "ss"}
+_PARTS = {
+    **{name: f"{name.upper()}(@)" for name in ("year", "month", "day", "hour", "minute", "second")},
+    "weekday": "WEEKDAY(@,2)",
+    "yearday": "INT(@)-DATE(YEAR(@),1,0)",
+    "week": "WEEKNUM(@,21)",
+}
+_IN_CASE = {
+    "upper": "1-EXACT(@,LOWER(@))",
+    "lower": "1-EXACT(@,UPPER(@))",
+    "letter": "1-EXACT(UPPER(@),LOWER(@))",
+}
+
+
+def _whole_seconds(moment: Tree) -> str:
+    """Excel rounds a moment to the nearest second when it shows it, but a rule rounds down."""
+    inexact = any(is_a(each, "from_unix", "add_seconds") for each in nodes(moment))
+    return "INT(ROUND({1}*86400,3))/86400" if inexact and not is_a(moment, "floor_time") else "{1}"
+
+
+def _strftime(layout: str, moment: Tree) -> Any:
+    """An m is a minute only after an hour or before a second, and AM/PM decides what h is."""
+    codes = "".join(code[-1] for code in DATE_CODE.findall(layout))
+    if re.search("(?<![HI])M(?!S)|[HI]m|mS", codes) or ("I" in codes) != ("p" in codes):
+        return None
+    if "H" in codes and "p" in codes:
+        return None
+    spelling = date_layout(layout, _CODES, lambda text: re.sub(r"([^-/: ])", r"\\\1", text))
+    return spelling and (f"TEXT({_whole_seconds(moment)},{{0}})", spelling, moment)
+
+
+def _window(separator: Tree, position: int, width: Tree, text: Tree) -> str:
+    spread = 'SUBSTITUTE({3},{0},REPT(" ",{2}))'
+    before = {0: "", 1: "{2}"}.get(abs(position) - 1, f"{abs(position) - 1}*{{2}}")
+    if abs(position) == 1:
+        return f"TRIM({'LEFT' if position > 0 else 'RIGHT'}({spread},{{2}}))"
+    if position > 0:
+        return f"TRIM(MID({spread},{before}+1,{{2}}))"
+    return f"TRIM(LEFT(RIGHT({spread},{-position}*{{2}}),{{2}}))"
+
+
+def _run_edge(case: str, others: str, is_end: bool, occurrence: int, _: Tree) -> str:
+    """Compares each character with the one before. A missing edge is a division by zero."""
+    places = 'ROW(INDIRECT("1:"&LEN({4})+1))'
+    test = "+".join(filter(None, [_IN_CASE.get(case), others and "ISNUMBER(FIND(@,{1}))"]))
+    here, before = (test.replace("@", f"MID({x},{places},1)") for x in ('{4}&" "', '" "&{4}'))
+    is_edge = f"({here}{'<' if is_end else '>'}{before})"
+    if occurrence < 0:
+        return f"ROUND(1/(1/SUMPRODUCT(LARGE({is_edge}*{places},{-occurrence}))),0)-1"
+    return f"ROUND(1/SUMPRODUCT(LARGE({is_edge}/{places},{occurrence})),0)-1"
+
+
+def _lacks(parts: tuple[str, ...], text: Tree) -> Any:
+    """An array constant cannot hold CHAR(9), so such parts get a FIND each."""
+    controls = [part for part in parts if not _is_literal(part)]
+    plain = tuple(part for part in parts if part not in controls)
+    sought = [*([plain if len(plain) > 1 else plain[0]] if plain else []), *controls]
+    finds = ",".join(f"FIND({{{index}}},{{0}})" for index in range(1, len(sought) + 1))
+    return f"COUNT({finds})=0", text, *sought
+
+
+def _choose(pairs: tuple[tuple[Any, Any], ...], key: Tree) -> Any:
+    keys, values = zip(*pairs, strict=True)
+    if not all(isinstance(each, str) and _is_literal(each) for each in (*keys, *values)):
+        return None
+    return "LOOKUP(2,1/EXACT({0},{1}),{2})", key, keys, values
+
+
+def _slice_from(at: Tree, text: Tree) -> Any:
+    if not isinstance(at, int):
+        return "MID({1},{0}+1,32767)"
+    return ("RIGHT({1},{0})", -at, text) if at < 0 else ("MID({1},{0},32767)", at + 1, text)
+
+
+def _slice_to(at: Tree, text: Tree) -> Any:
+    if isinstance(at, int) and at < 0:
+        return "LEFT({1},MAX(LEN({1})-{0},0))", -at, text
+    if is_a(text, "slice_from") and isinstance(start := text.arguments[0], int) and start >= 0:
+        return "MID({1},{2},{0})", at, text.arguments[1], start + 1
+    return "LEFT({1},{0})"
+
+
+def _round_to(number: Tree, places: int) -> str:
+    """A difference of large numbers is off in its later decimals."""
+    subtracts = any(is_a(each, "+", "-") for each in nodes(number))
+    return f"ROUND({{0}},{min(places, 10) if subtracts else places})"
+
+
+def _add_seconds(seconds: Tree, moment: Tree) -> Any:
+    if isinstance(seconds, int) and seconds % _DAY == 0:
+        return "{1}-{0}" if seconds < 0 else "{1}+{0}", abs(seconds) // _DAY, moment
+    return "{1}+{0}/86400"
+
+
+def _shown(text: str, digit: str) -> Any:
+    return lambda number, places, grouped: (
+        text,
+        number,
+        "#,##" * grouped + "0" + "." * bool(places) + digit * places,
+    )
+
+
+TEMPLATES: Templates = {
+    **{name: f"{{0}}{name}{{1}}" for name in ("+", "-", "/")},
+    **{name: f"{name.upper()}({{0}})" for name in ("upper", "lower", "not", "abs")},
+    **dict.fromkeys(["whole", "fromIntegral"], "{0}"),
+    "guard": "printed by `_guarded`",
+    "iF": "IF({0},{1},{2})",
+    "otherwise": "IFERROR({0},{1})",
+    "unless_date": "IF(ISNUMBER({0}),{0},{1})",
+    "<": "{0}<{1}",
+    "<=": "{0}<={1}",
+    "==": "EXACT({0},{1})",
+    "alike": "{0}={1}",
+    "concatenate": chained("&"),
+    "show": '{0}&""',
+    "length": "LEN({0})",
+    "title": "PROPER({0})",
+    "squeeze": "TRIM({0})",
+    "slice_to": _slice_to,
+    "slice_from": _slice_from,
+    "replace": "SUBSTITUTE({2},{0},{1})",
+    "replace_nth": "SUBSTITUTE({3},{0},{1},{2})",
+    "indexOf": "FIND({0},{1})-1",
+    "isInfixOf": lambda _, text: (
+        "ISNUMBER(FIND({0},{1}))" if is_a(text, "column") else "FIND({0},{1}&{0})<=LEN({1})"
+    ),
+    "padLeft": "REPT({1},MAX({0}-LEN({2}),0))&{2}",
+    "padRight": "{2}&REPT({1},MAX({0}-LEN({2}),0))",
+    "window": _window,
+    "run_edge": _run_edge,
+    "first_digit": 'MIN(FIND({{0,1,2,3,4,5,6,7,8,9}},{0}&"0123456789"))-1',
+    "only": 'SUMPRODUCT(--ISERROR(FIND(MID({1},ROW(INDIRECT("1:"&LEN({1}))),1),{0})))=0',
+    "lacks": _lacks,
+    "choose": _choose,
+    # An exponent stops VALUE from reading a date, a time or a percentage.
+    "value": 'VALUE({0}&"e0")',
+    "leading_value": 'LOOKUP(9E+99,--(LEFT({0},ROW(INDIRECT("1:20")))&"e0"))',
+    "multiply": "{0}*{1}",
+    "negate": "-{0}",
+    "div": "INT({0}/{1})",
+    "mod": "MOD({0},{1})",
+    "round_down": "INT(ROUND({0},9))",
+    "round_up": "-INT(-ROUND({0},9))",
+    "round_to": _round_to,
+    "fixed": _shown("TEXT({0},{1})", "0"),
+    "trimmed": _shown('TRIM(SUBSTITUTE(TEXT({0},{1})&" ",". ",""))', "#"),
+    "month_number": '(FIND(UPPER(LEFT({0},3)),"JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC")+2)/3',
+    "date_value": lambda layout, _: "VALUE({1})" + "+DATE(2000,1,1)" * ("%Y" not in layout),
+    "serial": lambda *parts: "DATE({0},{1},{2})" + "+TIME({3},{4},{5})" * (len(parts) > 3),
+    "strftime": _strftime,
+    "part": lambda name, moment: _PARTS[name].replace("@", _whole_seconds(moment)),
+    "first_of_month": "DATE({0},{1},1)",
+    "add_seconds": _add_seconds,
+    "addMonths": "EDATE({1},{0})+MOD({1},1)",
+    # Day 2 is a Monday, as the day is from which a rule counts its steps.
+    "floor_time": lambda step, _: (
+        7 * _DAY % step == 0 and "INT(ROUND(({1}-2)*86400,3)/{0})*{0}/86400+2"
+    ),
+    "from_unix": "{0}/86400+DATE(1970,1,1)",
+    "to_unix": "ROUND(({0}-DATE(1970,1,1))*86400,3)",
+}
+
+
+def first_row(count: int) -> list[str]:
+    letters = [first + second for first in ["", *ascii_uppercase] for second in ascii_uppercase]
+    return [f"{letter}2" for letter in letters[:count]]
+
+
+def formula(tree: Tree, cells: Sequence[str]) -> str:
+    text = "=" + _formula(tree).format(*cells)
+    depth, deepest = 0, 0
+    for mark in re.findall("[()]", re.sub('"[^"]*"', "", text)):
+        deepest = max(deepest, depth := depth + (1 if mark == "(" else -1))
+    if len(text) > _LONGEST_FORMULA or deepest > _DEEPEST:
+        raise InputError("cannot export this rule to Excel: its formula would be too long")
+    return text
+
+
+@lru_cache(maxsize=16)  # a sheet asks once for each row
+def _formula(tree: Tree) -> str:
+    """With {0}, {1} and so on for the cells."""
+    if any(is_a(each, "value", "leading_value", "fixed", "trimmed") for each in nodes(tree)):
+        # VALUE and TEXT follow the computer's regional settings.
+        tree = op.guard(Node("==", (op.show(Fraction(1, 2)), "0.5")), tree)
+    return _guarded(op.show(tree) if is_a(tree, "column") else tree)[0]
+
+
+def _guarded(tree: Tree) -> tuple[str, int]:
+    conditions, value = hoisted(tree)
+    tests = ",".join(_text(each)[0] for each in conditions)
+    if not conditions:
+        return _text(value)
+    return f"IF({tests if len(conditions) == 1 else f'AND({tests})'},{_text(value)[0]},NA())", _ATOM
+
+
+def _text(tree: Tree) -> tuple[str, int]:
+    """The source, and how tightly its loosest operator binds."""
+    if not isinstance(tree, Node):
+        source = _constant(tree)
+        return source.replace("{", "{{").replace("}", "}}"), _loosest(source)
+    if tree.operation == "column":
+        return f"{{{tree.arguments[0]}}}", _ATOM
+    text, arguments = template(TEMPLATES, tree) or ("", ())
+    if text == "{0}":
+        return _text(arguments[0])
+    sources = [_guarded(each) for each in arguments]
+
+    def filled(slot: re.Match[str]) -> str:
+        source, level = sources[int(slot[1])]
+        if len(source) > _LONGEST_FORMULA:
+            raise InputError("cannot export this rule to Excel: its formula would be too long")
+        left, right = text[: slot.start()][-1:], text[slot.end() :][:1]
+        needed = max(_PRECEDENCE.get(left, -1) + (left not in "&+"), _PRECEDENCE.get(right, 0))
+        return source if level >= needed else f"({source})"
+
+    return re.sub(r"\{(\d+)\}", filled, text), _loosest(text)
+
+
+def _loosest(source: str) -> int:
+    outside, count = re.sub('"[^"]*"', "", source), 1
+    while count:
+        outside, count = re.subn(r"\([^()]*\)", "", outside)
+    return min((_PRECEDENCE[each] for each in outside if each in _PRECEDENCE), default=_ATOM)
+
+
+def _is_literal(text: str) -> bool:
+    return len(text) <= _LONGEST_LITERAL and not re.search(r"[\0-\x1f]", text)
+
+
+def _constant(value: Tree) -> str:
+    if isinstance(value, tuple):
+        return "{" + ",".join(map(_constant, value)) + "}"
+    if not isinstance(value, str):
+        return str(value).upper() if isinstance(value, bool) else numeral(value)
+    pieces = re.findall(rf"[\0-\x1f]|[^\0-\x1f]{{1,{_LONGEST_LITERAL // 2}}}", value) or [""]
+    quoted = [
+        '"' + each.replace('"', '""') + '"' if _is_literal(each) else f"CHAR({ord(each)})"
+        for each in pieces
+    ]
+    return "&".join(quoted)

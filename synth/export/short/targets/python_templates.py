@@ -1,0 +1,185 @@
+"""Each operation in Python, with only the standard library. Numbers are Decimals."""
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from synth.export.short.patterns import has_cases
+from synth.export.short.targets import DATE_CODE, Templates, chained
+
+IMPORTS = {
+    "math": "",
+    "re": "",
+    "unicodedata": "",
+    "monthrange": "calendar",
+    "datetime": "datetime",
+    "timedelta": "datetime",
+    "ROUND_HALF_UP": "decimal",
+    "Decimal": "decimal",
+}
+"""The module that each name comes from, unless it is a module."""
+HELPERS = {
+    "add_months": """
+def add_months(date, months):
+    year, month = divmod(date.year * 12 + date.month - 1 + months, 12)
+    return date.replace(year, month + 1, min(date.day, monthrange(year, month + 1)[1]))
+""",
+    "drop_accents": """
+def drop_accents(text):
+    parts = unicodedata.normalize('NFD', text)
+    return unicodedata.normalize('NFC', ''.join(c for c in parts if not unicodedata.combining(c)))
+""",
+}
+_PARTS = {
+    **{name: f"{{1}}.{name}" for name in ("year", "month", "day", "hour", "minute", "second")},
+    "weekday": "{1}.isoweekday()",
+    "yearday": "{1}.timetuple().tm_yday",
+    "week": "{1}.isocalendar().week",
+}
+
+
+def _regex(text: str) -> Callable[..., str | None]:
+    return lambda pattern, *_: None if has_cases(pattern) else text
+
+
+def _strftime(layout: str, _: Any) -> str | None:
+    """Windows lacks the codes without padding."""
+    return None if "%-" in {code[:2] for code in DATE_CODE.findall(layout)} else "format({1}, {0})"
+
+
+def _duration(seconds: Any) -> str:
+    if not isinstance(seconds, int):
+        return "timedelta(seconds=float({0}))"
+    units = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+    unit = next(name for name, size in units.items() if seconds % size == 0)
+    return f"timedelta({unit}={seconds // units[unit]})"
+
+
+def _round(_: Any, places: int) -> str:
+    return f"{{0}}.quantize(Decimal('{10.0**-places:.{places}f}'), ROUND_HALF_UP)"
+
+
+TEMPLATES: Templates = {
+    **{name: f"{{0}} {name} {{1}}" for name in ("+", "-", "/", "<", "<=", "==")},
+    **{name: f"{{0}}.{name}()" for name in ("upper", "lower", "strip", "capitalize", "title")},
+    **dict.fromkeys(["length", "length[]"], "len({0})"),
+    **dict.fromkeys(["reverse", "reverse[]"], "{0}[::-1]"),
+    **dict.fromkeys(["guard", "iF", "each"], "printed as statements"),
+    "not": "not {0}",
+    "concatenate": chained(" + "),
+    "show": "str({0})",
+    "slice_to": "{1}[:{0}]",
+    "slice_to[]": "{1}[:{0}]",
+    "slice_from": "{1}[{0}:]",
+    "slice_from[]": "{1}[{0}:]",
+    "item": "{1}[{0}]",
+    "words": "{0}.split()",
+    "splitOn": "{1}.split({0})",
+    "join": "{0}.join({1})",
+    "characters": "list({0})",
+    "sort[]": "sorted({0})",
+    "nub[]": "list(dict.fromkeys({0}))",
+    "sum": "sum({0}, Decimal(0))",
+    "maximum[]": "max({0})",
+    "minimum[]": "min({0})",
+    "replace": "{2}.replace({0}, {1})",
+    "replaceFirst": "{2}.replace({0}, {1}, 1)",
+    "occurrences": "{1}.count({0})",
+    "indexOf": "{1}.index({0})",
+    "last_index": "{1}.rindex({0})",
+    "before": "{1}.partition({0})[0]",
+    "after": "{1}.partition({0})[2]",
+    "beforeLast": "{1}.rpartition({0})[0]",
+    "afterLast": "{1}.rpartition({0})[2]",
+    "isInfixOf": "{0} in {1}",
+    "isPrefixOf": "{1}.startswith({0})",
+    "isSuffixOf": "{1}.endswith({0})",
+    "trimStart": "{1}.lstrip({0})",
+    "trimEnd": "{1}.rstrip({0})",
+    "strip_left": "{0}.lstrip()",
+    "strip_right": "{0}.rstrip()",
+    "padLeft": "{2}.rjust({0}, {1})",
+    "padRight": "{2}.ljust({0}, {1})",
+    "dropAccents": "drop_accents({0})",
+    "translate": "{2}.translate(str.maketrans({0}, {1}))",
+    "choose": lambda pairs, key: ("{0}[{1}]", dict(pairs), key),
+    "is_ascii": "{0}.isascii()",
+    "search": _regex("re.search({0}, {1})"),
+    "avoids": _regex("not re.search({0}, {1})"),
+    "fits": _regex("re.fullmatch({0}, {1})"),
+    "find_all": _regex("re.findall({0}, {1})"),
+    "split_at": _regex("re.split({0}, {1})"),
+    "substitute": _regex("re.sub({0}, {1}, {2})"),
+    "token_start": _regex("list(re.finditer({0}, {2}))[{1}].start()"),
+    "token_end": _regex("list(re.finditer({0}, {2}))[{1}].end()"),
+    "capitalize_each": "re.sub({0}, lambda word: word[0].capitalize(), {1})",
+    "matched": "{1}[{0}]",
+    "all_matched": "' '.join({0}.groups())",
+    "number": "Decimal({0})",
+    "fromIntegral": "Decimal({0})",
+    "whole": "int({0})",
+    "multiply": "{0} * {1}",
+    "div": "{0} // {1}",
+    "mod": "{0} % {1}",
+    "abs": "abs({0})",
+    "negate": "-{0}",
+    "round_down": "Decimal(math.floor({0}))",
+    "round_up": "Decimal(math.ceil({0}))",
+    "round_to": _round,
+    "fixed": lambda number, _, grouped: ("format({0}, {1})", number, "z,f" if grouped else "zf"),
+    "trimmed": lambda number, _, grouped: (
+        "format({0}.normalize(), {1})",
+        number,
+        "z,f" if grouped else "zf",
+    ),
+    "strptime": "datetime.strptime({1}, {0})",
+    "strftime": _strftime,
+    "part": lambda name, _: _PARTS[name],
+    "first_of_month": "datetime({0}, {1}, 1)",
+    "before_2050": "{0}.replace(year={0}.year - 100) if {0}.year >= 2050 else {0}",
+    "add_seconds": lambda seconds, _: "{1} + " + _duration(seconds),
+    "addMonths": "add_months({1}, {0})",
+    "floor_time": lambda seconds, _: "{1} - ({1} - datetime.min) % " + _duration(seconds),
+    "from_unix": "datetime(1970, 1, 1) + timedelta(seconds=float({0}))",
+    "to_unix": "Decimal(str(({0} - datetime(1970, 1, 1)).total_seconds()))",
+}
+
+
+def preamble(code: str) -> str:
+    """The imports and helpers that the code needs."""
+    helpers = [source for name, source in HELPERS.items() if name in names_in(code)]
+    used = names_in("\n".join([*helpers, code]))
+    modules: dict[str, list[str]] = {}
+    for name in filter(used.__contains__, IMPORTS):
+        modules.setdefault(IMPORTS[name], []).append(name)
+    lines = [f"import {name}" for name in modules.pop("", [])]
+    lines += [f"from {module} import {', '.join(names)}" for module, names in modules.items()]
+    return "\n\n\n".join(filter(None, ["\n".join(lines), *map(str.strip, helpers)]))
+
+
+def names_in(code: str) -> set[str]:
+    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+
+
+def defined(source: str, name: str) -> Callable[..., Any]:
+    """Runs a module that this package wrote, in which users' text stands only in literals."""
+    namespace: dict[str, Any] = {}
+    exec(source, namespace)
+    function: Callable[..., Any] = namespace[name]
+    return function
+
+
+def function(operation: str) -> Callable[..., Any]:
+    """What the operation's template computes."""
+    functions: dict[str, Callable[..., Any]] = {}
+
+    def apply(*arguments: Any) -> Any:
+        entry = TEMPLATES[operation]
+        found = entry(*arguments) if callable(entry) else entry
+        text, *values = found if isinstance(found, tuple) else (found, *arguments)
+        if text not in functions:
+            code = f"def f(*_): return {text.format(*[f'_[{at}]' for at in range(len(values))])}"
+            functions[text] = defined(f"{preamble(code)}\n{code}", "f")
+        return functions[text](*values)
+
+    return apply

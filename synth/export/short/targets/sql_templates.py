@@ -1,0 +1,341 @@
+"""Each operation in DuckDB, PostgreSQL and Spark. An operation that fails gives NULL.
+
+Names in lower case are the engine's own functions, which sqlglot must not translate.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from synth.export.short import patterns
+from synth.export.short.patterns import ALPHANUMERIC, BOUNDARY, LETTER, LOWER, UPPER
+from synth.export.short.targets import Templates, chained, date_layout, numeral
+from synth.export.short.tree import Tree, is_a, nodes
+
+_UNICODE_CLASSES = {
+    LETTER: r"\pL",
+    ALPHANUMERIC: r"\pL\pN",
+    UPPER: r"\p{Lu}",
+    LOWER: r"\p{Ll}",
+    BOUNDARY: r"\b",
+    r"\w": r"\pL\pN_",
+    r"\s": r"\s\pZ",
+}
+_POSIX_CLASSES = {
+    LETTER: "[:alpha:]",
+    ALPHANUMERIC: "[:alnum:]",
+    UPPER: UPPER,
+    LOWER: LOWER,
+    BOUNDARY: r"\y",
+    r"\w": r"\w",
+    r"\s": r"\s\u00a0\u202f",
+}
+_CODES = "%Y %y %m %-m %d %-d %B %b %A %a %H %-H %I %-I %M %S %p %j %f"
+_DUCKDB_CODES = {code: code for code in [*_CODES.split(), "%G", "%V"]}
+_POSTGRES = "YYYY YY MM FMMM DD FMDD FMMonth Mon FMDay Dy HH24 FMHH24 HH12 FMHH12 MI SS AM DDD US"
+_POSTGRES_CODES = dict(zip(_DUCKDB_CODES, [*_POSTGRES.split(), "IYYY", "IW"], strict=True))
+_SPARK = "yyyy yy MM M dd d MMMM MMM EEEE EEE HH H hh h mm ss a DDD SSSSSS"
+_SPARK_CODES = dict(zip(_CODES.split(), _SPARK.split(), strict=True))
+_DECIMAL = "DECIMAL(30, 15)"
+_CHAIN = "printed by `sql.py`"
+
+
+def _regexes(classes: Mapping[str, str], group: str, **texts: str) -> dict[str, Callable[..., Any]]:
+    """Entries whose first argument is a pattern. `group` is how a replacement refers to one."""
+
+    def entry(operation: str, text: str) -> Callable[..., Any]:
+        def apply(pattern: str, *others: Tree) -> Any:
+            groups, spelling = patterns.compiled(pattern).groups, patterns.spelled(pattern, classes)
+            if spelling is None:
+                return None
+            if operation == "captures":
+                others = (" ".join(f"{group}{at + 1}" for at in range(groups)), *others)
+            elif operation == "substitute":
+                others = (re.sub(r"\\(.)|\$", replacement, others[0]), others[1])
+            elif operation == "find_all":
+                others = (*others, groups)
+            is_whole = operation in ("fits", "capture", "captures")
+            return text, f"^{spelling}$" if is_whole else spelling, *others
+
+        return apply
+
+    def replacement(found: re.Match[str]) -> str:
+        if found[0] == "$":
+            return r"\$" if group == "$" else "$"
+        return group + found[1] if found[1].isdigit() else found[0]
+
+    texts["fits"], texts["captures"] = texts["search"], texts["substitute"]
+    return {operation: entry(operation, text) for operation, text in texts.items()}
+
+
+def _strips(space: str, text: str) -> dict[str, Callable[..., Any]]:
+    ends = {"strip": "^{0}+|{0}+$", "strip_left": "^{0}+", "strip_right": "{0}+$"}
+    return {
+        operation: lambda cell, pattern=pattern: (text, cell, pattern.format(f"[{space}]"))
+        for operation, pattern in ends.items()
+    }
+
+
+def _dates(text: str, codes: Mapping[str, str], quote: Callable[[str], str]) -> Callable[..., Any]:
+    def entry(layout: str, argument: Tree) -> Any:
+        spelling = date_layout(layout, codes, quote)
+        return spelling and (text, spelling, argument)
+
+    return entry
+
+
+def _quoted(mark: str) -> Callable[[str], str]:
+    """For the text between a layout's codes."""
+    return lambda text: text if re.fullmatch("[-/.,: ]*", text) else mark + text + mark
+
+
+def _by_sign(forward: str, backward: str) -> Callable[..., Any]:
+    """The entry of a slice or an index, which counts from the end if it is a negative constant."""
+
+    def entry(index: Tree, items: Tree) -> Any:
+        if not isinstance(index, int):
+            return forward
+        if index < 0:
+            return backward, -index, items
+        return (
+            (forward.replace("{0} + 1", "{0}"), index + 1, items)
+            if "{0} + 1" in forward
+            else forward
+        )
+
+    return entry
+
+
+def _snapped(printf: str, text: str) -> str:
+    """Computed in floating point, and kept to the 15 digits that are sure."""
+    return f"CAST({printf}('%.15g', {text}) AS {_DECIMAL})"
+
+
+def _product(printf: str) -> Callable[..., str]:
+    """A product of two wide decimals overflows in DuckDB, and loses digits in Spark."""
+
+    def entry(*factors: Tree) -> str:
+        short = any(isinstance(x, int | Fraction) and len(numeral(x)) < 7 for x in factors)
+        return "{0} * {1}" if short else _snapped(printf, "CAST({0} AS DOUBLE) * {1}")
+
+    return entry
+
+
+def _parts(**others: str) -> Callable[..., str]:
+    names = {
+        name: f"{name}({{1}})" for name in ("year", "month", "day", "hour", "minute", "second")
+    }
+    return lambda name, _: (names | others)[name]
+
+
+def _each(text: str) -> Callable[..., str | None]:
+    """The item's name would hide a column of that name, or the item of an outer list."""
+
+    def entry(item: Tree, body: Tree, _: Tree) -> str | None:
+        leaves = {each for each in nodes(body) if is_a(each, "column", "variable")}
+        return text if leaves <= {item} else None
+
+    return entry
+
+
+def _array(source: str, query: str) -> str:
+    """PostgreSQL would make an empty array of NULL."""
+    return f"CASE WHEN {source} IS NOT NULL THEN ARRAY(SELECT {query}) END"
+
+
+def _selected(value: str, items: str, order: str) -> str:
+    source = f"UNNEST({items}) WITH ORDINALITY AS items(item, place)"
+    return _array(items, f"{value} FROM {source} ORDER BY {order}")
+
+
+def _grouping(places: int, digit: str = "0") -> str:
+    return "FM999,999,999,999,999,990" + ("." + digit * places if places else "")
+
+
+_COMMON: Templates = {
+    **{name: f"{{0}} {name} {{1}}" for name in ("+", "-", "<", "<=")},
+    **{name: f"{name}({{0}})" for name in ("upper", "lower", "length", "reverse", "abs")},
+    **dict.fromkeys(["guard", "iF", "choose"], _CHAIN),
+    "==": "{0} = {1}",
+    "not": "NOT {0}",
+    "negate": "-{0}",
+    "concatenate": chained(" || "),
+    "show": lambda number: (
+        "CAST(CAST({0} AS BIGINT) AS TEXT)"
+        if any(is_a(each, "multiply") for each in nodes(number))
+        else "CAST({0} AS TEXT)"
+    ),
+    "slice_to": _by_sign("left({1}, {0})", "left({1}, -{0})"),
+    "slice_from": _by_sign("substr({1}, {0} + 1)", "right({1}, {0})"),
+    "replace": "replace({2}, {0}, {1})",
+    "translate": "translate({2}, {0}, {1})",
+    "indexOf": "nullif(strpos({1}, {0}), 0) - 1",
+    "isInfixOf": "strpos({1}, {0}) > 0",
+    "isPrefixOf": "starts_with({1}, {0})",
+    "trimStart": "ltrim({1}, {0})",
+    "trimEnd": "rtrim({1}, {0})",
+    "padLeft": "lpad({2}, CAST(greatest({0}, length({2})) AS INT), {1})",
+    "padRight": "rpad({2}, CAST(greatest({0}, length({2})) AS INT), {1})",
+    "join": "array_to_string({1}, {0})",
+    "number": f"TRY_CAST({{0}} AS {_DECIMAL})",
+    "fromIntegral": f"CAST({{0}} AS {_DECIMAL})",
+    "whole": "CAST({0} AS BIGINT)",
+    "div": "CAST(floor({0} * 1.0 / nullif({1}, 0)) AS BIGINT)",
+    "mod": "({0} % {1} + {1}) % {1}",
+    "round_down": "floor({0})",
+    "round_up": "ceil({0})",
+    "round_to": "round({0}, {1})",
+    "before_2050": "CASE WHEN {0} < '2050-01-01' THEN {0} ELSE {0} - INTERVAL '100' YEAR END",
+    "first_of_month": "make_timestamp(CAST({0} AS INT), CAST({1} AS INT), 1, 0, 0, 0)",
+}
+
+_DUCKDB: Templates = {
+    **_COMMON,
+    **_strips(_UNICODE_CLASSES[r"\s"], "regexp_replace({0}, {1}, '', 'g')"),
+    **_regexes(
+        _UNICODE_CLASSES,
+        "\\",
+        search="regexp_matches({1}, {0})",
+        capture="regexp_extract({2}, {0}, {1})",
+        find_all="regexp_extract_all({1}, {0}, {2})",
+        split_at="regexp_split_to_array({1}, {0})",
+        substitute="regexp_replace({2}, {0}, {1}, 'g')",
+    ),
+    "dropAccents": "strip_accents({0})",
+    "splitOn": "string_split({1}, {0})",
+    "length[]": "len({0})",
+    "item": _by_sign("list_extract({1}, {0} + 1)", "list_extract({1}, -{0})"),
+    "slice_to[]": _by_sign("list_slice({1}, 1, {0})", "list_slice({1}, 1, -{0} - 1)"),
+    "reverse[]": "list_reverse({0})",
+    "sort[]": "list_sort({0})",
+    "sum": "coalesce(list_sum({0}), 0 * len({0}))",
+    "maximum[]": "list_max({0})",
+    "minimum[]": "list_min({0})",
+    "each": _each("list_transform({2}, LAMBDA item: {1})"),
+    "complete": "list_count({0}) = len({0})",
+    "multiply": _product("printf"),
+    "/": _snapped("printf", "{0} / nullif({1}, 0)"),
+    "fixed": lambda _, places, grouped: (
+        f"printf('%,.{places}f', CAST({{0}} AS DOUBLE))"
+        if grouped
+        else f"CAST(CAST({{0}} AS DECIMAL(38, {places})) AS TEXT)"
+    ),
+    "trimmed": lambda _, places, grouped: (
+        "regexp_replace(printf('%,.15g', CAST({0} AS DOUBLE)), '^-0$', '0')"
+        if grouped
+        else f"rtrim(rtrim(CAST(CAST({{0}} AS DECIMAL(38, {places})) AS TEXT), '0'), '.')"
+    ),
+    "to_timestamp": "try_strptime({1}, {0})",
+    "strftime": _dates("strftime({1}, {0})", _DUCKDB_CODES, str),
+    "part": _parts(weekday="isodow({1})", yearday="dayofyear({1})", week="week({1})"),
+    "add_seconds": "{1} + to_seconds({0})",
+    "addMonths": "{1} + to_months({0})",
+    "floor_time": "time_bucket(to_seconds({0}), {1}, TIMESTAMP '0001-01-01')",
+    "from_unix": "make_timestamp(CAST({0} * 1000000 AS BIGINT))",
+    "to_unix": f"CAST(epoch_us({{0}}) * 0.000001 AS {_DECIMAL})",
+}
+
+_POSTGRES_PARTS = {"weekday": "ISODOW", "yearday": "DOY"}
+_POSTGRESQL: Templates = {
+    **_COMMON,
+    **_strips(_POSIX_CLASSES[r"\s"], "regexp_replace({0}, {1}, '', 'g')"),
+    **_regexes(
+        _POSIX_CLASSES,
+        "\\",
+        search="{1} ~ {0}",
+        capture="(regexp_match({2}, {0}))[{1}]",
+        find_all=_array("{1}", "(regexp_matches({1}, {0}, 'g'))[1]"),
+        split_at="regexp_split_to_array({1}, {0})",
+        substitute="regexp_replace({2}, {0}, {1}, 'g')",
+    ),
+    "dropAccents": r"normalize(regexp_replace(normalize({0}, NFD), '[\u0300-\u036f]', '', 'g'))",
+    "length[]": "cardinality({0})",
+    "item": _by_sign("({1})[{0} + 1]", "({1})[cardinality({1}) + 1 - {0}]"),
+    "slice_to[]": _by_sign("({1})[1:{0}]", "({1})[1:cardinality({1}) - {0}]"),
+    "reverse[]": _selected("item", "{0}", "place DESC"),
+    "sort[]": _selected("item", "{0}", 'item COLLATE "C"'),
+    "each": _each(_selected("{1}", "{2}", "place")),
+    "complete": "array_position({0}, NULL) IS NULL",
+    "number": "CAST({0} AS DECIMAL)",
+    "fromIntegral": "CAST({0} AS DECIMAL)",
+    "multiply": "{0} * {1}",
+    "/": "CAST({0} AS DECIMAL(60, 24)) / nullif({1}, 0)",
+    "fixed": lambda number, places, grouped: (
+        ("to_char({0}, {1})", number, _grouping(places)) if grouped else "CAST({0} AS TEXT)"
+    ),
+    "trimmed": lambda number, places, grouped: (
+        ("rtrim(to_char({0}, {1}), '.')", number, _grouping(places, "9"))
+        if grouped
+        else "CAST(trim_scale({0}) AS TEXT)"
+    ),
+    "to_timestamp": _dates(
+        "CAST(to_timestamp({1}, {0}) AS TIMESTAMP)", _POSTGRES_CODES, _quoted('"')
+    ),
+    "strftime": _dates("to_char({1}, {0})", _POSTGRES_CODES, _quoted('"')),
+    "part": lambda name, _: (
+        f"CAST(floor(EXTRACT({_POSTGRES_PARTS.get(name, name.upper())} FROM {{1}})) AS INT)"
+    ),
+    "add_seconds": "{1} + {0} * INTERVAL '1 second'",
+    "addMonths": "{1} + {0} * INTERVAL '1 month'",
+    "floor_time": "date_bin({0} * INTERVAL '1 second', {1}, TIMESTAMP '0001-01-01')",
+    "from_unix": "TIMESTAMP '1970-01-01' + {0} * INTERVAL '1 second'",
+    "to_unix": "EXTRACT(EPOCH FROM {0})",
+}
+
+_SPARK_READING = _SPARK_CODES | {"%m": "M", "%d": "d", "%H": "H", "%I": "h", "%M": "m", "%S": "s"}
+_SPARK_SQL: Templates = {
+    **_COMMON,
+    **_strips(_UNICODE_CLASSES[r"\s"], "regexp_replace({0}, {1}, '')"),
+    **_regexes(
+        _UNICODE_CLASSES,
+        "$",
+        search="regexp_like({1}, {0})",
+        capture="regexp_extract({2}, {0}, {1})",
+        find_all="regexp_extract_all({1}, {0}, {2})",
+        split_at="split({1}, {0})",
+        substitute="regexp_replace({2}, {0}, {1})",
+    ),
+    "slice_to": _by_sign("left({1}, {0})", "left({1}, length({1}) - {0})"),
+    "indexOf": "nullif(instr({1}, {0}), 0) - 1",
+    "isInfixOf": "contains({1}, {0})",
+    "isPrefixOf": "startswith({1}, {0})",
+    "trimStart": "ltrim({0}, {1})",
+    "trimEnd": "rtrim({0}, {1})",
+    "length[]": "array_size({0})",
+    "item": _by_sign("try_element_at({1}, {0} + 1)", "try_element_at({1}, -{0})"),
+    "slice_to[]": _by_sign("slice({1}, 1, {0})", "slice({1}, 1, greatest(size({1}) - {0}, 0))"),
+    "reverse[]": "reverse({0})",
+    "sort[]": "array_sort({0})",
+    "nub[]": "array_distinct({0})",
+    "maximum[]": "array_max({0})",
+    "minimum[]": "array_min({0})",
+    "join": "array_join({1}, {0})",
+    "each": _each("transform({2}, item -> {1})"),
+    "complete": "array_size(array_compact({0})) = array_size({0})",
+    "multiply": _product("format_string"),
+    "/": _snapped("format_string", "CAST({0} AS DOUBLE) / nullif({1}, 0)"),
+    "fixed": lambda number, places, grouped: (
+        "format_number({0}, {1})",
+        number,
+        "#,##" * grouped + "0" + "." * bool(places) + "0" * places,
+    ),
+    "trimmed": lambda number, places, grouped: (
+        "format_number({0}, {1})",
+        number,
+        "#,##" * grouped + "0." + "#" * places,
+    ),
+    "to_timestamp": lambda layout, text: _dates(
+        "try_to_timestamp({1}, {0})",
+        _SPARK_CODES if re.search("%.%", layout) else _SPARK_READING,
+        _quoted("'"),
+    )(layout, text),
+    "strftime": _dates("date_format({1}, {0})", _SPARK_CODES, _quoted("'")),
+    "part": _parts(weekday="weekday({1}) + 1", yearday="dayofyear({1})", week="weekofyear({1})"),
+    "add_seconds": "{1} + make_dt_interval(0, 0, 0, {0})",
+    "addMonths": "{1} + make_ym_interval(0, {0})",
+    "from_unix": "timestamp_micros(CAST(round({0} * 1000000) AS BIGINT))",
+    "to_unix": f"CAST(unix_micros({{0}}) * 0.000001 AS {_DECIMAL})",
+}
+
+TEMPLATES = {"duckdb": _DUCKDB, "postgres": _POSTGRESQL, "spark": _SPARK_SQL}
