@@ -1,14 +1,15 @@
 """The options of `python -m agent.run`, and which of them go together."""
 
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from agent import run_world
 from agent.modules import split
 from synth.cli.ranges import whole
+from synth.errors import InputError
+from synth.files import REPORT, SKILLS, FileKind, check_destination, same_file
 
 _AGENTS = ("policy", "forward", "ucai")
 
@@ -27,14 +28,17 @@ def _agent(text: str) -> str:
     return text
 
 
-def _writable(text: str) -> Path:
+def _writable(kind: FileKind) -> Callable[[str], Path]:
     """Checked at the start, so that a long run is not lost at its end."""
-    path = Path(text)
-    if path.is_dir():
-        raise ArgumentTypeError(f"{text!r} is a folder")
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise ArgumentTypeError(f"cannot write into the folder {str(path.parent)!r}")
-    return path
+
+    def checked(text: str) -> Path:
+        try:
+            check_destination(text, kind)
+        except InputError as error:
+            raise ArgumentTypeError(str(error)) from None
+        return Path(text)
+
+    return checked
 
 
 def _parser() -> ArgumentParser:
@@ -67,7 +71,12 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument_group("who learns").add_argument
     add("--agent", type=_agent, metavar="NAME", help=f"{', '.join(_AGENTS)}, or your MODULE:CLASS")
     add("--human", action="store_true", help="play the learner yourself")
-    add("--skills", type=_writable, metavar="FILE", help="start from this file, and save to it")
+    add(
+        "--skills",
+        type=_writable(SKILLS),
+        metavar="FILE",
+        help="start from this file, and save to it",
+    )
     add("--wipe-skills", action="store_true", help="forget everything between tasks")
 
     add = parser.add_argument_group("how").add_argument
@@ -81,7 +90,9 @@ def _parser() -> ArgumentParser:
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print the results as JSON")
-    add("--report", type=_writable, metavar="FILE.html", help="write them as a web page too")
+    add(
+        "--report", type=_writable(REPORT), metavar="FILE.html", help="write them as a web page too"
+    )
     return parser
 
 
@@ -101,7 +112,7 @@ def parse(arguments: Sequence[str] | None = None) -> Namespace:
         parser.error("nothing to learn: try --micro 7")
     if options.skills and options.agent != "policy":
         parser.error("only the policy agent has --skills")
-    if options.skills and options.report and options.skills.resolve() == options.report.resolve():
+    if options.skills and options.report and same_file(options.skills, options.report):
         parser.error("--report would overwrite the file of --skills")
     if options.human and not sys.stdin.isatty():
         parser.error("--human needs a terminal")

@@ -21,7 +21,7 @@ from agent.views.summary import as_json, outcome, print_table
 from synth.cli import exit_status
 from synth.cores import tune_process
 from synth.errors import InputError, nearest, needs_extra
-from synth.files import write_text
+from synth.files import REPORT, write_text
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -115,7 +115,7 @@ def _present(results: Sequence[Result], options: Namespace) -> None:
     if options.report:
         who = "a person" if options.human else f"the {options.agent} agent"
         setting = f"Played by {who}, seed {options.seed}" + ", disguised" * options.disguise
-        write_text(options.report, report(results, setting))
+        write_text(options.report, report(results, setting), REPORT)
     if options.json:
         print(json.dumps({"seed": options.seed, **as_json(results)}, indent=1))
     else:

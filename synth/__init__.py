@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synth.enumerator.stream import enumerate
     from synth.errors import Failure, InputError
     from synth.filler.api import fill
+    from synth.filler.rule import Rule
     from synth.library import Library, parse, primitive
     from synth.program import Program
     from synth.solver.api import solutions, solve
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
     from synth.solver.outcome import NotFound
 
 __all__ = [  # noqa: RUF022
-    "solve", "solutions", "NotFound", "exemplify", "fill", "enumerate", "Stopped", "parse",
-    "Program", "Library", "primitive", "Just", "Nothing", "Left", "Right", "Failure", "InputError",
+    "solve", "solutions", "NotFound", "exemplify", "fill", "Rule", "enumerate", "Stopped",
+    "parse", "Program", "Library", "primitive", "Just", "Nothing", "Left", "Right", "Failure",
+    "InputError",
 ]  # fmt: skip
 
 # Names load on first use, so that `import synth` and `synth --help` are instant.
@@ -37,6 +39,7 @@ _HOMES = {
     "synth.solver.exemplify": ("exemplify",),
     "synth.solver.outcome": ("NotFound",),
     "synth.filler.api": ("fill",),
+    "synth.filler.rule": ("Rule",),
 }
 
 if not TYPE_CHECKING:

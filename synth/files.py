@@ -3,33 +3,76 @@
 import io
 import json
 import os
+import re
 import shutil
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO
 from uuid import uuid4
 
 import platformdirs
+from attrs import frozen
 
 from synth.errors import InputError
 
 StrPath = str | os.PathLike[str]
 MIB = 2**20
 _SUPERUSER = 0
+_OPENING_BYTES = 2**16
+_MOST_LINKS = 8
+
+
+@frozen
+class FileKind:
+    """How to tell that a file holds an earlier version of what is about to replace it."""
+
+    name: str
+    opening: bytes
+    """A regular expression that matches the start of such a file."""
+    suffixes: tuple[str, ...] = ()
+    """A file with such a name counts, whatever it holds."""
+
+
+LIBRARY = FileKind("library", rb"(?i)#\s*magicsynth library|(\s*#.*\n)*+\s*\d+ .* :: ", (".lib",))
+SKILLS = FileKind("skills file", rb'\s*\{[^\0]*"magicsynth skills"')
+WEIGHTS = FileKind("weights file", rb"PK\x03\x04[\s\S]{26}header\.npy", (".npz",))
+REPORT = FileKind("web page", rb"(?i)\s*<!doctype html", (".html", ".htm"))
+RULE = FileKind("rule file", rb'(\s*#.*\n)*+\s*format = "magicsynth rule"')
 
 
 def read_bytes(path: StrPath, max_bytes: int) -> bytes:
     """`-` is standard input."""
     try:
-        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+        with _opened(path) as file:
             data = file.read(max_bytes + 1)  # a pipe does not say how long it is
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > max_bytes:
         raise InputError(f"{path} is over the limit of {max_bytes:,} bytes")
     return data
+
+
+@contextmanager
+def reading(path: StrPath) -> Iterator[BinaryIO]:
+    """A file of any size that can be read twice. What comes from a pipe is copied to disk."""
+    with ExitStack() as stack:
+        try:
+            file: BinaryIO = stack.enter_context(_opened(path))
+            if not file.seekable() or file.tell():
+                pipe, file = file, stack.enter_context(TemporaryFile())
+                shutil.copyfileobj(pipe, file)
+                file.seek(0)
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        yield file
+
+
+def _opened(path: StrPath) -> BinaryIO:
+    return open(0 if path == "-" else path, "rb", closefd=path != "-")
 
 
 def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
@@ -52,29 +95,116 @@ def read_json(text: str, path: StrPath | None = None) -> Any:
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """A draft to write to, which takes the place of `path` only if the block succeeds."""
-    target = Path(path).resolve()
+def writing(path: StrPath, kind: FileKind | None = None) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` only if the block succeeds.
+
+    A stream is written through instead. Given a `kind`, a file of another kind is not replaced.
+    """
+    check_destination(path, kind)
+    with _naming(path), appending(path) if is_stream(path) else _drafting(path) as file:
+        yield file
+
+
+@contextmanager
+def appending(path: StrPath) -> Iterator[BinaryIO]:
+    """`path`, open at its end. What is added to a regular file is on disk when the block ends."""
+    with _naming(path):
+        descriptor = _descriptor(path)
+        with open(
+            path if descriptor is None else descriptor, "ab", closefd=descriptor is None
+        ) as file:
+            yield file
+            _sync(file)
+
+
+def write_text(path: StrPath, text: str, kind: FileKind | None = None) -> None:
+    with writing(path, kind) as file:
+        file.write(text.encode())
+
+
+def check_destination(path: StrPath, kind: FileKind | None = None) -> None:
+    """Raises what `writing` would, so that a long job can ask before it starts."""
+    if is_stream(path):
+        return
+    target = Path(os.path.realpath(path))
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
-    if target.exists() and not target.is_file():  # a device or a pipe must stay one
-        yield Path(path)
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: name a file in a folder that exists")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is read-only")
+    if kind is None or not target.exists() or target.suffix.lower() in kind.suffixes:
         return
-    draft = target.with_name(f".{uuid4().hex}{target.suffix}")
+    with _naming(path), target.open("rb") as file:
+        start = file.read(_OPENING_BYTES)
+    if start.strip() and not re.match(kind.opening, start.removeprefix(BOM_UTF8)):
+        raise InputError(f"{path} exists, and is no {kind.name}: choose another name")
+
+
+def is_stream(path: StrPath) -> bool:
+    """Whether it is a device, a pipe or an open descriptor, none of which can be replaced."""
+    with _naming(path):
+        try:
+            mode = os.stat(path).st_mode
+        except FileNotFoundError:
+            return False
+        return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) or _descriptor(path) is not None
+
+
+def same_file(one: StrPath, other: StrPath) -> bool:
+    """Neither has to exist."""
     try:
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
+        return os.path.samefile(one, other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _descriptor(path: StrPath) -> int | None:
+    """1 for /dev/stdout, and so on. Following that link would lead to the file behind `>>`."""
+    link = Path(path)
+    for _ in range(_MOST_LINKS):
+        if link.name.isdecimal() and same_file(link.parent, "/dev/fd"):
+            return int(link.name)
+        if link.is_symlink():
+            link = link.parent / link.readlink()
+    return None
+
+
+@contextmanager
+def _drafting(path: StrPath) -> Iterator[BinaryIO]:
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid4().hex}")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            _sync(file)
         draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
         draft.unlink(missing_ok=True)
+    with suppress(OSError):  # the new name is the folder's data, which not every system can sync
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
-def write_text(path: StrPath, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _naming(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def private_cache(name: str) -> Path | None:

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 from primitives.values import FAIL
@@ -60,6 +61,9 @@ class Program:
 
     def __repr__(self) -> str:
         return f"<Program {self}>"
+
+    def _repr_html_(self) -> str:
+        return f"<pre><code>{escape(f'{self}')}\n  :: {escape(f'{self.type}')}</code></pre>"
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Program) else NotImplemented

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from agent.forward.glimpses import GLIMPSES, PATCH, Curves, Digits, Images, believe, look
 from agent.forward.model import ForwardModel
-from synth.files import StrPath, replacing
+from synth.files import StrPath, writing
 
 _SHOWN = (2, 3, 5, 8)
 
@@ -24,8 +24,8 @@ def draw(model: ForwardModel, curves: Curves, held: Digits, path: StrPath, seed:
         axes.grid(alpha=0.3)
     firsts = [np.argmax(held.labels == label) for label in _SHOWN]
     _strips(bottom, model, held.images[firsts], seed)
-    with replacing(path) as draft:
-        figure.savefig(draft, format=Path(path).suffix[1:], dpi=90)
+    with writing(path) as file:
+        figure.savefig(file, format=Path(path).suffix[1:], dpi=90)
 
 
 def _strips(figure: SubFigure, model: ForwardModel, images: Images, seed: int) -> None:

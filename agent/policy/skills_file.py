@@ -14,7 +14,7 @@ from agent.policy.picker import MOST_PICKERS, Picker
 from agent.policy.repertoire import MOST_PROVEN, PROVEN, Habit, Record, Repertoire
 from agent.policy.rule import QUESTION_TO_ANSWER, Rule
 from synth.errors import InputError
-from synth.files import MIB, StrPath, read_json, read_text, write_text
+from synth.files import MIB, SKILLS, StrPath, read_json, read_text, write_text
 from synth.lang.parse import parse_term
 from synth.library import Library
 from synth.library.file import read_library, write_library
@@ -68,7 +68,7 @@ def write_skills(path: StrPath, skills: Skills) -> None:
     for name, items in sections.items():
         body = ",".join(f"\n    {json.dumps(item)}" for item in items)
         lines.append(f'"{name}": [{body}\n  ]')
-    write_text(path, "{\n  " + ",\n  ".join(lines) + "\n}\n")
+    write_text(path, "{\n  " + ",\n  ".join(lines) + "\n}\n", SKILLS)
 
 
 def read_skills(path: StrPath) -> Skills | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +10,7 @@ from attrs import asdict, field, frozen
 from attrs.validators import in_, instance_of, optional
 
 from synth.errors import InputError
-from synth.files import StrPath
+from synth.files import StrPath, appending, is_stream
 
 VERSION = 1
 _OPENING = b'{"version": '
@@ -46,7 +45,7 @@ class Journal:
     def __init__(self, path: StrPath | None = None) -> None:
         self.path = path
         self._by_task: dict[str, list[Result]] = {}
-        for result in [] if path is None else _recover(Path(path)):
+        for result in [] if path is None or is_stream(path) else _recover(Path(path)):
             self._by_task.setdefault(result.task, []).append(result)
 
     def of(self, task: str) -> list[Result]:
@@ -55,16 +54,12 @@ class Journal:
     def add(self, result: Result) -> None:
         self._by_task.setdefault(result.task, []).append(result)
         if self.path is not None:
-            with open(self.path, "ab") as file:
+            with appending(self.path) as file:
                 file.write(result.to_json().encode() + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
 
 
 def _recover(path: Path) -> list[Result]:
     """The file's results. A last line that a crash cut short is removed; nothing else is."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a regular file, so results cannot be kept in it")
     with path.open("a+b") as file:
         file.seek(0)
         results = []

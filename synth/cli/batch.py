@@ -16,7 +16,7 @@ from synth.cli.options import add_library_options, add_timeout_option, library_f
 from synth.cli.ranges import whole
 from synth.cores import CORES
 from synth.errors import InputError
-from synth.files import read_text
+from synth.files import check_destination, is_stream, read_text, same_file
 from synth.formats.python import PythonFile
 from synth.formats.tasks import read_tasks
 from synth.library import Library
@@ -113,13 +113,13 @@ def _check(options: Namespace) -> None:
         raise InputError("--rounds needs --learn: without it every round would be the same")
     if options.save and not options.learn:
         raise InputError("--save needs --learn: without it the library does not change")
-    if options.save and (Path(options.save).is_dir() or not Path(options.save).parent.is_dir()):
-        raise InputError(f"cannot write {options.save}: name a file in a folder that exists")
+    if options.save:
+        check_destination(options.save)
     named = [path for path in (options.tasks, options.out, options.save) if path]
     for one, other in combinations([*named, *set(options.primitives)], 2):
-        if Path(one).resolve() == Path(other).resolve():
+        if same_file(one, other):
             raise InputError(f"{other} is named twice: the inputs, --out and --save must differ")
-    if options.save and options.save != options.library and Path(options.save).is_file():
-        text = read_text(options.save)
+    if options.save and options.save != options.library and not is_stream(options.save):
+        text = read_text(options.save) if Path(options.save).exists() else ""
         if text.strip() and not is_saved_library(text):
             raise InputError(f"{options.save} exists, and is no saved library: choose a new name")

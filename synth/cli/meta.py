@@ -11,7 +11,9 @@ import numpy as np
 from synth.cli.ranges import whole
 from synth.cli.training import add_training_options, destination
 from synth.errors import InputError
+from synth.formats.margins import margins
 from synth.formats.numeric import looks_numeric, read_numbers
+from synth.formats.sheet import TOTALS
 from synth.formats.table import Table, read_table
 
 
@@ -57,10 +59,16 @@ def _fit(options: Namespace) -> None:
     )
     target = table.column(options.target)
     columns = _features(table, target, options.features)
+    reserved = table.sheet.reserved(target)
+    aside = {
+        i: TOTALS for i, number in enumerate(table.numbers) if reserved.get(number - 1) == TOTALS
+    }
+    used = sorted([*columns, target])
+    aside |= margins(table.rows) | margins([[row[at] for at in used] for row in table.rows])
+    for index, reason in sorted(aside.items()):
+        print(f"leaving out row {table.numbers[index]}, which {reason}", file=sys.stderr)
+    table = table.without(aside)
     numbers = np.array(read_numbers(table, [*columns, target], options.decimal))
-    if len(numbers) > 4 and np.allclose(numbers[-1], numbers[:-1].sum(axis=0), rtol=1e-4, atol=0):
-        print(f"leaving out row {table.numbers[-1]}, which totals the others", file=sys.stderr)
-        numbers = numbers[:-1]
     features, outputs = numbers[:, :-1], numbers[:, -1]
     shape = {"degree": options.degree, "intercept": not options.no_intercept}
     with warnings.catch_warnings(record=True) as doubts:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from synth.cli.ranges import whole
 from synth.errors import InputError
+from synth.files import WEIGHTS, check_destination
 
 
 def add_training_options(parser: ArgumentParser, out: str) -> None:
@@ -19,8 +20,7 @@ def add_training_options(parser: ArgumentParser, out: str) -> None:
 
 def destination(options: Namespace) -> Path:
     out: Path = options.out
-    if out.is_dir():
-        raise InputError(f"{out} is a folder: give --out the name of a file")
+    check_destination(out, WEIGHTS)
     if out.exists() and not options.force:
         raise InputError(f"{out} exists: choose another --out, or replace it with --force")
     return out

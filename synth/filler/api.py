@@ -1,53 +1,63 @@
 """`synth.fill`: complete a column from its first few cells."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-from attrs import evolve
+from typing import Any, overload
 
 from synth.errors import InputError
-from synth.filler.grid import Filled, fill_grid
-from synth.formats.table import find_column
+from synth.filler.grid import Learner, fill_grid
+from synth.filler.rows import is_from, source_of
+from synth.filler.rule import Filled, with_rows
 from synth.library import LibraryLike
 
 
+@overload
 def fill(
-    rows: Iterable[Mapping[Any, Any] | Sequence[Any]],
+    rows: Any,
     column: str | int,
     timeout: float = 5,
     *,
     library: LibraryLike = None,
-) -> Filled:
+    lookup: Any = None,
+) -> Filled: ...
+@overload
+def fill(
+    rows: Any,
+    column: list[Any],
+    timeout: float = 5,
+    *,
+    library: LibraryLike = None,
+    lookup: Any = None,
+) -> list[Filled]: ...
+def fill(
+    rows: Any,
+    column: str | int | list[Any],
+    timeout: float = 5,
+    *,
+    library: LibraryLike = None,
+    lookup: Any = None,
+) -> Filled | list[Filled]:
     """Fill the empty cells of `column` from the other columns. The rows are not changed.
 
-    Rows are dicts, or lists under a header row, or bare lists if `column` is a position.
+    `rows` is a pandas, Polars, PyArrow or Dask table, or dicts, or lists under a header row, or
+    bare lists if `column` is a position. A list of columns gives a list of results. `lookup` is a
+    second table, or a dict, in which the rule looks something up.
     """
-    given = list(rows)
-    if not given:
-        raise InputError("there are no rows")
-    if all(isinstance(row, Mapping) for row in given):
-        records: list[Any] = given
-        keys = list(dict.fromkeys(key for row in records for key in row))
-        target = (
-            keys.index(column) if column in keys else find_column([*map(str, keys)], str(column))
-        )
-        grid = [[row.get(key) for key in keys] for row in records]
-        result = fill_grid(grid, target, keys, range(1, len(grid) + 1), timeout, library)
-        copies = [
-            {**row, keys[target]: new} for row, new in zip(records, result.values, strict=True)
-        ]
-        return evolve(result, rows=copies)
-    if any(isinstance(row, str | Mapping) or not isinstance(row, Iterable) for row in given):
-        raise InputError("rows must be all dicts, or all lists")
-    header, body = ([list(given[0])], given[1:]) if isinstance(column, str) else ([], given)
-    width = max(map(len, given))
-    names = [*map(str, header[0]), *range(len(header[0]), width)] if header else [*range(width)]
-    if isinstance(column, int) and not -width <= column < width:
-        raise InputError(f"there is no column {column}: the rows have {width} cells")
-    target = find_column([*map(str, names)], column) if isinstance(column, str) else column % width
-    grid = [[*row, *[None] * (width - len(row))] for row in body]
-    numbers = range(1 + len(header), len(given) + 1)
-    result = fill_grid(grid, target, names, numbers, timeout, library)
-    for row, value in zip(grid, result.values, strict=True):
-        row[target] = value
-    return evolve(result, rows=[*header, *grid])
+    if isinstance(lookup, dict):
+        lookup = [("key", "value"), *lookup.items()]
+    learner = Learner(timeout, library, None if lookup is None else source_of(lookup, True))
+    names = column if isinstance(column, list) else [column]
+    if not names:
+        raise InputError("name at least one column")
+    if is_from(rows, "dask"):
+        from synth.filler.partitions import apply_each, learning_sample
+
+        rules = [each.rule for each in _filled(learning_sample(rows, names), names, learner)]
+        results: list[Any] = apply_each(rules, rows)
+    else:
+        results = _filled(rows, names, learner)
+    return results if isinstance(column, list) else results[0]
+
+
+def _filled(rows: Any, names: list[Any], learner: Learner) -> list[Filled]:
+    source = source_of(rows, isinstance(names[0], str))
+    targets = list(map(source.position, names))
+    return with_rows(source, [fill_grid(source, target, learner, targets) for target in targets])

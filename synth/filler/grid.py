@@ -1,95 +1,103 @@
-"""Filling one column of a grid: learn from the typed rows, then run on the others."""
+"""Filling one column of a table: learn from the typed rows, then run on the others."""
 
-from collections.abc import Sequence
-from operator import itemgetter
-from typing import Any
-from unicodedata import normalize
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
+from primitives.text import strip
 from synth.errors import InputError
-from synth.filler.column import Cells, NotFilled, Typed, fill_column
+from synth.filler.column import Cells, Column, NotFilled, Typed, fill_column
+from synth.filler.compose import composed
+from synth.filler.kinds import EMPTY, example_of, kind_of
+from synth.filler.lookups import fill_by_lookup
+from synth.filler.rule import Filled, Rule, placed
+from synth.filler.source import Source
+from synth.formats.margins import is_missing
 from synth.library import LibraryLike
-from synth.program import Program
 from synth.ranges import positive
+from synth.solver.outcome import NotFound
 
 
 @frozen
-class Filled:
-    """Rows are named by their index in `values`."""
+class Learner:
+    """The settings of the search."""
 
-    values: list[Any]
-    """The whole column. What was typed is unchanged, and so is a cell that could not be filled."""
-    program: Program
-    columns: list[Any]
-    """The columns that the program takes, in order."""
-    filled: list[int]
-    failed: list[int]
-    """Rows on which the program is undefined."""
-    doubtful: dict[int, str | None]
-    """Rows to type next: with what a nearly as good program gives there, or with None where the
-    filled cell merely looks unlike the typed ones."""
-    odd: list[int]
-    """Typed rows that needed a case to themselves."""
-    rows: Sequence[Any] = ()
-    """Copies of the rows as they were given, with the column filled."""
+    timeout: float = field(
+        default=5, validator=lambda _, __, value: positive(value, name="timeout")
+    )
+    library: LibraryLike = None
+    lookup: Source | None = None
+    """A second table, in which the rule looks something up."""
+
+    def learn(self, typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Column:
+        learn = partial(fill_column, library=self.library, timeout=self.timeout)
+        try:
+            if self.lookup is None:
+                return learn(typed, unfilled)
+            return fill_by_lookup(self.lookup, learn, typed, unfilled)
+        except NotFound as error:
+            if error.reason != "contradiction" and (gap := _gap(list(typed.values()))):
+                raise NotFilled(error.reason, gap) from None
+            raise
 
 
 def fill_grid(
-    grid: Sequence[Sequence[Any]],
-    target: int,
-    names: Sequence[Any],
-    numbers: Sequence[int],
-    timeout: float,
-    library: LibraryLike,
+    source: Source, target: int, learner: Learner, hidden: Collection[int] = ()
 ) -> Filled:
-    """Rows are as wide as `names`. Messages call them by their `numbers`."""
-    positive(timeout, name="timeout")
-    others = [index for index in range(len(names)) if index != target]
+    """The rule reads no `hidden` column. The result has no `rows`."""
+    name, others = source.names[target], [at for at in source.inputs(target) if at not in hidden]
     if not others:
-        raise InputError(f"there is no column but {names[target]!r} to fill it from")
-    values = [row[target] for row in grid]
-    inputs = list(zip(*(map(_text, map(itemgetter(at), grid)) for at in others), strict=True))
-    outputs = list(map(_text, values))
-    typed = _typed(inputs, outputs, numbers)
-    if not typed:
-        raise InputError(f"{names[target]!r} is empty: type its first few cells")
+        raise InputError(f"there is no column but {name!r} to fill it from")
+    inputs: list[Cells] = list(zip(*map(source.texts, others), strict=True))
+    values, outputs, skipped = source.values(target), source.texts(target), source.skipped(target)
+    given = [i for i, output in enumerate(outputs) if output.strip() and i not in skipped]
+    if not given:
+        raise InputError(f"{name!r} is empty: type its first few cells")
+    typed = _typed([Typed(inputs[i], example_of(values[i]), source.numbers[i]) for i in given])
     empty = [
-        i for i, output in enumerate(outputs) if not output.strip() and "".join(inputs[i]).strip()
+        i
+        for i, output in enumerate(outputs)
+        if not output.strip() and i not in skipped and "".join(inputs[i]).strip()
     ]
     unfilled = list(dict.fromkeys(inputs[index] for index in empty))
-    column = fill_column(typed, unfilled, library, timeout)
-    filled, failed = [], []
-    for index in empty:
-        if value := column.values.get(inputs[index]):
-            values[index] = value
-            filled.append(index)
-        else:
-            failed.append(index)
-    doubts = column.doubts
-    return Filled(
-        values,
-        column.program,
-        [names[others[at]] for at in column.columns],
-        filled,
-        failed,
-        doubtful={index: doubts[inputs[index]] for index in filled if inputs[index] in doubts},
-        odd=[numbers.index(number) for number in column.odd],
+    column = learner.learn(typed, unfilled)
+    positions, program = [others[at] for at in column.columns], column.program
+    if not set(indented := source.indented()).isdisjoint(positions):
+        program, _ = composed(
+            program, [(at, strip if at in indented else None) for at in positions]
+        )
+
+    def taken(row: Cells) -> Cells:
+        return tuple([row[at] for at in column.columns])
+
+    rule = Rule(
+        program,
+        [source.names[at] for at in positions],
+        name,
+        {taken(row): each.output for row, each in typed.items()},
+        kind_of(values[index] for index in given if outputs[index].strip() != EMPTY),
+        [source.reference(at) for at in positions],
+        list(map(taken, column.values)),
+    )
+    doubts = {i: column.doubts[inputs[i]] for i in empty if inputs[i] in column.doubts}
+    result = placed(rule, source, list(map(column.values.get, inputs)), doubts, skipped)
+    return evolve(
+        result,
+        failed=[index for index in result.failed if "".join(inputs[index]).strip()],
+        odd=[source.numbers.index(number) for number in column.odd],
     )
 
 
-def _typed(
-    inputs: Sequence[Cells], outputs: Sequence[str], numbers: Sequence[int]
-) -> dict[Cells, Typed]:
-    given = [index for index, output in enumerate(outputs) if output.strip()]
+def _typed(rows: Sequence[Typed]) -> dict[Cells, Typed]:
+    outputs = [row.output for row in rows if row.output.strip() != EMPTY]
     # Spaces around a cell are a slip unless they are on all, or pad all to one width.
-    aligned = len({len(outputs[index]) for index in given}) == 1 < len(given) - 1
-    spaced = aligned or all(outputs[index] != outputs[index].strip() for index in given)
+    aligned = len(set(map(len, outputs))) == 1 < len(outputs) - 1
+    spaced = aligned or all(output != output.strip() for output in outputs)
     typed: dict[Cells, Typed] = {}
-    for index in given:
-        row = Typed(
-            inputs[index], outputs[index] if spaced else outputs[index].strip(), numbers[index]
-        )
+    for row in rows:
+        bare = row.output.strip()
+        row = evolve(row, output="" if bare == EMPTY else row.output if spaced else bare)
         if "".join(row.inputs).strip() and typed.setdefault(row.inputs, row).output != row.output:
             first = typed[row.inputs]
             raise NotFilled(
@@ -97,9 +105,20 @@ def _typed(
                 f"rows {first.number} and {row.number} are alike, but one has {first.output!r}"
                 f" and the other {row.output!r}",
             )
+    if not typed:
+        raise InputError(f"row {rows[0].number} is typed, but is blank elsewhere: type another row")
     return typed
 
 
-def _text(cell: Any) -> str:
-    """An accent is one character with its letter, however it was saved. NaN is an empty cell."""
-    return "" if cell is None or cell != cell else normalize("NFC", str(cell))
+def _gap(rows: Sequence[Typed]) -> str | None:
+    """Names a typed row that lacks a cell which most others have: a likely cause of failure."""
+    for cells in zip(*(row.inputs for row in rows), strict=True):
+        lacking = [(row, cell) for row, cell in zip(rows, cells, strict=True) if is_missing(cell)]
+        if lacking and (2 * len(lacking) <= len(rows) or len(rows[0].inputs) == 1):
+            row, cell = lacking[0]
+            return (
+                f"no rule gives all the typed cells, and row {row.number} has {row.output!r} though"
+                f" one of its other cells is {repr(cell) if cell.strip() else 'blank'}."
+                " Clear what is typed there, or type another row like it"
+            )
+    return None

@@ -1,103 +1,174 @@
 """CSV and TSV. Filled cells are spliced into the file's own text, so nothing else changes."""
 
+import codecs
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import islice, pairwise
-from typing import Any, ClassVar
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+from typing import BinaryIO
 
-import chardet
 from attrs import frozen
 
 from synth.errors import InputError
 from synth.formats import apostrophes
-from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
+from synth.formats.encodings import Encoding
+from synth.formats.sheet import MAX_PREAMBLE, Edit, Sheet, header_naming
+
+MAX_CELL = 2**24
+"""Characters. A quote that is never closed makes one cell of the rest of the file."""
 
 _DELIMITERS = "\t;,|"
-_DETECTION: dict[str, Any] = {
-    "include_encodings": ["utf-8", "utf-16", "utf-16-le", "cp1252"],
-    "no_match_encoding": None,
-    "max_bytes": MAX_BYTES,
-}
-_BOM = "\ufeff"
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_BOM = codecs.BOM_UTF8.decode()
 
 
 @frozen
-class Delimited:
-    is_workbook: ClassVar[bool] = False
-    formulas: ClassVar[Mapping[tuple[int, int], bool]] = {}
+class Delimited(Sheet):
+    """A whole file, or some of its rows."""
+
     grid: list[list[str]]
     records: list[str]
     """The text of each row, with its line end."""
     delimiter: str
-    encoding: str
+    encoding: Encoding
     marked: bool
-    """Whether the file starts with a byte-order mark."""
+    """Whether it starts with a byte-order mark."""
+    verbatim: bool
+    """Whether apostrophes that guard against formulas are neither dropped nor added."""
 
-    def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
-        field = rf'(?: *"(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)'
-        separator = re.escape(self.delimiter)
-        before = re.compile(rf"((?:(?>{field}){separator}){{0,{column}}})({field})")
-        special = re.compile(rf'[{self.delimiter}"\r\n]|^ | $')
-        models = [before.match(self.records[index]) for index in typed]
-        always = all(model and model[2].lstrip().startswith('"') for model in models) and not all(
-            special.search(self.grid[index][column]) for index in typed
-        )
-        records = list(self.records)
-        for index, cell in cells.items():
-            if always or special.search(cell):
-                cell = '"' + cell.replace('"', '""') + '"'
-            record, missing = records[index], column + 1 - len(self.grid[index])
-            if missing > 0:
-                body = record.rstrip("\r\n")
-                records[index] = body + self.delimiter * missing + cell + record[len(body) :]
-            elif found := before.match(record):
-                records[index] = found[1] + cell + record[found.end() :]
+    def edited(self, edits: Sequence[Edit]) -> bytes:
+        records, widths = list(self.records), list(map(len, self.grid))
+        for edit in edits:
+            self._splice(edit, records, widths)
         try:
-            return (_BOM * self.marked + "".join(records)).encode(self.encoding)
+            return (_BOM * self.marked + "".join(records)).encode(self.encoding.name)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
             raise InputError(
-                f"{self.encoding} has no {letter!r}: save the table as UTF-8"
+                f"{self.encoding.name} has no {letter!r}: save the table as UTF-8"
             ) from None
+
+    def _splice(self, edit: Edit, records: list[str], widths: list[int]) -> None:
+        column, field, separator = edit.column, _field(self.delimiter), re.escape(self.delimiter)
+        before = re.compile(rf"((?:(?>{field}){separator}){{0,{column}}})({field})")
+        special = re.compile(rf'[{separator}"\r\n]|^ | $')
+        models = [before.match(self.records[index]) for index in edit.typed]
+        always = all(model and model[2].lstrip().startswith('"') for model in models) and not all(
+            special.search(self.grid[index][column]) for index in edit.typed
+        )
+        for index, text in edit.cells.items():
+            cell = text if self.verbatim else apostrophes.guarded(text)
+            if always or special.search(cell):
+                cell = '"' + cell.replace('"', '""') + '"'
+            record, missing = records[index], column + 1 - widths[index]
+            if missing > 0:
+                body = record.rstrip("\r\n")
+                records[index] = body + self.delimiter * missing + cell + record[len(body) :]
+                widths[index] = column + 1
+            elif found := before.match(record):
+                records[index] = found[1] + cell + record[found.end() :]
+
+    def indented(self) -> Collection[int]:
+        starts = (" ", self.delimiter + " ")
+        return {
+            column
+            for record in self.records
+            if record.startswith(starts[0]) or starts[1] in record
+            for column, cell in enumerate(_fields(record, self.delimiter))
+            if cell.startswith(" ")
+        }
 
 
 def read_delimited(
-    data: bytes, column: str | None, encoding: str | None, verbatim: bool
-) -> Delimited:
-    encoding = encoding or chardet.detect(data, **_DETECTION)["encoding"] or "utf-8"
+    file: BinaryIO, column: str | None, encoding: Encoding, verbatim: bool, rows: int | None = None
+) -> Iterator[Delimited]:
+    """The whole file as one sheet, or as several of so many `rows`."""
+    lines = io.TextIOWrapper(file, encoding.name, newline="")
     try:
-        text = data.decode(encoding)
-    except (LookupError, UnicodeError) as error:
+        first = lines.readline()
+        head = [first.removeprefix(_BOM), *islice(lines, 2 * MAX_PREAMBLE)]
+        csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+        declared = _DECLARATION.fullmatch(head[0])
+        marks = declared[1] if declared else _DELIMITERS
+        delimiter = max(marks, key=lambda each: _plausibility(head, each, column))
+        records, marked = _records(chain(head, lines), delimiter), first.startswith(_BOM)
+        while batch := list(islice(records, rows)):
+            grid, texts = [row for row, _ in batch], [text for _, text in batch]
+            del batch
+            if declared:
+                grid[0], declared = [], None
+            if not verbatim and apostrophes.may_be_in("".join(texts)):
+                grid = [list(map(apostrophes.unguarded, row)) for row in grid]
+            yield Delimited(grid, texts, delimiter, encoding, marked, verbatim)
+            marked = False
+    except UnicodeError as error:
         raise InputError(
-            f"it is not {encoding} text ({error}): save it as UTF-8, or name the encoding"
+            f"it is not {encoding.name} text ({error}):"
+            " save it as UTF-8, or name the encoding with --encoding"
         ) from None
-    lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
-    delimiter = max(_DELIMITERS, key=lambda each: _plausibility(lines, each, column))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    grid, ends = [], [0]
-    try:
-        for row in reader:
-            grid.append(row)
-            ends.append(reader.line_num)
-    except csv.Error as error:
-        cause = "a cell is too long" if "limit" in str(error) else "a quote is not closed properly"
-        raise InputError(f"row {len(grid) + 1}: {cause} ({error})") from None
-    if len(grid) < len(lines):  # some cell holds a line end
-        lines = ["".join(lines[start:end]) for start, end in pairwise(ends)]
-    if not verbatim and apostrophes.may_be_in(text):
-        grid = [list(map(apostrophes.unguarded, row)) for row in grid]
-    return Delimited(grid, lines, delimiter, encoding, text.startswith(_BOM))
 
 
-def _plausibility(lines: list[str], delimiter: str, column: str | None) -> tuple[bool, int]:
+def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], str]]:
+    """The cells and the text of each row."""
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        for line in chain((returned.popleft() for _ in range(len(returned))), lines):
+            taken.append(line)
+            yield line
+
+    count, row = 0, list[str]()
+    while True:
+        try:
+            for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield row, "".join(taken)
+                taken.clear()
+                count += 1
+            return
+        except csv.Error as error:
+            line, *rest = taken
+            cells = _fields(line, delimiter)
+            # Many programs write TSV with no quoting at all.
+            is_whole = delimiter == "\t" and len(cells) == len(row)
+            if len(line) > MAX_CELL:
+                raise InputError(
+                    f"row {count + 1} is over the limit of {MAX_CELL:,} characters"
+                ) from None
+            if not is_whole and any(re.fullmatch(' *"(?:[^"]|"")*+', cell) for cell in cells):
+                raise InputError(
+                    f"row {count + 1}: a quote is not closed properly ({error})"
+                ) from None
+            yield list(map(_unquoted, cells)), line
+            returned.extendleft(reversed(rest))
+            taken.clear()
+            count += 1
+
+
+@cache
+def _field(delimiter: str) -> str:
+    """A pattern for one cell. Quotes count only around all of it, unlike `"Weird Al" Yankovic`."""
+    ends = rf"{re.escape(delimiter)}\r\n"
+    return rf'(?: *"(?:[^"]|"")*+" *(?![^{ends}])|[^{ends}]*)'
+
+
+def _fields(record: str, delimiter: str) -> list[str]:
+    """The text of each cell, with its quotes and spaces."""
+    return re.findall(rf"{re.escape(delimiter)}({_field(delimiter)})", delimiter + record)
+
+
+def _unquoted(text: str) -> str:
+    quoted = re.fullmatch(' *"((?:[^"]|"")*+)" *', text)
+    return quoted[1].replace('""', '"') if quoted else text.lstrip(" ")
+
+
+def _plausibility(lines: Iterable[str], delimiter: str, column: str | None) -> tuple[bool, int]:
     """The right delimiter shows the column's name, and gives most rows one width."""
     try:
-        grid = [
-            *islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 2 * MAX_PREAMBLE)
-        ]
+        grid = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
         return False, 0
     widths = Counter(len(row) for row in grid if len(row) > 1)

@@ -17,48 +17,68 @@ _NUMERALS = {
 _PLAIN = str.maketrans("−’\u00a0\u202f", "-'  ", "$€£¥")
 
 
+def number_in(cell: str, point: str) -> float | None:
+    """The number that is all of the cell, if `point` is the decimal mark."""
+    text = _plain(cell)
+    if not _NUMERALS[point].fullmatch(text):
+        return None
+    number = float(re.sub(rf"[^\d{point}eE+-]", "", text).replace(point, "."))
+    return number if math.isfinite(number) else None
+
+
+def decimal_mark(cells: Sequence[str]) -> str | None:
+    """The mark with which most cells are numbers, if any. The others are more likely slips."""
+    counts = {mark: sum(number_in(cell, mark) is not None for cell in cells) for mark in _NUMERALS}
+    best = max(counts, key=counts.__getitem__)
+    return best if 2 * counts[best] > len(cells) else None
+
+
 def looks_numeric(table: Table, column: int) -> bool:
-    """Most of its filled cells are numbers, so that any others are more likely slips than text."""
     if column in table.uncalculated():
         return True  # they may be, and `read_numbers` says what to do about them
-    cells = [cell for row in table.rows if (cell := _plain(row[column]))]
-    return 2 * sum(any(_reads(cell, point) for point in _NUMERALS) for cell in cells) > len(cells)
+    cells = [row[column] for row in table.rows if row[column].strip()]
+    stored = [table.sheet.number(number - 1, column) is not None for number in table.numbers]
+    return 2 * sum(stored) > len(cells) or decimal_mark(cells) is not None
 
 
 def read_numbers(
     table: Table, columns: Sequence[int], point: str | None = None
 ) -> list[list[float]]:
-    """The rows, cut to these columns. Without `point`, the cells must show which mark it is."""
-    for column in filter(table.uncalculated().__contains__, columns):
-        raise InputError(table.ask_to_calculate(column))
-    rows = [[_plain(row[column]) for column in columns] for row in table.rows]
-    points = [point] if point else list(_NUMERALS)
-    for number, row in zip(table.numbers, rows, strict=True):
-        for column, cell in zip(columns, row, strict=True):
-            points = [mark for mark in points if _reads(cell, mark)]
-            if not points:
+    """The rows, cut to these columns. Without `point`, the cells must show which mark it is.
+
+    A number that a workbook stores is taken with all its digits, however it is shown.
+    """
+    for column, numbers in table.uncalculated().items():
+        if column in columns and (unknown := set(numbers).intersection(table.numbers)):
+            raise InputError(table.ask_to_calculate(column, min(unknown)))
+    read: dict[str, list[float]] = {mark: [] for mark in ([point] if point else _NUMERALS)}
+    doubtful = None
+    for number, row in zip(table.numbers, table.rows, strict=True):
+        for column in columns:
+            cell, stored = row[column], table.sheet.number(number - 1, column)
+            for mark in list(read):
+                if (value := number_in(cell, mark) if stored is None else stored) is None:
+                    del read[mark]
+                else:
+                    read[mark].append(value)
+            if not read:
                 where = f"row {number}, column {table.header[column]!r}"
-                raise InputError(f"{where} {_fault(cell)}")
-    if len(points) > 1 and (doubtful := [cell for row in rows for cell in row if "," in cell]):
-        raise InputError(f"the comma in {doubtful[0]!r} could be either mark: give --decimal")
-    return [[_value(cell, points[0]) for cell in row] for row in rows]
+                raise InputError(f"{where} {_fault(_plain(cell))}")
+            if stored is None and "," in cell:
+                doubtful = doubtful or _plain(cell)
+    if len(read) > 1 and doubtful:
+        raise InputError(f"the comma in {doubtful!r} could be either mark: give --decimal")
+    values, width = next(iter(read.values())), len(columns)
+    return [values[start : start + width] for start in range(0, len(values), width)]
 
 
 def _plain(cell: str) -> str:
     return cell.translate(_PLAIN).strip()
 
 
-def _reads(cell: str, point: str) -> bool:
-    return bool(_NUMERALS[point].fullmatch(cell)) and math.isfinite(_value(cell, point))
-
-
-def _value(cell: str, point: str) -> float:
-    return float(re.sub(rf"[^\d{point}eE+-]", "", cell).replace(point, "."))
-
-
 def _fault(cell: str) -> str:
     if not cell:
         return "is empty: fill it in, delete the row, or leave the column out of --features"
-    if any(_reads(cell, point) for point in _NUMERALS):
+    if decimal_mark([cell]):
         return f"has {cell!r}, whose decimal mark is not that of the rest"
     return f"has {cell[:40]!r}, which is not a number"

@@ -1,121 +1,179 @@
 """xlsx workbooks. A cell is read as the text that it shows, so 7 in the format 000 is 007."""
 
 import io
-import re
-import warnings
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
-from itertools import chain
-from operator import attrgetter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, time, timedelta
+from functools import cached_property, partial
+from itertools import chain, product
 from typing import Any, ClassVar
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from attrs import frozen
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.numbers import BUILTIN_FORMATS_MAX_SIZE
-from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.utils.datetime import to_excel
-from python_calamine import CalamineWorkbook, CellError
+from python_calamine import CalamineWorkbook
 
 from synth.errors import InputError, nearest
-from synth.formats.sheet_xml import (
-    Value,
-    area,
-    formulas,
-    negatives,
-    recalculating,
-    styled,
-    with_values,
-)
-from synth.formats.table import MAX_BYTES, MAX_PREAMBLE, header_naming
+from synth.formats import number_format, sheet_xml
+from synth.formats.cell_values import NUMBERS, Storage, iso_format, kinds_of, plain_texts
+from synth.formats.sheet import MAX_PREAMBLE, TOTALS, Edit, Place, Sheet, address, header_naming
+from synth.formats.sheet_xml import Formula, Range
+from synth.formats.stale import stale_cells
+from synth.formats.xlsx_parts import Parts
 
 MAX_CELLS = 20_000_000
-_WORKBOOK = "xl/workbook.xml"
-_NUMBERS = {int, float}
 
 Values = Sequence[list[Any]]
 
 
 @frozen
-class Worksheet:
+class Worksheet(Sheet):
     is_workbook: ClassVar[bool] = True
     grid: list[list[str]]
     values: Values
     """Those behind the grid."""
-    data: bytes
-    part: str
-    """The sheet's name in the archive."""
-    epoch: datetime
-    formulas: dict[tuple[int, int], bool]
+    parts: Parts
+    title: str
+    formulas: Sequence[Formula]
+    unknown: Collection[Place]
+    merged: Sequence[Range]
+    totals: Sequence[Range]
+    formats: Mapping[Place, str]
+    """The number format of each cell that is shown through one."""
 
-    def with_cells(self, column: int, cells: Mapping[int, str], typed: Sequence[int]) -> bytes:
-        read = _reader({type(self.values[index][column]) for index in typed}, self.epoch)
-        values = {index + 1: read(text) for index, text in cells.items()}
-        edits: dict[str, Callable[[str], str]] = {
-            self.part: lambda xml: with_values(xml, column + 1, values, typed[0] + 1),
-            _WORKBOOK: recalculating,
+    def edited(self, edits: Sequence[Edit]) -> bytes:
+        """A formula that depends on a new cell loses its saved result, which is out of date."""
+        places = [(row, edit.column) for edit in edits for row in edit.cells]
+        stale = stale_cells(self._every_formula, self.title, places)
+        parts, sheets = self.parts, self.parts.sheets
+        changed = {
+            sheets[title]: sheet_xml.without_results(parts.text(sheets[title]), stale[title])
+            for title in {self.title, *stale}
         }
-        saved = io.BytesIO()
-        with (
-            ZipFile(io.BytesIO(self.data)) as old,
-            ZipFile(saved, "w", ZIP_DEFLATED, compresslevel=3) as new,
-        ):
-            for name in old.namelist():
-                content = old.read(name)
-                new.writestr(name, edits[name](content.decode()) if name in edits else content)
-        return saved.getvalue()
+        for edit in edits:
+            body = [text for row, text in edit.cells.items() if row != edit.heading]
+            storage = self._storage(edit.column, edit.typed, body)
+            cells = {
+                row: partial(storage.stored, text, edit.formulas.get(row, ""))
+                for row, text in edit.cells.items()
+            }
+            part = sheets[self.title]
+            changed[part] = sheet_xml.with_cells(changed[part], edit.column, cells)
+        changed[parts.workbook] = sheet_xml.recalculating(parts.text(parts.workbook))
+        return parts.saved(changed)
+
+    def as_stored(self, column: int, typed: Sequence[int]) -> Callable[[str], str]:
+        return self._storage(column, typed).shown
+
+    def uncalculated(self) -> Collection[Place]:
+        return self.unknown
+
+    def dependants(self, cells: Iterable[Place], surely: bool) -> Collection[Place]:
+        if not self.formulas:
+            return ()
+        stale = stale_cells(self._every_formula, self.title, cells, surely)[self.title]
+        return [(row, column) for row, columns in stale.items() for column in columns]
+
+    def reserved(self, column: int) -> dict[int, str]:
+        def rows(ranges: Sequence[Range]) -> Iterator[tuple[int, Range]]:
+            for cells in ranges:
+                if column in cells.columns:
+                    yield from ((row, cells) for row in _within(cells, self.grid).rows)
+
+        reasons = {
+            row: "has a formula that shows nothing"
+            for row, _ in rows([formula.fills for formula in self.formulas])
+            if column >= len(self.grid[row]) or not self.grid[row][column].strip()
+        }
+        for row, cells in rows(self.merged):
+            if (row, column) != (cells.rows[0], cells.columns[0]):
+                reasons[row] = "has a cell that is merged into another"
+        return reasons | {row: TOTALS for row, _ in rows(self.totals)}
+
+    def number(self, row: int, column: int) -> float | None:
+        value = self.values[row][column]
+        return float(value) if type(value) in NUMBERS else None
+
+    def reference(self, row: int, column: int) -> str:
+        row = self._merged_into.get((row, column), row)
+        code = self.formats.get((row, column)) or iso_format(
+            self.values[row][column], self.grid[row][column]
+        )
+        if code:
+            quoted = code.replace('"', '""')
+            return f'TRIM(TEXT({address(row, column)},"{quoted}"))'
+        is_text = isinstance(self.values[row][column], str)
+        return address(row, column) if is_text else f'({address(row, column)}&"")'
+
+    @cached_property
+    def _merged_into(self) -> dict[Place, int]:
+        return dict(_spanned(self.merged, self.grid))
+
+    @cached_property
+    def _every_formula(self) -> dict[str, Sequence[Formula]]:
+        return {
+            title: self.formulas if title == self.title else _formulas(self.parts.text(part))
+            for title, part in self.parts.sheets.items()
+        }
+
+    def _storage(self, column: int, typed: Sequence[int], new: Iterable[str] = ()) -> Storage:
+        formats, epoch = self.parts.number_formats, self.parts.epoch
+        if not typed:
+            return Storage(kinds_of(new), "0", formats, epoch)
+        style = sheet_xml.style_at(self.parts.text(self.parts.sheets[self.title]), typed[0], column)
+        return Storage({type(self.values[row][column]) for row in typed}, style, formats, epoch)
 
 
 def read_workbook(data: bytes, column: str | None, name: str | None) -> Worksheet:
-    """calamine reads the values. openpyxl, which is far slower, reads only styles and names."""
+    """calamine reads the values. What it does not tell is read from the XML."""
     try:
-        book = ExcelReader(io.BytesIO(data), keep_links=False)
-        if sum(entry.file_size for entry in book.archive.infolist()) > MAX_BYTES:
-            raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
-        with warnings.catch_warnings(action="ignore"):  # about parts that it would drop on saving
-            book.read_manifest()
-            book.read_workbook()
-            apply_stylesheet(book.archive, book.wb)
-        part, values = _choose(book, data, column, name)
-        xml = book.archive.read(part).decode()
-        saved = formulas(xml, book.archive.read(_WORKBOOK).decode())
-        _restore_early_dates(values, xml, book.wb.epoch)
-        grid, widths = _shown(values), _padded_styles(book.wb)
-        for row, at, style in styled(xml, widths):
-            if row < len(grid) and at < len(grid[row]) and type(values[row][at]) in _NUMBERS:
-                grid[row][at] = grid[row][at].zfill(widths[style])
+        parts = Parts(data)
+        title, values = _choose(parts, column, name)
+        xml = parts.text(parts.sheets[title])
+        _restore_early_dates(values, xml, parts.epoch)
+        grid, formats = plain_texts(values), {}
+        for row, at, code in _formatted(values, xml, parts.number_formats):
+            # A value that its format hides is read plainly: the cell is not empty.
+            if shown := number_format.show(values[row][at], code):
+                grid[row][at], formats[row, at] = shown, code
+        formulas, merged = _formulas(xml), sheet_xml.merged(xml)
+        totals = list(parts.totals_rows(parts.sheets[title]))
+        if sum(len(rows) for rows, _ in (_within(each, grid) for each in merged)) > MAX_CELLS:
+            raise InputError(f"its merged cells are over the limit of {MAX_CELLS:,}")
     except InputError:
         raise
-    except Exception as error:  # zip, XML and both libraries each have their own
+    except Exception as error:  # zip, XML and calamine each have their own
         raise InputError(f"it is not an xlsx workbook ({error})") from None
-    for (row, at), has_result in saved.items():
-        if not has_result and row < len(grid) and at < len(grid[row]):
+    unknown = dict.fromkeys(_uncalculated(formulas, parts))
+    for row, at in unknown:
+        if row < len(grid) and at < len(grid[row]):
             grid[row][at] = ""
-    return Worksheet(grid, values, data, part, book.wb.epoch, saved)
+    for (row, at), top in _spanned(merged, grid):
+        grid[row][at], values[row][at] = grid[top][at], values[top][at]
+        if (top, at) in unknown:
+            unknown[row, at] = None
+    return Worksheet(grid, values, parts, title, formulas, unknown, merged, totals, formats)
 
 
-def _choose(book: Any, data: bytes, column: str | None, name: str | None) -> tuple[str, Values]:
-    """The sheet's name in the archive, and its values."""
-    parts = {
-        sheet.name: link.target
-        for sheet, link in book.parser.find_sheets()
-        if link.Type.endswith("/worksheet")
-    }
-    titles = [title for title in parts if name is None or title.lower() == name.lower()]
+def sheet_titles(data: bytes) -> list[str]:
+    """Of a workbook that `read_workbook` has opened."""
+    return list(Parts(data).sheets)
+
+
+def _choose(parts: Parts, column: str | None, name: str | None) -> tuple[str, Values]:
+    """The sheet's title, and its values."""
+    titles = [title for title in parts.sheets if name is None or title.lower() == name.lower()]
+    if not titles and name is None:
+        raise InputError("it has no worksheet")
     if not titles:
-        raise InputError(f"no sheet is called {name!r}{nearest(str(name), parts)}")
+        raise InputError(f"no sheet is called {name!r}{nearest(str(name), parts.sheets)}")
     # calamine makes room for the whole rectangle at once
-    huge = [each for each in titles if area(book.archive.read(parts[each]).decode()) > MAX_CELLS]
+    huge = [each for each in titles if sheet_xml.area(parts.text(parts.sheets[each])) > MAX_CELLS]
     titles = [title for title in titles if title not in huge]
-    quick = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    quick = CalamineWorkbook.from_filelike(io.BytesIO(parts.data))
     sheets = {title: quick.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
 
     def values(title: str, rows: int | None = None) -> Values:
         return sheets[title].to_python(skip_empty_area=False, nrows=rows, preserve_errors=True)
 
-    tops = {title: _shown(values(title, MAX_PREAMBLE)) for title in titles}
+    tops = {title: plain_texts(values(title, MAX_PREAMBLE)) for title in titles}
     named = [title for title in titles if header_naming(tops[title], column) is not None]
     if huge and not (named and column):
         raise InputError(f"the sheet {huge[0]!r} is over the limit of {MAX_CELLS:,} cells")
@@ -123,74 +181,52 @@ def _choose(book: Any, data: bytes, column: str | None, name: str | None) -> tup
         listed = ", ".join(map(repr, named))
         raise InputError(f"the sheets {listed} all have a column {column!r}: choose one")
     title = (named or titles)[0]
-    return parts[title], values(title)
+    return title, values(title)
+
+
+def _formatted(
+    values: Values, xml: str, codes: Mapping[str, str]
+) -> Iterator[tuple[int, int, str]]:
+    """The row, column and number format of each number or text that has one."""
+    for row, at, style in sheet_xml.styled(xml, codes):
+        value = values[row][at] if row < len(values) and at < len(values[row]) else ""
+        if value != "" and type(value) in (int, float, str):
+            yield row, at, codes[style]
+
+
+def _spanned(merged: Sequence[Range], grid: Sequence[list[str]]) -> Iterator[tuple[Place, int]]:
+    """A merged cell stands for every row that it spans: each such place, and the cell's own row."""
+    for rows, columns in (_within(each, grid) for each in merged):
+        yield from (((row, columns[0]), rows[0]) for row in rows[1:] if columns)
 
 
 def _restore_early_dates(values: Values, xml: str, epoch: datetime) -> None:
     """calamine takes a date before the epoch for a time of day."""
-    for row, at, serial in negatives(xml) if time in map(type, chain(*values)) else ():
+    for row, at, serial in sheet_xml.negatives(xml) if time in map(type, chain(*values)) else ():
         if isinstance(values[row][at], time):
             moment = epoch + timedelta(seconds=round(float(serial) * 24 * 60 * 60))
             values[row][at] = moment if moment.time() != time() else moment.date()
 
 
-def _padded_styles(book: Any) -> dict[str, int]:
-    """The width of each style whose format is such as 000."""
-    widths = {
-        BUILTIN_FORMATS_MAX_SIZE + index: len(pattern)
-        for index, pattern in enumerate(book._number_formats)
-        if set(pattern) == {"0"}
-    }
-    return {
-        str(index): widths[style.numFmtId]
-        for index, style in enumerate(book._cell_styles)
-        if style.numFmtId in widths
-    }
+def _formulas(xml: str) -> list[Formula]:
+    formulas = list(sheet_xml.formulas(xml))
+    if sum(len(each.fills.rows) * len(each.fills.columns) for each in formulas) > MAX_CELLS:
+        raise InputError(f"its formulas are over the limit of {MAX_CELLS:,} cells")
+    return formulas
 
 
-def _shown(values: Values) -> list[list[str]]:
-    columns = []
-    for cells in zip(*values, strict=True):
-        spellings = _SPELLINGS
-        if datetime in map(type, cells):  # then a bare date is one whose time is midnight
-            spellings = spellings | {date: "{} 00:00:00".format}
-        columns.append([spellings.get(type(cell), str)(cell) for cell in cells])
-    return list(map(list, zip(*columns, strict=True)))
+def _uncalculated(formulas: Sequence[Formula], parts: Parts) -> Iterator[Place]:
+    """Libraries that write workbooks save no results, or zeros and a request to calculate."""
+    are_zeros = all(formula.result in ("0", None) for formula in formulas)
+    stand_ins = are_zeros and sheet_xml.asks_to_recalculate(parts.text(parts.workbook))
+    for formula in formulas:
+        if stand_ins or formula.result is None:
+            yield from product(*formula.fills)
 
 
-def _digits(number: float) -> str:
-    rounded = f"{number:.15g}"  # a spreadsheet's precision
-    return f"{Decimal(rounded):f}" if "e" in rounded else rounded
-
-
-def _duration(span: timedelta) -> str:
-    hours, rest = divmod(abs(span), timedelta(hours=1))
-    return f"{'-' * (span < timedelta())}{hours}{str(rest).removeprefix('0')}"
-
-
-_SPELLINGS: dict[type, Callable[[Any], str]] = {
-    bool: lambda truth: str(truth).upper(),
-    timedelta: _duration,
-    CellError: attrgetter("value"),
-    **dict.fromkeys(_NUMBERS, _digits),
-}
-
-
-def _reader(kinds: set[type], epoch: datetime) -> Callable[[str], Value]:
-    """Filled cells are numbers, dates, times or durations if all the typed ones are."""
-
-    def read(text: str) -> Value:
-        if kinds == {bool}:
-            return {"TRUE": True, "FALSE": False}.get(text, text)
-        if kinds <= _NUMBERS and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text):
-            return float(text)
-        if kinds <= {date, datetime} or kinds == {time}:
-            with suppress(ValueError):
-                moment = (time if time in kinds else datetime).fromisoformat(text)
-                return float(to_excel(moment, epoch))  # type: ignore[no-untyped-call]
-        if kinds == {timedelta} and (span := re.fullmatch(r"(-?)(\d+):(\d\d):(\d\d)", text)):
-            hours, minutes, seconds = (int(span[1] + field) for field in span.groups()[1:])
-            return timedelta(hours=hours, minutes=minutes, seconds=seconds) / timedelta(days=1)
-        return text
-
-    return read
+def _within(cells: Range, grid: Sequence[list[str]]) -> Range:
+    height, width = len(grid), len(grid[0]) if grid else 0
+    return Range(
+        range(cells.rows.start, min(cells.rows.stop, height)),
+        range(cells.columns.start, min(cells.columns.stop, width)),
+    )

@@ -18,7 +18,7 @@ from primitives.inverse import Declaration
 from primitives.primitive import Primitive
 from primitives.primitive import primitive as declare_primitive
 from synth.errors import InputError, nearest
-from synth.files import StrPath, read_text, write_text
+from synth.files import LIBRARY, StrPath, read_text, write_text
 from synth.lang.names import Names, names_with, unused_name
 from synth.lang.parse import parse_scheme, parse_term, scheme_of
 from synth.lang.syntax import is_name
@@ -73,7 +73,7 @@ class Library:
         return Library.load("default" if library is None else library)
 
     def save(self, path: StrPath) -> None:
-        write_text(path, write_library(self.components))
+        write_text(path, write_library(self.components), LIBRARY)
 
     def learn(self, programs: Iterable[Program], *, max_skills: int = 40) -> Library:
         """This library with skills taken from `programs`, and its costs refitted to them."""

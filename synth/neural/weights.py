@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synth.errors import InputError
-from synth.files import StrPath, replacing
+from synth.files import WEIGHTS, StrPath, writing
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
@@ -55,7 +55,7 @@ def describe(network: eqx.Module) -> dict[str, Any]:
 def write(path: StrPath, header: Mapping[str, Any], tree: object) -> None:
     leaves = jax.tree.leaves_with_path(eqx.filter(tree, eqx.is_array))
     arrays: dict[str, Any] = {jax.tree_util.keystr(place): leaf for place, leaf in leaves}
-    with replacing(path) as draft, draft.open("wb") as file:
+    with writing(path, WEIGHTS) as file:
         np.savez_compressed(file, header=json.dumps({"format": FORMAT, **header}), **arrays)
 
 

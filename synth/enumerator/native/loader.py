@@ -20,7 +20,7 @@ import llvmlite.binding as llvm
 
 from primitives.primitive import Primitive
 from synth.errors import InputError
-from synth.files import private_cache, replacing
+from synth.files import private_cache, writing
 from synth.forks import Lock, delay_forks
 from synth.lang.types import Type
 
@@ -183,8 +183,8 @@ def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
         for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
             found[symbol] = code
             if folder:
-                with suppress(OSError, InputError), replacing(folder / symbol) as draft:
-                    draft.write_bytes(_checksum(symbol, code) + code)
+                with suppress(OSError, InputError), writing(folder / symbol) as file:
+                    file.write(_checksum(symbol, code) + code)
     finally:
         _seconds_compiling, _compiling_since = seconds_compiling(), None
     return found

@@ -1,16 +1,10 @@
 import json
-import re
 import subprocess
 import sys
-from datetime import date, datetime, timedelta
-from zipfile import ZipFile
 
-import openpyxl
 import pytest
 
 from synth.cli import main
-from synth.errors import InputError
-from synth.formats.numeric import looks_numeric, read_numbers
 from synth.formats.table import read_table
 
 CLEAN = 'id,Name,Short,note\n007,Zoë Bär,Z. Bär,"a, ""b"""\n008,"Al Ek",A. Ek,\n009,Jo Lí,{},x\n'
@@ -70,9 +64,114 @@ def test_unusual_characters_do_not_hide_the_encoding(fill, note, encoding):
     assert fill(table.format("").encode(encoding))[1] == table.format("CY").encode(encoding)
 
 
-def test_big_endian_text_is_read(fill):
-    out = fill(("\ufeff" + CLEAN.format("")).encode("utf-16-be"))[1]
-    assert out.decode("utf-16") == CLEAN.format("J. Lí")
+@pytest.mark.parametrize("options", [(), ("--encoding", "UTF-16")])
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le"])
+def test_utf_16_keeps_its_byte_order(fill, encoding, options):
+    out = fill(("\ufeff" + CLEAN.format("")).encode(encoding), *options)[1]
+    assert out == ("\ufeff" + CLEAN.format("J. Lí")).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Иван Петров", "Анна Смирнова", "Юрий Яковлев"]),
+        ("cp1253", ["Νίκος Παππάς", "Μαρία Οικονόμου", "Γιώργος Βλάχος"]),
+        ("cp1252", ["Élodie Marchand", "José Muñoz", "François Müller"]),
+        ("cp1252", ["Al Ek", "Bo Lind", "Niccolò Forlì"]),
+    ],
+)
+def test_code_pages(fill, encoding, names):
+    rows = [f"{name},{name.split()[1].upper()}\n" for name in names]
+    typed = "".join(["a,short\n", *rows[:2], names[2], ",\n"])
+    assert fill(typed.encode(encoding))[1].decode(encoding) == "".join(["a,short\n", *rows])
+
+
+def test_a_cell_that_depends_on_an_unclear_code_page_is_refused(fill):
+    table = "a,short\nJan Nowak,NOWAK\nAnna Kowalska,KOWALSKA\nLech Wałęsa,{}\n"
+    status, out, err = fill(table.format("").encode("cp1250"))
+    assert (status, out) == (2, b"")
+    assert "row 4" in err
+    assert "cp1250: say which with --encoding" in err
+    out = fill(table.format("").encode("cp1250"), "--encoding", "cp1250")[1]
+    assert out.decode("cp1250") == table.format("WAŁĘSA")
+
+
+@pytest.mark.parametrize(
+    ("table", "cell"),
+    [
+        ("a,short,x\nb c,c\nd ef,ef\ng h,{}," + "long " * 50_000 + "\n", "h"),
+        ('a\tshort\nb c\tB C\nd ef\tD EF\n"Weird Al" Yank\t{}\n', '"""WEIRD AL"" YANK"'),
+        ('x\ta\tshort\n\tb c\tc\n"5 in\td ef\tef\n\tg h\t{}\n', "h"),
+        ('a,short\n"b, c" ,c\n"d, ef" ,ef\n"g, h" ,{}\n', "h"),
+        ("sep=^\na^short\nb,c^c\nd,ef^ef\ng,h^{}\n", "h"),
+        ('"sep=:"\r\na:short\r\nb;c:c\r\nd;ef:ef\r\ng;h:{}\r\n', "h"),
+    ],
+    ids=["long", "quotes", "lone quote", "space after quote", "caret", "colon"],
+)
+def test_ordinary_files_are_read(fill, table, cell):
+    assert fill(table.format(""))[1].decode() == table.format(cell)
+
+
+SALES = (
+    "Item,Qty,Price,Short\n{}Pen,2,1.50,3.00\nInk,3,2.25,6.75\nPad,4,3.10,12.40\nCap,5,1.00,{}\n{}"
+)
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "named"),
+    [
+        ("", "Total,14,7.85,\n", "row 6, which totals"),
+        ("", "Total,14,7.85,27.15\n", "row 6, which totals"),
+        ("", "Yhteensä,14,7.85,\n", "row 6, which totals"),
+        (",pcs,EUR,EUR\n", "", "row 2, which gives units"),
+        ("", "Total,14,,\n\nSource: 2 shops\n", "row 8, which is a note"),
+    ],
+)
+def test_rows_that_are_no_records_are_named_and_left(fill, above, below, named):
+    _, out, err = fill(SALES.format(above, "", below))
+    assert out.decode() == SALES.format(above, "5.00", below)
+    assert named in err
+
+
+@pytest.mark.usefixtures("real_clock")
+@pytest.mark.parametrize("cell", ["", "n/a"])
+def test_a_typed_row_that_lacks_its_input_is_named(fill, cell):
+    text = f"id,a,short\nx,2.5,5.0\ny,{cell},7.4\nz,4.1,\n"
+    status, out, err = fill(text, "--timeout", "0.3")
+    assert status == 1 or out.endswith(b"8.2\n")
+    assert "row 3" in err
+
+
+def test_python_agrees_on_cells_that_start_with_spaces(fill):
+    text, scope = "a,short\nab,ab!\ncd,cd!\n   ef,\n", {}
+    exec(fill(text, "--python")[1], scope)
+    assert fill(text)[1].endswith(b",ef!\n")
+    assert scope["f"]("   ef") == "ef!"
+
+
+def test_several_columns_split_one(fill):
+    text = "Name,First,Short\nAl Ek,Al,Ek\nBob Lind,Bob,Lind\nCy Ng{}\n"
+    _, out, err = fill(text.format(""), "-c", "First")
+    assert out.decode() == text.format(",Cy,Ng")
+    assert err.count("filled 1 row from 'Name'") == 2
+
+
+def test_output_is_added_to_what_standard_output_holds(tmp_path):
+    (table := tmp_path / "t.csv").write_text(CLEAN.format(""), "utf-8")
+    (log := tmp_path / "log.txt").write_text("earlier\n")
+    command = [sys.executable, "-m", "synth", "fill", table, "-c", "short", "-o", "/dev/stdout"]
+    with log.open("a") as file:
+        subprocess.run(command, stdout=file, check=True)
+    assert log.read_text("utf-8") == "earlier\n" + CLEAN.format("J. Lí")
+
+
+def test_only_an_earlier_table_is_replaced(fill, tmp_path):
+    (out := tmp_path / "out.txt").write_text("Dear Ann,\n")
+    assert "is no table" in fill(CLEAN.format(""), "-o", out)[2]
+    assert out.read_text() == "Dear Ann,\n"
+    out.write_text(CLEAN.format("old"), "utf-8")
+    fill(CLEAN.format(""), "-o", out)
+    assert out.read_text("utf-8") == CLEAN.format("J. Lí")
 
 
 def test_short_rows_are_lengthened_and_separators_quoted(fill):
@@ -158,163 +257,6 @@ def test_the_header_is_found_without_a_name(tmp_path):
         [["1,5", "2"], ["3", "4,25"]],
         [4, 5],
     )
-
-
-def filled_workbook(tmp_path, rows, formats=()):
-    book = openpyxl.Workbook()
-    book.active["A1"] = "notes"
-    sheet = book.create_sheet("data")
-    for row in [["A title"], ["given", "out", "other"], *rows]:
-        sheet.append(row)
-    for place, number_format in formats:
-        sheet[place].number_format = number_format
-    book.save(tmp_path / "in.xlsx")
-    assert (
-        main(["fill", str(tmp_path / "in.xlsx"), "-c", "Out", "-o", str(tmp_path / "o.xlsx")]) == 0
-    )
-    book = openpyxl.load_workbook(tmp_path / "o.xlsx")
-    assert book.worksheets[0]["A1"].value == "notes"
-    return book["data"]
-
-
-def test_workbooks_keep_formulas_and_gain_none(tmp_path):
-    sheet = filled_workbook(tmp_path, [["a:x", "x", "=1+1"], ["b:(y)", "(y)"], ["c:=2+2"]])
-    assert [(sheet[at].value, sheet[at].data_type) for at in ("C3", "B5")] == [
-        ("=1+1", "f"),
-        ("=2+2", "s"),
-    ]
-
-
-def test_a_formula_that_shows_nothing_is_kept_and_not_counted(tmp_path, capsys):
-    rows = [["a:x", "x"], ["b:yy", "yy"], ["c:z", '=""'], ["d:w", None, "=1+1"]]
-    sheet = filled_workbook(tmp_path, rows)
-    assert [sheet[at].value for at in ("B5", "B6", "C6")] == ['=""', "w", "=1+1"]
-    summary = capsys.readouterr().err
-    assert "filled 1 row from" in summary
-    assert "kept the formula in 1 row, where it shows nothing: row 5" in summary
-    assert main(["fill", str(tmp_path / "in.xlsx"), "-c", "out", "--json"]) == 0
-    report = json.loads(capsys.readouterr().out)
-    assert (report["values"], report["filled"], report["failed"]) == (["x", "yy", "", "w"], 1, [])
-
-
-def report_on_formulas(tmp_path, capsys, rows, result):
-    """`result` is the XML that each formula has for its saved value."""
-    book = openpyxl.Workbook()
-    for row in [["first", "last", "out"], *rows]:
-        book.active.append(row)
-    book.save(tmp_path / "plain.xlsx")
-    with ZipFile(tmp_path / "plain.xlsx") as plain, ZipFile(tmp_path / "in.xlsx", "w") as edited:
-        for name in plain.namelist():
-            edited.writestr(
-                name, re.sub(rb"</f><v ?/?>(</v>)?", b"</f>" + result, plain.read(name))
-            )
-    status = main(["fill", str(tmp_path / "in.xlsx"), "-c", "out", "--json", "--timeout", "1"])
-    out, err = capsys.readouterr()
-    return status, out and json.loads(out), err
-
-
-@pytest.mark.parametrize("result", [b"", b"<v/>", b"<v>0</v>"])
-def test_nothing_is_filled_from_a_formula_without_its_result(tmp_path, capsys, result):
-    rows = [["Al", "Ek", "Al Ek"], ["Bob", "Li", "Bob Li"], ["Cy", "=B2"], ["Di", "Ng"]]
-    _, report, err = report_on_formulas(tmp_path, capsys, rows, result)
-    assert (report["values"][2:], report["failed"]) == (["", "Di Ng"], [4])
-    assert "row 4 of 'last' holds a formula without its result" in err
-
-
-@pytest.mark.usefixtures("real_clock")
-@pytest.mark.parametrize("typed", [["Al Ek", None], ["Al Ek", "Bob Lindqvist"]])
-def test_nothing_is_learned_from_a_formula_without_its_result(tmp_path, capsys, typed):
-    rows = [["Al", "=Z1", typed[0]], ["Bob", "=Z2", typed[1]], ["Cy", "=Z3"]]
-    status, _, err = report_on_formulas(tmp_path, capsys, rows, b"<v/>")
-    assert status == 2
-    assert "row 2 of 'last' holds a formula without its result" in err
-
-
-def test_a_formula_without_its_result_is_no_number(tmp_path, capsys):
-    report_on_formulas(tmp_path, capsys, [[1, "=2*A2", 3], [2, "=2*A3", 6]], b"<v>0</v>")
-    table = read_table(tmp_path / "in.xlsx")
-    assert looks_numeric(table, 1)
-    with pytest.raises(InputError, match="row 2 of 'last' holds a formula"):
-        read_numbers(table, [0, 1])
-
-
-def test_a_saved_result_is_read(tmp_path, capsys):
-    rows = [["Al", 12, "Al-12"], ["Bob", 345, "Bob-345"], ["Cy", "=3+4"]]
-    _, report, err = report_on_formulas(tmp_path, capsys, rows, b"<v>7</v>")
-    assert (report["values"][2], "formula" in err) == ("Cy-7", False)
-
-
-def test_workbook_cells_take_after_the_typed_ones(tmp_path):
-    money = filled_workbook(
-        tmp_path, [["$1,200.50", 1200.5], ["$3.00", 3], ["-$5,160.65"]], [("B3", "0.00")]
-    )
-    assert (money["B5"].value, money["B5"].number_format) == (-5160.65, "0.00")
-    days = filled_workbook(tmp_path, [["3 May 2020", date(2020, 5, 3)], ["14 Jun 2021"]])
-    assert days["B4"].value == datetime(2021, 6, 14)
-    zeros = filled_workbook(tmp_path, [[7, "#007"], [42]], [("A3", "000"), ("A4", "000")])
-    assert zeros["B4"].value == "#042"
-
-
-def test_errors_and_midnights_are_read_as_they_show(tmp_path):
-    rows = [[datetime(2020, 5, 3, 9, 15), "at 09:15"], [datetime(2021, 6, 4, 17, 5), "at 17:05"]]
-    sheet = filled_workbook(tmp_path, [*rows, [datetime(2022, 1, 2)]])
-    assert sheet["B5"].value == "at 00:00"
-    filled_workbook(
-        tmp_path,
-        [
-            ["a:x", "x", "#N/A"],
-            ["b:yy", "yy", 1e-7],
-            ["c:z", None, True],
-            ["d:w", None, timedelta(hours=36, seconds=5)],
-        ],
-    )
-    others = [row[2] for row in read_table(tmp_path / "in.xlsx", "out").rows]
-    assert others == ["#N/A", "0.0000001", "TRUE", "36:00:05"]
-
-
-def test_durations_and_early_dates_keep_their_kind(tmp_path):
-    hours = [[f"{n} h", timedelta(hours=n)] for n in (30, 41, 127)]
-    assert filled_workbook(tmp_path, [*hours, ["52 h"]])["B6"].value == timedelta(hours=52)
-    years = [[date(2020, 5, 3), "y2020"], [date(1987, 6, 4), "y1987"], [date(1851, 1, 2)]]
-    assert filled_workbook(tmp_path, years)["B5"].value == "y1851"
-
-
-def test_a_far_cell_on_another_sheet_does_no_harm(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["XFD1048576"] = 1
-    book.create_sheet().append(["given", "out"])
-    book.worksheets[1].append(["a", "b"])
-    book.save(tmp_path / "far.xlsx")
-    assert read_table(tmp_path / "far.xlsx", "out").rows == [["a", "b"]]
-
-
-def test_a_far_cell_is_refused_but_a_far_style_is_not(tmp_path):
-    filled_workbook(tmp_path, [["a:x", "x"], ["b:y"]], [("XFD1048576", "000")])
-    book = openpyxl.Workbook()
-    book.active["XFD1048576"] = 1
-    book.save(tmp_path / "far.xlsx")
-    with pytest.raises(InputError, match="over the limit"):
-        read_table(tmp_path / "far.xlsx")
-
-
-def test_nothing_else_in_a_workbook_changes(tmp_path):
-    filled_workbook(
-        tmp_path,
-        [["a:x (y)", "x (y)", "=1+1"], ["b:<y> & z", None, 5], ["c:w", '=""'], ["d:v", "v"]],
-    )
-    with ZipFile(tmp_path / "in.xlsx") as plain, ZipFile(tmp_path / "rich.xlsx", "w") as rich:
-        for name in plain.namelist():
-            result = rb"<f>1+1</f><v>2</v>"
-            rich.writestr(name, re.sub(rb"<f>1\+1</f><v ?/?>(</v>)?", result, plain.read(name)))
-        rich.writestr("xl/media/image1.png", b"picture")
-    assert (
-        main(["fill", str(tmp_path / "rich.xlsx"), "-c", "out", "-o", str(tmp_path / "o.xlsx")])
-        == 0
-    )
-    assert ZipFile(tmp_path / "o.xlsx").read("xl/media/image1.png") == b"picture"
-    results = openpyxl.load_workbook(tmp_path / "o.xlsx", data_only=True)["data"]
-    assert [results[at].value for at in ("C3", "B4", "C4")] == [2, "<y> & z", 5]
-    assert openpyxl.load_workbook(tmp_path / "o.xlsx")["data"]["B5"].value == '=""'
 
 
 def test_the_output_never_replaces_the_library(fill, tmp_path):

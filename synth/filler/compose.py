@@ -1,0 +1,33 @@
+"""Putting a step before an argument of a column's program, or after its result."""
+
+from collections.abc import Sequence
+
+from primitives.primitive import Primitive
+from synth.lang.parse import parse_type
+from synth.lang.terms import App, Ref, Term, Var, abstract, apply, expand
+from synth.lang.types import Type
+from synth.program import Program
+
+
+def type_of_rule(arity: int) -> Type:
+    return parse_type(" -> ".join(["String"] * (arity + 1)))
+
+
+def composed(
+    program: Program,
+    arguments: Sequence[tuple[int, Primitive | None]],
+    last: Primitive | None = None,
+) -> tuple[Program, list[int]]:
+    """Each argument is a column, and perhaps a step that its cell goes through first.
+
+    Gives the whole as one program, and the columns that it takes.
+    """
+    columns = list(dict.fromkeys(column for column, _ in arguments))
+
+    def after(step: Primitive | None, term: Term) -> Term:
+        return term if step is None else App(Ref(step), term)
+
+    passed = [after(step, Var(len(columns) - 1 - columns.index(at))) for at, step in arguments]
+    term = expand(abstract(after(last, apply(program.term, *passed)), len(columns)))
+    steps = sum(step is not None for step in [last, *(step for _, step in arguments)])
+    return Program(term, type_of_rule(len(columns)), program.cost + steps), columns

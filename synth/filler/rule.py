@@ -1,0 +1,203 @@
+"""`synth.Rule`, a learned way to fill a column, and the result of filling one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from attrs import asdict, evolve, field, frozen
+
+from primitives import SHIPPED
+from primitives.primitive import Primitive
+from synth.errors import InputError
+from synth.files import RULE, StrPath, read_text, write_text
+from synth.filler import display
+from synth.filler.kinds import EMPTY, TEXT, value_of
+from synth.filler.rows import is_from, source_of
+from synth.filler.rule_file import MAX_BYTES, Fields, read_rules, write_rules
+from synth.filler.running import Runner
+from synth.filler.source import Source
+from synth.library import Library, LibraryLike
+from synth.program import Program
+
+
+@frozen(repr=False)
+class Rule(Fields):
+    """A program with the columns that it reads and fills, and the examples that it came from."""
+
+    @staticmethod
+    def load(path: StrPath, column: str | None = None, *, library: LibraryLike = None) -> Rule:
+        """`column` chooses among several in one file. `library` supplies your own primitives."""
+        return _chosen(rules_in(read_text(path, MAX_BYTES), path, library), column, path)
+
+    @staticmethod
+    def loads(text: str, column: str | None = None, *, library: LibraryLike = None) -> Rule:
+        """As `load`, from the text of the file."""
+        return _chosen(rules_in(text, "the text", library), column, "the text")
+
+    def save(self, path: StrPath) -> None:
+        write_text(path, self.dumps(), RULE)
+
+    def dumps(self) -> str:
+        """The text that `save` writes."""
+        return write_rules([self])
+
+    def apply(self, table: Any) -> Filled:
+        """Fill the empty cells of the rule's column, which is added if the table lacks it.
+
+        The table is of any kind that `synth.fill` takes, and is not changed.
+        """
+        if is_from(table, "dask"):
+            from synth.filler.partitions import Partitioned
+
+            return Partitioned(self, table)  # type: ignore[return-value]
+        source = source_of(table, isinstance(self.column, str))
+        return with_rows(source, [self.fill(source)])[0]
+
+    def fill(self, source: Source) -> Filled:
+        """As `apply`, but the result has no `rows`."""
+        target = source.position(self.column, or_new=True)
+        positions = list(map(source.position, self.columns))
+        if target in positions:
+            raise InputError(f"the rule reads {self.column!r}, so it cannot fill it")
+        results, unlike = self._runner.over([*map(source.texts, positions)], len(source.numbers))
+        is_new = target == len(source.names)
+        rule = self if is_new else evolve(self, column=source.names[target])
+        return placed(rule, source, results, dict.fromkeys(unlike), source.skipped(target))
+
+    def on(self, source: Source) -> Rule:
+        """The same rule, whose exports are checked on this table's rows and refer to its cells."""
+        positions = list(map(source.position, self.columns))
+        samples = list(zip(*map(source.texts, positions), strict=True))
+        return evolve(self, samples=samples, references=[*map(source.reference, positions)])
+
+    def to_python(self, name: str = "f") -> str:
+        """A module that defines a function of the columns."""
+        return self.program.to_python(name)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self.program, self.examples)
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.column!r} from {', '.join(map(repr, self.columns))}: {self.program}>"
+
+    def _repr_html_(self) -> str:
+        return display.rule_html(self)
+
+
+@frozen(repr=False)
+class Filled:
+    """Rows are named by their index in `values`."""
+
+    values: list[Any]
+    """The whole column. What was typed is unchanged, and so is a cell that could not be filled."""
+    rule: Rule
+    filled: list[int]
+    failed: list[int]
+    """Rows on which the program is undefined."""
+    doubtful: dict[int, str | None]
+    """Rows to type next: with what a nearly as good program gives there, or with None where the
+    row merely looks unlike the typed ones."""
+    odd: list[int]
+    """Typed rows that needed a case to themselves, or that a saved rule would fill otherwise."""
+    skipped: dict[int, str]
+    """Rows that are no records, such as totals, each with the reason."""
+    rows: Any = field(default=(), eq=False)
+    """A copy of the table as it was given, with the column filled."""
+
+    @property
+    def program(self) -> Program:
+        return self.rule.program
+
+    @property
+    def columns(self) -> list[Any]:
+        """The columns that the program takes, in order."""
+        return list(self.rule.columns)
+
+    def __repr__(self) -> str:
+        return f"<Filled {self.rule.column!r} by {self.program}: {self._counts()}>"
+
+    def _repr_html_(self) -> str:
+        notes = {
+            **dict.fromkeys(self.odd, "unlike the other typed rows"),
+            **dict.fromkeys(self.failed[: display.ROWS], "the rule fails"),
+            **{index: f"skipped: {reason}" for index, reason in self.skipped.items()},
+            **{index: display.doubt(other) for index, other in self.doubtful.items()},
+        }
+        return display.result_html(self.rule, self._counts(), self.values, self.filled, notes)
+
+    def _counts(self) -> str:
+        names = ("filled", "failed", "doubtful", "odd", "skipped")
+        counts = {name: len(getattr(self, name)) for name in names}
+        return ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name == "filled")
+
+
+def rules_in(text: str, source: object, library: LibraryLike = None) -> list[Rule]:
+    """From the text of a rule file, which messages call `source`. `write_rules` is the inverse."""
+    known = Library.of(library).definitions if library is not None else ()
+    own = [each for each in known if isinstance(each, Primitive) and each not in SHIPPED]
+    return [Rule(**asdict(each, recurse=False)) for each in read_rules(text, source, own)]
+
+
+def _chosen(rules: Sequence[Rule], column: str | None, source: object) -> Rule:
+    named = [rule for rule in rules if column in (None, rule.column)]
+    if len(named) != 1:
+        listed = ", ".join(repr(rule.column) for rule in rules)
+        raise InputError(f"{source} has rules for {listed}: name one of these columns")
+    return named[0]
+
+
+def placed(
+    rule: Rule,
+    source: Source,
+    results: list[str | None],
+    doubts: Mapping[int, str | None],
+    skipped: dict[int, str],
+) -> Filled:
+    """Puts `results`, one for each row or None where the rule fails, into the empty cells."""
+    for column in rule.columns:
+        for index in source.unknown(source.position(column)):
+            results[index] = None
+    target = source.position(rule.column, or_new=True)
+    is_new = target == len(source.names)
+    values = [source.blank] * len(results) if is_new else source.values(target)
+    texts = () if is_new else source.texts(target)
+    typed = {index: text for index, text in enumerate(texts) if text and not text.isspace()}
+    new: Sequence[Any] = results
+    if rule.kind != TEXT:
+        new = [result and value_of(result, rule.kind) for result in results]
+    filled, failed, odd = [], [], []
+    for index, value in enumerate(new):
+        if index in skipped:
+            continue
+        if index in typed:
+            text = typed[index].strip()
+            if text == EMPTY:
+                values[index], text = source.blank, ""
+            if (
+                (result := results[index]) is not None
+                and text != result.strip()
+                and values[index] != value
+            ):
+                odd.append(index)
+        elif value is None:
+            failed.append(index)
+        else:
+            values[index] = source.blank if value == "" else value
+            filled.append(index)
+    doubtful = {
+        index: other
+        for index, other in sorted(doubts.items())
+        if new[index] is not None and index not in typed and index not in skipped
+    }
+    return Filled(values, rule, filled, failed, doubtful, odd, skipped)
+
+
+def with_rows(source: Source, results: Sequence[Filled]) -> list[Filled]:
+    """Each gets the table with all their columns filled."""
+    rows = source.with_columns(
+        {each.rule.column: (each.values, each.rule.kind) for each in results}
+    )
+    return [evolve(each, rows=rows) for each in results]

@@ -1,0 +1,110 @@
+"""The parts of an xlsx archive: which are sheets, and what the others say about their cells.
+
+Names are matched in any XML namespace, since Strict and Transitional workbooks differ in those.
+"""
+
+import io
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import cached_property
+from xml.etree.ElementTree import Element, fromstring
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
+
+from synth.errors import InputError
+from synth.formats.sheet import MAX_BYTES
+from synth.formats.sheet_xml import Range
+
+_TYPES = "[Content_Types].xml"
+_MAIN_TYPES = {
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml",
+    ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
+}
+_FORMATS = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
+"""openpyxl's own number 44 lacks its semicolons."""
+
+
+class Parts:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._archive = ZipFile(io.BytesIO(data))
+        if sum(entry.file_size for entry in self._archive.infolist()) > MAX_BYTES:
+            raise InputError(f"it unpacks to over the limit of {MAX_BYTES:,} bytes")
+        [self.workbook] = self._linked("", "officeDocument").values()
+
+    def text(self, part: str) -> str:
+        return self._archive.read(part).decode()
+
+    @cached_property
+    def sheets(self) -> dict[str, str]:
+        """The part of each worksheet, by its title."""
+        parts = self._linked(self.workbook, "worksheet")
+        return {
+            sheet.attrib["name"]: parts[link]
+            for sheet in self._root(self.workbook).iterfind(".//{*}sheet")
+            for name, link in sheet.attrib.items()
+            if name.endswith("}id") and link in parts
+        }
+
+    @cached_property
+    def epoch(self) -> datetime:
+        found = self._root(self.workbook).iterfind("{*}workbookPr")
+        is_1904 = any(each.get("date1904") in ("1", "true") for each in found)
+        return MAC_EPOCH if is_1904 else WINDOWS_EPOCH
+
+    @cached_property
+    def number_formats(self) -> dict[str, str]:
+        """By the index of a style, as cells give it. Those that show plain values are left out."""
+        codes = {}
+        for root in map(self._root, self._linked(self.workbook, "styles").values()):
+            known = _FORMATS | {
+                int(each.attrib["numFmtId"]): each.get("formatCode", "")
+                for each in root.iterfind("{*}numFmts/{*}numFmt")
+            }
+            for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
+                codes[str(index)] = known.get(int(style.get("numFmtId", 0)), "")
+        return {at: code for at, code in codes.items() if code.lower() not in ("", "general", "@")}
+
+    def totals_rows(self, sheet: str) -> Iterator[Range]:
+        """Of the tables that are declared on a sheet."""
+        for table in map(self._root, self._linked(sheet, "table").values()):
+            if count := int(table.get("totalsRowCount", 0)):
+                cells = Range.parse(table.attrib["ref"])
+                yield Range(cells.rows[-count:], cells.columns)
+
+    def saved(self, changed: Mapping[str, str]) -> bytes:
+        """The archive again, with new text for some parts."""
+        saved = io.BytesIO()
+        with ZipFile(saved, "w", ZIP_DEFLATED, compresslevel=3) as new:
+            for name in self._archive.namelist():
+                new.writestr(name, changed[name] if name in changed else self._archive.read(name))
+        return saved.getvalue()
+
+    def saved_as(self, suffix: str) -> bytes:
+        """Excel opens a workbook only if its name agrees with the type that it declares."""
+        types = self.text(_TYPES)
+        if suffix not in _MAIN_TYPES or _MAIN_TYPES[suffix] in types:
+            return self.data
+        if self._linked(self.workbook, "vbaProject"):
+            raise InputError("the workbook has macros, so its name must end in .xlsm")
+        pattern = "|".join(map(re.escape, _MAIN_TYPES.values()))
+        return self.saved({_TYPES: re.sub(pattern, _MAIN_TYPES[suffix], types)})
+
+    def _root(self, part: str) -> Element:
+        return fromstring(self._archive.read(part))
+
+    def _linked(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of one kind that a part refers to, by the id of the link."""
+        folder, name = posixpath.split(part)
+        links = posixpath.join(folder, "_rels", f"{name}.rels")
+        return {
+            link.attrib["Id"]: posixpath.normpath(
+                posixpath.join("/", folder, link.attrib["Target"])
+            ).lstrip("/")
+            for link in (self._root(links) if links in self._archive.namelist() else ())
+            if link.get("Type", "").endswith(f"/{kind}")
+        }
