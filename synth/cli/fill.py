@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--rule", metavar="FILE", help="fill by a saved rule, and add its column if need be")
     add("--lookup", metavar="TABLE", help="a second table, in which the rule looks something up")
     add("--ask", action="store_true", help="ask for the most doubtful row, and learn again")
+    add("--formulas", action="store_true", help="write formulas into the workbook, not values")
     add_timeout_option(parser, "learning", 5)
     add("--sheet", metavar="NAME", help="where several have the column")
     add("--encoding", help="of CSV, where the file leaves it open")
@@ -49,6 +50,14 @@ def configure(parser: ArgumentParser) -> None:
     )
     prints = parser.add_mutually_exclusive_group().add_argument
     prints("--python", action="store_true", help="print Python, not the table")
+    prints(
+        "--sql",
+        nargs="?",
+        const="duckdb",
+        metavar="DIALECT",
+        help="print SQL for duckdb (the default), postgres or spark",
+    )
+    prints("--excel", action="store_true", help="print a formula for the first row")
     prints("--json", action="store_true", help="print a report, not the table")
     add_library_options(parser)
 
@@ -76,7 +85,7 @@ def run(options: Namespace) -> int:
                 printed = _printed(source, results, options)
             is_written = bool(options.output) or not _prints(options)
             if is_written:
-                data = filled_file(source, results)
+                data = filled_file(source, results, options.formulas)
                 data = for_output(data, source.table, options.output)
                 out = out or _output(stack, source, options)
                 out.write(data)
@@ -99,7 +108,7 @@ def _check_options(options: Namespace) -> None:
 
 
 def _prints(options: Namespace) -> bool:
-    return bool(options.python or options.json)
+    return bool(options.python or options.sql or options.excel or options.json)
 
 
 def _rules(options: Namespace) -> list[Rule]:
@@ -153,5 +162,7 @@ def _printed(source: TableSource, results: Sequence[Filled], options: Namespace)
     if options.json or not _prints(options):
         return [json.dumps(report(source, result)) for result in results if options.json]
     rules = [result.rule.on(source) if options.rule else result.rule for result in results]
-    names = ["f"] if len(rules) == 1 else [f"f{n}" for n in range(1, len(rules) + 1)]
-    return [rule.to_python(name).rstrip() for rule, name in zip(rules, names, strict=True)]
+    if options.python:
+        names = ["f"] if len(rules) == 1 else [f"f{n}" for n in range(1, len(rules) + 1)]
+        return [rule.to_python(name).rstrip() for rule, name in zip(rules, names, strict=True)]
+    return [rule.to_sql(options.sql) if options.sql else rule.to_excel() for rule in rules]

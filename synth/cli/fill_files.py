@@ -16,6 +16,8 @@ _WORKBOOKS = (".xlsx", ".xlsm")
 def check_paths(options: Namespace, table: Table, prints: bool) -> None:
     """`prints` says whether standard output gets something other than the table."""
     is_workbook = table.sheet.is_workbook
+    if options.formulas and not is_workbook:
+        raise InputError("--formulas needs a workbook: save the table as .xlsx, or use --excel")
     if options.output is None and is_workbook and not prints and sys.stdout.isatty():
         raise InputError("a workbook cannot be shown on a terminal: add -o OUT.xlsx")
     read = [options.rule, options.lookup, options.library, *options.primitives]

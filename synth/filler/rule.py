@@ -14,12 +14,17 @@ from synth.errors import InputError
 from synth.files import RULE, StrPath, read_text, write_text
 from synth.filler import display
 from synth.filler.kinds import EMPTY, TEXT, value_of
+from synth.filler.layouts import representatives
+from synth.filler.mappings import spelled_out
 from synth.filler.rows import is_from, source_of
 from synth.filler.rule_file import MAX_BYTES, Fields, read_rules, write_rules
 from synth.filler.running import Runner
 from synth.filler.source import Source
 from synth.library import Library, LibraryLike
 from synth.program import Program
+
+_CHECKED = 2000
+"""Rows on which an export is compared with the program."""
 
 
 @frozen(repr=False)
@@ -73,8 +78,28 @@ class Rule(Fields):
         return evolve(self, samples=samples, references=[*map(source.reference, positions)])
 
     def to_python(self, name: str = "f") -> str:
-        """A module that defines a function of the columns."""
-        return self.program.to_python(name)
+        """A module that defines a function of the columns, with the examples as a doctest."""
+        return self.export().to_python(name)
+
+    def to_sql(self, dialect: str = "duckdb") -> str:
+        """One expression over the columns' names, for duckdb, postgres or spark."""
+        return self.export().to_sql(dialect)
+
+    def to_excel(self) -> str:
+        """A formula for the first row of data."""
+        return self.export().to_excel(self.references or None)
+
+    def export(self, checked: int = _CHECKED) -> Any:
+        """What prints the rule in other languages, in a form that agrees on so many samples."""
+        from synth.export.short import Export
+
+        return Export(
+            spelled_out(self.program.term),
+            self.program.type,
+            [*map(str, self.columns)],
+            list(self.examples.items()),
+            representatives(self.samples, checked),
+        )
 
     @cached_property
     def _runner(self) -> Runner:

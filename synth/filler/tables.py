@@ -114,10 +114,11 @@ def fill_table(
     return results
 
 
-def filled_file(source: TableSource, results: Sequence[Filled]) -> bytes:
+def filled_file(source: TableSource, results: Sequence[Filled], as_formulas: bool = False) -> bytes:
     """The file that the table came from, with the results in it."""
     cells = {each.rule.column: changes(source, each) for each in results}
-    return written(source, cells)
+    formulas = {each.rule.column: formulas_of(source, each) for each in results if as_formulas}
+    return written(source, cells, formulas)
 
 
 def changes(source: TableSource, result: Filled) -> dict[int, str]:
@@ -151,6 +152,18 @@ def written(
         typed = [] if name in added else source.stored(target)
         edits.append(Edit(target, cells, typed, heading, computed))
     return table.sheet.edited(edits)
+
+
+def formulas_of(source: TableSource, result: Filled) -> dict[int, str]:
+    """By index, a formula for each filled cell. It is checked against every one of them."""
+    positions = list(map(source.position, result.columns))
+    rows = list(zip(*map(source.texts, positions), strict=True))
+    export = evolve(result.rule, samples=[rows[i] for i in result.filled]).export(len(rows))
+    reference = source.table.sheet.reference
+    return {
+        index: export.to_excel([reference(source.row(index), at) for at in positions])[1:]
+        for index in result.filled
+    }
 
 
 def _learned(source: TableSource, target: int, learner: Learner, hidden: list[int]) -> Filled:
