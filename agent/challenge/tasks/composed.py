@@ -7,6 +7,7 @@ from typing import TypeVar
 from agent.challenge import Draw, Question, task
 
 T = TypeVar("T")
+Operators = Mapping[str, Callable[[int, int], int]]
 
 
 def chain(
@@ -19,9 +20,7 @@ def chain(
     return names, value
 
 
-def expression(
-    draw: Draw, operators: Mapping[str, Callable[[int, int], int]], layout: str, size: int
-) -> tuple[str, int]:
+def expression(draw: Draw, operators: Operators, layout: str, size: int) -> tuple[str, int]:
     """A tree of `size` operators and its value. `layout` places operator, left and right."""
     if not size:
         return str(number := draw.number(1, 20)), number
@@ -75,7 +74,7 @@ def recipe(draw: Draw) -> Iterator[Question]:
 
 @task("formula")
 def formula(draw: Draw) -> Iterator[Question]:
-    operators = {"add": add, "mul": mul, "max": max}
+    operators: Operators = {"add": add, "mul": mul, "max": max}
     while True:
         text, value = expression(draw, operators, "{}({},{})", draw.number(1, 3))
         yield Question(f"{text}=", f"{value}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from operator import add, sub
 
 from agent.challenge import Draw, Question, task
-from agent.challenge.tasks.composed import chain, expression, flip
+from agent.challenge.tasks.composed import Operators, chain, expression, flip
 from agent.challenge.tasks.structured import numbers
 
 
@@ -31,7 +31,7 @@ def of_of(draw: Draw) -> Iterator[Question]:
 
 @task("reverse polish")
 def reverse_polish(draw: Draw) -> Iterator[Question]:
-    operators = {"sum": add, "less": sub, "least": min}
+    operators: Operators = {"sum": add, "less": sub, "least": min}
     while True:
         text, value = expression(draw, operators, "{1} {2} {0}", draw.number(1, 4))
         yield Question(f"run {text}.", f"{value}.")
@@ -85,7 +85,8 @@ def record(draw: Draw) -> Iterator[Question]:
 
 @task("whereabouts")
 def whereabouts(draw: Draw) -> Iterator[Question]:
-    things, places = draw.distinct(draw.words, 4), {}
+    things = draw.distinct(draw.words, 4)
+    places: dict[str, str] = {}
     while True:
         thing = draw.one(things)
         if thing in places and draw.number(0, 1):
