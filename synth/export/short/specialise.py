@@ -22,14 +22,21 @@ class _Specialiser:
     def __init__(self, templates: Templates, steps: set[Node]) -> None:
         self._templates, self._steps = templates, steps
         self._done: dict[tuple[Node, Rows], Tree] = {}
+        self._open: set[Node] = set()
 
     def visit(self, tree: Tree, rows: Rows) -> Tree:
         if isinstance(tree, Fraction) and 10**20 % tree.denominator:
             return call("/", op.fromIntegral(tree.numerator), tree.denominator)
         if not isinstance(tree, Node) or tree.operation in ("column", "variable"):
             return tree
+        if tree in self._open:  # two steps may each be written with the other
+            raise Unsupported
         if (tree, rows) not in self._done:
-            self._done[tree, rows] = self._first_printable(tree, rows)
+            self._open.add(tree)
+            try:
+                self._done[tree, rows] = self._first_printable(tree, rows)
+            finally:
+                self._open.remove(tree)
         if isinstance(result := self._done[tree, rows], Unsupported):
             raise result
         return result

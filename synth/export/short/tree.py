@@ -17,7 +17,7 @@ from primitives.primitive import Primitive
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Term, expand
-from synth.lang.types import CHAR, DOUBLE, STRING, Type, is_list, parts, signature, variables
+from synth.lang.types import CHAR, DOUBLE, STRING, TCon, TVar, Type, is_list, parts, signature
 
 Tree = Any
 """A Node or a constant."""
@@ -144,9 +144,13 @@ def _applied(primitive: Primitive, type: Type, arguments: list[Tree]) -> Tree:
         raise Unsupported
     # Python treats text and lists alike, but SQL and Excel do not.
     declared = zip(signature(scheme_of(primitive).type)[0], parameters, strict=False)
-    on_lists = any(is_list(a) and variables(a) and not _is_text(b) for a, b in declared)
+    on_lists = any(_is_any_list(general) and not _is_text(given) for general, given in declared)
     return call(primitive.name + "[]" * on_lists, *arguments)
 
 
 def _is_text(type: Type) -> bool:
     return type == STRING
+
+
+def _is_any_list(type: Type) -> bool:
+    return isinstance(type, TCon) and is_list(type) and isinstance(type.arguments[0], TVar)
