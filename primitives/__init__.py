@@ -3,19 +3,26 @@
 from types import ModuleType
 
 from primitives import (
+    bits,
     chars,
+    combinatorics,
     doubles,
     folds,
     functions,
     integers,
+    json,
     lists,
     logic,
+    maps,
     positions,
     ratios,
     records,
+    recursion,
     searching,
+    sets,
     smt,
     sorting,
+    statistics,
     text,
 )
 from primitives.cells import dates, numbers, quantities, read_date, tokens
@@ -31,6 +38,7 @@ BUILTINS: tuple[Primitive, ...] = (
     *declared_in(
         *(logic, integers, lists, positions, folds, searching, sorting),
         *(records, functions, chars, text, doubles, ratios, smt),
+        *(maps, sets, json, recursion, bits, combinatorics, statistics),
         *(tokens, numbers, quantities, dates, read_date),
     ),
     *integers.arithmetic_on("Double"),

@@ -105,6 +105,26 @@ def pi():
     return 3.141592653589793
 
 
+@primitive("Double -> Double -> Double")
+def hypot(x, y):
+    return math.sqrt(x * x + y * y)
+
+
+@primitive("Double -> Double")
+def radians(x):
+    return x * (3.141592653589793 / 180.0)
+
+
+@primitive("Double -> Double")
+def degrees(x):
+    return x * (180.0 / 3.141592653589793)
+
+
+@primitive("Int -> Double -> Double", name="roundTo")
+def round_to(places, x):
+    return round(x, places)
+
+
 @primitive("Double -> Int", name="floatDigits")
 def float_digits(x):
     return 53

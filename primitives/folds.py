@@ -34,6 +34,11 @@ def zip_with(f, xs, ys):
     return [f(xs[i], ys[i]) for i in range(min(len(xs), len(ys)))]
 
 
+@primitive("(a -> b -> c -> d) -> [a] -> [b] -> [c] -> [d]", name="zipWith3")
+def zip_with3(f, xs, ys, zs):
+    return [f(xs[i], ys[i], zs[i]) for i in range(min(len(xs), len(ys), len(zs)))]
+
+
 @primitive("(a -> b -> b) -> b -> [a] -> b")
 def foldr(f, result, xs):
     for x in reversed(xs):

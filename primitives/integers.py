@@ -83,14 +83,16 @@ def div_mod(x, y):
     return (x // y, x % y)
 
 
+@primitive("Int -> Int -> (Int, Int)", name="quotRem")
+def quot_rem(x, y):
+    return (quot(x, y), rem(x, y))
+
+
 @primitive("Int -> Int -> Int", name="^")
 def power(base, exponent):
-    if exponent < 0 or (exponent > 62 and abs(base) > 1):
+    if exponent < 0 or (exponent > 62 and abs(base) > 1 and exponent * len(str(base)) > 20_000):
         raise ValueError("the exponent is out of range")
-    result = 1
-    for _ in range(min(exponent, 62 + exponent % 2)):  # beyond that, only parity matters
-        result *= base
-    return result
+    return base**exponent
 
 
 @primitive("Int -> Int -> Int")

@@ -4,6 +4,7 @@
 import math
 
 from primitives.primitive import primitive
+from primitives.values import Map
 
 
 @primitive("Bool", name="True")
@@ -51,6 +52,8 @@ def nearly_equal(x, y):
     """Equality, but for the rounding of any doubles inside."""
     if isinstance(x, float):
         return math.isclose(x, y, rel_tol=1e-6, abs_tol=1e-9)
+    if isinstance(x, Map):
+        x, y = sorted(x), sorted(y)
     if isinstance(x, list | tuple):
         return len(x) == len(y) and all(map(nearly_equal, x, y))
     return x == y

@@ -70,6 +70,16 @@ def swap(pair):
     return (pair[1], pair[0])
 
 
+@primitive("(a -> c) -> (a, b) -> (c, b)", name="first")
+def on_first(f, pair):
+    return (f(pair[0]), pair[1])
+
+
+@primitive("(b -> c) -> (a, b) -> (a, c)")
+def second(f, pair):
+    return (pair[0], f(pair[1]))
+
+
 @primitive("Maybe a", name="Nothing")
 def nothing():
     return Nothing

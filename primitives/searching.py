@@ -159,3 +159,12 @@ def is_infix_of(part, xs):
 @primitive("Eq a => [a] -> [a] -> Maybe [a]", name="stripPrefix")
 def strip_prefix(part, xs):
     return Just(xs[len(part) :]) if is_prefix_of(part, xs) else Nothing
+
+
+@primitive("Eq a => [a] -> [a] -> Bool", name="isSubsequenceOf")
+def is_subsequence_of(part, xs):
+    matched = 0
+    for x in xs:
+        if matched < len(part) and x == part[matched]:
+            matched += 1
+    return matched == len(part)

@@ -75,6 +75,22 @@ def minimum_on(key, xs):
     return xs[keys.index(min(keys))]
 
 
+@primitive("(a -> a -> Ordering) -> [a] -> a", name="maximumBy")
+def maximum_by(order, xs):
+    best = xs[0]
+    for x in xs[1:]:
+        best = best if order(best, x) > 0 else x
+    return best
+
+
+@primitive("(a -> a -> Ordering) -> [a] -> a", name="minimumBy")
+def minimum_by(order, xs):
+    best = xs[0]
+    for x in xs[1:]:
+        best = x if order(best, x) > 0 else best
+    return best
+
+
 @primitive("Eq a => [a] -> [[a]]")
 def group(xs):
     cuts = [i for i in range(len(xs) + 1) if i == 0 or i == len(xs) or xs[i] != xs[i - 1]]

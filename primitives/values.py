@@ -4,7 +4,9 @@ from enum import Enum
 from typing import Any, ClassVar, Final, Self
 
 INT_LIMIT: Final = 2**62
-"""An Int of this magnitude or more has overflowed."""
+"""In machine code, an Int of this magnitude or more has overflowed."""
+BIG_INT_LIMIT: Final = 10**4000
+"""The same in Python, which by default writes no number of more than 4,300 digits."""
 
 
 class _Bottom(Enum):
@@ -53,3 +55,33 @@ class Right(_Constructor):
 
 
 Nothing: Final = _Nothing()
+
+
+class Tagged(tuple[Any, ...]):
+    """A value of a declared data type: its constructor's position, then its fields."""
+
+    __slots__ = ()
+
+
+class Map(list[tuple[Any, Any]]):
+    """Pairs with distinct keys. As in a dict, they keep their order, which comparison ignores."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, list) and len(self) == len(other) and sorted(self) == sorted(other)
+
+    def __ne__(self, other: Any) -> bool:
+        return not self == other
+
+    def __lt__(self, other: Any) -> bool:
+        return sorted(self) < sorted(other)
+
+    def __le__(self, other: Any) -> bool:
+        return sorted(self) <= sorted(other)
+
+    def __gt__(self, other: Any) -> bool:
+        return sorted(self) > sorted(other)
+
+    def __ge__(self, other: Any) -> bool:
+        return sorted(self) >= sorted(other)

@@ -2,29 +2,35 @@
 
 import reprlib
 from collections.abc import Callable
+from copy import copy
 from html import escape
 from typing import Any
 
-from primitives.values import FAIL
+from primitives.values import BIG_INT_LIMIT, FAIL
 from synth.errors import Failure, InputError
 from synth.lang.convert import Undefined
 from synth.lang.evaluate import Limits, compile_term
 from synth.lang.printer import spelling
+from synth.lang.python.forms import OPEN, Form
+from synth.lang.python.present import form_with, presenter, receiver
 from synth.lang.show import show_term
-from synth.lang.specialise import specialise
+from synth.lang.specialise import bindings_for
 from synth.lang.terms import Term, eta_reduce, expand
 from synth.lang.types import Type, signature, variables
-from synth.lang.values import checker
+from synth.lang.unify import rigid, substitute
 
-_Runner = Callable[[tuple[Any, ...]], Any]
+_Instance = Callable[[tuple[Any, ...], bool], Any]
+"""Checks the arguments and runs the term. The flag asks for the result as Python's own value."""
+_Dispatcher = Callable[[tuple[Any, ...]], _Instance]
 
 
 class Program:
     """Call it like a function. Two are equal if their terms are, up to eta."""
 
     # Streams build millions, so a new one holds its three fields and nothing else.
-    __slots__ = ("_run", "cost", "term", "type")
-    _run: _Runner
+    __slots__ = ("_forms", "_run", "cost", "term", "type")
+    _run: _Dispatcher
+    _forms: tuple[Form, ...]
 
     def __init__(self, term: Term, type: Type, cost: int) -> None:
         self.term = term
@@ -34,27 +40,47 @@ class Program:
     def __call__(self, *arguments: Any) -> Any:
         """The result. Raises Failure where the program is undefined."""
         try:
-            return self._runner()(arguments)
+            return self._runner()(arguments)(arguments, True)
         except Undefined as failure:
             where = f" on {', '.join(map(reprlib.repr, arguments))}" if arguments else ""
             raise Failure(f"{self} is undefined{where}: {failure}") from failure.__cause__
 
     def attempt(self, *arguments: Any) -> Any:
-        """The result, or FAIL where the program is undefined."""
+        """The result, or FAIL where the program is undefined. Before `in_forms`, this is `run`."""
         try:
-            return self._runner()(arguments)
+            return self._runner()(arguments)(arguments, hasattr(self, "_forms"))
         except Undefined:
             return FAIL
 
+    def run(self, *arguments: Any) -> Any:
+        """The result in the language's own representation, or FAIL."""
+        try:
+            return self._runner()(arguments)(arguments, False)
+        except Undefined:
+            return FAIL
+
+    @property
+    def forms(self) -> tuple[Form, ...]:
+        """Of each argument and of the result, where examples have shown them."""
+        return getattr(self, "_forms", ())
+
+    def in_forms(self, forms: tuple[Form, ...]) -> "Program":
+        """As users get it: a copy that gives results in the last of these forms, or the usual."""
+        program = copy(self)
+        program._forms = forms
+        return program
+
     def expanded(self) -> "Program":
         """The same function without skills. It keeps this program's cost."""
-        return Program(expand(self.term), self.type, self.cost)
+        program = copy(self)
+        program.term = expand(self.term)
+        return program
 
     def to_python(self, name: str = "f") -> str:
-        """The source of a module that defines `name` and needs only the standard library."""
+        """The source of a module that defines `name`. It imports nothing of magicsynth."""
         from synth.export.python import to_python
 
-        return to_python(self.term, self.type, name)
+        return to_python(self.term, self.type, name, self.forms)
 
     def __str__(self) -> str:
         return show_term(self.term, self.type)
@@ -72,48 +98,57 @@ class Program:
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Program, (self.term, self.type, self.cost)
+        kept = {
+            name: getattr(self, name)
+            for name in {*self.__slots__} - {"_run"}
+            if hasattr(self, name)
+        }
+        return Program, (self.term, self.type, self.cost), (None, kept)
 
-    def _runner(self) -> _Runner:
+    def _runner(self) -> _Dispatcher:
         try:
             return self._run
         except AttributeError:
-            self._run = _dispatcher(self.term, self.type)
+            self._run = _dispatcher(self.term, self.type, (OPEN, *self.forms)[-1])
             return self._run
 
     def _key(self) -> tuple[Term | str, ...]:
         return tuple(spelling(eta_reduce(self.term)))
 
 
-def _dispatcher(term: Term, type: Type) -> _Runner:
-    """Checks the arguments, then runs the term at the instance of `type` that they call for."""
-    parameters = signature(type)[0]
-    instances: dict[Type, _Runner] = {}
+def _dispatcher(term: Term, type: Type, form: Form) -> _Dispatcher:
+    """Finds the instance of `type` that some arguments call for. `form` is that of the result."""
+    parameters, result = signature(type)
+    instances: dict[tuple[Type, Form], _Instance] = {}
     # What a str or a number makes of the type depends on its class alone.
-    by_classes: dict[tuple[Any, ...], _Runner] = {}
+    by_classes: dict[tuple[Any, ...], _Instance] = {}
 
-    def run(arguments: tuple[Any, ...]) -> Any:
+    def choose(arguments: tuple[Any, ...]) -> _Instance:
         classes = tuple([argument.__class__ for argument in arguments])
         if classes in by_classes:
-            return by_classes[classes](arguments)
+            return by_classes[classes]
         if len(arguments) != len(parameters):
             wanted = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
             raise InputError(f"a program of type {type} takes {wanted}, not {len(arguments)}")
-        instance = specialise(type, arguments) if variables(type) else type
-        if instance not in instances:
-            instances[instance] = _checked(term, instance)
-        if instance is type or {str, int, float, bool}.issuperset(classes):
-            by_classes[classes] = instances[instance]
-        return instances[instance](arguments)
+        key = type, form
+        if variables(type):
+            bindings, forms = bindings_for(parameters, [[each] for each in arguments])
+            key = rigid(substitute(type, bindings)), form_with(result, forms, form)
+        if key not in instances:
+            instances[key] = _instance(term, *key)
+        if key[0] is type or {str, int, float, bool}.issuperset(classes):
+            by_classes[classes] = instances[key]
+        return instances[key]
 
-    return run
+    return choose
 
 
-def _checked(term: Term, type: Type) -> _Runner:
-    checks = list(enumerate(map(checker, signature(type)[0])))
-    function = compile_term(term, type, Limits())
+def _instance(term: Term, type: Type, form: Form) -> _Instance:
+    parameters, result = signature(type)
+    checks, present = list(enumerate(map(receiver, parameters))), presenter(result, form)
+    function = compile_term(term, type, Limits(integer=BIG_INT_LIMIT))
 
-    def run(arguments: tuple[Any, ...]) -> Any:
+    def run(arguments: tuple[Any, ...], presented: bool) -> Any:
         values = []
         for index, check in checks:
             try:
@@ -121,7 +156,7 @@ def _checked(term: Term, type: Type) -> _Runner:
             except InputError as error:
                 raise InputError(f"argument {index + 1}: {error}") from None
         try:
-            return function(*values)
+            return present(function(*values)) if present and presented else function(*values)
         except Exception as error:
             raise Undefined(str(error) or error.__class__.__name__) from error
 

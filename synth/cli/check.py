@@ -59,6 +59,6 @@ def _at_type(text: str, spec: Spec, library: Library) -> Program:
 
 
 def _miss(spec: Spec, program: Program, example: Example) -> str:
-    value = program.attempt(*example.inputs)
+    value = program.run(*example.inputs)
     got = "is undefined" if value is FAIL else f"gives {show_value(value, signature(spec.type)[1])}"
     return f"example {example.number}: {spec.show(example)}, but the program {got}"

@@ -5,16 +5,21 @@ import random
 import string
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
 
-from primitives.values import FAIL, Just, Left, Nothing, Right
+from primitives.maps import from_list
+from primitives.sets import to_set
+from primitives.values import FAIL, Just, Left, Map, Nothing, Right
 from synth.enumerator.native.probing import Probing
+from synth.errors import InputError
+from synth.lang.data import DataType, constructors_of, data_types, put_together, take_apart
 from synth.lang.terms import Lit
-from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, signature
+from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, list_of, signature, tuple_of
 from synth.library import Library
 
 _ALPHABETS = (
@@ -33,6 +38,9 @@ _SHAPES = (
     "xx_xxxxx__", "x_xxxxxx_xxxx_", "xxxxxxxxxxxx_x_xxxxx_", "xx___x_x__xx",
 )  # fmt: skip
 _SMALL, _LARGER, _TURNS = range(-4, 10), range(-20, 60), range(64)
+
+_DEEPEST = 3
+"""Levels of a recursive value, below which its parts are as small as they can be."""
 
 Pool = dict[Type, list[Any]]
 
@@ -92,8 +100,15 @@ def _pieces(value: Any, type: Type) -> Iterator[tuple[Any, Type]]:
         case TCon("()", fields):
             for item, field in zip(value, fields, strict=True):
                 yield from _pieces(item, field)
-        case TCon("Maybe" | "Either", fields) if value != Nothing:
-            yield from _pieces(value.value, fields[isinstance(value, Right)])
+        case TCon("Map", held):
+            yield from _pieces(value, list_of(tuple_of(*held)))
+        case TCon("Set", (element,)):
+            for item in value[:32]:
+                yield from _pieces(item, element)
+        case TCon("Maybe" | "Either" | DataType()):
+            position, given = take_apart(value, type)
+            for item, field in zip(given, constructors_of(type)[position].fields, strict=True):
+                yield from _pieces(item, field)
 
 
 @frozen
@@ -105,7 +120,15 @@ class Sampler:
         """Successive turns cover the sizes and the special cases evenly."""
         choose = self.random.choice
         name, fields = type if isinstance(type, TCon) else ("", ())
+        if depth > _DEEPEST and data_types(type):
+            return _smallest(type, lambda scalar: self._inner(scalar, 0))
+        if isinstance(name, DataType):
+            return self._constructed(type, turn, depth)
         match name:  # class patterns would take most of the time
+            case "Map":
+                return Map(from_list(self.value(list_of(tuple_of(*fields)), turn, depth)))
+            case "Set":
+                return to_set(self.value(list_of(fields[0]), turn, depth))
             case "[]":
                 shape = _SHAPES[turn % len(_SHAPES)]
                 return self._list(
@@ -140,6 +163,17 @@ class Sampler:
     def _inner(self, type: Type, depth: int) -> Any:
         return self.value(type, self.random.choice(_TURNS), depth + 1)
 
+    def _constructed(self, type: Type, turn: int, depth: int) -> Any:
+        """The first turns give each constructor. Later ones favour those with more fields."""
+        if turn % 4 == 3 and self.pool.get(type):
+            return self.random.choice(self.pool[type])
+        constructors = constructors_of(type)
+        weights = [1 + len(each.fields) / (1 + depth) for each in constructors]
+        (chosen,) = self.random.choices(range(len(weights)), weights)
+        position = turn if turn < len(constructors) and not depth else chosen
+        fields = [self._inner(field, depth) for field in constructors[position].fields]
+        return put_together(type, position, fields)
+
     def _list(self, element: Type, shape: str, turn: int, depth: int) -> Any:
         if element == CHAR:
             # Distinct characters show best where each one went.
@@ -168,3 +202,16 @@ class Sampler:
     def _probes(self, types: Sequence[Type]) -> list[list[Any]]:
         """A function is known by its results on a few inputs."""
         return [[self._inner(each, 0) for each in types] for _ in range(3 if types else 1)]
+
+
+def _smallest(type: Type, other: Callable[[Type], Any], above: tuple[Type, ...] = ()) -> Any:
+    """A value with no recursion in it. `other` gives those of types that hold no data type."""
+    if not data_types(type) or type.name == "->":
+        return other(type)
+    if type.name in ("[]", "Set", "Map"):
+        return Map() if type.name == "Map" else []
+    for position, constructor in enumerate(() if type in above else constructors_of(type)):
+        with suppress(InputError):
+            fields = [_smallest(field, other, (*above, type)) for field in constructor.fields]
+            return put_together(type, position, fields)
+    raise InputError(f"{type} has no finite value: it needs a case that does not hold another")

@@ -15,12 +15,14 @@ from synth.lang.unify import MAX_TYPE_DEPTH
 
 _QUOTED = rf"""(?:{IN_DOUBLE_QUOTES}|'(?:[^'\\]|\\.)*+')"""
 _NUMBER = r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?![\w.+-])"
-_TOKENS = re.compile(rf"(?:[][(),\s]|{_NUMBER}|{_QUOTED}|None|(?i:true|false))*+", re.ASCII)
+_TOKENS = re.compile(
+    rf"(?:[][(){{}}:,\s]|{_NUMBER}|{_QUOTED}|None|null|(?i:true|false))*+", re.ASCII
+)
 """Narrower than Python, to which 0x1F, 01.02, 1_000, 5j and `3 # of them` are numbers."""
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
 """Python would misread 1,234 and +44."""
-_TRUTH = re.compile(rf"({_QUOTED})|(?i:true|false)")
-_MARK = re.compile(r"""["'[]""")
+_WORD = re.compile(rf"({_QUOTED})|null|(?i:true|false)")
+_MARK = re.compile(r"""["'[{]""")
 _SHARED_WITH_JSON = re.compile(r"""(?:[][,. 0-9-]++|"[^"\\]*+")*+""")
 
 
@@ -59,11 +61,11 @@ def _literal(cell: str) -> Any:
         return value
     if not _TOKENS.fullmatch(cell):
         raise SyntaxError("not a literal")
-    if "e" in cell.lower():
-        cell = _TRUTH.sub(lambda word: word[1] or word[0].capitalize(), cell)
+    if "e" in cell.lower() or "null" in cell:
+        cell = _WORD.sub(lambda word: word[1] or word[0].replace("null", "None").title(), cell)
     try:
         return ast.literal_eval(cell.strip())
-    except (ValueError, RecursionError):  # as for `1 -2` and `(1)(2)`
+    except (ValueError, TypeError, RecursionError):  # as for `1 -2`, `(1)(2)` and `{[1]}`
         raise SyntaxError("not a literal") from None
 
 

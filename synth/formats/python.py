@@ -15,6 +15,7 @@ from primitives import SHIPPED, declared_in
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.files import StrPath, read_text
+from synth.lang.python.objects import RUN_FROM_SOURCE
 
 
 @frozen
@@ -30,7 +31,7 @@ class PythonFile:
 
     def primitives(self) -> list[Primitive]:
         """Runs the file, once in each process."""
-        name = f"user_primitives_{sha256(self.source.encode()).hexdigest()[:16]}"
+        name = RUN_FROM_SOURCE + sha256(self.source.encode()).hexdigest()[:16]
         module = sys.modules.get(name) or self._run_as(name)
         found = [each for each in declared_in(module) if each not in SHIPPED]
         if not found:

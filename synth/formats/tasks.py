@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 from typing import Any
 
 from attrs import field, frozen
 
-from primitives.values import Just, Nothing
 from synth.errors import InputError
 from synth.files import StrPath, read_json, read_text
 from synth.lang.parse import parse_type
-from synth.lang.types import TCon, Type, signature
-from synth.lang.unify import MAX_TYPE_DEPTH
+from synth.lang.python.objects import check_finite
 
 MAX_LINE = 16 * 2**20
 MAX_FALSE_STARTS = 1000
@@ -67,10 +66,10 @@ def _task(fields: object, place: str) -> Task:
     if not isinstance(type, str | None):
         raise InputError('"type" must be text, such as "[Int] -> Int"')
     rows = [_row(example, index) for index, example in enumerate(examples, 1)]
-    _check_depth([value for row in rows for value in row])
+    for value in chain.from_iterable(rows):
+        check_finite(value)  # the solver would, but a deep value could not even be sent to a worker
     if type is not None:
-        parameters, result = signature(parse_type(type))
-        rows = [_fields(row, (*parameters, result)) for row in rows]
+        parse_type(type)
     return Task(str(fields.get("name") or place), type, tuple(rows), place)
 
 
@@ -79,29 +78,3 @@ def _row(example: object, index: int) -> tuple[Any, ...]:
         case [[*arguments], output]:
             return (*arguments, output)
     raise InputError(f"example {index} must have the form [[arguments], output]")
-
-
-def _check_depth(values: list[Any]) -> None:
-    """The solver would refuse a deeper value too, but it could not even be sent to a worker."""
-    for _ in range(MAX_TYPE_DEPTH + 1):
-        if any(isinstance(value, dict) for value in values):
-            raise InputError("an example may hold lists, but no JSON object")
-        values = [item for value in values if isinstance(value, list) for item in value]
-    if values:
-        raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
-
-
-def _fields(values: tuple[Any, ...], types: tuple[Type, ...]) -> tuple[Any, ...]:
-    return tuple(map(_value, values, types)) if len(values) == len(types) else values
-
-
-def _value(value: Any, type: Type) -> Any:
-    """Supplies what JSON lacks: tuples and Maybe. The solver names a value of the wrong type."""
-    match type, value:
-        case TCon("Maybe", (inner,)), _:
-            return Nothing if value is None else Just(_value(value, inner))
-        case TCon("()", types), list():
-            return _fields(tuple(value), types)
-        case TCon("[]", (element,)), list():
-            return [_value(item, element) for item in value]
-    return value

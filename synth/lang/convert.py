@@ -11,22 +11,25 @@ from functools import partial
 from math import isfinite
 from typing import Any
 
-from primitives.values import FAIL, INT_LIMIT
+from primitives.values import FAIL, INT_LIMIT, Map, Tagged
+from synth.lang.converters import Convert, inside, same, then
+from synth.lang.data import JSON
+from synth.lang.python.forms import Form
+from synth.lang.python.present import presenter
+from synth.lang.thunks import force
 from synth.lang.types import (
     CHAR,
     DOUBLE,
     INT,
     RATIO,
-    TCon,
     TVar,
     Type,
     is_function,
     is_list,
-    is_tuple,
     signature,
 )
 from synth.lang.unify import substitute
-from synth.lang.values import CONSTRUCTORS, Convert, checker, is_small_ratio
+from synth.lang.values import checker, is_small_ratio
 
 Bindings = Mapping[str, Type]
 
@@ -35,77 +38,50 @@ class Undefined(Exception):
     """Failure on its way up to the caller, who sees FAIL."""
 
 
-class Thunk:
-    """A value computed when first needed. Only variables and lazy parameters hold one."""
-
-    __slots__ = ("code", "state")
-
-    def __init__(self, code: Convert, environment: Any) -> None:
-        self.code: Convert | None = code
-        self.state = environment
-
-    def force(self) -> Any:
-        if self.code is not None:
-            self.state = self.code(self.state)
-            self.code = None
-        return self.state
-
-
-def force(value: Any) -> Any:
-    return value.force() if value.__class__ is Thunk else value
-
-
-def inside(type: TCon, converters: Sequence[Convert | None]) -> Convert | None:
-    """Converts what a list, tuple or sum holds, given a converter for each type argument."""
-    if not any(converters):
-        return None
-    each = [convert or _same for convert in converters]
-    if is_list(type):
-        return lambda items: list(map(each[0], items))
-    if is_tuple(type):
-        return lambda fields: tuple([f(field) for f, field in zip(each, fields, strict=True)])
-    sides = dict(zip(CONSTRUCTORS[type.name], each, strict=True))
-    return lambda v: v.__class__(sides[v.__class__](v.value)) if v.__class__ in sides else v
-
-
-def _same(value: Any) -> Any:
-    return value
-
-
 def _around(before: Sequence[Convert | None], after: Convert | None) -> Convert | None:
     """Converts a function by converting its arguments and its result."""
     if not any(before):
         return after and (lambda f: lambda *arguments: after(f(*arguments)))
-    each, finish = [convert or _same for convert in before], after or _same
+    each, finish = [convert or same for convert in before], after or same
     return lambda f: lambda *xs: finish(f(*[g(x) for g, x in zip(each, xs, strict=True)]))
 
 
-def from_builtin(declared: Type, bindings: Bindings) -> Convert | None:
-    """For a value that a shipped primitive made: checks numbers, and joins lists of characters."""
+def from_builtin(declared: Type, bindings: Bindings, largest: int = INT_LIMIT) -> Convert | None:
+    """For a value that a shipped primitive made: checks numbers, and joins lists of characters.
+
+    An Int has overflowed if its magnitude is `largest` or more.
+    """
     if isinstance(declared, TVar):  # it was handed this value, and could not have changed it
         return None
+    if declared == INT:
+        return _int if largest == INT_LIMIT else partial(_int, largest=largest)
+    if declared == JSON:
+        return Tagged
     if declared in _NUMBERS:
         return _NUMBERS[declared]
     if is_list(declared) and substitute(declared.arguments[0], bindings) == CHAR:
         return _text
     if is_function(declared):
         parameters, result = signature(declared)
-        before = [to_builtin(parameter, bindings) for parameter in parameters]
-        return _around(before, from_builtin(result, bindings))
-    return inside(declared, [from_builtin(part, bindings) for part in declared.arguments])
+        before = [to_builtin(parameter, bindings, largest) for parameter in parameters]
+        return _around(before, from_builtin(result, bindings, largest))
+    held = inside(declared, [from_builtin(part, bindings, largest) for part in declared.arguments])
+    return held or {"Map": Map, "Set": list}.get(declared.name)
 
 
-def to_builtin(declared: Type, bindings: Bindings) -> Convert | None:
+def to_builtin(declared: Type, bindings: Bindings, largest: int = INT_LIMIT) -> Convert | None:
     """For an argument: a function must take as many arguments as the primitive will give it."""
     if isinstance(declared, TVar):
         return None
     if not is_function(declared):
-        return inside(declared, [to_builtin(part, bindings) for part in declared.arguments])
+        return inside(
+            declared, [to_builtin(part, bindings, largest) for part in declared.arguments]
+        )
     parameters, result = signature(declared)
-    before = [from_builtin(parameter, bindings) for parameter in parameters]
-    convert = _around(before, to_builtin(result, bindings))
+    before = [from_builtin(parameter, bindings, largest) for parameter in parameters]
+    convert = _around(before, to_builtin(result, bindings, largest))
     if is_function(substitute(result, bindings)):
-        return lambda f: (convert or _same)(partial(partial, f))
+        return lambda f: (convert or same)(partial(partial, f))
     return convert
 
 
@@ -113,8 +89,8 @@ def _text(characters: Any) -> Any:
     return characters if characters.__class__ is str else "".join(characters)
 
 
-def _int(number: int) -> int:
-    if -INT_LIMIT < number < INT_LIMIT:
+def _int(number: int, largest: int = INT_LIMIT) -> int:
+    if -largest < number < largest:
         return number
     raise Undefined("an Int overflowed")
 
@@ -131,7 +107,7 @@ def _ratio(number: Fraction) -> Fraction:
     raise Undefined("a ratio overflowed")
 
 
-_NUMBERS: dict[Type, Convert] = {INT: _int, DOUBLE: _double, RATIO: _ratio}
+_NUMBERS: dict[Type, Convert] = {DOUBLE: _double, RATIO: _ratio}
 
 
 def _functions_in(type: Type, wrap: Callable[[Type], Convert]) -> Convert | None:
@@ -152,20 +128,24 @@ def outward(type: Type) -> Convert | None:
     return _functions_in(type, lambda kind: lambda f: total(exposed(*signature(kind), f)))
 
 
-def _then(first: Convert, second: Convert | None) -> Convert:
-    return first if second is None else lambda value: second(first(value))
-
-
 def untrusted(
     parameters: Sequence[Type],
     result: Type,
     function: Callable[..., Any],
     lazy: Sequence[int] = (),
     finish: Convert | None = None,
+    forms: Sequence[Form] = (),
 ) -> Callable[..., Any]:
-    """Users' Python gets copies, so that it cannot change a value, and has its result checked."""
-    copies = [_then(checker(type), outward(type)) for type in parameters]
-    check = _then(checker(result), inward(result))
+    """Users' Python gets copies, so that it cannot change a value, and has its result checked.
+
+    With `forms`, the copies are Python's own values.
+    """
+    shown = [*map(presenter, parameters, forms)] or [None] * len(parameters)
+    copies = [
+        then(checker(type), then(outward(type), present)) or same
+        for type, present in zip(parameters, shown, strict=True)
+    ]
+    check = then(checker(result), inward(result)) or same
 
     def prepare(position: int, argument: Any) -> Any:
         try:

@@ -9,26 +9,27 @@ from attrs import frozen
 
 from primitives import SHIPPED
 from primitives.primitive import Primitive
-from primitives.values import FAIL
+from primitives.values import FAIL, INT_LIMIT
 from synth.deadlines import interruptible
 from synth.lang.convert import (
-    Thunk,
     Undefined,
     exposed,
-    force,
     from_builtin,
     inward,
     to_builtin,
     total,
     untrusted,
 )
+from synth.lang.converters import Convert
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
 from synth.lang.parse import scheme_of
+from synth.lang.python.forms import OPEN
 from synth.lang.sharing import share
-from synth.lang.terms import Skill, Term
+from synth.lang.structure import Structural
+from synth.lang.terms import Declared, Skill, Term
+from synth.lang.thunks import Thunk, force
 from synth.lang.types import Type, is_function, is_list, signature, variables
 from synth.lang.unify import match, substitute
-from synth.lang.values import Convert
 
 _Code = Callable[[tuple[Any, ...]], Any]
 """From the values of the variables in scope, outermost first, to a value. Failure is raised."""
@@ -42,6 +43,8 @@ class Limits:
     """A primitive fails if its result is a longer list."""
     fuel: int = 20_000_000
     """Steps for one run: each call of a lambda or a skill, and every 64 list items built."""
+    integer: int = INT_LIMIT
+    """An Int of this magnitude has overflowed. The default is that of machine code."""
 
 
 def evaluate(term: Term, type: Type, limits: Limits = Limits()) -> Any:
@@ -96,7 +99,7 @@ class _Machine:
         self.fuel = limits.fuel
         self.evaluated: set[Local] = set()
         """Variables that never hold a Thunk."""
-        self._length = limits.length
+        self._length, self._integer = limits.length, limits.integer
         self._skills: dict[tuple[Skill, Type], Any] = {}
 
     def compile(self, core: Core, scope: tuple[Local, ...]) -> _Code:
@@ -150,7 +153,7 @@ class _Machine:
     def _primitive(
         self, primitive: Primitive, type: Type, arguments: Sequence[Core], scope: tuple[Local, ...]
     ) -> _Code:
-        function, adapters, finish, makes_list = _adapted(primitive, type)
+        function, adapters, finish, makes_list = _adapted(primitive, type, self._integer)
         codes = [
             self._delay(argument, scope)
             if index in primitive.lazy
@@ -190,18 +193,21 @@ class _Adapted(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _adapted(primitive: Primitive, type: Type) -> _Adapted:
+def _adapted(primitive: Primitive, type: Type, integer: int) -> _Adapted:
     scheme = scheme_of(primitive).type
     bindings = match(scheme, type) or {}
     parameters, result = signature(scheme)
-    function, finish = primitive.function, from_builtin(result, bindings)
+    if isinstance(primitive, Structural):
+        return _Adapted(primitive.at(type), [None] * len(parameters), None, False)
+    function, finish = primitive.function, from_builtin(result, bindings, integer)
     if primitive not in SHIPPED:
         types = [substitute(parameter, bindings) for parameter in parameters]
         actual = substitute(result, bindings)
         join = finish if variables(result) else None
         function = partial(interruptible, f"the primitive {primitive.name}", function)
-        function, finish = untrusted(types, actual, function, primitive.lazy, join), None
-    adapters = [to_builtin(parameter, bindings) for parameter in parameters]
+        forms = primitive.forms[:-1] if isinstance(primitive, Declared) else [OPEN] * len(types)
+        function, finish = untrusted(types, actual, function, primitive.lazy, join, forms), None
+    adapters = [to_builtin(parameter, bindings, integer) for parameter in parameters]
     return _Adapted(function, adapters, finish, is_list(result))
 
 

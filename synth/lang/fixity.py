@@ -15,8 +15,10 @@ class Fixity(NamedTuple):
 _DECLARED = {
     Fixity(9, "right"): ".",
     Fixity(8, "right"): "^ ^^ **",
-    Fixity(7, "left"): "* / % div mod quot rem",
-    Fixity(6, "left"): "+ -",
+    Fixity(8, "left"): "shiftL shiftR",
+    Fixity(7, "left"): "* / % div mod quot rem .&.",
+    Fixity(6, "left"): "+ - xor",
+    Fixity(5, "left"): ".|.",
     Fixity(5, "right"): ": ++",
     Fixity(5, "neither"): "\\\\",
     Fixity(4, "neither"): "== /= ~= < <= > >= elem notElem",

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from math import isfinite
 
-from primitives.values import INT_LIMIT
 from synth.errors import InputError, brief, nearest
-from synth.lang.names import BUILTIN_NAMES, Names
+from synth.lang.equations import elaborate, text_of_call
+from synth.lang.names import Names, builtin, type_named
 from synth.lang.overloads import FRACTIONAL, WHOLE, Choice, Overloads
 from synth.lang.syntax import (
     MAX_DEPTH,
@@ -16,14 +17,17 @@ from synth.lang.syntax import (
     Expression,
     Items,
     Lambda,
+    Match,
     Name,
     Number,
+    Resolved,
     error_at,
     item_depth,
     list_literal,
     too_deep,
 )
 from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var
+from synth.lang.type_syntax import checked_schemes
 from synth.lang.types import (
     DOUBLE,
     INT,
@@ -46,7 +50,7 @@ _Scope = tuple[tuple[str, Type], ...]
 _MAX_DIGITS = 400
 _PYTHON_HABITS = {"!=": "/=", "len": "length", "true": "True", "false": "False"}
 _ABSENT = {
-    **dict.fromkeys(("|", "<-"), "; there are no comprehensions or guards: use map, filter and if"),
+    "<-": "; there are no comprehensions: use map and filter",
     "lambda": "; a function is written \\x -> x",
     "--": "; only a library file has comments, which start with #",
 }
@@ -63,6 +67,8 @@ class Inference:
         self._sources: dict[Choice, Name | Number] = {}
         self._numbers: dict[tuple[Type, Sequence[Type]], Choice] = {}
         self._comparable: list[tuple[Type, int]] = []
+        self._defining: list[tuple[str, int]] = []
+        """The functions whose equations are being typed, each with the size of its scope."""
 
     def run(self, expression: Expression, wanted: Type | None) -> tuple[Term, Scheme]:
         build, type = self._infer(expression, (), 0, wanted)
@@ -88,6 +94,8 @@ class Inference:
         """`hint` is the type that will be expected, so that an error is found where it is made."""
         if depth > MAX_DEPTH:
             raise too_deep(node.position)
+        if self._defining and (call := self._recursive_call(node, scope)):
+            return call
         match node:
             case Apply(_, function, argument):
                 build_function, type = self._infer(function, scope, depth + 1, None)
@@ -99,11 +107,21 @@ class Inference:
                 parameter, hint = self._split(hint) or (self._unifier.fresh(), None)
                 build_body, result = self._infer(body, ((name, parameter), *scope), depth + 1, hint)
                 return lambda: Lam(build_body()), arrow(parameter, result)
-            case Annotated(position, expression, scheme):
-                build, actual = self._infer(expression, scope, depth + 1, scheme.type)
-                self._expect(scheme.type, actual, expression)
-                self._constrain(scheme, scheme.type, position)
-                return build, scheme.type
+            case Annotated(position, expression, written):
+                schemes = checked_schemes(written, partial(type_named, names=self._names))
+                choice = self._overloads.add([scheme.type for scheme in schemes])
+                self._sources[choice] = Name(position, "::")
+                build, actual = self._infer(expression, scope, depth + 1, choice.type)
+                self._expect(choice.type, actual, expression)
+                self._constrain(schemes[0], schemes[0].type, position)
+                return build, choice.type
+            case Match(_, name):
+                self._defining.append((name, len(scope)))
+                typed = self._infer(elaborate(node, self._names), scope, depth + 1, None)
+                self._defining.pop()
+                return typed
+            case Resolved(position, definition):
+                return self._reference(Name(position, definition.name), [definition])
             case Constant(_, literal):
                 return lambda: literal, literal.type
             case Number():
@@ -113,8 +131,29 @@ class Inference:
             case Name():
                 for index, (name, type) in enumerate(() if node.builtin else scope):
                     if name == node.text != "_":
+                        self._check_recursion(node, len(scope) - index)
                         return lambda: Var(index), type  # noqa: B023
+                self._check_recursion(node, 0)
                 return self._reference(node, self._lookup(node, scope))
+
+    def _recursive_call(self, node: Expression, scope: _Scope) -> tuple[_Build, Type] | None:
+        """The variable that holds the result of this call, unless a name in it is bound anew."""
+        text = text_of_call(node) if isinstance(node, Apply) else None
+        words = (text or "").replace("(", "").replace(")", "").split()
+        for index, (name, type) in enumerate(scope if text and "_" not in words else ()):
+            if name == text:
+                return lambda: Var(index), type  # noqa: B023
+            if name in words:
+                break
+        return None
+
+    def _check_recursion(self, node: Name, level: int) -> None:
+        """`level` counts the binders up to the one of this name."""
+        if not node.builtin and any(
+            n == node.text != "" and level <= size for n, size in self._defining
+        ):
+            problem = f"{node.text} may call itself only on a field of its pattern, so that it ends"
+            raise error_at(node.position, problem)
 
     def _list(self, node: Items, scope: _Scope, depth: int) -> tuple[_Build, Type]:
         element, builds = self._unifier.fresh(), []
@@ -126,7 +165,7 @@ class Inference:
         return lambda: list_literal([each() for each in builds], call_builtin), list_of(element)
 
     def _lookup(self, node: Name, scope: _Scope) -> Sequence[Definition]:
-        if found := (BUILTIN_NAMES if node.builtin else self._names).get(node.text):
+        if found := (not node.builtin and self._names.get(node.text)) or builtin(node.text):
             return found
         if node.text.startswith(","):
             raise error_at(node.position, "this tuple has too many fields")
@@ -222,7 +261,7 @@ def _literal(number: str, type: Type) -> Lit | None:
     if _has_radix(number):
         number = str(int(number, 0))
     if type == INT:
-        return Lit(int(number), type) if abs(int(number)) < INT_LIMIT else None
+        return Lit(int(number), type)
     if abs(int(number.lower().partition("e")[2] or 0)) > _MAX_DIGITS:
         return None
     if type == DOUBLE:

@@ -3,6 +3,7 @@
 from collections.abc import Container
 from functools import lru_cache
 
+from synth.lang.data import DataType
 from synth.lang.types import CHAR, STRING, TCon, Type
 
 
@@ -26,6 +27,8 @@ def _suggestions(type: Type) -> str:
             return "xss yss"
         case TCon("[]", (TCon("->"),)):
             return "fs gs"
+        case TCon(DataType() as name):
+            return f"{name[0].lower()} u v w"
         case TCon(name) if name in _BY_CONSTRUCTOR:
             return _BY_CONSTRUCTOR[name]
     return "x y z w"
@@ -40,4 +43,6 @@ _BY_CONSTRUCTOR = {
     "()": "p q r",
     "Maybe": "mx my",
     "Either": "e",
+    "Map": "d e",
+    "Set": "a b",
 }

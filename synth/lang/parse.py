@@ -1,16 +1,18 @@
 """Reading types and terms. Every mistake is an InputError that points into the text."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
 
 from synth.errors import InputError
+from synth.lang.extent import check_extent
 from synth.lang.infer import Inference
-from synth.lang.names import Names
-from synth.lang.reader import read
+from synth.lang.names import Names, type_named
+from synth.lang.reader import pointing_into, read
 from synth.lang.syntax import Expression, Lambda, error_at
-from synth.lang.terms import Definition, Skill, Term
+from synth.lang.terms import Declared, Definition, Skill, Term, eta_reduce
+from synth.lang.type_syntax import checked_schemes
 from synth.lang.types import Scheme, Type
 
 # As in Python. Both words are functions too, so they are blamed only if the symbols would do.
@@ -18,19 +20,42 @@ _SYMBOLS = {"and": "&&", "or": "||"}
 _CONNECTIVE = re.compile(r"""(?<=[\w)\]"'])\s++(and|or)(?=\s)""")
 
 
-def parse_type(text: str) -> Type:
-    return parse_scheme(text).type
+def parse_type(text: str, names: Names | None = None) -> Type:
+    return parse_scheme(text, names).type
+
+
+def parse_scheme(text: str, names: Names | None = None) -> Scheme:
+    """`names` supply the declared types. A numeric constraint takes its default."""
+    return _shipped_scheme(text) if names is None else parse_schemes(text, names)[0]
+
+
+def parse_schemes(text: str, names: Names) -> list[Scheme]:
+    """One for each instance of its numeric constraints."""
+    with pointing_into(text):
+        return checked_schemes(read(text, "scheme"), partial(type_named, names=names))
 
 
 @lru_cache(maxsize=4096)
-def parse_scheme(text: str) -> Scheme:
-    with _pointing_into(text):
-        scheme: Scheme = read(text, "scheme")
-    return scheme
+def _shipped_scheme(text: str) -> Scheme:
+    return parse_schemes(text, {})[0]
 
 
 def scheme_of(definition: Definition) -> Scheme:
-    return definition.scheme if isinstance(definition, Skill) else parse_scheme(definition.type)
+    if isinstance(definition, Skill | Declared):
+        return definition.scheme
+    return _shipped_scheme(definition.type)
+
+
+def parse_definitions(text: str, names: Names) -> list[Skill]:
+    """The bindings of a `let`, as in `twice f x = f (f x); two = 2`. Later ones may use earlier."""
+    skills = []
+    with pointing_into(text):
+        for name, expression in read(text, "bindings"):
+            term, scheme = Inference(names, scheme_of).run(expression, None)
+            check_extent(term)
+            skills.append(Skill(name.text, eta_reduce(term), scheme))
+            names = {**names, name.text: skills[-1:]}
+    return skills
 
 
 def parse_term(
@@ -52,7 +77,7 @@ def parse_term(
             return bool(typed(text))
         return False
 
-    with _pointing_into(text):
+    with pointing_into(text):
         try:
             return typed(text)
         except InputError:
@@ -62,13 +87,3 @@ def parse_term(
                     word.start(1), f"write {_SYMBOLS[word[1]]} for {word[1]!r}"
                 ) from None
             raise
-
-
-@contextmanager
-def _pointing_into(text: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        if error.text is not None:
-            raise
-        raise InputError(error.message, text, error.position) from None

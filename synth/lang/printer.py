@@ -1,15 +1,31 @@
 """Laying a term out as a person would: infix, sections, literals and as few brackets as will do."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from primitives import SHIPPED
+from synth.lang.data import constructors_of, recursive_fields
+from synth.lang.equations import recursive_call
 from synth.lang.escapes import quote
 from synth.lang.fixity import NEGATION, fixity_of
+from synth.lang.names import is_builtin, unused_name
 from synth.lang.naming import variable_name
+from synth.lang.structure import Role, Structural
 from synth.lang.syntax import LONGEST_RUN, is_operator, list_literal, tuple_name
-from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var, subterms
+from synth.lang.terms import (
+    App,
+    Definition,
+    Lam,
+    Lit,
+    Ref,
+    Term,
+    Var,
+    apply,
+    shift,
+    spine,
+    subterms,
+)
 from synth.lang.typed import Typed
 from synth.lang.types import CHAR, DOUBLE, RATIO, Type, signature
 from synth.lang.values import call_builtin, term_of
@@ -20,7 +36,7 @@ _NUDGE = 0.25
 """Tells operators of one precedence apart by the side to which they group."""
 _Text = tuple[str, float]
 _Scope = tuple[str, ...]
-_BACKTICKED = frozenset({"div", "mod", "quot", "rem", "elem", "notElem"})
+_BACKTICKED = frozenset({"div", "mod", "quot", "rem", "elem", "notElem", "xor"})
 _TEMPLATES = {
     ("iF", 3): ("if {} then {} else {}", _OPEN),
     ("enumFromTo", 2): ("[{} .. {}]", _ATOM),
@@ -50,7 +66,7 @@ def _style(definition: Definition) -> _Style:
     return _Style(
         f"({name})" if is_operator(name) or name.startswith(",") else name,
         f"`{name}`" if name in _BACKTICKED else infix,
-        name if definition in SHIPPED else "",
+        name if is_builtin(definition) else "",
         precedence - _NUDGE * (side == "neither"),
         (precedence + _NUDGE * (side != "left"), precedence + _NUDGE * (side != "right")),
     )
@@ -67,7 +83,7 @@ class Printer:
         """No variable gets one of the `taken` names."""
         self._root = root
         self._annotations = annotations
-        self._taken = taken
+        self._taken = {*taken}
         self.parameters: _Scope = ()
         """The names in the outermost lambda, if the text starts with one."""
         self.text = self._show(root, (), _ANNOTATED)
@@ -77,7 +93,8 @@ class Printer:
         if isinstance(term, App):
             text, binding = self._application(node, scope)
         elif isinstance(term, Var):
-            text, binding = scope[-1 - term.index], _ATOM
+            text = scope[-1 - term.index]
+            binding = _APPLIED if " " in text else _ATOM  # the result of a recursive call
         elif isinstance(term, Ref):
             text, binding = _style(term.definition).prefix, _ATOM
         elif isinstance(term, Lit):
@@ -130,6 +147,8 @@ class Printer:
     def _application(self, node: Typed, scope: _Scope) -> _Text:
         head, style, arguments = self._spine(node)
         count = len(arguments)
+        if style.prefix and (matched := self._match(head, arguments, scope)):
+            return matched
         if style.builtin in (":", "++") and (items := self._items(node)) is not None:
             return f"[{', '.join(self._each(items, scope, _ANNOTATED))}]", _ATOM
         if style.infix:
@@ -143,10 +162,73 @@ class Printer:
             inner = self._bind(head, scope)
             body = self._show(head.parts[0], inner, _OPEN)
             return f"let {inner[-1]} = {self._show(arguments[0], scope, _OPEN)} in {body}", _OPEN
-        text = style.prefix or self._show(head, scope, _ATOM)
+        text = style.prefix or self._show(
+            head, scope, _APPLIED if isinstance(head.term, Var) else _ATOM
+        )
         for argument in arguments:
             text += " " + self._show(argument, scope, _ATOM)
         return text, _APPLIED
+
+    def _match(self, head: Typed, arguments: list[Typed], scope: _Scope) -> _Text | None:
+        """A fold as equations, or a `case`. Each branch already has a lambda for each field."""
+        match head.term:
+            case Ref(Structural(role=Role.CASE | Role.FOLD) as operation):
+                count, is_fold = (
+                    len(constructors_of(operation.subject)),
+                    operation.role is Role.FOLD,
+                )
+            case _:
+                return None
+        branches, given = arguments[:count], arguments[count:]
+        if len(arguments) < count + (not is_fold):
+            return None
+        name = unused_name("go", {*scope, *self._taken}) if is_fold else ""
+        self._taken.add(name)
+        extra = len(given[1:]) if is_fold else 0
+        clauses = [
+            self._clause(operation.subject, position, branch, scope, name, extra)
+            for position, branch in enumerate(branches)
+        ]
+        texts = self._each(given, scope, _ATOM)
+        self._taken.discard(name)
+        if is_fold:
+            return (
+                f"let {'; '.join(_merged(clauses, name, '='))} in {' '.join([name, *texts])}",
+                _OPEN,
+            )
+        subject = self._show(given[0], scope, _OPEN)
+        text = f"case {subject} of {{ {'; '.join(_merged(clauses, '', '->'))} }}"
+        return (" ".join([f"({text})", *texts[1:]]), _APPLIED) if texts[1:] else (text, _OPEN)
+
+    def _clause(
+        self, subject: Type, position: int, node: Typed, scope: _Scope, function: str, extra: int
+    ) -> "_Clause":
+        constructor = constructors_of(subject)[position]
+        routes = recursive_fields(subject)[position] if function else {}
+        count, lambdas = len(constructor.fields), []
+        for _ in range(count + len(routes)):
+            lambdas.append(node)
+            node = node.parts[0]
+        is_used = [0 in each.parts[0].free for each in lambdas]
+        needed = {at for at, used in zip(routes, is_used[count:], strict=True) if used}
+        fields: list[str] = []
+        for at, each in enumerate(lambdas[:count]):
+            name = variable_name(signature(each.type)[0][0], {*scope, *fields, *self._taken})
+            fields.append(name if is_used[at] or at in needed else "_")
+        inner = (
+            *scope,
+            *fields,
+            *[recursive_call(function, r, fields[at]) for at, r in routes.items()],
+        )
+        bound = len(inner)
+        while (
+            isinstance(node.term, Lam)
+            and len(inner) < bound + extra
+            and node not in self._annotations
+        ):
+            node, inner = node.parts[0], self._bind(node, inner)
+        pattern = _pattern(constructor.name, fields, bracketed=bool(function))
+        return _Clause(pattern, inner[bound:], self._show(node, inner, _OPEN), not any(is_used))
 
     def _operation(self, style: _Style, arguments: list[Typed], scope: _Scope) -> _Text:
         text = f"{self._show(arguments[0], scope, style.operands[0])} {style.infix}"
@@ -190,6 +272,56 @@ class Printer:
             return None if is_joined else items
         spelt = list_literal([item.term for item in items], call_builtin)
         return items if spelt == node.term else None
+
+
+class _Clause(NamedTuple):
+    pattern: str
+    parameters: _Scope
+    body: str
+    ignores_fields: bool
+
+
+def _pattern(constructor: str, fields: list[str], bracketed: bool) -> str:
+    if constructor[0] in ",(":
+        return f"({', '.join(fields)})"
+    templates = {":": "{} : {}", "succ": "{} + 1"}
+    text = templates.get(constructor, constructor + " {}" * len(fields)).format(*fields)
+    return f"({text})" if bracketed and fields else text
+
+
+def _merged(clauses: list[_Clause], function: str, sign: str) -> list[str]:
+    """Clauses that ignore their fields and say the same become one, for `_`."""
+    plain = Counter(each[1:] for each in clauses if each.ignores_fields)
+    for common, count in plain.most_common(1):
+        if 1 < count < len(clauses):
+            clauses = [*(each for each in clauses if each[1:] != common), _Clause("_", *common)]
+    return [" ".join([function, c.pattern, *c.parameters, sign, c.body]).lstrip() for c in clauses]
+
+
+def with_patterns(term: Term) -> Term:
+    """With the lambdas in each fold and `case` that its patterns need, which eta may have taken."""
+    if isinstance(term, Lam):
+        return term.rebuilt(with_patterns(term.body))
+    head, written = spine(term)
+    arguments = [*map(with_patterns, written)]
+    match head:
+        case Ref(Structural(role=Role.CASE | Role.FOLD) as operation):
+            *branches, _ = signature(operation.scheme.type)[0]
+            if operation.role is Role.CASE and len(arguments) == len(branches):
+                return Lam(with_patterns(App(shift(term, 1), Var(0))))
+            extra = len(arguments[len(branches) + 1 :]) if operation.role is Role.FOLD else 0
+            for at, branch in enumerate(branches if len(arguments) >= len(branches) else ()):
+                arguments[at] = _with_lambdas(arguments[at], len(signature(branch)[0]) + extra)
+        case Lam():
+            head = with_patterns(head)
+    return apply(head, *arguments)
+
+
+def _with_lambdas(term: Term, count: int) -> Term:
+    if not count:
+        return term
+    body = term.body if isinstance(term, Lam) else App(shift(term, 1), Var(0))
+    return Lam(_with_lambdas(body, count - 1))
 
 
 def is_unparsed(leaf: Term) -> bool:

@@ -1,7 +1,8 @@
 """From text to syntax: the lark parser, and what each rule of the grammar builds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial, reduce
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,43 +13,29 @@ from synth.errors import InputError, brief
 from synth.files import private_cache
 from synth.lang.escapes import unquote
 from synth.lang.fixity import Link, resolve
+from synth.lang.patterns import Equation, Pattern, bind, call, clause, functions, let
 from synth.lang.syntax import (
     MAX_DEPTH,
     MAX_LENGTH,
     Annotated,
     Apply,
+    Clause,
     Constant,
     Expression,
     Items,
     Lambda,
+    Match,
     Name,
     Number,
+    Written,
+    WrittenScheme,
     error_at,
     too_deep,
     tuple_name,
 )
 from synth.lang.terms import Lit
 from synth.lang.type_syntax import TypeRules, start
-from synth.lang.types import CHAR, STRING, Scheme
-
-_Pattern = Token | tuple[Token, "_Pattern", "_Pattern"]
-_Binding = tuple[Token, Expression]
-
-
-def _call(position: int, name: str, *arguments: Expression) -> Expression:
-    head: Expression = Name(position, name, builtin=True)
-    return reduce(partial(Apply, position), arguments, head)
-
-
-def _bind(patterns: Sequence[_Pattern], body: Expression, depth: int = 0) -> Expression:
-    for pattern in reversed(patterns):
-        if isinstance(pattern, Token):
-            body = Lambda(start(pattern), str(pattern), body)
-        elif depth > MAX_DEPTH:
-            raise too_deep(start(pattern[0]))
-        else:
-            body = _call(start(pattern[0]), "uncurry", _bind(pattern[1:], body, depth + 1))
-    return body
+from synth.lang.types import CHAR, STRING
 
 
 @lark.v_args(inline=True)
@@ -70,12 +57,14 @@ class _Rules(TypeRules):
         position = start(token)
         if text := unquote(token, position):
             return Constant(position, Lit(text, STRING))
-        return Annotated(position, _call(position, "[]"), Scheme(STRING))
+        return Annotated(
+            position, call(position, "[]"), WrittenScheme(None, Written(position, "String"))
+        )
 
     def application(self, function: Expression, argument: Expression) -> Expression:
         return Apply(function.position, function, argument)
 
-    def annotated(self, expression: Expression, scheme: Scheme) -> Expression:
+    def annotated(self, expression: Expression, scheme: WrittenScheme) -> Expression:
         return Annotated(expression.position, expression, scheme)
 
     def links(
@@ -104,21 +93,48 @@ class _Rules(TypeRules):
         return Lambda(start(bracket), missing.text, body)
 
     def function(self, _: Token, *parts: Any) -> Expression:
-        return _bind(parts[:-1], parts[-1])
+        return bind(parts[:-1], parts[-1])
 
-    def pair_pattern(self, bracket: Token, first: _Pattern, second: _Pattern) -> _Pattern:
-        return bracket, first, second
+    def variable_pattern(self, name: Token) -> Pattern:
+        return Pattern(start(name), str(name))
+
+    def number_pattern(self, number: Token) -> Pattern:
+        return Pattern(start(number), str(number), ())
+
+    def empty_pattern(self, bracket: Token) -> Pattern:
+        return Pattern(start(bracket), "[]", ())
+
+    def tuple_pattern(self, bracket: Token, *fields: Pattern) -> Pattern:
+        return Pattern(start(bracket), tuple_name(len(fields)), fields) if fields[1:] else fields[0]
+
+    def constructor_pattern(self, name: Token, *fields: Pattern) -> Pattern:
+        return Pattern(start(name), str(name), fields)
+
+    def operator_pattern(self, left: Pattern, operator: Token, right: Pattern) -> Pattern:
+        if operator == ":":
+            return Pattern(left.position, ":", (left, right))
+        if (operator, right.name) == ("+", "1"):
+            return Pattern(left.position, "succ", (left,))
+        raise error_at(start(operator), "the only patterns with operators are x : xs and n + 1")
 
     def conditional(self, keyword: Token, *parts: Expression) -> Expression:
-        return _call(start(keyword), "iF", *parts)
+        return call(start(keyword), "iF", *parts)
 
-    def binding(self, name: Token, *parts: Any) -> _Binding:
-        return name, _bind(parts[:-1], parts[-1])
+    def alternative(self, pattern: Pattern, body: Expression) -> Clause:
+        return clause(pattern, body)
 
-    def let(self, *parts: Any) -> Expression:
-        body: Expression = parts[-1]
-        for name, value in reversed(parts[:-1]):
-            body = Apply(start(name), _bind([name], body), value)
+    def case(self, keyword: Token, subject: Expression, *clauses: Clause) -> Expression:
+        return Apply(start(keyword), Match(start(keyword), "", clauses), subject)
+
+    def binding(self, name: Token, *parts: Any) -> Equation:
+        return Equation(self.name(name), parts[:-1], parts[-1])
+
+    def bindings(self, *equations: Equation) -> Sequence[tuple[Name, Expression]]:
+        return functions(equations)
+
+    def let(self, bindings: Sequence[tuple[Name, Expression]], body: Expression) -> Expression:
+        for name, value in reversed(bindings):
+            body = let(name, value, body)
         return body
 
     def terms(self, *terms: Expression) -> Sequence[Expression]:
@@ -128,12 +144,12 @@ class _Rules(TypeRules):
         return "".join(commas)
 
     def tuple_constructor(self, bracket: Token, commas: str) -> Expression:
-        return _call(start(bracket), commas)
+        return call(start(bracket), commas)
 
     def parenthesised(self, bracket: Token, fields: Sequence[Expression] | None) -> Expression:
         if fields and len(fields) == 1:
             return fields[0]
-        return _call(start(bracket), tuple_name(len(fields or ())), *fields or ())
+        return call(start(bracket), tuple_name(len(fields or ())), *fields or ())
 
     def list(self, bracket: Token, items: Sequence[Expression] | None) -> Expression:
         return Items(start(bracket), items or ())
@@ -142,7 +158,7 @@ class _Rules(TypeRules):
         if len(first) > 2:
             raise error_at(start(bracket), "a range is [first .. last] or [first, next .. last]")
         name = "enumFromTo" if len(first) == 1 else "enumFromThenTo"
-        return _call(start(bracket), name, *first, last)
+        return call(start(bracket), name, *first, last)
 
 
 class _Brackets(lark.lark.PostLex):
@@ -169,7 +185,7 @@ def _parser() -> lark.Lark:
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         lexer="basic",
-        start=["term", "scheme"],
+        start=["term", "scheme", "bindings", "declaration"],
         transformer=_Rules(),
         postlex=_Brackets(),
         cache=str(folder / "tables") if folder else False,
@@ -177,7 +193,7 @@ def _parser() -> lark.Lark:
 
 
 def read(text: str, rule: str) -> Any:
-    """The Expression (`rule` is "term") or Scheme ("scheme") that the text spells."""
+    """What a rule of the grammar builds: "term", "scheme", "bindings" or "declaration"."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"the text is over the limit of {MAX_LENGTH:,} characters")
     try:
@@ -187,13 +203,26 @@ def read(text: str, rule: str) -> Any:
         raise error_at(error.pos_in_stream, problem) from None
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
-            what = "type" if rule == "scheme" else "expression"
+            what = "type" if rule in ("scheme", "declaration") else "expression"
             raise error_at(len(text.rstrip()), f"the {what} ends too soon") from None
         if error.token == "]" and text[: start(error.token)].rstrip().endswith(".."):
             raise error_at(start(error.token), "lists are finite: a range needs its end") from None
         hint = _HINTS.get(error.token, "") if rule == "term" or error.token == "=>" else ""
+        if error.expected == {"LBRACE"}:
+            hint = "; write case x of { A -> 1; B -> 2 }"
         problem = f"unexpected {brief(error.token)!r}{hint}"
         raise error_at(start(error.token), problem) from None
+
+
+@contextmanager
+def pointing_into(text: str) -> Iterator[None]:
+    """Gives the text to errors that have only a position."""
+    try:
+        yield
+    except InputError as error:
+        if error.text is not None:
+            raise
+        raise InputError(error.message, text, error.position) from None
 
 
 _STRAY = {
@@ -203,8 +232,9 @@ _STRAY = {
     **dict.fromkeys("“”‘’", "quotes must be straight: \" or '"),
 }
 _HINTS = {
+    "|": "; there are no comprehensions or guards: use map, filter and if",
     "=": "; did you mean '=='?",
     "=>": "; did you mean '->'?",
-    ":": "; a pattern is a name or a pair",
-    "->": "; a function is written \\x -> x, and there is no case",
+    ":": "; a pattern with an operator needs parentheses",
+    "->": "; a function is written \\x -> x",
 }

@@ -6,7 +6,9 @@ from typing import Any
 
 from primitives.values import FAIL
 from synth.lang.ambiguity import Annotations, disambiguated, is_default
-from synth.lang.printer import Printer, as_parsed, is_unparsed, show_literal
+from synth.lang.data import DataType, constructors_of, take_apart
+from synth.lang.printer import Printer, as_parsed, is_unparsed, show_literal, with_patterns
+from synth.lang.structure import Structural
 from synth.lang.terms import App, Lam, Lit, Ref, Term, constants_in, eta_reduce
 from synth.lang.typed import Typed, annotate, principal_type
 from synth.lang.types import (
@@ -18,9 +20,10 @@ from synth.lang.types import (
     list_of,
     parts,
     signature,
+    tuple_of,
 )
 from synth.lang.unify import match
-from synth.lang.values import CONSTRUCTORS, call_builtin, term_of, type_of
+from synth.lang.values import call_builtin, conform, term_of, type_of
 
 _CONS, _NIL = call_builtin(":"), call_builtin("[]")
 
@@ -36,6 +39,8 @@ def printed(term: Term, type: Type | None = None) -> Printer:
     constants = constants_in(term)
     if any(map(is_unparsed, constants)):
         constants = constants_in(term := as_parsed(term))
+    if any(isinstance(leaf, Ref) and isinstance(leaf.definition, Structural) for leaf in constants):
+        term = with_patterns(term)
     names = {leaf.definition.name for leaf in constants if isinstance(leaf, Ref)}
     # Variables are named after the types that a reader would infer, so that text is stable.
     root = annotate(term)
@@ -82,25 +87,36 @@ def _parts_of(types: Iterable[Type]) -> set[Type]:
 
 
 def show_value(value: Any, type: Type | None = None, *, nested: bool = False) -> str:
-    """A value in Haskell's notation. `nested` brackets it as the argument of a function."""
+    """A value, Python's or the language's, in Haskell's notation.
+
+    `nested` brackets it as the argument of a function.
+    """
     if value is FAIL or callable(value):
         return "undefined" if value is FAIL else "<function>"
     if type is None or isinstance(type, TVar):
         type = type_of(value)
+    return _shown(conform(value, type), type, nested)
+
+
+def _shown(value: Any, type: Type, nested: bool = False) -> str:
+    if isinstance(type, TVar) or callable(value):
+        return show_value(value, nested=nested)
     match type:
-        case TCon("[]", (element,)) if element != CHAR and not isinstance(value, str):
-            return f"[{', '.join([show_value(item, element) for item in value])}]"
+        case TCon("[]", (element,)) if not isinstance(value, str):
+            return f"[{', '.join([_shown(item, element) for item in value])}]"
         case TCon("[]"):
-            return show_literal(Lit("".join(value), STRING))
+            return show_literal(Lit(value, STRING))
         case TCon("()", fields):
-            return f"({', '.join(map(show_value, value, fields))})"
-        case TCon("Maybe" | "Either", arguments):
-            text = "Nothing"
-            for constructor, argument in zip(CONSTRUCTORS[type.name], arguments, strict=True):
-                if isinstance(value, constructor):
-                    text = (
-                        f"{constructor.__name__} {show_value(value.value, argument, nested=True)}"
-                    )
+            return f"({', '.join(map(_shown, value, fields))})"
+        case TCon("Map", held):
+            text = f"fromList {_shown(value, list_of(tuple_of(*held)))}"
+        case TCon("Set", (element,)):
+            text = f"toSet {_shown(''.join(value) if element == CHAR else value, list_of(element))}"
+        case TCon("Maybe" | "Either" | DataType()):
+            position, given = take_apart(value, type)
+            constructor = constructors_of(type)[position]
+            pairs = zip(given, constructor.fields, strict=True)
+            text = " ".join([constructor.name, *[_shown(*pair, nested=True) for pair in pairs]])
         case TCon("Ratio"):
             text = f"{value.numerator} % {value.denominator}"
         case _:

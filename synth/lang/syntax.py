@@ -4,25 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from attrs import define
 
 from synth.errors import InputError
-from synth.lang.terms import Lit
-from synth.lang.types import Scheme
+from synth.lang.terms import Definition, Lit
 
 MAX_LENGTH = 250_000
 MAX_DEPTH = 100
 LONGEST_RUN = 20
 """Longer lists and operator chains become balanced trees, so that no term is deep."""
 
-KEYWORDS = frozenset({"if", "then", "else", "let", "in", "forall"})
+KEYWORDS = frozenset({"if", "then", "else", "let", "in", "case", "of", "forall"})
 _PUNCTUATION = frozenset({"\\", "->", "=>", "::", "..", "="})
 _OPERATOR = re.compile(r"[!#$%&*+./<=>?@\\^|~:-]+")
 _IDENTIFIER = re.compile(r"[^\W\d][\w']*")
 
 T = TypeVar("T")
+
+
+class Written(NamedTuple):
+    """A type, before its names are looked up."""
+
+    position: int
+    name: str
+    arguments: tuple[Written, ...] = ()
+
+
+class WrittenScheme(NamedTuple):
+    context: Written | None
+    type: Written
 
 
 @define(eq=False)
@@ -63,7 +75,7 @@ class Apply:
 class Annotated:
     position: int
     expression: Expression
-    scheme: Scheme
+    scheme: WrittenScheme
 
 
 @define(eq=False)
@@ -74,7 +86,31 @@ class Items:
     items: Sequence[Expression]
 
 
-Expression = Name | Number | Constant | Lambda | Apply | Annotated | Items
+@define(eq=False)
+class Clause:
+    position: int
+    constructor: str | None
+    """None for a pattern that matches anything."""
+    variables: Sequence[str]
+    body: Expression
+
+
+@define(eq=False)
+class Match:
+    """A function given by a clause for each constructor. If it has a name, it may call itself."""
+
+    position: int
+    function: str
+    clauses: Sequence[Clause]
+
+
+@define(eq=False)
+class Resolved:
+    position: int
+    definition: Definition
+
+
+Expression = Name | Number | Constant | Lambda | Apply | Annotated | Items | Match | Resolved
 
 
 def error_at(position: int | None, message: str) -> InputError:

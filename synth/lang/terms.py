@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from primitives.primitive import Primitive
+from synth.lang.python.forms import Form
 from synth.lang.types import Scheme, Type
 
 
@@ -62,6 +64,24 @@ class Skill:
     name: str
     term: Term
     scheme: Scheme
+
+
+@frozen(eq=False)
+class Declared(Primitive):
+    """A primitive whose type may mention data types, which its text alone would not identify."""
+
+    scheme: Scheme = field(kw_only=True)
+    forms: tuple[Form, ...] = field(default=(), kw_only=True)
+    """Those in which its function takes each argument, and gives its result."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _declared, (Primitive.__reduce__(self), self.scheme, self.forms)
+
+
+def _declared(reduced: tuple[Any, ...], scheme: Scheme, forms: tuple[Form, ...]) -> Declared:
+    plain = reduced[0](*reduced[1])
+    fields = plain.name, plain.type, plain.function, plain.cost, plain.lazy, plain.inverses
+    return Declared(*fields, scheme=scheme, forms=forms)
 
 
 Definition = Primitive | Skill

@@ -2,17 +2,26 @@
 
 import reprlib
 from collections.abc import Callable, Hashable, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from math import isfinite
-from numbers import Integral, Rational, Real
 from sys import float_info
 from typing import Any
 
-from primitives.values import INT_LIMIT, Just, Left, Nothing, Right
+from primitives.values import BIG_INT_LIMIT, INT_LIMIT, Just, Map, Nothing, Tagged
 from synth.errors import InputError
-from synth.lang.names import BUILTIN_NAMES
-from synth.lang.syntax import list_literal, tuple_name
+from synth.lang.converters import CONSTRUCTORS, same
+from synth.lang.converters import Convert as Convert
+from synth.lang.data import DataType, constructors_of, data_types, take_apart
+from synth.lang.names import builtin
+from synth.lang.python.forms import form_of
+from synth.lang.python.inference import types_of
+from synth.lang.python.moments import to_moment
+from synth.lang.python.objects import Kind, check_finite, is_numpy, items_of, kind_of
+from synth.lang.structure import Role, operation
+from synth.lang.syntax import list_literal
 from synth.lang.terms import Lit, Ref, Term, apply
 from synth.lang.types import (
     BOOL,
@@ -28,36 +37,9 @@ from synth.lang.types import (
     list_of,
     tuple_of,
 )
-from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, rigid
+from synth.lang.unify import Unifier, rigid
 
-Convert = Callable[[Any], Any]
-CONSTRUCTORS: dict[str, Sequence[type[Just | Left | Right]]] = {
-    "Maybe": (Just,),
-    "Either": (Left, Right),
-}
-"""For each sum type, the constructor that holds each of its type arguments."""
-
-_NOTHING = type(Nothing)
-_KINDS: dict[type, str] = {
-    bool: "Bool",
-    str: "String",
-    Integral: "Int",
-    Rational: "Ratio",
-    Real: "Double",
-    list: "[]",
-    Just: "Maybe",
-    _NOTHING: "Maybe",
-    Left: "Either",
-    Right: "Either",
-    tuple: "()",
-}
 _PLAIN_CLASSES: dict[Type, type] = {INT: int, DOUBLE: float, BOOL: bool, STRING: str}
-_SCALARS = {"Bool": BOOL, "String": STRING, "Int": INT, "Ratio": RATIO, "Double": DOUBLE}
-
-
-@lru_cache(maxsize=256)
-def _kind(cls: type) -> str | None:
-    return next((kind for base, kind in _KINDS.items() if issubclass(cls, base)), None)
 
 
 def type_of(*values: Any) -> Type:
@@ -65,73 +47,72 @@ def type_of(*values: Any) -> Type:
 
     Text is a String, never a Char. Whole numbers among fractional ones take their type.
     """
-    return rigid(column_type(values, Unifier().fresh))
-
-
-def column_type(values: Sequence[Any], unknown: Callable[[], Type], depth: int = 0) -> Type:
-    """`type_of` the values, with `unknown()` for each part that they leave open."""
-    if depth > MAX_TYPE_DEPTH:
-        raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
-    by_class = dict(zip(map(type, values), values, strict=True))
-    samples = {_kind(cls): value for cls, value in by_class.items()}
-    if None in samples:
-        raise InputError(f"{reprlib.repr(samples[None])} is not a value that programs can use")
-    if samples.keys() in ({"Int", "Double"}, {"Int", "Ratio"}):
-        del samples["Int"]
-    if not samples:
-        return unknown()
-    kind, first = next(iter(samples.items()))
-    odd = [value for other, value in samples.items() if other != kind]
-    if not odd and kind == "()":
-        odd = [value for value in values if len(value) != len(first)]
-    if odd:
-        raise InputError(f"{reprlib.repr(first)} and {reprlib.repr(odd[0])} have different types")
-    if kind in _SCALARS:
-        return _SCALARS[kind]
-    if kind == "[]":
-        return list_of(column_type([x for value in values for x in value], unknown, depth + 1))
-    if kind == "()":
-        return tuple_of(*[column_type(c, unknown, depth + 1) for c in zip(*values, strict=True)])
-    assert kind is not None
-    columns = [[v.value for v in values if isinstance(v, side)] for side in CONSTRUCTORS[kind]]
-    return TCon(kind, tuple([column_type(column, unknown, depth + 1) for column in columns]))
+    for value in values:
+        check_finite(value)
+    return rigid(types_of([form_of(values)], values, Unifier().fresh)[0])
 
 
 def freeze(value: Any) -> Hashable:
-    """A hashable stand-in: values of one type are equal exactly when their stand-ins are."""
+    """A hashable stand-in: values of one type have equal ones if no program tells them apart."""
     if isinstance(value, list | tuple):
         return tuple(map(freeze, value))
     frozen: Hashable = value
     return frozen
 
 
+def holds_big_int(value: Any) -> bool:
+    """Whether one of the language's values has an Int that machine code cannot hold."""
+    if isinstance(value, list | tuple):
+        return any(map(holds_big_int, value))
+    return isinstance(value, int) and abs(value) >= INT_LIMIT
+
+
 def conform(value: Any, type: Type) -> Any:
-    """A copy of a user's value as the language holds one of that type, or an InputError."""
+    """A copy of a value, in any of its Python forms, as the language holds one of that type."""
     return checker(type)(value)
 
 
 @lru_cache(maxsize=1024)
 def checker(type: Type) -> Convert:
-    """`conform` for one type. A type variable admits any value, unchanged."""
+    """`conform` for one type. A type variable admits any value, unchanged. Raises InputError."""
+    check = _checker(type)
+    if not data_types(type):
+        return check
+
+    def check_bounded(value: Any) -> Any:  # the type no longer bounds the depth
+        check_finite(value)
+        return check(value)
+
+    return check_bounded
+
+
+@lru_cache(maxsize=1024)
+def _checker(type: Type) -> Convert:
     if isinstance(type, TVar):
-        return lambda value: value
-    inner = [checker(argument) for argument in type.arguments]
+        return same
+    inner = [_checker(argument) for argument in type.arguments]
 
     def refuse(value: Any) -> Any:
         raise InputError(f"expected {type}, but got {_describe(value)}")
 
     def check_string(value: Any) -> Any:
         if isinstance(value, str):
-            return str(value)
+            return str.__str__(value)
         return "" if isinstance(value, list) and not value else refuse(value)
 
     def check_list(value: Any) -> Any:
-        if isinstance(value, list | range) or value.__class__ is tuple:
+        if (kind := kind_of(value.__class__)) in (Kind.LIST, Kind.TUPLE):
+            value = value.tolist() if is_numpy(value.__class__) and value.ndim else value
             return list(value if _is_ready(value, element) else map(inner[0], value))
+        if kind is Kind.MOMENT and element == INT:
+            return to_moment(value)
         return value if isinstance(value, str) and isinstance(element, TVar) else refuse(value)
 
     def check_tuple(value: Any) -> Any:
-        if _kind(value.__class__) not in ("()", "[]") or len(value) != len(inner):
+        is_sequence = kind_of(value.__class__) in (Kind.LIST, Kind.TUPLE) or hasattr(
+            value, "_fields"
+        )
+        if not is_sequence or len(value) != len(inner):
             refuse(value)
         return tuple([check(field) for check, field in zip(inner, value, strict=True)])
 
@@ -139,24 +120,65 @@ def checker(type: Type) -> Convert:
         for constructor, check in zip(CONSTRUCTORS[type.name], inner, strict=True):
             if isinstance(value, constructor):
                 return constructor(check(value.value))
-        return Nothing if type.name == "Maybe" and isinstance(value, _NOTHING) else refuse(value)
+        if type.name != "Maybe":
+            refuse(value)
+        return (
+            Nothing
+            if value is None or value.__class__ is Nothing.__class__
+            else Just(inner[0](value))
+        )
+
+    def check_map(value: Any) -> Any:
+        if kind_of(value.__class__) is not Kind.DICT:
+            refuse(value)
+        return Map([(inner[0](key), inner[1](held)) for key, held in items_of(value)])
+
+    def check_set(value: Any) -> Any:
+        if kind_of(value.__class__) not in (Kind.SET, Kind.LIST):
+            refuse(value)
+        return [member for member, _ in groupby(sorted(map(inner[0], value)))]
 
     match type:
         case TCon("[]", (element,)):
             return check_string if element == CHAR else check_list
-        case TCon("()"):
-            return check_tuple
-        case TCon("Maybe" | "Either"):
-            return check_sum
+        case TCon(DataType()):
+            return _data_checker(type, refuse)
         case TCon("->"):
             return lambda value: value if callable(value) else refuse(value)
+        case TCon("()" | "Maybe" | "Either" | "Map" | "Set" as name):
+            return {"()": check_tuple, "Map": check_map, "Set": check_set}.get(name, check_sum)
     kinds, convert, is_valid = _SCALAR_CHECKS[type]
 
     def check_scalar(value: Any) -> Any:
-        valid = _kind(value.__class__) in kinds and is_valid(value)
-        return convert(value) if valid else refuse(value)
+        valid = kind_of(value.__class__) in kinds or (kinds[0] is Kind.INT and _is_int_enum(value))
+        return convert(value) if valid and is_valid(value) else refuse(value)
 
     return check_scalar
+
+
+def _is_int_enum(value: Any) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
+def _data_checker(type: Type, refuse: Convert) -> Convert:
+    constructors = constructors_of(type)
+
+    @cache  # on first use, since the type may be among its own fields
+    def checks(tag: int) -> list[Convert]:
+        return [_checker(field) for field in constructors[tag].fields]
+
+    def check(value: Any) -> Any:
+        for tag, constructor in enumerate(constructors):
+            fields: Sequence[Any] | None
+            if value.__class__ is Tagged:
+                fields = value[1:] if value[0] == tag else None
+            else:
+                fields = constructor.spelling.fields(value) if constructor.spelling else None
+            if fields is not None and len(fields) == len(constructor.fields):
+                return Tagged([tag, *[f(x) for f, x in zip(checks(tag), fields, strict=True)]])
+        return refuse(value)
+
+    return check
 
 
 def _is_ready(items: Sequence[Any], element: Type) -> bool:
@@ -166,33 +188,52 @@ def _is_ready(items: Sequence[Any], element: Type) -> bool:
     if set(map(type, items)) != {_PLAIN_CLASSES[element]}:
         return False
     if element == INT:
-        return bool(max(map(abs, items)) < INT_LIMIT)
+        return bool(max(map(abs, items)) < BIG_INT_LIMIT)
     return element != DOUBLE or all(map(isfinite, items))
 
 
-def is_small_ratio(value: Rational) -> bool:
+def is_small_ratio(value: Fraction) -> bool:
     return max(abs(int(value.numerator)), int(value.denominator)) < INT_LIMIT
 
 
-_SCALAR_CHECKS: dict[Type, tuple[Sequence[str], Convert, Convert]] = {
-    INT: (["Int"], int, lambda n: -INT_LIMIT < n < INT_LIMIT),
-    DOUBLE: (["Double", "Int"], float, lambda x: abs(x) <= float_info.max),
-    RATIO: (["Ratio", "Int"], Fraction, is_small_ratio),
-    CHAR: (["String"], str, lambda text: len(text) == 1),
-    BOOL: (["Bool"], bool, lambda _: True),
-    ORDERING: (["Int"], int, lambda n: -1 <= n <= 1),
+def _is_exact(number: Any) -> bool:
+    """A Decimal's exponent is checked first: it can stand for a number too long to write out."""
+    if isinstance(number, Decimal) and not (number.is_finite() and abs(number.adjusted()) < 100):
+        return False
+    return is_small_ratio(Fraction(number))
+
+
+_SCALAR_CHECKS: dict[Type, tuple[Sequence[Kind], Convert, Callable[[Any], bool]]] = {
+    INT: ([Kind.INT], int, lambda n: -BIG_INT_LIMIT < int(n) < BIG_INT_LIMIT),
+    DOUBLE: (
+        [Kind.REAL, Kind.INT],
+        float,
+        lambda x: abs(x) <= float_info.max if isinstance(x, int) else isfinite(x),
+    ),
+    RATIO: ([Kind.RATIO, Kind.INT], Fraction, _is_exact),
+    CHAR: ([Kind.TEXT], str, lambda text: len(text) == 1),
+    BOOL: ([Kind.BOOL], bool, lambda _: True),
+    ORDERING: ([Kind.INT], int, lambda n: -1 <= n <= 1),
 }
 
 
 def _describe(value: Any) -> str:
-    if isinstance(value, int) and abs(value) >= INT_LIMIT:
-        return "a whole number beyond the limit of 2**62"
+    if isinstance(value, int) and abs(value) >= BIG_INT_LIMIT:
+        return "a whole number beyond the limit of 4,000 digits"
     return reprlib.repr(value)
 
 
 def call_builtin(name: str, *arguments: Term) -> Term:
     """The default overload of a shipped name, applied."""
-    return apply(Ref(BUILTIN_NAMES[name][0]), *arguments)
+    return apply(Ref(builtin(name)[0]), *arguments)
+
+
+def construct(type: Type, position: int, *fields: Term) -> Term:
+    """The term that applies one of `constructors_of(type)` to terms for its fields."""
+    if isinstance(type.name, DataType):
+        return apply(Ref(operation(type, Role.CONSTRUCTOR, position)), *fields)
+    name = constructors_of(type)[position].name
+    return Lit(0, INT) if name == "0" else call_builtin(name, *fields)
 
 
 def term_of(value: Any, type: Type) -> Term:
@@ -200,13 +241,15 @@ def term_of(value: Any, type: Type) -> Term:
     match type:
         case TCon("[]", (element,)) if element != CHAR:
             return list_literal([term_of(item, element) for item in value], call_builtin)
-        case TCon("()", fields):
-            return call_builtin(tuple_name(len(fields)), *map(term_of, value, fields))
-        case TCon("Maybe" | "Either", arguments):
-            for constructor, argument in zip(CONSTRUCTORS[type.name], arguments, strict=True):
-                if isinstance(value, constructor):
-                    return call_builtin(constructor.__name__, term_of(value.value, argument))
-            return call_builtin("Nothing")
+        case TCon("Map", held):
+            return call_builtin("fromList", term_of(value, list_of(tuple_of(*held))))
+        case TCon("Set", (element,)):
+            members = "".join(value) if element == CHAR else value
+            return call_builtin("toSet", term_of(members, list_of(element)))
+        case TCon("()" | "Maybe" | "Either" | DataType()):
+            position, fields = take_apart(value, type)
+            types = constructors_of(type)[position].fields
+            return construct(type, position, *map(term_of, fields, types))
         case TCon("Ratio") if value.denominator > 1:
             return call_builtin("%", Lit(value.numerator, INT), Lit(value.denominator, INT))
         case TCon("Bool"):

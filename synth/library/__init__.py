@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,22 +13,21 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 import primitives as builtin
-from primitives import SHIPPED
-from primitives.inverse import Declaration
 from primitives.primitive import Primitive
-from primitives.primitive import primitive as declare_primitive
 from synth.errors import InputError, nearest
 from synth.files import LIBRARY, StrPath, read_text, write_text
-from synth.lang.names import Names, names_with, unused_name
-from synth.lang.parse import parse_scheme, parse_term, scheme_of
-from synth.lang.syntax import is_name
+from synth.lang.data import JSON, DataType, data_types, reachable
+from synth.lang.names import Names, is_builtin, names_with, unused_name
+from synth.lang.parse import parse_term, scheme_of
+from synth.lang.structure import Structural
 from synth.lang.terms import Definition, Ref, Skill, Term
-from synth.lang.types import Type, signature
+from synth.lang.types import RATIO, Type
 from synth.library.component import Component, definitions, redirect
-from synth.library.file import MAX_BYTES, MAX_COST, read_library, write_library
+from synth.library.declare import as_types, checked_cost, is_hint, primitive
+from synth.library.file import MAX_BYTES, read_library, write_library
 from synth.library.tiling import Tiling
+from synth.library.types import lines_for
 from synth.program import Program
-from synth.ranges import whole
 
 __all__ = ["Component", "Library", "LibraryLike", "parse", "primitive", "shipped_names"]
 
@@ -47,12 +46,12 @@ class Library:
     components: tuple[Component, ...] = field(default=(), converter=_distinct)
 
     @staticmethod
-    def load(source: StrPath, primitives: Iterable[Primitive] = ()) -> Library:
-        """A shipped library by name, or a file, which may use the given Python primitives."""
+    def load(source: StrPath, primitives: Iterable[Any] = ()) -> Library:
+        """A shipped library by name, or a file, which may use the given primitives and classes."""
         if not isinstance(source, str | PathLike):
             raise InputError(f"a library is given by a name or a path, not {source!r}")
         for each in (primitives := list(primitives)):
-            if not isinstance(each, Primitive):
+            if not isinstance(each, Primitive) and not is_hint(each):
                 raise InputError(f"{each!r} is no primitive: put it under @synth.primitive")
         if isinstance(source, str) and source in shipped_names():
             return _shipped(source)
@@ -60,7 +59,12 @@ class Library:
             known = shipped_names()
             hint = nearest(str(source), known) or f"; the shipped ones are {', '.join(known)}"
             raise InputError(f"no library or file is called {str(source)!r}{hint}")
-        components = read_library(read_text(source, MAX_BYTES), str(source), primitives)
+        lines = (line for each in as_types(filter(is_hint, primitives)) for line in lines_for(each))
+        given = [each for each in primitives if isinstance(each, Primitive)]
+        given += [
+            each for each in definitions(line.term for line in lines) if isinstance(each, Primitive)
+        ]
+        components = read_library(read_text(source, MAX_BYTES), str(source), given)
         if not components:
             raise InputError(f"{source} lists nothing to search")
         return Library(components)
@@ -89,7 +93,18 @@ class Library:
 
     def with_costs(self, costs: Sequence[int]) -> Library:
         lines = zip(self.components, costs, strict=True)
-        return Library(evolve(each, cost=_checked_cost(int(cost))) for each, cost in lines)
+        return Library(evolve(each, cost=checked_cost(int(cost))) for each, cost in lines)
+
+    def with_types(self, *types: Any) -> Library:
+        """With the constructors and fields of the data types within these, and lines for Json.
+
+        Each is a class, a hint such as `Leaf | Node`, or a program's type.
+        """
+        return _with_types(self, tuple(as_types(types)))
+
+    def with_family(self, name: str) -> Library:
+        """With the lines of `primitives/libraries/families/NAME.lib` that it lacks."""
+        return self._with_lines(_shipped(f"families/{name}").components)
 
     def __or__(self, other: Library | Component | Primitive) -> Library:
         """Both together. A primitive replaces its namesake on the left; a skill is renamed."""
@@ -101,10 +116,10 @@ class Library:
             raise InputError(
                 f"cannot add {other!r}: give a Library, or a function under @synth.primitive"
             )
-        builtins = {name: each for name, each in other._by_name.items() if each in SHIPPED}
+        builtins = {name: each for name, each in other._by_name.items() if is_builtin(each)}
         mine = self._without_namesakes_of(other)._renamed_to_avoid(builtins, other.names)
         other = other._renamed_to_avoid(mine._by_name, mine.names)
-        return Library(mine.components + other.components)
+        return Library(mine.components + other.components)._with_lines(())
 
     def __len__(self) -> int:
         return len(self.components)
@@ -133,6 +148,21 @@ class Library:
     def tiling(self) -> Tiling:
         return Tiling(self.components)
 
+    @cached_property
+    def data_types(self) -> list[DataType]:
+        """Those that its lines mention."""
+        return data_types(*dict.fromkeys(each.scheme.type for each in self.components))
+
+    def _with_lines(self, lines: Iterable[Component]) -> Library:
+        """Those that it already has keep their costs."""
+        held = {(each.term, each.scheme) for each in self.components}
+        new = tuple(each for each in lines if (each.term, each.scheme) not in held)
+        library = Library(self.components + new) if new else self
+        for name, count in Counter(map(str, library.data_types)).most_common(1):
+            if count > 1:
+                raise InputError(f"two different types are called {name}: rename one")
+        return library
+
     @property
     def _by_name(self) -> dict[str, Definition]:
         return {each.name: each for each in self.definitions}
@@ -140,7 +170,11 @@ class Library:
     def _without_namesakes_of(self, other: Library) -> Library:
         """Less the lines that need a definition which one of the user's primitives would hide."""
         own = [each for each in other.definitions if isinstance(each, Primitive)]
-        hiding = {each.name: each for each in own if each not in SHIPPED}
+        hiding = {
+            each.name: each
+            for each in own
+            if not is_builtin(each) and not isinstance(each, Structural)
+        }
         hidden = {each for each in self.definitions if hiding.get(each.name, each) != each}
         kept = []
         for each in self.components:
@@ -185,38 +219,19 @@ def _shipped(name: str) -> Library:
     return Library.load(_FOLDER / f"{name}.lib")
 
 
+@lru_cache(maxsize=64)
+def _with_types(library: Library, types: tuple[Type, ...]) -> Library:
+    library = library._with_lines(line for type in types for line in lines_for(type))
+    for name, type in {"Json": JSON, "Ratio": RATIO}.items():
+        if any(type in reachable(each) for each in types):
+            library = library.with_family(name)
+    return library
+
+
 def parse(text: str, library: LibraryLike = None) -> Program:
     """Read a program. It may name any builtin, and the library's primitives and skills."""
     if not isinstance(text, str):
         raise InputError(f"parse takes the text of a program, not {text!r}")
     library = Library.of(library)
     term, scheme = parse_term(text, library.names)
-    return Program(term, scheme.type, library.cost(term, scheme.type))
-
-
-def primitive(
-    type: str, cost: int = 1, *, name: str | None = None, inverse: Declaration | None = None
-) -> Callable[[Callable[..., Any]], Primitive]:
-    """Declare a pure function with its Haskell type, such as "Ord a => [a] -> a"."""
-    if not isinstance(type, str):
-        raise InputError('a primitive needs its type, as in @synth.primitive("String -> String")')
-    parameters, _ = signature(parse_scheme(type).type)
-
-    def declare(function: Callable[..., Any]) -> Primitive:
-        chosen = name or getattr(function, "__name__", "")
-        if not is_name(chosen):
-            raise InputError(f"{chosen!r} is no name for a primitive: pass one like name='rot13'")
-        if inspect.isfunction(function):
-            try:
-                inspect.signature(function).bind(*parameters)
-            except TypeError:
-                raise InputError(
-                    f"{chosen} must take {len(parameters)} argument(s) to have the type {type}"
-                ) from None
-        return declare_primitive(type, _checked_cost(cost), name=chosen, inverse=inverse)(function)
-
-    return declare
-
-
-def _checked_cost(cost: int) -> int:
-    return whole(cost, 1, MAX_COST, name="cost")
+    return Program(term, scheme.type, library.cost(term, scheme.type)).in_forms(())

@@ -1,26 +1,30 @@
-"""Library files: MagicHaskeller's `PRIORITY EXPRESSION [:: TYPE]`, with two more kinds of line.
+"""Library files: MagicHaskeller's `PRIORITY EXPRESSION [:: TYPE]`, with three more kinds of line.
 
 `[PRIORITY] NAME [PARAMETER...] = EXPRESSION` defines a skill, searched if it has a priority.
 `python NAME :: TYPE` says that the file needs a user's primitive.
+`data NAME = CONSTRUCTOR FIELD... | ...` declares a type, and lists its constructors and fields.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.files import MIB
+from synth.lang.data import JSON, data_types
+from synth.lang.declarations import parse_data, show_data
 from synth.lang.escapes import QUOTED
 from synth.lang.extent import check_extent
-from synth.lang.names import Names, names_with
-from synth.lang.parse import parse_scheme, parse_term, scheme_of
+from synth.lang.names import Names, is_builtin, names_of_types, names_with, type_named
+from synth.lang.parse import parse_scheme, parse_schemes, parse_term, scheme_of
 from synth.lang.show import show_term
+from synth.lang.structure import Structural
 from synth.lang.syntax import is_name
 from synth.lang.terms import Definition, Lam, Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.types import Scheme
 from synth.library.component import Component, definitions
+from synth.library.types import lines_for
 
 VERSION = 1
 MAX_COST = 1000
@@ -32,7 +36,9 @@ _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECAS
 _CODE = re.compile(rf"(?:{QUOTED}|[^#])*+")
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
-_NAME = r"(?!(?:let|if)\s++[^=])[^\W\d][\w']*+"
+_DATA = re.compile(r"\s*data\s+(?=[A-Z])")
+_NUMERIC = re.compile(r"(.*)::(?=[^:]*\b(?:Num|Real|RealFrac|Fractional)\b[^:]*=>[^:]*$)")
+_NAME = r"(?!(?:let|if|case)\s++[^=])[^\W\d][\w']*+"
 _DEFINES = rf"(?P<name>{_NAME})(?P<parameters>(?:\s++{_NAME})*+)\s*=(?!=)"
 _ENTRY = re.compile(rf"\s*(?:(?P<priority>[0-9]+)\s+)?(?:{_DEFINES})?")
 
@@ -44,18 +50,21 @@ def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -
         raise InputError(f"{source} is over the limit of {MAX_LINES:,} lines")
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            component = _read_line(line, names, components)
+            components += _read_line(line, names, components)
         except InputError as error:
             message = f"{source}, line {number}: {error.message}"
             raise InputError(message, error.text, error.position) from None
-        if component is not None:
-            components.append(component)
     return components
 
 
 def write_library(components: Sequence[Component]) -> str:
     lines = [f"# magicsynth library, version {VERSION}"]
-    defined = set[Definition](SHIPPED)
+    used = definitions(each.term for each in components)
+    types = data_types(
+        *(scheme_of(each).type for each in used), *(c.scheme.type for c in components)
+    )
+    lines += [show_data(each) for each in types if each.type != JSON]
+    defined = {each for each in used if is_builtin(each) or isinstance(each, Structural)}
     for component in components:
         entry = _typed(component.term, component.scheme)
         for needed in definitions([component.term]):
@@ -100,24 +109,28 @@ def _typed(term: Term, scheme: Scheme) -> str:
 
 def _read_line(
     line: str, names: dict[str, list[Definition]], earlier: Sequence[Component]
-) -> Component | None:
-    """The line's component, if it has one. A skill that it defines is added to `names`."""
+) -> Iterable[Component]:
+    """The line's components. What it defines is added to `names`."""
     code = _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
     remark = line[len(code) :]
     if (version := _VERSION.match(remark)) and int(version[1]) > VERSION:
         raise InputError(f"the file has version {version[1]}, and this release reads {VERSION}")
     if not code.strip():
-        return None
+        return ()
+    if declared := _DATA.match(code):
+        with _within(line, declared.end()):
+            return _declare(code[declared.end() :], names)
     if need := _NEED.match(code):
         with _within(line, need.start("type")):
-            _require(need["name"], parse_scheme(need["type"]), names)
-        return None
+            _require(need["name"], parse_scheme(need["type"], names), names)
+        return ()
     entry = _ENTRY.match(code)
     if entry is None or not (entry["priority"] or entry["name"]):
         raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)
     with _within(line, entry.end()):
         parameters = (entry["parameters"] or "").split()
         term, scheme = parse_term(code[entry.end() :], names, free=parameters)
+        others = [] if entry["name"] else _other_instances(code[entry.end() :], names)
         check_extent(term)
     term = eta_reduce(term)
     if name := entry["name"]:
@@ -132,18 +145,46 @@ def _read_line(
         names[name] = [skill := Skill(name, term, scheme)]
         term = Ref(skill)
     if not entry["priority"]:
-        return None
+        return ()
     if float(entry["priority"]) >= MAX_COST:
         raise InputError(f"a priority must be under {MAX_COST}", line, entry.start("priority"))
     uses, weight = found.groups() if (found := _USES.match(remark)) else (0, None)
     cost = int(entry["priority"]) + 1
-    return Component(term, scheme, cost, int(uses), float(weight) if weight else None)
+    return [
+        Component(*typed, cost, int(uses), float(weight) if weight else None)
+        for typed in [(term, scheme), *others]
+    ]
+
+
+def _other_instances(text: str, names: Names) -> list[tuple[Term, Scheme]]:
+    """A line whose type has `Num a =>` stands for each type of number at which it is well typed."""
+    found = []
+    if split := _NUMERIC.match(text):
+        with suppress(InputError):
+            for scheme in parse_schemes(text[split.end() :], names)[1:]:
+                with suppress(InputError):
+                    found.append((eta_reduce(parse_term(split[1], names, scheme.type)[0]), scheme))
+    return found
+
+
+def _declare(text: str, names: dict[str, list[Definition]]) -> list[Component]:
+    """A Python class of the same name, if one was given, takes the place of the declaration."""
+    data = parse_data(text, names)
+    if (given := type_named(str(data), names)) is None:
+        for name, overloads in names_of_types([data]).items():
+            names[name] = [
+                *overloads,
+                *(o for o in names.get(name, ()) if isinstance(o, Structural)),
+            ]
+    elif show_data(given) != show_data(data):
+        raise InputError(f"{data} is already declared, as {show_data(given)}")
+    return [*lines_for((given or data).type)]
 
 
 def _require(name: str, scheme: Scheme, names: Names) -> None:
     wanted = f"this needs the Python primitive {name} :: {scheme}"
     given = names.get(name, (None,))[0]
-    if given is None or given in SHIPPED:
+    if given is None or is_builtin(given):
         raise InputError(f"{wanted}; pass it in primitives=[...], or with --primitives FILE.py")
     if scheme_of(given) != scheme:
         raise InputError(f"{wanted}, but the one given is {scheme_of(given)}")

@@ -49,7 +49,7 @@ def differences(
     sampled = sample_inputs(_shared_parameters(programs), SAMPLES, seed, like=like)
     rows = []
     for candidates in ([*like, *variations(like, SAMPLES // 2, seed)], sampled):
-        tried = (Difference(each, tuple(p.attempt(*each) for p in programs)) for each in candidates)
+        tried = (Difference(each, tuple(p.run(*each) for p in programs)) for each in candidates)
         rows += sorted(tried, key=_telling)
     splits: dict[tuple[int, ...], Difference] = {}
     for row in rows:

@@ -44,7 +44,7 @@ class Search:
         seed: int = 0,
         memory: int | None = None,
     ) -> None:
-        self.spec = spec
+        self.spec, library = spec, spec.extend(library)
         self._library, self._timeout, self._literals, self._seed = library, timeout, literals, seed
         self._meter = Meter(Budget(timeout, memory), effort)
         prepare(library)
@@ -70,7 +70,7 @@ class Search:
         if judge.best is None:
             raise self._rounds.failure("exhausted")
         self._look_further()
-        return judge.priced(judge.best.program)
+        return self.spec.answer(judge.priced(judge.best.program))
 
     def __iter__(self) -> Iterator[Program]:
         """Answers that differ on some input. The clock stops while the caller holds one."""
@@ -85,11 +85,11 @@ class Search:
         while True:
             for program in batch:
                 seen.add(program.term)
-                behaviour = freeze([program.attempt(*each) for each in inputs])
+                behaviour = freeze([program.run(*each) for each in inputs])
                 if behaviour not in behaviours:
                     behaviours.add(behaviour)
                     left = self._meter.budget.remaining()
-                    yield judge.priced(program)
+                    yield self.spec.answer(judge.priced(program))
                     self._allow(left)
                 if self._meter.budget.remaining() < -GRACE:
                     return

@@ -8,11 +8,16 @@ from typing import Any
 from attrs import frozen
 
 from synth.errors import InputError
+from synth.lang.python.forms import JSON, OPEN, Form, form_of
+from synth.lang.python.inference import types_of
+from synth.lang.python.objects import check_finite
+from synth.lang.specialise import bindings_for
 from synth.lang.types import Type, arrow, signature, variables
-from synth.lang.unify import ground, match, substitute
+from synth.lang.unify import Unifier, ground, substitute
 from synth.lang.values import conform, type_of
 
 MAX_ARGUMENTS = 40
+_SUSPECTS = 20
 
 
 @frozen
@@ -39,8 +44,10 @@ def infer(entries: Sequence[Entry]) -> Type:
     check_arity(entries, arity, "the others have")
     if arity > MAX_ARGUMENTS:
         raise InputError(f"{arity:,} arguments are over the limit of {MAX_ARGUMENTS}: use a list")
-    type = arrow(*(_common_type(entries, position) for position in range(arity + 1)))
-    return ground(type)
+    forms = [_common_form(entries, position) for position in range(arity + 1)]
+    _refuse_slips(entries, forms)
+    values = (value for entry in entries for value in entry.values)
+    return ground(arrow(*types_of(forms, values, Unifier().fresh)))
 
 
 def instantiate(declared: Type, entries: Sequence[Entry]) -> Type:
@@ -49,12 +56,31 @@ def instantiate(declared: Type, entries: Sequence[Entry]) -> Type:
     check_arity(entries, len(parameters), f"{declared} takes")
     bindings: dict[str, Type] = {}
     for position, pattern in enumerate([*parameters, result]):
-        if variables(pattern) and not signature(pattern)[0]:
-            found = match(pattern, _common_type(entries, position)) or {}
-            bindings = {
-                name: type for name, type in found.items() if not variables(type)
-            } | bindings
+        found = (
+            bindings_for([pattern], [_column(entries, position)])[0] if variables(pattern) else {}
+        )
+        bindings = {name: type for name, type in found.items() if not variables(type)} | bindings
     return ground(substitute(declared, bindings))
+
+
+def forms_of(entries: Sequence[Entry], type: Type) -> tuple[Form, ...]:
+    """Of each argument and of the output. The entries conform to the type."""
+    forms = []
+    for position in range(len(signature(type)[0]) + 1):
+        try:
+            forms.append(form_of(_column(entries, position)))
+        except InputError:  # functions, or the language's own values
+            forms.append(OPEN)
+    return tuple(forms)
+
+
+def check_values(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        for position, value in enumerate(entry.values):
+            try:
+                check_finite(value)
+            except InputError as error:
+                raise entry.complaint(position, error.message) from None
 
 
 def check_arity(entries: Sequence[Entry], arity: int, reason: str) -> None:
@@ -78,31 +104,50 @@ def conformed(entry: Entry, type: Type) -> tuple[Any, ...]:
     return tuple(values)
 
 
-def _common_type(entries: Sequence[Entry], position: int) -> Type:
+def _column(entries: Sequence[Entry], position: int) -> list[Any]:
+    return [each.values[position] for each in entries if position < len(each.values)]
+
+
+def _common_form(entries: Sequence[Entry], position: int) -> Form:
     try:
-        return type_of(*(each.values[position] for each in entries if position < len(each.values)))
-    except InputError as error:
-        raise _blame(entries, position) or error from None
-
-
-def _blame(entries: Sequence[Entry], position: int) -> InputError | None:
-    """Types are joined from the most frequent on, so that the blame falls on a rare one."""
-    holders: dict[Type, list[Entry]] = {}
-    for entry in entries:
-        if position < len(entry.values):
+        return form_of(_column(entries, position))
+    except InputError:
+        for entry in entries:
             try:
-                holders.setdefault(type_of(entry.values[position]), []).append(entry)
+                form_of(_column([entry], position))
             except InputError as error:
-                return entry.complaint(position, error.message)
-    agreed: list[Any] = []
-    ranked = sorted(holders.items(), key=lambda entry: -len(entry[1]))
-    for type, (entry, *_) in ranked:
-        value = entry.values[position]
-        try:
-            type_of(*agreed, value)
-        except InputError:
+                raise entry.complaint(position, error.message) from None
+        raise
+
+
+def _refuse_slips(entries: Sequence[Entry], forms: Sequence[Form]) -> None:
+    """One value alone that makes a column mixed is more likely a slip than JSON.
+
+    An example that differs in several places is none: it shows that the function is polymorphic.
+    """
+    odd = {at: _odd_one(entries, at) for at, form in enumerate(forms) if JSON in form.walk()}
+    for position, entry in odd.items():
+        if entry is not None and sum(other is entry for other in odd.values()) == 1:
+            value, rest = entry.values[position], [each for each in entries if each is not entry]
             others = "the others have" if len(entries) > 2 else "the other has"
-            message = f"{brief(value)} has type {type}, but {others} {type_of(*agreed)}"
-            return entry.complaint(position, message)
-        agreed.append(value)
+            raise entry.complaint(
+                position,
+                f"{brief(value)} has type {type_of(value)}, but {others}"
+                f" {type_of(*_column(rest, position))}; if both are meant, give a type with Json",
+            )
+
+
+def _odd_one(entries: Sequence[Entry], position: int) -> Entry | None:
+    """The entry without which the column is not mixed, if it is not mixed in itself."""
+    holders: dict[Form, list[Entry]] = {}
+    for entry in entries:
+        if column := _column([entry], position):
+            holders.setdefault(form_of(column), []).append(entry)
+    if any(JSON in form.walk() for form in holders):
+        return None
+    lone = [found[0] for found in reversed(holders.values()) if len(found) == 1]
+    for entry in lone[:_SUSPECTS]:
+        rest = [found[0] for found in holders.values() if found[0] is not entry]
+        if JSON not in form_of(_column(rest, position)).walk():
+            return entry
     return None

@@ -9,10 +9,14 @@ from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.deadlines import interruptible
 from synth.errors import Failure
+from synth.lang.data import data_types
+from synth.lang.python.forms import Form
+from synth.lang.python.objects import Kind
 from synth.lang.show import show_value
 from synth.lang.terms import Lit
 from synth.lang.types import Type, signature
 from synth.lang.values import freeze
+from synth.library import Library
 from synth.program import Program
 
 Inputs = tuple[Any, ...]
@@ -37,7 +41,7 @@ class Example:
         return bool(nearly_equal(value, self.output) if self.near else value == self.output)
 
     def is_true_of(self, program: Program) -> bool:
-        return self.holds(program.attempt(*self.inputs))
+        return self.holds(program.run(*self.inputs))
 
 
 @frozen
@@ -54,6 +58,24 @@ class Spec:
     """Inputs on which the predicate calls the program."""
     literals: tuple[Lit, ...] = ()
     """The constants that the predicate mentions."""
+    forms: tuple[Form, ...] = ()
+    """The Python classes that the examples use for each argument and for the output."""
+
+    def extend(self, library: Library) -> Library:
+        """With the lines that the values call for: those of their data types, and for dates."""
+        library = library.with_types(self.type)
+        has_dates = any(
+            part.kind is Kind.MOMENT for form in self._all_forms() for part in form.walk()
+        )
+        return library.with_family("dates") if has_dates else library
+
+    def answer(self, program: Program) -> Program:
+        """The program as the user gets it, giving back the classes that the examples use."""
+        return program.in_forms(self.forms)
+
+    def _all_forms(self) -> list[Form]:
+        constructors = (each for data in data_types(self.type) for each in data.constructors)
+        return [*self.forms, *(form for each in constructors for form in each.forms)]
 
     def misses(self, program: Program) -> list[Example]:
         return [each for each in self.examples if not each.is_true_of(program)]
@@ -70,7 +92,7 @@ class Spec:
             return True
         parameters, _ = signature(self.type)
         try:
-            subject = program if parameters else program()
+            subject = self.answer(program) if parameters else self.answer(program)()
             return bool(interruptible("the predicate", self.predicate, subject))
         except (Failure, ArithmeticError, LookupError, ValueError):
             return False  # such as `f(x)[0]` where this candidate gives an empty list

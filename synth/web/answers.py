@@ -92,7 +92,7 @@ class Answerer:
             yield {"event": "value", "value": show_result(query.program)}
             return
         for program in islice(programs, job.count):
-            outputs = {index: program.attempt(*inputs) for index, inputs in blank.items()}
+            outputs = {index: program.run(*inputs) for index, inputs in blank.items()}
             blank = {}  # only the best answer fills the grid
             yield {
                 "event": "answer",

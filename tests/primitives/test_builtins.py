@@ -40,8 +40,8 @@ def test_each_gives_values_of_its_type(element):
         rows = sample_inputs(parameters, 64) if parameters else []
         outputs = (value(*row) for row in rows) if parameters else [value]
         defined = list(islice((output for output in outputs if output is not FAIL), 5))
-        # Random input is seldom a numeral or a date.
-        parses = each.name == "read" or ".cells." in each.function.__module__
+        # Random input is seldom a numeral, a date or a key.
+        parses = each.name in ("read", "atKey") or ".cells." in each.function.__module__
         assert defined or parses, each.name
         for output in defined:
             assert repr(conform(output, result)) == repr(output), each.name

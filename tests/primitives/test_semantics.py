@@ -109,7 +109,7 @@ UNDEFINED = [
         '"abc" !! (-1)',
         '"abc" !! 3',
     ),
-    *("div 1 0", "2 ^ (-1)", "2 ^ 62", "3 ^ 999999999999", "maximum (drop 1 [1])", "chr (-1)"),
+    *("div 1 0", "2 ^ (-1)", "10 ^ 4000", "3 ^ 999999999999", "maximum (drop 1 [1])", "chr (-1)"),
     *('read "1_0" + 0', 'read "+1" + 0', 'read "٣" + 0', 'read "-" + 0', 'read "nan" + 0.5'),
     *('read "0x" + 0', 'read "0o8" + 0', 'read "1f" + 0', 'read "(1" + 0', 'read "--1" + 0.5'),
     *("digitToInt 'g'", "intToDigit (-1)", "sqrt (-1)", "1 / 0", "fromJust Nothing + 1"),

@@ -4,16 +4,19 @@ import reprlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any, Protocol
 
 import numpy as np
 
-from primitives.values import FAIL, Just, Left, Nothing, Right
+from primitives.values import FAIL, Just, Left, Map, Nothing, Right, Tagged
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.memory import BYTES, MEMORY, Space, Words, put, view
 from synth.errors import InputError
-from synth.lang.types import BOOL, CHAR, DOUBLE, INT, RATIO, STRING, TCon, Type, tuple_of
+from synth.lang.data import DataType, constructors_of
+from synth.lang.types import BOOL, CHAR, DOUBLE, INT, RATIO, STRING, TCon, Type, list_of, tuple_of
+from synth.lang.values import holds_big_int
 
 Decoder = Callable[[int], Any]
 
@@ -23,6 +26,10 @@ _REALS = BYTES.cast("d")
 _HALF_WORDS = BYTES.cast("I")
 # Led by its value as a Double, a fraction orders correctly as a plain tuple.
 _RATIO_FIELDS = tuple_of(DOUBLE, INT, INT)
+
+
+class _TooLarge(InputError):
+    pass
 
 
 class Functions(Protocol):
@@ -39,7 +46,16 @@ class Codec:
         self._decoders: dict[Type, Decoder] = {}
 
     def encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
-        """A whole column at once, which costs little more than one value."""
+        """A whole column at once, which costs little more than one value.
+
+        A value has failed if it holds a number that no word does.
+        """
+        try:
+            return self._encode(values, type, space)
+        except _TooLarge:
+            return self._encode([FAIL if holds_big_int(v) else v for v in values], type, space)
+
+    def _encode(self, values: Sequence[Any], type: Type, space: Space) -> Words:
         if FAIL not in values:
             return self.encode_defined(values, type, space)
         words = np.full(len(values), at.FAILED)
@@ -64,7 +80,9 @@ class Codec:
                 start = space.reserve(len(text))
                 _characters(text, view(start, len(text)))
                 return _sequences(start, values)
-            case TCon("[]", (element,)):
+            case TCon("Map", held):
+                return self.encode_defined(values, list_of(tuple_of(*held)), space)
+            case TCon("[]" | "Set", (element,)):
                 elements = self.encode_defined(list(chain.from_iterable(values)), element, space)
                 return _sequences(put(space, elements), values)
             case TCon("Double"):
@@ -80,10 +98,11 @@ class Codec:
                         [v[position] for v in values], field, space
                     )
                 return _sequences(put(space, table.ravel()), values)
-            case TCon("Maybe" | "Either", _):
-                words = np.empty(len(values), np.int64)
-                for tag, layout in _layouts(type).items():
+            case TCon("Maybe" | "Either" | DataType()):
+                words, layouts = np.empty(len(values), np.int64), _layouts(type)
+                for tag in {value[0] for value in values}:
                     chosen = [position for position, value in enumerate(values) if value[0] == tag]
+                    layout = layouts[tag]
                     words[chosen] = self.encode_defined([values[i] for i in chosen], layout, space)
                 return words
             case TCon("->"):
@@ -105,7 +124,12 @@ class Codec:
             STRING: _text,
         }
         match type:
-            case TCon("[]", (element,)) if type != STRING:
+            case TCon("Map", held):
+                pairs = self._decoder(list_of(tuple_of(*held)))
+                return lambda word: Map(pairs(word))
+            case TCon(DataType()):
+                return partial(self._tagged, [each.fields for each in constructors_of(type)])
+            case TCon("[]" | "Set", (element,)) if type != STRING:
                 each = self._decoder(element)
                 return _elements if each is int else lambda word: [*map(each, _elements(word))]
             case TCon("()", fields):
@@ -118,13 +142,17 @@ class Codec:
                 return lambda word: self._functions.callable(word, type)
         return simple.get(type, int)
 
+    def _tagged(self, fields: Sequence[Sequence[Type]], word: int) -> Tagged:
+        tag, *words = _elements(word)
+        values = [tag]
+        for type, field in zip(fields[tag], words, strict=True):  # one frame a level, as it recurs
+            values.append(self._decoder(type)(field))
+        return Tagged(values)
+
 
 def _layouts(type: TCon) -> dict[int, Type]:
     """Each constructor's tag, and its values' shape as plain tuples."""
-    if type.name == "Maybe":
-        return {Nothing.tag: tuple_of(INT), Just.tag: tuple_of(INT, *type.arguments)}
-    left, right = type.arguments
-    return {Left.tag: tuple_of(INT, left), Right.tag: tuple_of(INT, right)}
+    return {each.tag or 0: tuple_of(INT, *each.fields) for each in constructors_of(type)}
 
 
 def _construct(tag: int, *fields: Any) -> Any:
@@ -136,7 +164,7 @@ def _integers(values: Sequence[Any]) -> Words:
     with suppress(TypeError):
         if not len(values) or max(map(abs, values)) < at.REFERENCE:
             return np.array(values, np.int64)
-    raise InputError(f"expected whole numbers below 2**62, but got {reprlib.repr(values)}")
+    raise _TooLarge(f"expected whole numbers below 2**62, but got {reprlib.repr(values)}")
 
 
 def _characters(text: str, out: Words) -> Words:

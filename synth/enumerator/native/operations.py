@@ -13,6 +13,7 @@ from primitives.primitive import Primitive
 from primitives.values import INT_LIMIT
 from synth.deadlines import interruptible
 from synth.enumerator.native import layout as at
+from synth.enumerator.native import structures
 from synth.enumerator.native.codec import Codec
 from synth.enumerator.native.loader import load
 from synth.enumerator.native.machine import ANSWERS, Machine, current
@@ -23,8 +24,10 @@ from synth.errors import InputError
 from synth.forks import cached
 from synth.lang.convert import total, untrusted
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, children, lower, use
+from synth.lang.data import compares_maps
 from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
+from synth.lang.structure import Structural
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
 from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
 
@@ -76,6 +79,9 @@ class Operation:
                 return at.VARIABLE, index, _ALL_LAZY
             case Lit(value):
                 return at.CONSTANT, int(CODEC.encode([value], self.type, self._space)[0]), 0
+            case Ref(Structural() as structural):
+                machine_code(structures.NEEDED)
+                return self._define(structures.definition(structural, self.type))
             case Ref(Primitive() as primitive):
                 if len(self.parameters) > len(signature(scheme_of(primitive).type)[0]):
                     return self._implement_in_python()  # as in `(if b then f else g) x`
@@ -83,7 +89,10 @@ class Operation:
                 self.in_python = None if code else primitive
                 return at.PRIMITIVE, code, sum(1 << position for position in primitive.lazy)
         core = lower(_definition(self.term), self.type)
-        if _any_call_makes_functions(core):
+        return self._define(None if _any_call_makes_functions(core) else core)
+
+    def _define(self, core: Core | None) -> tuple[int, int, int]:
+        if core is None:
             return self._implement_in_python()
         scope, body = (core.parameters, core.body) if isinstance(core, Function) else ((), core)
         return at.DEFINED, assemble(body, tuple(scope), self._space), _ALL_LAZY
@@ -162,8 +171,12 @@ def _binders_of(type: Type) -> tuple[int, ...]:
 
 
 def _code_at(primitive: Primitive, type: Type) -> int:
-    """Machine code takes a function only where the declared type has one."""
-    fits = _binders_of(scheme_of(primitive).type) == _binders_of(type)
+    """Machine code takes a function only where the declared type has one.
+
+    It would also tell equal maps apart by the order of their keys.
+    """
+    scheme = scheme_of(primitive)
+    fits = _binders_of(scheme.type) == _binders_of(type) and not compares_maps(scheme, type)
     return _code_of(primitive) if fits else 0
 
 
@@ -211,7 +224,8 @@ def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any]
         is_ours = inspect.isfunction(wanted) and package in ("primitives", "synth")
         return (wanted, arrow(INT, INT, INT)) if is_ours else None
     type = scheme_of(wanted).type
-    return (wanted.function, type) if wanted in SHIPPED and RATIO not in parts(type) else None
+    is_shipped = wanted in SHIPPED or wanted in structures.NEEDED
+    return (wanted.function, type) if is_shipped and RATIO not in parts(type) else None
 
 
 @lru_cache(maxsize=256)

@@ -1,15 +1,18 @@
 """What synth.lang.convert does to values, written as Python expressions."""
 
 import ast
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
-from functools import reduce
+from functools import partial, reduce
 
 from synth.export.python import trees
 from synth.export.python.module import Module
+from synth.export.python.representation import Representation
 from synth.export.python.scope import Scope
 from synth.export.python.trees import fill, variable
 from synth.lang.convert import Bindings
+from synth.lang.converters import CONSTRUCTORS
+from synth.lang.data import DataType
 from synth.lang.types import (
     CHAR,
     STRING,
@@ -22,11 +25,9 @@ from synth.lang.types import (
     list_of,
     parts,
     signature,
+    tuple_of,
 )
 from synth.lang.unify import substitute
-from synth.lang.values import CONSTRUCTORS
-
-_Change = Callable[[ast.expr, Type], ast.expr]
 
 
 def is_text(node: ast.expr | None, texts: Collection[str]) -> bool:
@@ -36,6 +37,8 @@ def is_text(node: ast.expr | None, texts: Collection[str]) -> bool:
             return name in texts
         case ast.Subscript(whole, ast.Slice()) | ast.BinOp(whole, ast.Add() | ast.Mult()):
             return is_text(whole, texts)
+        case ast.Call(ast.Attribute(attr="join")):
+            return True
         case ast.IfExp(_, yes, no):
             return is_text(yes, texts) and is_text(no, texts)
     return False
@@ -64,9 +67,8 @@ def as_text(characters: ast.expr, texts: Collection[str]) -> ast.expr:
 
 
 class Coercions:
-    def __init__(self, module: Module, scope: Scope) -> None:
-        self._module = module
-        self._scope = scope
+    def __init__(self, module: Module, scope: Scope, representation: Representation) -> None:
+        self._module, self._scope, self._values = module, scope, representation
 
     def made(self, value: ast.expr, declared: Type, bindings: Bindings) -> ast.expr:
         """A value that a polymorphic primitive made, with its lists of characters joined."""
@@ -74,11 +76,14 @@ class Coercions:
         if declared in texts:
             return joined(value)
         if isinstance(declared, TVar) or texts.isdisjoint(parts(declared)):
-            return value
+            return self._values.map_of(value) if declared.name == "Map" else value
         if is_tuple(declared) and texts.issuperset(declared.arguments):
             whole, each = self._module.refer(tuple), self._module.refer(map)
             return fill("whole(each(''.join, fields))", whole=whole, each=each, fields=value)
-        return self._inside(value, declared, lambda part, type: self.made(part, type, bindings))
+        changes = [partial(self.made, declared=t, bindings=bindings) for t in declared.arguments]
+        if declared.name in ("[]", "Map"):
+            return self._values.mapped(value, declared, changes[-1])
+        return self._values.rebuilt(value, declared, changes)
 
     def given(self, value: ast.expr, declared: Type, bindings: Bindings) -> ast.expr:
         """A function that takes as many arguments as the primitive will give it."""
@@ -110,7 +115,12 @@ class Coercions:
             return [trees.call(refer(isinstance), value, refer(str))]
         if isinstance(type, TVar) or is_function(type) or text not in parts(type):
             return []
-        if is_list(type):
+        if type.name == "Map":
+            pairs = list_of(tuple_of(*type.arguments))
+            return self.holds_text(fill("v.items()", v=value), pairs, element)
+        if isinstance(type.name, DataType):
+            return []
+        if type.name in ("[]", "Set"):
             item = variable(self._scope.fresh(type.arguments[0]))
             return [
                 fill("some(test for x in xs)", some=refer(any), test=test, x=item, xs=value)
@@ -128,18 +138,3 @@ class Coercions:
             return [(None, fill(f"v[{index}]", v=value)) for index in range(len(type.arguments))]
         kinds = map(self._module.refer, CONSTRUCTORS[type.name])
         return [(fill("v[0] == k.tag", v=value, k=k), fill("v.value", v=value)) for k in kinds]
-
-    def _inside(self, value: ast.expr, type: TCon, change: _Change) -> ast.expr:
-        if is_list(type):
-            item = variable(self._scope.fresh())
-            return fill("[y for x in xs]", y=change(item, type.arguments[0]), x=item, xs=value)
-        whole = variable(self._scope.fresh(type))
-        fields = self._fields(whole, type)
-        changed = [change(field, t) for (_, field), t in zip(fields, type.arguments, strict=True)]
-        body: ast.expr = ast.Tuple(changed) if is_tuple(type) else whole
-        for (guard, _), field, kind in zip(
-            fields, changed, CONSTRUCTORS.get(type.name, ()), strict=False
-        ):
-            assert guard is not None
-            body = ast.IfExp(guard, trees.call(self._module.refer(kind), field), body)
-        return self._scope.apply(trees.function([whole.id], body), [value])

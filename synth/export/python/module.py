@@ -6,13 +6,15 @@ import inspect
 import keyword
 import re
 import sys
-from functools import partial
+from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import count
 from math import isfinite
 from types import FunctionType, ModuleType
 from typing import Any
 
 from primitives.primitive import Primitive
+from primitives.values import Just
 from synth.errors import InputError
 from synth.export.python.source import (
     Namespace,
@@ -35,14 +37,18 @@ from synth.export.python.trees import (
     rewrite,
     variable,
 )
-from synth.lang.values import CONSTRUCTORS
+from synth.lang.converters import CONSTRUCTORS
+from synth.lang.python.objects import RUN_FROM_SOURCE
+from synth.lang.python.spellings import Generated
 
 _TAGGED = [constructor for sides in CONSTRUCTORS.values() for constructor in sides]
 
 
 class Module:
-    def __init__(self, main: str) -> None:
-        self._main = main
+    def __init__(self, main: str, *, maybe_as_none: bool = False) -> None:
+        """With `maybe_as_none`, copied primitives use None for Nothing, and `x` for `Just x`."""
+        self._main, self.maybe_as_none = main, maybe_as_none
+        self._declared: dict[Generated, str] = {}
         self._statements: dict[str, ast.stmt] = {}
         """By the name that each binds; a statement comes after those that it needs."""
         self._taken = {main, *vars(builtins), *keyword.kwlist}
@@ -74,8 +80,37 @@ class Module:
             self.add(alias, self._statement(alias, value, name, namespace or {}))
         return variable(self._carried[key][0])
 
+    def import_class(self, cls: type) -> ast.Name:
+        """A name for a user's own class. A copy would not recognise its instances."""
+        home, key = sys.modules.get(cls.__module__), (id(cls), "")
+        if key not in self._carried and not cls.__module__.startswith(RUN_FROM_SOURCE):
+            outermost, *inner = cls.__qualname__.split(".")
+            if "<locals>" in inner or not hasattr(home, outermost):
+                raise InputError(
+                    f"cannot export {cls.__name__}: define it at the top level of a module"
+                )
+            alias = self.claim(cls.__name__)
+            self._carried[key] = alias, cls
+            if inner:
+                owner = self.import_class(getattr(home, outermost))
+                self.add(alias, assign(alias, reduce(ast.Attribute, inner, owner)))  # type: ignore[arg-type]
+            else:
+                self.add(alias, ast.ImportFrom(cls.__module__, [_alias(outermost, alias)], 0))
+        return self.refer(cls)
+
+    def declare_class(self, spelling: Generated) -> ast.Name:
+        """A dataclass for a constructor of a `data` declaration."""
+        if spelling not in self._declared:
+            name = self._declared[spelling] = self.claim(spelling.name)
+            fields = "; ".join(f"{each}: object" for each in spelling.attributes) or "pass"
+            source = f"@{self.refer(dataclass).id}(frozen=True)\nclass {name}: {fields}"
+            self.add(name, ast.parse(source).body[0])
+        return variable(self._declared[spelling])
+
     def link(self, node: Node, namespace: Namespace) -> Node:
         """The code, with everything that it reads from `namespace` carried into this module."""
+        if self.maybe_as_none and namespace.get("Just") is Just:
+            node = _with_none(node)
         outer = outer_names(node)
         found = {name: namespace[name] for name in outer if name in namespace}
 
@@ -109,6 +144,7 @@ class Module:
         if isinstance(value, ModuleType):
             return ast.Import([_alias(value.__name__, alias)])
         home, own_name = getattr(value, "__module__", None), getattr(value, "__name__", "")
+        home = "functools" if home == "_functools" else home
         if is_installed(home) and getattr(sys.modules.get(home or ""), own_name, None) is value:
             return ast.ImportFrom(home, [_alias(own_name, alias)], 0)
         definition: ast.FunctionDef | ast.ClassDef
@@ -188,6 +224,24 @@ class Module:
         imports.sort(key=lambda line: (line.startswith("from"), line))
         head = "\n\n".join(filter(None, ['"""Written by magicsynth."""', "\n".join(imports)]))
         return "\n\n\n".join([head, *blocks, f"# {comment}\n{_text(main)}"]) + "\n"
+
+
+def _with_none(node: Node) -> Node:
+    """A primitive's code for Maybe, as it is where None stands for Nothing."""
+
+    def rule(part: ast.AST) -> ast.AST:
+        match part:
+            case ast.Call(ast.Name("isinstance"), [value, ast.Name("Just")]):
+                return fill("v is not None", v=value)
+            case ast.UnaryOp(ast.Not(), ast.Compare(value, [ast.IsNot()], [other])):
+                return ast.Compare(value, [ast.Is()], [other])
+            case ast.Call(ast.Name("Just"), [value]) | ast.Attribute(value, "value"):
+                return value
+            case ast.Name("Nothing"):
+                return constant(None)
+        return part
+
+    return rewrite(node, rule) if {"Just", "Nothing"} & {*names_in(node)} else node
 
 
 def _is_copied(value: Any) -> bool:

@@ -1,15 +1,20 @@
 """Binding values to variables in Python expressions, without changing what gets evaluated."""
 
 import ast
+import builtins
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial, reduce
 from itertools import count
 
 from synth.export.python import trees
+from synth.export.python.blocks import with_definitions, with_loops
 from synth.export.python.module import Module
 from synth.export.python.trees import count_uses, is_trivial, may_repeat, surely_uses
 from synth.lang.naming import variable_name
 from synth.lang.types import TVar, Type
+
+_SHORT = 8
+"""An expression of so few parts is written out in each branch that needs it."""
 
 
 class Scope:
@@ -66,7 +71,8 @@ class Scope:
 
     def let(self, name: str, value: ast.expr, body: ast.expr) -> ast.expr:
         """`body`, with `value` computed at most once, and only if it is needed."""
-        uses = count_uses(name, body)
+        is_short = sum(isinstance(part, ast.expr) for part in ast.walk(value)) <= _SHORT
+        uses = (trees.most_uses if is_short else count_uses)(name, body)
         if is_trivial(value) or uses == 0 or (uses == 1 and not may_repeat(name, body)):
             return self.inline(name, value, body)
         if not isinstance(value, ast.Lambda) and not surely_uses(name, body):
@@ -79,6 +85,9 @@ class Scope:
 
     def finish(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.FunctionDef:
         """The def, with a readable name for each variable. Outer ones choose first, as in print."""
+        refer, itself = self._module.refer, "" if name in vars(builtins) else name
+        body = with_definitions(itself, parameters, body, partial(refer, partial))
+        body = with_loops(body, refer(reduce).id)
         arguments = trees.function(parameters, ast.Constant(None)).args
         definition = trees.define(name, arguments, body)
         occurring = dict.fromkeys([*trees.binders_in(definition), *trees.names_in(definition)])
@@ -105,13 +114,3 @@ def _plain_join(node: ast.AST) -> ast.AST:
 def forcing(name: str, body: ast.expr) -> ast.expr:
     """`body` where the variable holds a function that computes its value."""
     return trees.substitute(body, {name: trees.call(trees.variable(name))})
-
-
-def statements(expression: ast.expr) -> list[ast.stmt]:
-    """Statements that return the expression, with its outermost bindings as assignments."""
-    match expression:
-        case ast.Call(ast.Lambda(ast.arguments(args=[ast.arg(name)]), body), [value]):
-            return [trees.assign(name, value), *statements(body)]
-        case ast.IfExp(test, yes, ast.IfExp() as no):
-            return [ast.If(test, statements(yes), []), *statements(no)]
-    return [ast.Return(expression)]

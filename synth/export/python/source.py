@@ -73,8 +73,21 @@ def function_source(function: FunctionType) -> ast.FunctionDef:
         if isinstance(node, ast.Lambda) and _spans(node, code):
             return rewrite(define("function", node.args, [ast.Return(node.body)]), _unannotated)
         if isinstance(node, ast.FunctionDef) and _first_line(node) == line:
-            return rewrite(node, _unannotated)
+            is_shipped = function.__module__.startswith("primitives.")
+            return rewrite(rewrite(node, _unguarded) if is_shipped else node, _unannotated)
     raise _no_source(function)
+
+
+def _unguarded(node: ast.AST) -> ast.AST:
+    """Without the checks on size, which only keep a search within its memory."""
+    match node:
+        case ast.Call(ast.Name("bounded"), [size]):
+            return size
+        case ast.FunctionDef(body=body) | ast.For(body=body):  # a check alone leaves its argument
+            node.body = [
+                s for s in body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.BinOp))
+            ]
+    return node
 
 
 def class_source(cls: type) -> ast.ClassDef:

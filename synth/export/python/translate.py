@@ -11,13 +11,22 @@ from typing import NamedTuple
 from primitives import SHIPPED
 from primitives.primitive import Primitive
 from synth.export.python import trees
+from synth.export.python.blocks import statements
 from synth.export.python.coerce import Coercions, as_text, is_text, joined
+from synth.export.python.idioms import Use, idiom_for
 from synth.export.python.laziness import attempt, defined
 from synth.export.python.module import Module
-from synth.export.python.scope import Scope, forcing, statements
+from synth.export.python.needs import Needs, forms_of
+from synth.export.python.representation import Representation
+from synth.export.python.scope import Scope, forcing
 from synth.export.python.source import function_source, namespace_of, outer_names
+from synth.export.python.structures import Branch, Structures
+from synth.export.python.tidying import tidy
 from synth.lang.core import Call, Core, Function, Let, Literal, Local, lower
+from synth.lang.data import compared_types, constructors_of
 from synth.lang.parse import scheme_of
+from synth.lang.python.forms import Form
+from synth.lang.structure import Role, Structural
 from synth.lang.terms import Skill
 from synth.lang.types import RATIO, STRING, Type, is_function, is_list, signature
 from synth.lang.unify import match, substitute
@@ -46,19 +55,36 @@ _Texts = tuple[bool, ...] | None
 
 
 class Translator:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, needs: Needs) -> None:
         self._module = module
         self.scope = Scope(module)
-        self.coercions = Coercions(module, self.scope)
+        self.values = Representation(
+            module, self.scope, tagged=needs.tagged, maps_compared=needs.maps_compared
+        )
+        self.coercions = Coercions(module, self.scope, self.values)
+        self._structures = Structures(module, self.scope, self.values)
         self._skills: dict[tuple[Skill, Type], Callee] = {}
-        self._templates: dict[tuple[Primitive, _Texts], tuple[_Template | None, bool]] = {}
+        self._templates: dict[tuple[FunctionType, _Texts], tuple[_Template | None, bool]] = {}
 
-    def body(self, core: Core, names: Sequence[str]) -> ast.expr:
-        """What a closed core gives, when its parameters have these names."""
-        if not isinstance(core, Function):
-            return trees.rewrite(self._expression(core, {}), trees.tidy)
-        known = dict(zip(core.parameters, map(Callee, names), strict=True))
-        return trees.rewrite(self._expression(core.body, known), trees.tidy)
+    def body(self, core: Core, type: Type, names: Sequence[str], forms: Sequence[Form]) -> ast.expr:
+        """What a closed core gives, when its parameters have these names and forms."""
+        types, result = signature(type)
+        given = list(map(self.values.inward, map(trees.variable, names), types, forms))
+        inner = [
+            value.id if isinstance(value, ast.Name) else self.scope.fresh(type)
+            for value, type in zip(given, types, strict=True)
+        ]
+        parameters, body = (
+            (core.parameters, core.body) if isinstance(core, Function) else ((), core)
+        )
+        value = self._expression(body, dict(zip(parameters, map(Callee, inner), strict=True)))
+        value = self.values.outward(value, result, forms[-1])
+        for name, argument, each in zip(inner, given, types, strict=True):
+            if each.name == "Map" and not any(map(trees.is_loop, ast.walk(argument))):
+                value = self.scope.inline(name, argument, value)  # most uses tidy to the dict
+            elif not isinstance(argument, ast.Name) and trees.count_uses(name, value):
+                value = self.scope.apply(trees.function([name], value), [argument])
+        return trees.rewrite(value, tidy)
 
     def _expression(self, core: Core, known: Variables) -> ast.expr:
         match core:
@@ -76,6 +102,8 @@ class Translator:
                 bound_value, delayed = self._non_strict(value, known)
                 rest = self._expression(body, {**known, local: Callee(name, delayed)})
                 return self.scope.let(name, bound_value, rest)
+            case Call(Structural() as operation, type, given):
+                return self._structural(operation, type, given, known)
             case Call(head, type, given):
                 arguments = [self._expression(argument, known) for argument in given]
         if isinstance(head, Primitive):
@@ -85,6 +113,26 @@ class Translator:
             return trees.variable(name)
         passed = [self.scope.delay(a) if i in delayed else a for i, a in enumerate(arguments)]
         return trees.call(trees.variable(name), *passed)
+
+    def _structural(
+        self, operation: Structural, type: Type, arguments: Sequence[Core], known: Variables
+    ) -> ast.expr:
+        def branch(core: Core) -> Branch:
+            if not isinstance(core, Function):
+                return [], self._expression(core, known)
+            names = [self.scope.fresh(each.type, delayed=True) for each in core.parameters]
+            bound = dict(zip(core.parameters, map(Callee, names), strict=True))
+            return names, self._expression(core.body, {**known, **bound})
+
+        has_branches = operation.role in (Role.CASE, Role.FOLD)
+        count = len(constructors_of(operation.subject)) if has_branches else 0
+        given = [self._expression(each, known) for each in arguments[count:]]
+        branches, (parameters, result) = [*map(branch, arguments[:count])], signature(type)
+        if operation.role is Role.FOLD:
+            return self._structures.fold([*parameters[count:], result], branches, given)
+        if operation.role is Role.CASE:
+            return self._structures.case(parameters[count], branches, given)
+        return self._structures.simple(operation, type, given)
 
     def _non_strict(self, core: Core, known: Variables) -> tuple[ast.expr, Sequence[int]]:
         """A function whose calls are all in sight, and the parameters that it may not need."""
@@ -104,7 +152,7 @@ class Translator:
         if (skill, type) not in self._skills:
             value, delayed = self._non_strict(lower(skill.term, type), {})
             function = value if isinstance(value, ast.Lambda) else trees.function([], value)
-            body = statements(trees.rewrite(function.body, trees.tidy))
+            body = statements(trees.rewrite(function.body, tidy))
             name = self._module.claim(skill.name)
             self._module.add(name, self.scope.finish(name, trees.parameters_of(function), body))
             self._skills[skill, type] = Callee(name, delayed)
@@ -121,9 +169,12 @@ class Translator:
         ]
         wants_text = is_list(result) and result != STRING == substitute(result, bindings)
         if primitive in SHIPPED and isinstance(primitive.function, FunctionType):
-            value = self._shipped(primitive, primitive.function, arguments, types, wants_text)
+            compared = compared_types(scheme_of(primitive), type)
+            use = Use(types, arguments, compared, self.values.tagged, self._module.maybe_as_none)
+            function = idiom_for(primitive.function, use)
+            value = self._shipped(primitive, function, arguments, types, wants_text)
         else:
-            value = self._users(primitive, arguments, types)
+            value = self._users(primitive, arguments, types, substitute(result, bindings))
             if wants_text:
                 value = joined(value)
             elif is_list(result) and result != STRING:  # it may return any sequence
@@ -134,14 +185,16 @@ class Translator:
         return self.scope.apply(value, rest) if rest else value
 
     def _users(
-        self, primitive: Primitive, given: Sequence[ast.expr], types: Sequence[Type]
+        self, primitive: Primitive, given: Sequence[ast.expr], types: Sequence[Type], result: Type
     ) -> ast.expr:
-        refer = self._module.refer
-        arguments = list(map(self.coercions.copied, given, types))
+        refer, forms = self._module.refer, forms_of(primitive, len(types) + 1)
+        copies = map(self.coercions.copied, given, types)
+        arguments = list(map(self.values.outward, copies, types, forms))
         for index in primitive.lazy:
             arguments[index] = trees.call(refer(attempt), trees.function([], arguments[index]))
         value = trees.call(refer(primitive, primitive.name), *arguments)
-        return trees.call(refer(defined), value) if primitive.lazy else value
+        value = trees.call(refer(defined), value) if primitive.lazy else value
+        return self.values.inward(value, result, forms[-1])
 
     def _shipped(
         self,
@@ -152,12 +205,12 @@ class Translator:
         wants_text: bool,
     ) -> ast.expr:
         texts = tuple([type == STRING for type in types]) if wants_text else None
-        if (key := (primitive, texts)) not in self._templates:
+        if (key := (function, texts)) not in self._templates:
             self._templates[key] = self._template(function, texts)
         template, needs_joining = self._templates[key]
         if template and (inlined := self._inline(primitive, template, arguments)):
             return inlined
-        value = trees.call(self._module.refer(primitive), *arguments)
+        value = trees.call(self._module.refer(function), *arguments)
         return joined(value) if needs_joining else value
 
     def _template(self, function: FunctionType, texts: _Texts) -> tuple[_Template | None, bool]:

@@ -5,12 +5,15 @@ binders share a name, so substitution captures nothing.
 """
 
 import ast
+import keyword
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
 JOIN = "join_characters"
 """Stands for `join` where each item is one character, until the function is finished."""
+RECURSIVE = "recursive_call"
+"""`RECURSIVE(lambda go, x: body, value)` stands for `go(value)`, until `go` can be given a def."""
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 
 
@@ -63,7 +66,7 @@ def binders_in(node: ast.AST) -> Iterator[str]:
     for part in ast.walk(node):
         if isinstance(part, ast.arg):
             yield part.arg
-        elif isinstance(part, ast.comprehension):
+        elif isinstance(part, ast.comprehension | ast.For):
             yield from names_in(part.target)
         elif isinstance(part, ast.Assign):
             yield from names_in(part.targets[0])
@@ -72,6 +75,10 @@ def binders_in(node: ast.AST) -> Iterator[str]:
 def fill(template: str, **parts: ast.expr) -> ast.expr:
     """The expression that a fixed piece of Python spells, with trees in place of its names."""
     return substitute(ast.parse(template, mode="eval").body, parts)
+
+
+def is_identifier(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
 
 
 def variable(name: str) -> ast.Name:
@@ -118,8 +125,22 @@ def is_trivial(node: ast.expr) -> bool:
     return False
 
 
+def is_loop(node: ast.AST) -> bool:
+    return isinstance(node, _COMPREHENSIONS)
+
+
 def count_uses(name: str, node: ast.AST) -> int:
     return sum(isinstance(part, ast.Name) and part.id == name for part in ast.walk(node))
+
+
+def most_uses(name: str, node: ast.AST) -> int:
+    """How often the variable occurs on the one way through the conditionals that has it most."""
+    if isinstance(node, ast.IfExp):
+        either = max(most_uses(name, node.body), most_uses(name, node.orelse))
+        return most_uses(name, node.test) + either
+    if isinstance(node, ast.Name):
+        return int(node.id == name)
+    return sum(most_uses(name, part) for part in ast.iter_child_nodes(node))
 
 
 def surely_uses(name: str, node: ast.AST) -> bool:
@@ -152,36 +173,3 @@ def may_repeat(name: str, node: ast.AST) -> bool:
         if isinstance(part, (ast.Lambda, *_COMPREHENSIONS)) and count_uses(name, part) > once:
             return True
     return False
-
-
-def tidy(node: ast.AST) -> ast.AST:
-    """A rule for `rewrite`: what a person would have written for this node."""
-    match node:
-        case ast.List(items):
-            node.elts = [spliced for item in items for spliced in _splice(item)]
-        case ast.BinOp(ast.List(left), ast.Add(), ast.List(right)):
-            return ast.List([*left, *right], ast.Load())
-        case ast.BinOp(ast.Constant(str(left)), ast.Add(), ast.Constant(str(right))):
-            return ast.Constant(left + right)
-        case ast.BinOp(text, ast.Add(), ast.Constant("")):
-            return text
-        case ast.BoolOp(operator, [*first, ast.BoolOp(same, rest)]) if type(operator) is type(same):
-            node.values = [*first, *rest]
-        case ast.Call(ast.Name("max"), [ast.Constant(int(left)), ast.Constant(int(right))]):
-            return ast.Constant(max(left, right))
-        case ast.Lambda(body=ast.Call(ast.Name(name) as callee, [_, *_] as arguments, [])):
-            passed = [isinstance(argument, ast.Name) and argument.id for argument in arguments]
-            if passed == parameters_of(node) and name not in passed:
-                return callee
-        case ast.comprehension(iter=ast.Call(ast.Attribute(attr=method), [items])) if (
-            method == JOIN
-        ):
-            node.iter = items
-    return node
-
-
-def _splice(item: ast.expr) -> Sequence[ast.expr]:
-    match item:
-        case ast.Starred(ast.List(items)):
-            return items
-    return [item]

@@ -9,6 +9,7 @@ from primitives.values import Just, Nothing
 from synth import Library
 from synth.cli import main
 from synth.formats.tasks import read_tasks
+from synth.spec.specify import specify
 
 LIBRARY = "0 reverse :: [Int] -> [Int]\n0 tail :: [Int] -> [Int]\n0 sort :: [Int] -> [Int]\n"
 INPUTS = [[3, 1, 4, 2, 9, 5, 7], [8, 6, 7, 5, 3, 0, 9, 1]]
@@ -125,7 +126,11 @@ def test_types_supply_what_json_lacks(folder):
     (folder / "tasks.jsonl").write_bytes(f"\ufeff\r\n{line}\r\n".encode())
     [read], complaints = read_tasks("tasks.jsonl")
     assert (read.name, complaints) == ("line 2", [])
-    assert read.examples == (([(1, True)], Just(1)), ([], Nothing))
+    examples = specify(read.examples, read.type).examples
+    assert [(*each.inputs, each.output) for each in examples] == [
+        ([(1, True)], Just(1)),
+        ([], Nothing),
+    ]
 
 
 def test_one_json_list_of_tasks_will_do(folder):

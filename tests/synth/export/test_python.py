@@ -14,7 +14,7 @@ import synth
 from primitives import BUILTINS, guard
 from primitives.primitive import Primitive
 from primitives.values import FAIL
-from synth import InputError, Program, parse
+from synth import Failure, InputError, Program, parse
 from synth.lang.names import BUILTIN_NAMES
 from synth.lang.parse import parse_term
 from synth.lang.terms import Lam, Lit, Skill, Var
@@ -74,21 +74,34 @@ def assert_agrees(program, inputs, name="f"):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             imported = getattr(node, "module", node.names[0].name)
-            assert imported.partition(".")[0] in sys.stdlib_module_names
+            assert imported.partition(".")[0] in {"tests", *sys.stdlib_module_names}
     exec(source.encode(), namespace)
     for arguments in inputs:
         try:
+            expected = program(*arguments)
+        except Failure as failure:
+            if re.search(
+                "too large|overflow|exponent is out|: out of range|fuel|too long", str(failure)
+            ):
+                continue  # exported code has Python's own limits on size
+            expected = FAIL
+        try:
             result = namespace[name](*arguments)
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             result = FAIL
-        assert repr(result) == repr(program.attempt(*arguments)), source
+        assert repr(result) == repr(expected) or result == expected == set(result), source
 
 
 @pytest.mark.parametrize(
     ("text", "line"),
     [
         (r"\x -> reverse (drop 1 x)", "xs[1:][::-1]"),
-        (r"\x -> map (* 2) (filter even x)", "[n * 2 for n in [m for m in xs if m % 2 == 0]]"),
+        (r"\x -> map (* 2) (filter even x)", "[n * 2 for n in xs if n % 2 == 0]"),
+        (r"\n -> [0 .. n]", "list(range(n + 1))"),
+        (r"\n -> sum [1 .. n - 1]", "sum(range(1, n))"),
+        (r"\s -> counter (words s)", "dict(Counter(s.split()))"),
+        (r"\d -> mapValues (+ 1) d", "{key: n + 1 for key, n in d.items()}"),
+        (r'intercalate "-" . sortOn length . words', "'-'.join(sorted(s.split(), key=len))"),
         (r"\x -> if null x then x else '-' : x", "s if len(s) == 0 else '-' + s"),
         (r"\x -> map (\n -> filter (> n + 1) x) x", "[[m for m in xs if m > n + 1] for n in xs]"),
         (r"\x -> concat (words x)", "''.join(s.split())"),

@@ -25,11 +25,10 @@ def using(*primitives):
     [
         "head []",
         "1 `div` 0",
-        "2 ^ 61 * 2",
+        "10 ^ 3999 * 10",
         "1e308 * 10",
         "length [head []]",
         "length (map head [[]])",
-        "properFraction 1e30",
         "if head [] then 1 else 1",
     ],
 )
@@ -118,8 +117,8 @@ def test_one_program_serves_many_types():
         ("sqrt", [float("nan")], "expected Double"),
         ("toUpper", ["ab"], "expected Char"),
         ("words", [None], "expected String"),
-        ("reverse", [[1, "a"]], "different types"),
-        ("id", [{}], "not a value"),
+        ("sum", [[1, "a"]], "expected Int, but got 'a'"),
+        ("id", [object()], "not a value"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

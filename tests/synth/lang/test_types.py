@@ -32,7 +32,7 @@ def test_types_print_plainly_and_parse_back(text, shown):
         ("Int -> Maybe", 7, "takes 1 type argument, not 0"),
         ("Int Int", 0, "takes 0"),
         ("Ratio Double", 0, "Ratio Int"),
-        ("Num a => a", 0, "Eq a"),
+        ("Monad a => a", 0, "Eq a"),
         ("Int ->", 6, "ends too soon"),
         ("", 0, "ends too soon"),
         ("[Int -> Int", 0, "never closed"),

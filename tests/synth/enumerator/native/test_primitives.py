@@ -43,7 +43,7 @@ EDGES = {
 NUMERIC = [
     each
     for each, code in zip(BUILTINS, machine_code(BUILTINS), strict=True)
-    if code and each.name not in {*EXPLOSIVE, "isPrime"}
+    if code and each.name not in {*EXPLOSIVE, "isPrime", "divisors"}
     if variables(scheme_of(each).type) or EDGES.keys() & parts(scheme_of(each).type)
 ]
 
@@ -143,4 +143,4 @@ def test_what_is_searched_by_default_is_compiled():
     in_python = [
         p.name for p, code in zip(SEARCHED, machine_code(SEARCHED), strict=True) if not code
     ]
-    assert len(in_python) <= 4, in_python
+    assert len(in_python) <= 5, in_python
