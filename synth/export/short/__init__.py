@@ -100,25 +100,24 @@ class Export:
             return self._specialised(
                 templates, lambda tree: lambda rows: Rows.of_cells(rows, digits)[tree]
             )
-        except _Differs as error:
-            row = ", ".join(repr(brief(cell)) for cell in error.args)
-            reason = f"its short form would differ from the rule on {row}"
         except Unsupported as error:
-            step = f"the step `{brief(error.args[0])}`" if error.args else "one of its steps"
-            reason = f"{step} has no form there that agrees on these rows"
-        raise InputError(f"cannot export this rule to {target}: {reason}")
+            raise InputError(f"cannot export this rule to {target}: {_reason(error)}") from None
 
     def _specialised(self, templates: Templates, runner: Callable[[Tree], _Run]) -> Tree:
         program, working = translate(self._term, self._type), self._rows[:_FIRST_ROWS]
+        refuting: list[Cells] = []
         for _ in range(_ROUNDS):
-            tree = specialise(program, Rows.of_cells(working), templates)
+            try:
+                tree = specialise(program, Rows.of_cells(working), templates)
+            except Unsupported as error:
+                raise _Refuted(refuting[0], *error.args) if refuting else error from None
             refuting = list(islice(self._refuting(runner(tree)), _FIRST_ROWS))
             if not refuting:
                 return tree
             if refuting[0] in working:
                 break
             working += refuting
-        raise _Differs(*refuting[0])
+        raise _Refuted(refuting[0])
 
     def _refuting(self, run: _Run) -> Iterator[Cells]:
         for start in range(0, len(self._rows), _BATCH):
@@ -128,5 +127,17 @@ class Export:
                     yield cells
 
 
-class _Differs(Unsupported):
-    """Each step has a short form, but together they are wrong on the row that the arguments are."""
+class _Refuted(Unsupported):
+    """There was a short form, until it was tried on `row`."""
+
+    def __init__(self, row: Cells, *step: str) -> None:
+        super().__init__(*step)
+        self.row = row
+
+
+def _reason(error: Unsupported) -> str:
+    step = f"the step `{brief(error.args[0])}`" if error.args else "one of its steps"
+    reason = f"{step} has no form there that agrees on these rows"
+    if isinstance(error, _Refuted):
+        return f"{reason}, such as {', '.join(repr(brief(cell)) for cell in error.row)}"
+    return reason

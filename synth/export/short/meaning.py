@@ -5,9 +5,9 @@ rest are those that Python exports never need: they state what an idiom of SQL o
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import compress, islice
@@ -16,6 +16,7 @@ from typing import Any
 from primitives import BUILTINS
 from primitives.cells.dates import MONTHS, as_datetime, show_date
 from primitives.values import FAIL
+from synth.export.short import places
 from synth.export.short.patterns import compiled
 from synth.export.short.targets import python_templates
 from synth.export.short.tree import Node, Tree, op
@@ -23,12 +24,6 @@ from synth.export.short.tree import Node, Tree, op
 _PRIMITIVES = {each.name: each for each in reversed(BUILTINS) if "Double" not in each.type}
 _NUMERAL = r" *[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)\.?\d*|\.\d+) *"
 _FIRST_EXCEL_DAY = datetime(1900, 3, 1)
-CASES: dict[str, Callable[[str], bool]] = {
-    "": lambda _: False,
-    "upper": lambda c: c != c.lower(),
-    "lower": lambda c: c != c.upper(),
-    "letter": lambda c: c.lower() != c.upper(),
-}
 
 
 def _squeeze(text: str) -> str:
@@ -46,12 +41,6 @@ def _replace_nth(old: str, new: str, occurrence: int, text: str) -> str:
         raise ValueError(occurrence)
     *first, last = text.split(old, occurrence)
     return old.join(first) + new + last if len(first) == occurrence else text
-
-
-def _run_edge(case: str, others: str, is_end: bool, occurrence: int, text: str) -> int:
-    inside = [False, *[CASES[case](c) or c in others for c in text], False]
-    edges = [at for at in range(len(text) + 1) if inside[at] == is_end != inside[at + 1]]
-    return edges[occurrence - (occurrence > 0)]
 
 
 def _value(text: str) -> Decimal:
@@ -95,7 +84,12 @@ _IDIOMS: dict[str, Callable[..., Any]] = {
     "squeeze": _squeeze,
     "window": _window,
     "replace_nth": _replace_nth,
-    "run_edge": _run_edge,
+    "place": places.nth,
+    "count_places": lambda windows, text: len(places.find(windows, text)),
+    "round_to": lambda number, places: Decimal(number).quantize(
+        Decimal(10) ** -places, ROUND_HALF_UP, Context(60)
+    ),
+    "timestamp_in_range": lambda layout, text: datetime.strptime(text, layout),
     "first_digit": lambda text: [c in "0123456789" for c in text + "0"].index(True),
     "only": lambda characters, text: bool(text) and set(text) <= set(characters),
     "lacks": lambda parts, text: not any(part in text for part in parts),
@@ -160,14 +154,17 @@ class Rows:
     With `digits`, arithmetic keeps only so many significant digits, as floating point does.
     """
 
-    def __init__(self, leaves: dict[Node, list[Any]], count: int, digits: int | None) -> None:
-        self._leaves, self._count, self._digits = leaves, count, digits
+    def __init__(
+        self, leaves: dict[Node, list[Any]], count: int, digits: int | None, parent: "Rows | None"
+    ) -> None:
+        self._leaves, self._count, self._digits, self._parent = leaves, count, digits, parent
         self._known = dict(leaves)
 
     @classmethod
     def of_cells(cls, rows: Sequence[Sequence[str]], digits: int | None = None) -> "Rows":
         columns = enumerate(zip(*rows, strict=True))
-        return cls({op.column(index): list(cells) for index, cells in columns}, len(rows), digits)
+        leaves = {op.column(index): list(cells) for index, cells in columns}
+        return cls(leaves, len(rows), digits, None)
 
     def __getitem__(self, tree: Tree) -> list[Any]:
         if not isinstance(tree, Node) or not self._count:
@@ -175,6 +172,11 @@ class Rows:
         if tree not in self._known:
             self._known[tree] = self._evaluate(tree)
         return self._known[tree]
+
+    def lineage(self) -> Iterator["Rows"]:
+        """These rows, and all that they were taken from."""
+        yield self
+        yield from self._parent.lineage() if self._parent else ()
 
     def where(self, condition: Tree, outcome: bool) -> "Rows":
         return self._kept([x is not FAIL and bool(x) == outcome for x in self[condition]])
@@ -190,11 +192,11 @@ class Rows:
             for leaf, values in self._leaves.items()
         }
         flat = [item for each in lists for item in each]
-        return Rows(leaves | {variable: flat}, len(flat), self._digits)
+        return Rows(leaves | {variable: flat}, len(flat), self._digits, self)
 
     def _kept(self, mask: list[bool]) -> "Rows":
         leaves = {leaf: list(compress(values, mask)) for leaf, values in self._leaves.items()}
-        return Rows(leaves, sum(mask), self._digits)
+        return Rows(leaves, sum(mask), self._digits, self)
 
     def _evaluate(self, node: Node) -> list[Any]:
         if node.operation == "each":
@@ -210,6 +212,6 @@ class Rows:
         meaning = _meaning(node.operation)
         values = [meaning(*row) for row in rows]
         if self._digits and node.operation in ("multiply", "/"):
-            context = Context(self._digits)
-            return [each if each is FAIL else context.plus(_for_core(each)) for each in values]
+            context, values = Context(self._digits), [*map(_for_core, values)]
+            return [context.plus(each) if isinstance(each, Decimal) else each for each in values]
         return values

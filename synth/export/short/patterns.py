@@ -74,12 +74,32 @@ def _inside(item: str, classes: Mapping[str, str]) -> str:
 
 def literals(pattern: str) -> list[str] | None:
     """Every text that a pattern matches, if it is only characters, `\\d` and plain brackets."""
-    texts = [""]
-    for item in _ITEM.findall(pattern):
-        if item in (*".^$*+?(){|", r"\w", r"\W", r"\s", r"\S", r"\D") or item[:2] in ("[^", "(?"):
-            return None
-        if item in (UPPER, LOWER):
+    texts, items = [""], characters(pattern)
+    if items is None:
+        return None
+    for item in items:
+        if item in (UPPER, LOWER) or item.startswith("[^") or re.search(r"\\[wWsSD]", item):
             return None
         candidates = dict.fromkeys([*"0123456789\t\n\r\xa0", *item])
         texts = [text + c for text in texts for c in candidates if re.fullmatch(item, c)]
     return texts
+
+
+def alternatives(pattern: str) -> list[str]:
+    """The parts between the bars that are outside any group."""
+    parts, depth = [""], 0
+    for item in _ITEM.findall(pattern):
+        depth += (item[0] == "(" and item != BOUNDARY) - (item == ")")
+        if item == "|" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += item
+    return parts
+
+
+def characters(pattern: str) -> list[str] | None:
+    """A pattern for each character of a match, if it has no group, repetition or anchor."""
+    items = _ITEM.findall(pattern)
+    return (
+        None if any(item[0] in ".^$*+?(){|" or item in (r"\b", r"\B") for item in items) else items
+    )

@@ -9,13 +9,22 @@ from synth.export.short.steps import STEPS
 from synth.export.short.targets import Templates, template
 from synth.export.short.tree import Node, Tree, Unsupported, call, nodes, op
 
+_READ_BY_PARENT = ("column", "variable", "lookup", "each")
+
 
 def specialise(tree: Tree, rows: Rows, templates: Templates) -> Tree:
     """A tree of the target's operations, equal to `tree` on the rows where that is defined.
 
     Raises Unsupported with the innermost step of `tree` that has no such form.
     """
-    return _Specialiser(templates, {*nodes(tree)}).visit(tree, rows.defining(tree))
+    try:
+        return _Specialiser(templates, {*nodes(tree)}).visit(tree, rows.defining(tree))
+    except Unsupported:
+        known = {*templates, *STEPS, *_READ_BY_PARENT}
+        for node in nodes(tree):  # a step without any entry explains why those around it failed
+            if node.operation not in known:
+                raise Unsupported(str(node)) from None
+        raise
 
 
 class _Specialiser:
@@ -31,6 +40,9 @@ class _Specialiser:
             return tree
         if tree in self._open:  # two steps may each be written with the other
             raise Unsupported
+        for wider in rows.lineage():  # what serves for all rows serves inside a branch
+            if not isinstance(known := self._done.get((tree, wider)), Unsupported | None):
+                return known
         if (tree, rows) not in self._done:
             self._open.add(tree)
             try:

@@ -7,7 +7,7 @@ Every operation fails if an argument does, but for the `LAZY` arguments.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -67,6 +67,12 @@ def nodes(tree: Tree) -> Iterator[Node]:
             yield from nodes(argument)
 
 
+def substituted(tree: Tree, old: Node, new: Tree) -> Tree:
+    if not isinstance(tree, Node) or tree == old:
+        return new if tree == old else tree
+    return call(tree.operation, *[substituted(each, old, new) for each in tree.arguments])
+
+
 def concatenation(*pieces: Tree) -> Tree:
     """Flat, with neighbouring constants joined."""
     flat: list[Tree] = []
@@ -79,8 +85,11 @@ def concatenation(*pieces: Tree) -> Tree:
     return op.concatenate(*flat) if len(flat) > 1 else flat[0] if flat else ""
 
 
-def hoisted(tree: Tree) -> tuple[list[Tree], Tree]:
-    """The conditions of the guards that every evaluation passes, and the tree without them."""
+def hoisted(tree: Tree, passed: Sequence[Tree] = ()) -> tuple[list[Tree], Tree]:
+    """The conditions of the guards that every evaluation passes, and the tree without them.
+
+    Those in `passed` are known to hold, and are left out.
+    """
     conditions: dict[Tree, None] = {}
 
     def bare(tree: Tree) -> Tree:
@@ -94,7 +103,7 @@ def hoisted(tree: Tree) -> tuple[list[Tree], Tree]:
         return concatenation(*kept) if is_a(tree, "concatenate") else call(tree.operation, *kept)
 
     value = bare(tree)
-    return [each for each in conditions if each is not True], value
+    return [each for each in conditions if each is not True and each not in passed], value
 
 
 def translate(term: Term, type: Type) -> Tree:

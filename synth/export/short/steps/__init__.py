@@ -5,8 +5,14 @@ know the target: one that the target cannot print, or that differs on a row, is 
 guard whatever it assumes of rows that it has not seen.
 """
 
-from synth.export.short.steps import dates, numbers, read_date, read_number, text, tokens
+from synth.export.short.steps import dates, lists, numbers, read_date, read_number, text, tokens
 
 STEPS = (
-    text.STEPS | tokens.STEPS | numbers.STEPS | read_number.STEPS | dates.STEPS | read_date.STEPS
+    text.STEPS
+    | lists.STEPS
+    | tokens.STEPS
+    | numbers.STEPS
+    | read_number.STEPS
+    | dates.STEPS
+    | read_date.STEPS
 )

@@ -1,11 +1,11 @@
 """What the tables of steps share: guards, and arithmetic on positions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from primitives.values import FAIL
 from synth.export.short.meaning import Rows
-from synth.export.short.patterns import compiled, literals, one_of
+from synth.export.short.patterns import compiled, escape, literals, one_of
 from synth.export.short.tree import Node, Tree, call, is_a, op
 
 Steps = dict[str, Callable[..., Any]]
@@ -14,6 +14,8 @@ Hazard = str | tuple[str, ...]
 
 DIGITS = "0123456789"
 ODD_SPACES = ("\xa0", "\t", "\n")
+MARK = "\x01"
+"""Stands for a place in a text. No cell is expected to hold it."""
 _CUTS = (
     *("field", "token", "textBefore", "textThrough", "textFrom", "textAfter", "mid", "strip"),
     *("take", "drop", "takeEnd", "dropEnd", "before", "after", "beforeLast", "afterLast"),
@@ -40,6 +42,8 @@ def seen(rows: Rows, tree: Tree) -> list[Any]:
 
 def origin(text: Tree) -> Tree:
     """The text that this is a part of: often a whole cell, which is shorter to name."""
+    if is_a(text, "item") and is_a(text.arguments[1], "splitOn", "words"):
+        return origin(text.arguments[1].arguments[-1])
     return origin(text.arguments[-1]) if is_a(text, *_CUTS) else text
 
 
@@ -76,6 +80,8 @@ def plus(left: Tree, right: Tree) -> Tree:
         return call("+", left, right)
     if not isinstance(left, Node):
         return left + right
+    if is_a(left, "+") and isinstance(left.arguments[1], int):
+        return plus(left.arguments[0], left.arguments[1] + right)
     return call("+", left, right) if right > 0 else call("-", left, -right) if right else left
 
 
@@ -103,3 +109,39 @@ def replaced(text: Tree, olds: Iterable[str], new: str) -> Tree:
     for old in olds:
         text = text if old == new else op.replace(old, new, text)
     return text
+
+
+def literal_starts(marker: Tree, occurrence: int, text: Tree) -> Iterator[Tree]:
+    """Where an occurrence of some text starts."""
+    if occurrence == 1:
+        yield op.indexOf(marker, text)
+    if occurrence == -1:
+        yield op.last_index(marker, text)
+    if occurrence == -1 and isinstance(marker, Node):
+        backwards = op.indexOf(op.reverse(marker), op.reverse(text))
+        yield minus(minus(length(text), length(marker)), backwards)
+    if isinstance(marker, str):
+        yield op.token_start(escape(marker), occurrence - (occurrence > 0), text)
+    count, parts = op.occurrences(marker, text), op.splitOn(marker, text)
+    before = op.join(marker, call("slice_to[]", occurrence, parts))
+    yield op.guard(at_most(abs(occurrence), count), op.length(before))
+    nth = occurrence if occurrence > 0 else plus(count, occurrence + 1)
+    yield op.indexOf(MARK, op.replace_nth(marker, MARK, nth, text))
+
+
+def counted(count: Tree, value: Tree) -> Tree:
+    """Python counts a negative position from the end, and no primitive does."""
+    return op.guard(at_most(0, count), value) if isinstance(count, Node) else value
+
+
+def from_end(take: bool, suffix: str = "") -> Any:
+    """takeEnd or dropEnd."""
+
+    def entry(_: Rows, count: Tree, items: Tree) -> Tree:
+        cut = ("slice_from" if take else "slice_to") + suffix
+        if isinstance(count, int) and count > 0:
+            return call(cut, -count, items)
+        at = minus(call("length" + suffix, items), count)
+        return counted(at, call(cut, at, items))
+
+    return entry

@@ -17,7 +17,7 @@ from synth.export.short.steps.common import (
 )
 from synth.export.short.steps.numbers import ordinal_suffix
 from synth.export.short.targets import DATE_CODE
-from synth.export.short.tree import Tree, call, concatenation, op
+from synth.export.short.tree import Tree, call, concatenation, is_a, op
 
 _DAY = 86400
 _MONDAY = 4 * _DAY
@@ -35,8 +35,8 @@ def _ceiling(name: str, size: int) -> Callable[[Tree], Tree]:
 
 def _elapsed(unit: int) -> Callable[[Tree], Tree]:
     def count(at: Tree) -> Tree:
-        whole = op.whole(op.round_down(call("/", op.to_unix(at), unit)))
-        return op.guard(at_most(0, op.to_unix(at)), whole)
+        seconds = at.arguments[0] if is_a(at, "fromUnixTime") else op.to_unix(at)
+        return op.guard(at_most(0, seconds), op.whole(op.round_down(call("/", seconds, unit))))
 
     return count
 
@@ -88,6 +88,13 @@ def _field(code: str, at: Tree) -> Tree | None:
     return op.padLeft(width, "0", digits) if width > 1 and not flag else digits
 
 
+def _formatted(pieces: list[str], at: Tree) -> list[Tree]:
+    """The text at either end stays outside the layout, where LibreOffice would drop a space."""
+    first = "" if pieces[0][0] == "%" else pieces.pop(0)
+    last = pieces.pop() if pieces and pieces[-1][0] != "%" else ""
+    return [first, op.strftime("".join(pieces), at) if pieces else "", last]
+
+
 def _show_date(_: Rows, layout: str, at: Tree) -> Iterator[Tree]:
     """As few calls of the target's own formatter as it can manage."""
     pieces, standard = [*filter(None, DATE_CODE.split(layout))], _STANDARD.split()
@@ -99,7 +106,7 @@ def _show_date(_: Rows, layout: str, at: Tree) -> Iterator[Tree]:
             if not is_native:
                 shown += [_field(code, at) for code in codes]
             else:
-                shown.append(op.strftime(text, at) if "%" in (text := "".join(codes)) else text)
+                shown += _formatted(codes, at)
         if None not in shown:
             yield concatenation(*shown)
 

@@ -56,7 +56,8 @@ def _digits(number: Tree, width: int, grouped: bool, fewest: int, most: int) -> 
     elif width > 1 and fewest == most:
         digits = op.padLeft(width + bool(most) + most, "0", digits)
     elif width > 1:
-        digits = op.guard(equal(op.round_down(number), number), op.padLeft(width, "0", digits))
+        point = op.indexOf(".", concatenation(digits, "."))
+        digits = concatenation(op.padLeft(minus(width, point), "0", ""), digits)
     return digits
 
 
@@ -86,7 +87,7 @@ def _show_compact(_: Rows, pattern: str, number: Tree) -> Tree:
 
 def ordinal_suffix(count: Tree) -> Tree:
     """Of a whole number that is not negative."""
-    last = op.slice_to(2, op.slice_from(op.multiply(op.mod(count, 10), 2), "thstndrd" + "th" * 6))
+    last = op.choose_or(((1, "st"), (2, "nd"), (3, "rd")), "th", op.mod(count, 10))
     return op.iF(equal(op.div(op.mod(count, 100), 10), 1), "th", last)
 
 

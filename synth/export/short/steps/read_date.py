@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice, pairwise
 
+from attrs import evolve
+
 from primitives.cells.dates import MONTHS, WEEKDAYS, Moment, show_date
 from primitives.cells.read_date import read_date
 from primitives.values import FAIL
@@ -20,24 +22,37 @@ from synth.export.short.steps.forms import (
     fixed_cuts,
     matches_of,
 )
-from synth.export.short.tree import Tree, concatenation, is_a, op
+from synth.export.short.tree import Tree, call, concatenation, is_a, op
 from synth.lang.convert import total
 
 _Parts = list[str | Slot]
 
-_PROBES = ([2013, 11, 28, 17, 46, 39, 0], [2004, 3, 7, 9, 5, 8, 0])
+_PROBES = ([2013, 11, 28, 17, 46, 39, 0], [2004, 3, 7, 9, 5, 8, 0], [1999, 6, 1, 12, 30, 0, 0])
 """A form is kept only if `readDate` reads these in it as the form does."""
 _TRIES = 300
 _FEW_FORMS = 3
-_FAMILIES = {"y": "Y", "I": "H", "b": "m", "B": "m", "r": "p"}
+_FAMILIES = {"y": "Y", "I": "H", "b": "m", "B": "m", "e": "m", "q": "m", "r": "p"}
 _NAMES = {
     "b": "[A-Za-z]{3}",
     "B": "(?:[A-Za-z]{4,}|May)",
+    "e": "[A-Za-z]{3,}",
     "a": "[MTWFS][A-Za-z]{2}",
     "A": "[A-Za-z]+day",
     "p": "[AaPp][Mm]",
     "r": "[AaPp]",
 }
+"""By strftime's codes, with e for a month's name cut anywhere, and r for A or P."""
+_IN_RANGE = {
+    "m": "(?:0?[1-9]|1[0-2])",
+    "I": "(?:0?[1-9]|1[0-2])",
+    "d": r"(?:0?[1-9]|[12]\d|3[01])",
+    "H": r"(?:[01]?\d|2[0-3])",
+    "M": r"[0-5]\d",
+    "S": r"[0-5]\d",
+}
+_QUARTERS = (("1", "1"), ("2", "4"), ("3", "7"), ("4", "10"))
+_READERS = ("strptime", "to_timestamp", "timestamp_in_range")
+"""Python's checks the text by itself. The last must be given no field that is out of range."""
 _ORDINAL = "(?:st|nd|rd|th)"
 _ISO = re.compile(r"(%Y-%m-%d ?)?(%H:%M(:%S)?|%I:%M(:%S)? %p)?")
 """What a spreadsheet reads alike in every region."""
@@ -66,20 +81,23 @@ def _readings(token: str, earlier: _Parts, moment: Moment) -> Iterator[_Parts]:
         if codes[-1:] == ["S"] and earlier[-1] in (".", ","):
             yield [Slot(r"\d{1,6}", "f", token[:6]), *[Slot(r"\d*")] * (len(token) > 6)]
         yield from _numbers(token, moment, used, packed=False)
+        if "m" not in used and (token, str(moment[1])) in _QUARTERS:
+            yield [Slot("[1-4]", "q", token)]
         yield [Slot(rf"\d{{{len(token)}}}", sample=token)]
         return
     month = MONTHS[moment[1] - 1].lower() if moment[1] > 0 and "m" not in used else "?"
     weekdays = [name.lower() for name in WEEKDAYS]
     named = {
         "B": word == month,
-        "b": word[:3] == month[:3],
+        "b": word == month[:3],
+        "e": len(word) > 3 and word != month and month.startswith(word),
         "A": word in weekdays,
         "a": word in [name[:3] for name in weekdays],
         "p": word in ("am", "pm") and "I" in codes,
         "r": word in ("a", "p") and "I" in codes,
     }
     for code in filter(named.__getitem__, named):
-        yield [Slot(_NAMES[code], code, token), token[3:] * (code == "b")]
+        yield [Slot(_NAMES[code], code, token)]
     is_ordinal = (
         re.fullmatch(_ORDINAL, token) and isinstance(earlier[-1], Slot) if earlier else False
     )
@@ -100,46 +118,71 @@ def _is_field(slot: Slot) -> bool:
 
 def _captured(form: Form, text: Tree) -> tuple[str, Tree]:
     """A layout, and the fields alone with spaces between."""
-    codes = [slot.code for slot in form.slots if _is_field(slot)]
-    fields = op.captures(form.pattern(_is_field), text)
-    layout = " ".join(f"%{code}" for code in codes).replace("%r", "%p")
-    return layout, concatenation(fields, "M" * (codes[-1:] == ["r"]))
+    codes, pattern = [x.code for x in form.slots if _is_field(x)], form.pattern(_is_field)
+    layout = " ".join("%" + {"r": "p", "e": "b", "q": "m"}.get(code, code) for code in codes)
+    if {*"req"}.isdisjoint(codes):
+        return layout, op.captures(pattern, text)
+    fields = [_readable(code, op.capture(pattern, at, text)) for at, code in enumerate(codes, 1)]
+    return layout, concatenation(*[each for field in fields for each in (" ", field)][1:])
+
+
+def _readable(code: str, field: Tree) -> Tree:
+    """A field as strptime would have it."""
+    spellings = {
+        "r": concatenation(field, "M"),
+        "e": op.slice_to(3, field),
+        "q": op.choose(_QUARTERS, field),
+    }
+    return spellings.get(code, field)
+
+
+def _in_range(form: Form) -> Form:
+    def strict(slot: Slot) -> Slot:
+        pattern = _IN_RANGE.get(slot.code, slot.pattern)
+        padded = pattern.replace("0?", "0").replace("]?", "]")
+        return evolve(slot, pattern=pattern if slot.pattern.endswith("?") else padded)
+
+    return Form.of(
+        x if isinstance(x, str) or x.code not in _IN_RANGE else strict(x) for x in form.parts
+    )
 
 
 def _layout(form: Form) -> str:
     return "".join(x.replace("%", "%%") if isinstance(x, str) else f"%{x.code}" for x in form.parts)
 
 
-def _parsed(form: Form, text: Tree, in_python: bool) -> tuple[Tree | None, Tree]:
+def _parsed(form: Form, text: Tree, reader: str) -> tuple[Tree | None, Tree]:
     """The condition that a text has the form, unless parsing checks that, and its moment."""
-    codes = [slot.code for slot in form.slots]
+    codes, in_python = [slot.code for slot in form.slots], reader == "strptime"
     touching = [a for a, b in pairwise(form.parts) if isinstance(a, Slot) and isinstance(b, Slot)]
     literals = "".join(part for part in form.parts if isinstance(part, str))
-    is_direct = {"", "r"}.isdisjoint(codes) and (
+    is_direct = {"", *"req"}.isdisjoint(codes) and (
         in_python or (all(map(_is_field, form.slots)) and re.fullmatch("[-/.,:_ TZ]*", literals))
     )
-    if is_direct and not any(slot.pattern.endswith("?") for slot in touching):
+    is_direct = is_direct and not any(slot.pattern.endswith("?") for slot in touching)
+    form = _in_range(form) if reader == "timestamp_in_range" else form
+    if is_direct:
         layout, fields, test = _layout(form), text, op.fits(form.pattern(), text)
     else:
-        is_direct, test = False, op.fits(form.pattern(_is_field), text)
+        test = op.fits(form.pattern(_is_field), text)
         layout, fields = _captured(form, text)
     # A rule takes a date without a year to be in 2000, which has 29 February.
     if {"Y", "y"}.isdisjoint(codes) and ("d" in codes or not in_python):
         layout, fields = f"%Y {layout}", concatenation("2000 ", fields)
-    at = op.strptime(layout, fields) if in_python else op.to_timestamp(layout, fields)
+    at = call(reader, layout, fields)
     is_checked = in_python and is_direct and not touching
     return None if is_checked else test, op.before_2050(at) if "y" in codes else at
 
 
 def _value(form: Form, text: str) -> datetime:
-    [value] = Rows.of_cells([[text]])[_parsed(form, op.column(0), in_python=False)[1]]
+    [value] = Rows.of_cells([[text]])[_parsed(form, op.column(0), "to_timestamp")[1]]
     return value  # type: ignore[no-any-return]
 
 
 def _is_read_so(form: Form, order: str) -> bool:
     for probe in _PROBES:
         values = [
-            show_date(f"%{slot.code}", probe) if slot.code not in ("", "f") else slot.sample
+            slot.sample if slot.code in ("", "f", "e") else show_date(f"%{slot.code}", probe)
             for slot in form.slots
         ]
         text = "".join(form.filled(values))
@@ -157,11 +200,8 @@ def _loosened(form: Form) -> Form:
     before, after = form.parts[: fields[0]], form.parts[fields[-1] + 1 :]
     if not any(isinstance(part, Slot) and part.sample.isdecimal() for part in before):
         before = (Slot(r"(?:\D*[\W_])?"),)
-    return Form.of(
-        [*before, *form.parts[fields[0] : fields[-1] + 1], Slot(r"(?:[^\d:].*)?")][
-            : None if after else -1
-        ]
-    )
+    ending = [Slot(r"(?:[^\d:].*)?")] if after else []
+    return Form.of([*before, *form.parts[fields[0] : fields[-1] + 1], *ending])
 
 
 def _forms(order: str, moments: dict[str, Moment], loosely: bool) -> list[Form]:
@@ -195,7 +235,7 @@ def _serial(form: Form, texts: Sequence[str], text: Tree) -> Tree:
     given = {slot.code: cut for slot, cut in zip(form.slots, slots, strict=True)}
     at = op.date_value(layout, text) if _ISO.fullmatch(layout) else _from_fields(given)
     codes = [
-        cut if slot.code in ("", "f", "r") else (f"%{slot.code}",)
+        cut if slot.code in ("", *"freaA") else (f"%{slot.code}",)
         for slot, cut in zip(form.slots, slots, strict=True)
     ]
     again = _written(form.filled(codes), at)
@@ -224,8 +264,10 @@ def _from_fields(given: dict[str, Tree]) -> Tree:
     fields = {"Y": 2000, "m": 1, "d": 1, "H": 0, "M": 0, "S": 0} | given
     if "y" in given:
         fields["Y"] = plus(op.mod(plus(count("y"), 50), 100), 1950)
-    if name := given.get("b") or given.get("B"):
+    if name := given.get("b") or given.get("B") or given.get("e"):
         fields["m"] = op.month_number(name)
+    if "q" in given:
+        fields["m"] = plus(op.multiply(count("q"), 3), -2)
     if "I" in given:
         is_late = op.alike(op.slice_to(1, given.get("p") or given.get("r", "")), "p")
         fields["H"] = plus(op.mod(count("I"), 12), op.iF(is_late, 12, 0))
@@ -243,8 +285,8 @@ def _read_date(rows: Rows, order: str, text: Tree) -> Iterator[Tree]:
         halves = avoiding(rows, text, [r"\d ?[AaPp]\.?[Mm]", "|".join(x[:3] for x in MONTHS)])
         options.insert(0 if 2 * len(loose) < len(forms) else 1, (loose, halves))
     for chosen, guards in options:
-        for in_python in (True, False) if chosen else ():
-            cases = [_parsed(form, text, in_python) for form in chosen]
+        for reader in _READERS if chosen else ():
+            cases = [_parsed(form, text, reader) for form in chosen]
             tests = [
                 test or op.fits(x.pattern(), text)
                 for (test, _), x in zip(cases, chosen, strict=True)

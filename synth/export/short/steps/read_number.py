@@ -11,6 +11,8 @@ from attrs import frozen
 from primitives.values import FAIL
 from synth.export.short.meaning import Rows
 from synth.export.short.patterns import escape, one_of
+from synth.export.short.places import starts_of
+from synth.export.short.steps.classes import place
 from synth.export.short.steps.common import (
     DIGITS,
     Hazard,
@@ -198,7 +200,7 @@ def _found(rows: Rows, point: str, text: Tree) -> Iterator[tuple[_Numerals, Tree
     ]
     other_signs = r"\d-\s*$|-[ A-Z]*[$€£¥₹₩₽]|- ?[A-Z]{3} \d"
     signs = [
-        ("", ("-", rf"(?:^|[^\w.)/%-])-\d|{other_signs}")),
+        ("", ("-", r"(?:^|\W)-|-\W*$", rf"(?:^|[^\w.)/%-])-\d|{other_signs}")),
         ("-?", (rf"[\w.)/%-]-\d|{other_signs}",)),
     ]
     for sign, dashes in signs:
@@ -210,7 +212,7 @@ def _leading(rows: Rows, point: str, position: int, text: Tree) -> Iterator[Tree
     """The longest number that starts where a run of digits does."""
     if point != ".":
         return
-    starts = [op.run_edge("", DIGITS + marks, False, position, text) for marks in (".,", ".", "")]
+    starts = [place(starts_of(item), position, text) for item in (r"[\d.,]", r"[\d.]", r"\d")]
     for start in [op.first_digit(text)] if position == 1 else starts:
         number = op.leading_value(op.slice_from(start, text))
         hazards: list[Hazard] = ["[−–]", r"\(", r" \."]

@@ -1,29 +1,44 @@
-"""Text, lists and conditions."""
+"""Text and conditions."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from primitives.cells.tokens import drop_accents
 from synth.export.short.meaning import Rows
-from synth.export.short.patterns import ALPHANUMERIC, LETTER, escape, literals
+from synth.export.short.patterns import (
+    ALPHANUMERIC,
+    LETTER,
+    UPPER,
+    alternatives,
+    characters,
+    literals,
+)
+from synth.export.short.places import HERE, Window
 from synth.export.short.steps.common import (
     Steps,
     at_most,
     avoiding,
     constant,
+    counted,
     equal,
+    familiar,
+    from_end,
     guarded,
     length,
     less,
+    literal_starts,
     minus,
     plus,
+    replaced,
     seen,
     trimmed_safely,
 )
-from synth.export.short.tree import Node, Tree, call, concatenation, is_a, nodes, op
+from synth.export.short.tree import Tree, call, concatenation, op
 
-MARK = "\x01"
-"""Stands for a place in a text. No cell is expected to hold it."""
 _WORDS = rf"(?<![^\W_]){LETTER}['’](?=\w\w)|{ALPHANUMERIC}+(?:['’]\w+)*"
+_SUFFIXES = r"\d[A-Z]|['’][A-Z](?![a-z])"
+_MOST_LITERALS = 12
 _CLASS_OF_TEST = {
     "isDigit": "<digits>",
     "isAlpha": "<letters>",
@@ -31,39 +46,6 @@ _CLASS_OF_TEST = {
     "isLower": "<lower>",
     "isAlphaNum": "<alphanumeric>",
 }
-
-
-def literal_starts(marker: Tree, occurrence: int, text: Tree) -> Iterator[Tree]:
-    """Where an occurrence of some text starts."""
-    if occurrence == 1:
-        yield op.indexOf(marker, text)
-    if occurrence == -1:
-        yield op.last_index(marker, text)
-    if isinstance(marker, str):
-        yield op.token_start(escape(marker), occurrence - (occurrence > 0), text)
-    count, parts = op.occurrences(marker, text), op.splitOn(marker, text)
-    before = op.join(marker, call("slice_to[]", occurrence, parts))
-    yield op.guard(at_most(abs(occurrence), count), op.length(before))
-    nth = occurrence if occurrence > 0 else plus(count, occurrence + 1)
-    yield op.indexOf(MARK, op.replace_nth(marker, MARK, nth, text))
-
-
-def _counted(count: Tree, value: Tree) -> Tree:
-    """Python counts a negative position from the end, and no primitive does."""
-    return op.guard(at_most(0, count), value) if isinstance(count, Node) else value
-
-
-def _end(take: bool, suffix: str = "") -> Any:
-    """takeEnd or dropEnd."""
-
-    def entry(_: Rows, count: Tree, items: Tree) -> Tree:
-        cut = ("slice_from" if take else "slice_to") + suffix
-        if isinstance(count, int) and count > 0:
-            return call(cut, -count, items)
-        at = minus(call("length" + suffix, items), count)
-        return _counted(at, call(cut, at, items))
-
-    return entry
 
 
 def _filled(text: Tree, value: Tree) -> Tree:
@@ -111,41 +93,49 @@ def _proper_case(rows: Rows, text: Tree) -> Iterator[Tree]:
     yield guarded(
         op.join("", op.each(part, op.capitalize(part), words)), *avoiding(rows, text, prefixed)
     )
-    yield guarded(op.title(text), *avoiding(rows, text, [hazards[0], r"\d[snrt]"]))
-
-
-def _joined(separator: Tree, items: Tree) -> Tree:
-    """SQL leaves out an item that failed."""
-    joined = op.join(separator, items)
-    can_fail = any(is_a(each, "each") for each in nodes(items))
-    return op.guard(op.complete(items), joined) if can_fail else joined
-
-
-def _item(rows: Rows, index: Tree, items: Tree) -> Iterator[Tree]:
-    if isinstance(index, int) and is_a(items, "splitOn", "words"):
-        *separator, text = items.arguments
-        position = index + (index >= 0)
-        if not separator:
-            yield op.token("<word>", position, text)
-        elif isinstance(separator[0], str):
-            spaces = avoiding(
-                rows, text, [f"^ | $| {escape(separator[0])}|{escape(separator[0])} "]
-            )
-            yield guarded(op.field(separator[0], position, text), *spaces)
-
-
-def _count(_: Rows, items: Tree) -> Iterator[Tree]:
-    if is_a(items, "splitOn"):
-        yield plus(op.occurrences(*items.arguments), 1)
-    if is_a(items, "words"):
-        yield op.countTokens("<word>", *items.arguments)
+    # PROPER capitalises a letter after a digit or an apostrophe too, as in 1St and Ann'S.
+    mended = op.title(text)
+    for wrong in sorted({x for each in seen(rows, mended) for x in re.findall(_SUFFIXES, each)}):
+        mended = op.replace(wrong, wrong.lower(), mended)
+    yield guarded(mended, *avoiding(rows, mended, [rf"\d{UPPER}", rf"['’]{UPPER}\W"]))
 
 
 def _avoids(_: Rows, pattern: str, text: Tree) -> Iterator[Tree]:
     yield call("not", op.search(pattern, text))
-    parts = [literals(each) for each in pattern.split("|")]
-    if all(parts):
-        yield op.lacks(tuple(part for each in parts for part in each or ()), text)
+    texts, windows = list[str](), list[Window]()
+    for part in alternatives(pattern):
+        spelled_out, items = literals(part), characters(part)
+        if spelled_out and len(spelled_out) <= _MOST_LITERALS:
+            texts += spelled_out
+        elif items:
+            windows.append((HERE, *items))
+        else:
+            return
+    tests = [op.lacks(tuple(texts), text)] if texts else []
+    tests += [equal(op.count_places(tuple(windows), text), 0)] if windows else []
+    yield guarded(True, *tests)
+
+
+def _strip(rows: Rows, text: Tree) -> Iterator[Tree]:
+    """Excel's TRIM also shortens runs of spaces inside, and knows no other kind of space."""
+    guards = trimmed_safely(rows, text)
+    if any("  " in each for each in seen(rows, text)):
+        guards.append(op.isInfixOf(op.squeeze(text), text))
+    yield guarded(op.squeeze(text), *guards)
+    start, end = (
+        op.place(((HERE, r"\S"),), 1, None, text),
+        op.place(((r"\S", HERE),), -1, None, text),
+    )
+    stripped = op.slice_from(start, op.slice_to(end, text))
+    yield op.otherwise(stripped, op.slice_to(0, text))
+
+
+def _drop_accents(rows: Rows, text: Tree) -> Tree:
+    """For the letters that the rows have."""
+    plain = text
+    for letter in sorted({c for each in seen(rows, text) for c in each}):
+        plain = replaced(plain, letter, drop_accents(letter))
+    return op.guard(familiar(rows, text), plain)
 
 
 def _translate(rows: Rows, old: str, new: str, text: Tree) -> Tree:
@@ -172,10 +162,10 @@ STEPS: Steps = {
     "singleton": lambda _, character: character,
     "id": lambda _, value: value,
     "null": lambda _, text: equal(text, ""),
-    "take": lambda _, count, text: _counted(count, op.slice_to(count, text)),
-    "drop": lambda _, count, text: _counted(count, op.slice_from(count, text)),
-    "takeEnd": _end(take=True),
-    "dropEnd": _end(take=False),
+    "take": lambda _, count, text: counted(count, op.slice_to(count, text)),
+    "drop": lambda _, count, text: counted(count, op.slice_from(count, text)),
+    "takeEnd": from_end(take=True),
+    "dropEnd": from_end(take=False),
     "slice": lambda _, start, stop, text: op.drop(start, op.take(stop, text)),
     "head": lambda _, text: _filled(text, op.slice_to(1, text)),
     "last": lambda _, text: _filled(text, op.slice_from(-1, text)),
@@ -205,7 +195,8 @@ STEPS: Steps = {
     ],
     "isPrefixOf": lambda _, part, text: equal(op.slice_to(length(part), text), part),
     "isSuffixOf": lambda _, part, text: equal(op.takeEnd(length(part), text), part),
-    "strip": lambda rows, text: guarded(op.squeeze(text), *trimmed_safely(rows, text)),
+    "strip": _strip,
+    "dropAccents": _drop_accents,
     "strip_left": _one_end(1),
     "strip_right": _one_end(0),
     "toUpper": lambda _, character: op.upper(character),
@@ -221,29 +212,6 @@ STEPS: Steps = {
         for name, marker in _CLASS_OF_TEST.items()
         if name == test.name
     ],
-    "sort": lambda _, text: op.join("", call("sort[]", op.characters(text))),
-    "nub": lambda _, text: op.join("", call("nub[]", op.characters(text))),
-    "characters": lambda _, text: op.find_all(r"[\s\S]", text),
-    "words": lambda _, text: op.find_all(r"\S+", text),
-    "splitOn": constant(1, lambda _, separator, text: op.split_at(escape(separator), text)),
-    "intercalate": lambda _, separator, items: _joined(separator, items),
-    "unwords": lambda _, items: _joined(" ", items),
-    "concat": lambda _, items: _joined("", items),
-    "complete": lambda _, items: True,
-    "head[]": lambda _, items: op.item(0, items),
-    "last[]": lambda _, items: op.item(-1, items),
-    "!![]": lambda _, items, at: _counted(at, op.item(at, items)),
-    "item": _item,
-    "take[]": lambda _, count, items: _counted(count, call("slice_to[]", count, items)),
-    "drop[]": lambda _, count, items: _counted(count, call("slice_from[]", count, items)),
-    "takeEnd[]": _end(take=True, suffix="[]"),
-    "dropEnd[]": _end(take=False, suffix="[]"),
-    "length[]": _count,
-    "fromJust": lambda _, found: [
-        op.choose(found.arguments[1], found.arguments[0])
-        for _ in [found]
-        if is_a(found, "lookup") and isinstance(found.arguments[1], tuple)
-    ],
     "&&": lambda _, left, right: op.iF(left, right, False),
     "||": lambda _, left, right: op.iF(left, True, right),
     "/=": lambda _, left, right: call("not", equal(left, right)),
@@ -251,4 +219,5 @@ STEPS: Steps = {
     ">=": lambda _, left, right: at_most(right, left),
     "avoids": _avoids,
     "is_ascii": lambda _, text: op.avoids(r"[^\t-~]", text),
+    "replicate": lambda _, count, character: op.padLeft(count, character, ""),
 }

@@ -1,16 +1,17 @@
 """Cutting text at markers. Each step tries regular expressions, then a spreadsheet's idioms."""
 
 import re
-import string
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from primitives.cells.tokens import CLASSES
 from synth.export.short import patterns
-from synth.export.short.meaning import CASES, Rows
+from synth.export.short.meaning import Rows
 from synth.export.short.patterns import BOUNDARY, LETTER, LOWER, UPPER, compiled, escape, one_of
+from synth.export.short.steps import classes
 from synth.export.short.steps.common import (
     DIGITS,
+    MARK,
     ODD_SPACES,
     Hazard,
     Steps,
@@ -22,19 +23,21 @@ from synth.export.short.steps.common import (
     guarded,
     length,
     less,
+    literal_starts,
+    minus,
     origin,
     plus,
     replaced,
     seen,
     trimmed_safely,
 )
-from synth.export.short.steps.text import MARK, literal_starts
+from synth.export.short.steps.lists import unrolled
 from synth.export.short.tree import Tree, call, concatenation, op
 
 _Guards = list[Tree]
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _DOMAIN = r"(?:[\w-]+\.)+[A-Za-z]{2,}"
-_NO_DOMAIN = ["@", r"\.[A-Za-z]+[\d_-]"]
+_NO_DOMAIN = ["@", r"\.[A-Za-z]{2,}[\d_-][\w-]*(?:$|[^\w.-])"]
 
 _PORTABLE: dict[str, list[tuple[str, list[Hazard]]]] = {
     "<number>": [(f"-?{_NUMBER}", [r"[\w.]-\d"]), (_NUMBER, [r"(?:^|[^\w.])-\d"])],
@@ -42,7 +45,8 @@ _PORTABLE: dict[str, list[tuple[str, list[Hazard]]]] = {
     "<initial>": [(BOUNDARY + r"[^\W_]", [r"['’]\w"]), (r"['’_]?([^\W_])[\w'’]*", [r"\B['’_]\w"])],
     "<code>": [(rf"\w*(?:\d\w*{LETTER}|{LETTER}\w*\d)\w*", [])],
     "<hashtag>": [(r"(?:^|\W)[#@](\w+)", [])],
-    "<domain>": [(_DOMAIN, [r"www\.", *_NO_DOMAIN]), (rf"(?:www\.)?({_DOMAIN})", [*_NO_DOMAIN])],
+    "<domain>": [(_DOMAIN, [r"www\.", *_NO_DOMAIN])],
+    "<compound>": [(r"(?:\w+[-./])*(?:\w*\d\w*(?:[-./]\w+)+|\w+[-./]\w*\d\w*(?:[-./]\w+)*)", [])],
     "<email>": [(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", [])],
     **{
         f"<{width} digits>": [(rf"{BOUNDARY}\d{{{width}}}{BOUNDARY}", [r"\d[A-Za-z_]|[A-Za-z_]\d"])]
@@ -51,22 +55,10 @@ _PORTABLE: dict[str, list[tuple[str, list[Hazard]]]] = {
 }
 """Classes without lookaround, with what would tell them apart. A group is the token itself."""
 
-_RUNS: dict[str, list[tuple[str, str, list[Hazard]]]] = {
-    "<digits>": [("", DIGITS, [])],
-    "<letters>": [("letter", "", [])],
-    "<alphanumeric>": [("letter", DIGITS, [])],
-    "<upper>": [("upper", "", [])],
-    "<lower>": [("lower", "", [])],
-    "<name>": [("letter", "", ["['’]", "-"]), ("letter", "'’-", ["['’-] ", " ['’-]", "--"])],
-    "<number>": [
-        ("", DIGITS, [(r"\.", r"\.\d"), (",", r",\d"), ("-", r"-\d")]),
-        ("", DIGITS + ".", [r"\. ", (",", r",\d"), ("-", r"-\d")]),
-        ("", DIGITS + ".,", [r"\. ", ", ", ("-", r"-\d")]),
-        ("", DIGITS + ".,-", [r"\. ", ", ", "- ", r"\d-"]),
-    ],
-}
-"""Classes as runs of characters: those of a case, and others."""
-_MOST_SEPARATORS, _MOST_REMOVED = 4, 16
+_TITLES = "mr mrs ms mx miss dr prof sir rev jr sr ii iii iv esq ph phd"
+_SIGNS_OF = {"<tag>": ("<",), "<title>": tuple(f" {each} " for each in _TITLES.split())}
+"""Classes with few tokens in any one column, and the texts that show that another is left."""
+_MOST_SEPARATORS, _MOST_REMOVED, _MOST_TOKENS = 4, 44, 16
 
 
 def _any_case(pattern: str) -> str:
@@ -102,24 +94,12 @@ def _lists(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         yield op.words(text)
     for pattern, guards in _patterns(rows, marker, text, groups=True):
         yield guarded(op.find_all(pattern, text), *guards)
+    if marker == "<domain>":
+        found = op.find_all(_DOMAIN, classes.without_www(text))
+        yield guarded(found, *avoiding(rows, text, _NO_DOMAIN))
     if marker == "<hump>":
         apart = op.substitute(f"({UPPER})({UPPER}{LOWER})", r"\1 \2", text)
         yield op.find_all(_PORTABLE[marker][0][0], apart)
-
-
-def _as_words(rows: Rows, marker: str, text: Tree, most: int) -> Iterator[tuple[Tree, _Guards]]:
-    """The marker's tokens with one space between, made by blanking what the rows have besides."""
-    characters = set("".join(seen(rows, text)))
-    if marker == "<word>":
-        spaced = replaced(text, [c for c in ODD_SPACES if c in characters], " ")
-        yield op.squeeze(spaced), avoiding(rows, text, map(one_of, ODD_SPACES))
-    for case, others, hazards in _RUNS.get(marker, []):
-        inside = {c for c in [*string.ascii_letters, *characters] if CASES[case](c)} | {*others}
-        separators = sorted(characters - inside - {" "})
-        if len(separators) <= most:
-            known = op.only("".join(sorted({" ", *inside, *separators})), text)
-            guards = [known, *avoiding(rows, text, hazards)]
-            yield op.squeeze(replaced(text, separators, " ")), guards
 
 
 def _word(position: int, words: Tree, text: Tree) -> Tree:
@@ -139,6 +119,9 @@ def _spans(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[tuple
     for pattern, guards in _patterns(rows, marker, text):
         native = op.token_start(pattern, index, text), op.token_end(pattern, index, text)
         yield guarded(native[0], *guards), guarded(native[1], *guards)
+        if abs(position) == 1:
+            start, end = _outermost_span(pattern, index, text)
+            yield guarded(start, *guards), guarded(end, *guards)
         marked = [op.substitute(f"({pattern})", new, text) for new in (MARK + r"\1", r"\1" + MARK)]
         start, end = (_marked_place(position, each) for each in marked)
         yield guarded(start, *guards), guarded(end, *guards)
@@ -147,10 +130,17 @@ def _spans(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[tuple
         starts = literal_starts(" ", position, concatenation(" ", text))
         ends = literal_starts(" ", position, concatenation(text, " "))
         yield guarded([*starts][-1], *tidy), guarded([*ends][-1], *tidy)
-    for case, others, hazards in _RUNS.get(marker, []):
-        guards = avoiding(rows, text, hazards)
-        start, end = (op.run_edge(case, others, is_end, position, text) for is_end in (False, True))
-        yield guarded(start, *guards), guarded(end, *guards)
+    yield from classes.spans(rows, marker, position, text)
+
+
+def _outermost_span(pattern: str, index: int, text: Tree) -> tuple[Tree, Tree]:
+    """Of the first token or the last, from the length of the text beside it."""
+    beside = op.guard(
+        op.search(pattern, text), op.length(op.item(index, op.split_at(pattern, text)))
+    )
+    width = op.length(op.item(index, op.find_all(pattern, text)))
+    end = minus(length(text), beside)
+    return (beside, plus(beside, width)) if index == 0 else (minus(end, width), end)
 
 
 def _marked_place(position: int, marked: Tree) -> Tree:
@@ -171,11 +161,10 @@ def _at_span(cut: Callable[[Tree, Tree, Tree], Tree]) -> Any:
 def _token(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[Tree]:
     for items in _lists(rows, marker, text):
         yield op.item(position - (position > 0), items)
-    for words, guards in _as_words(rows, marker, text, _MOST_SEPARATORS):
+    for words, guards in classes.as_words(rows, marker, text, _MOST_SEPARATORS):
         yield guarded(_word(position, words, text), *guards)
-    if marker in _RUNS:
-        for start, end in _spans(rows, marker, position, text):
-            yield op.slice_from(start, op.slice_to(end, text))
+    for start, end in classes.spans(rows, marker, position, text):
+        yield op.slice_from(start, op.slice_to(end, text))
 
 
 def _field(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[Tree]:
@@ -193,15 +182,17 @@ def _field(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[Tree]
 def _join_tokens(rows: Rows, marker: str, separator: Tree, text: Tree) -> Iterator[Tree]:
     for items in _lists(rows, marker, text):
         yield op.join(separator, items)
-    for words, guards in _as_words(rows, marker, text, _MOST_REMOVED):
+    for words, guards in classes.as_words(rows, marker, text, _MOST_REMOVED):
         yield guarded(replaced(words, " ", separator), *guards)
     if marker == "<initial>":
-        for words, guards in _as_words(rows, "<alphanumeric>", text, _MOST_SEPARATORS):
+        for words, guards in classes.as_words(rows, "<alphanumeric>", text, _MOST_SEPARATORS):
             most = 2 + max((len(each.split()) for each in seen(rows, words)), default=0)
             windows = [op.window(" ", at + 1, length(origin(text)), words) for at in range(most)]
             initials = [part for each in windows for part in (op.slice_to(1, each), " ")]
             joined = op.replace(" ", separator, op.squeeze(concatenation(*initials[:-1])))
             yield guarded(joined, less(op.occurrences(" ", words), most), *guards)
+    count = op.countTokens(marker, text)
+    yield from unrolled(rows, separator, count, lambda at: op.token(marker, at + 1, text))
 
 
 def _count_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
@@ -209,9 +200,7 @@ def _count_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         yield op.occurrences(marker, text)
     for items in _lists(rows, marker, text):
         yield call("length[]", items)
-    for words, guards in _as_words(rows, marker, text, _MOST_REMOVED):
-        count = op.iF(equal(words, ""), 0, plus(op.occurrences(" ", words), 1))
-        yield guarded(count, *guards)
+    yield from classes.counts(rows, marker, text)
 
 
 def _has_token(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
@@ -223,6 +212,7 @@ def _has_token(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         yield less(op.first_digit(text), length(text))
     if marker in ("<upper>", "<lower>"):
         yield call("not", equal(text, op.lower(text) if marker == "<upper>" else op.upper(text)))
+    yield from (less(0, count) for count in classes.counts(rows, marker, text, exactly=False))
 
 
 def _drop_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
@@ -230,6 +220,24 @@ def _drop_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         yield op.strip(op.replace(marker, "", text))
     for pattern, guards in _patterns(rows, marker, text):
         yield guarded(op.strip(op.substitute(pattern, "", text)), *guards)
+    if marker in ("<digits>", "<number>"):
+        marks: list[Hazard] = [r"[-.,]\d"] if marker == "<number>" else []
+        yield guarded(op.strip(replaced(text, DIGITS, "")), *avoiding(rows, text, marks))
+    if marker in _SIGNS_OF:
+        tokens = {x for each in seen(rows, text) for x in compiled(CLASSES[marker]).findall(each)}
+        rest = replaced(text, sorted(tokens, key=lambda each: (-len(each), each)), "")
+        if len(tokens) <= _MOST_TOKENS:
+            yield guarded(op.strip(rest), _lacks_signs(marker, rest))
+    if marker == "<aside>":
+        before, after = op.before("(", text), op.after(")", text)
+        rest = concatenation(op.squeeze(before), after)
+        yield guarded(op.strip(rest), op.lacks(("(", "["), rest), *trimmed_safely(rows, text))
+
+
+def _lacks_signs(marker: str, text: Tree) -> Tree:
+    if marker == "<title>":
+        text = concatenation(" ", op.lower(replaced(text, ".,", " ")), " ")
+    return op.lacks(_SIGNS_OF[marker], text)
 
 
 def _replace_word(rows: Rows, old: str, new: str, text: Tree) -> Iterator[Tree]:
@@ -238,6 +246,12 @@ def _replace_word(rows: Rows, old: str, new: str, text: Tree) -> Iterator[Tree]:
     yield guarded(
         op.replace(old, new, text), *avoiding(rows, text, [f"{LETTER}{word}|{word}{LETTER}"])
     )
+    edge = r"\W|\d|_"
+    once = op.substitute(f"(^|{edge}){word}($|{edge})", rf"\1{replacement}\2", text)
+    yield guarded(once, *avoiding(rows, text, [f"{word}.{word}"]))
+    spaced = op.replace(f" {old} ", f" {new} ", concatenation(" ", text, " "))
+    others = [rf"{word}[-.,;:/)\d]", rf"[-./(\d]{word}", f"{word} {word}"]
+    yield guarded(op.slice_to(-1, op.slice_from(1, spaced)), *avoiding(rows, text, others))
 
 
 STEPS: Steps = {

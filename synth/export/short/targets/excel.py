@@ -12,6 +12,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from synth.errors import InputError
+from synth.export.short.places import HERE, Alphabet, Windows
 from synth.export.short.targets import DATE_CODE, Templates, chained, date_layout, numeral, template
 from synth.export.short.tree import Node, Tree, hoisted, is_a, nodes, op
 
@@ -66,15 +67,47 @@ def _window(separator: Tree, position: int, width: Tree, text: Tree) -> str:
     return f"TRIM(LEFT(RIGHT({spread},{-position}*{{2}}),{{2}}))"
 
 
-def _run_edge(case: str, others: str, is_end: bool, occurrence: int, _: Tree) -> str:
-    """Compares each character with the one before. A missing edge is a division by zero."""
-    places = 'ROW(INDIRECT("1:"&LEN({4})+1))'
-    test = "+".join(filter(None, [_IN_CASE.get(case), others and "ISNUMBER(FIND(@,{1}))"]))
-    here, before = (test.replace("@", f"MID({x},{places},1)") for x in ('{4}&" "', '" "&{4}'))
-    is_edge = f"({here}{'<' if is_end else '>'}{before})"
+_PLACES = 'ROW(INDIRECT("1:"&LEN({0})+1))'
+"""One for each character of {0}, and one for its end."""
+
+
+def _fits(windows: Windows, constants: list[Tree]) -> str:
+    """An array with 1 for each place that fits. It adds what it refers to to `constants`."""
+
+    def test(item: str, offset: int) -> str:
+        alphabet = Alphabet.of(item)
+        spaces = '"' + " " * (-offset if offset < 0 else offset + 1) + '"'
+        padded = f"{spaces}&{{0}}" if offset < 0 else f"{{0}}&{spaces}"
+        character = f"MID({padded},{_PLACES}{f'+{offset}' * (offset > 0)},1)"
+        terms = [_IN_CASE[alphabet.case]] if alphabet.case else []
+        if alphabet.listed:
+            terms.append(f"ISNUMBER(FIND(@,{{{len(constants)}}}))")
+            constants.append(alphabet.listed)
+        return f"({'+'.join(terms)}{'=0' * alphabet.negated})".replace("@", character)
+
+    products = [
+        "*".join(
+            test(item, at - window.index(HERE)) for at, item in enumerate(filter(None, window))
+        )
+        for window in windows
+    ]
+    return products[0] if len(products) == 1 else f"({'+'.join(products)}>0)"
+
+
+def _place(windows: Windows, occurrence: int, limit: Tree, text: Tree) -> Any:
+    """A place that is missing is a division by zero."""
+    arguments = [text] if limit is None else [text, limit]
+    fits = _fits(windows, arguments)
+    if limit is not None:
+        fits += f"*({_PLACES}-1{'>=' if occurrence > 0 else '<='}{{1}})"
     if occurrence < 0:
-        return f"ROUND(1/(1/SUMPRODUCT(LARGE({is_edge}*{places},{-occurrence}))),0)-1"
-    return f"ROUND(1/SUMPRODUCT(LARGE({is_edge}/{places},{occurrence})),0)-1"
+        return f"ROUND(1/(1/SUMPRODUCT(LARGE({fits}*{_PLACES},{-occurrence}))),0)-1", *arguments
+    return f"ROUND(1/SUMPRODUCT(LARGE({fits}/{_PLACES},{occurrence})),0)-1", *arguments
+
+
+def _count_places(windows: Windows, text: Tree) -> Any:
+    arguments = [text]
+    return f"SUMPRODUCT(1*{_fits(windows, arguments)})", *arguments
 
 
 def _lacks(parts: tuple[str, ...], text: Tree) -> Any:
@@ -88,12 +121,15 @@ def _lacks(parts: tuple[str, ...], text: Tree) -> Any:
 
 def _choose(pairs: tuple[tuple[Any, Any], ...], key: Tree) -> Any:
     keys, values = zip(*pairs, strict=True)
-    if not all(isinstance(each, str) and _is_literal(each) for each in (*keys, *values)):
+    if not all(isinstance(each, int | str) and _is_literal(str(each)) for each in (*keys, *values)):
         return None
-    return "LOOKUP(2,1/EXACT({0},{1}),{2})", key, keys, values
+    same = "({0}={1})" if isinstance(keys[0], int) else "EXACT({0},{1})"
+    return f"LOOKUP(2,1/{same},{{2}})", key, keys, values
 
 
 def _slice_from(at: Tree, text: Tree) -> Any:
+    if is_a(at, "+") and isinstance(at.arguments[1], int):
+        return "MID({1},{0}+{2},32767)", at.arguments[0], text, at.arguments[1] + 1
     if not isinstance(at, int):
         return "MID({1},{0}+1,32767)"
     return ("RIGHT({1},{0})", -at, text) if at < 0 else ("MID({1},{0},32767)", at + 1, text)
@@ -137,7 +173,9 @@ TEMPLATES: Templates = {
     "unless_date": "IF(ISNUMBER({0}),{0},{1})",
     "<": "{0}<{1}",
     "<=": "{0}<={1}",
-    "==": "EXACT({0},{1})",
+    "==": lambda *sides: "{0}={1}" if int in map(type, sides) else "EXACT({0},{1})",
+    "min": lambda *sides: int in map(type, sides) and "MIN({0},{1})",
+    "max": lambda *sides: int in map(type, sides) and "MAX({0},{1})",
     "alike": "{0}={1}",
     "concatenate": chained("&"),
     "show": '{0}&""',
@@ -155,7 +193,8 @@ TEMPLATES: Templates = {
     "padLeft": "REPT({1},MAX({0}-LEN({2}),0))&{2}",
     "padRight": "{2}&REPT({1},MAX({0}-LEN({2}),0))",
     "window": _window,
-    "run_edge": _run_edge,
+    "place": _place,
+    "count_places": _count_places,
     "first_digit": 'MIN(FIND({{0,1,2,3,4,5,6,7,8,9}},{0}&"0123456789"))-1',
     "only": 'SUMPRODUCT(--ISERROR(FIND(MID({1},ROW(INDIRECT("1:"&LEN({1}))),1),{0})))=0',
     "lacks": _lacks,
@@ -170,6 +209,7 @@ TEMPLATES: Templates = {
     "round_down": "INT(ROUND({0},9))",
     "round_up": "-INT(-ROUND({0},9))",
     "round_to": _round_to,
+    "roundSignificant": "ROUND({1},{0}-1-INT(LOG10(ABS({1})+({1}=0))))",
     "fixed": _shown("TEXT({0},{1})", "0"),
     "trimmed": _shown('TRIM(SUBSTITUTE(TEXT({0},{1})&" ",". ",""))', "#"),
     "month_number": '(FIND(UPPER(LEFT({0},3)),"JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC")+2)/3',
@@ -210,19 +250,20 @@ def _formula(tree: Tree) -> str:
     if any(is_a(each, "value", "leading_value", "fixed", "trimmed") for each in nodes(tree)):
         # VALUE and TEXT follow the computer's regional settings.
         tree = op.guard(Node("==", (op.show(Fraction(1, 2)), "0.5")), tree)
-    return _guarded(op.show(tree) if is_a(tree, "column") else tree)[0]
+    return _guarded(op.show(tree) if is_a(tree, "column") else tree, ())[0]
 
 
-def _guarded(tree: Tree) -> tuple[str, int]:
-    conditions, value = hoisted(tree)
-    tests = ",".join(_text(each)[0] for each in conditions)
+def _guarded(tree: Tree, passed: Sequence[Tree]) -> tuple[str, int]:
+    conditions, value = hoisted(tree, passed)
     if not conditions:
-        return _text(value)
-    return f"IF({tests if len(conditions) == 1 else f'AND({tests})'},{_text(value)[0]},NA())", _ATOM
+        return _text(value, passed)
+    tests = ",".join(_text(each, passed)[0] for each in conditions)
+    source, _ = _text(value, [*passed, *conditions])
+    return f"IF({tests if len(conditions) == 1 else f'AND({tests})'},{source},NA())", _ATOM
 
 
-def _text(tree: Tree) -> tuple[str, int]:
-    """The source, and how tightly its loosest operator binds."""
+def _text(tree: Tree, passed: Sequence[Tree]) -> tuple[str, int]:
+    """The source, and how tightly its loosest operator binds. `passed` are guards that hold."""
     if not isinstance(tree, Node):
         source = _constant(tree)
         return source.replace("{", "{{").replace("}", "}}"), _loosest(source)
@@ -230,8 +271,8 @@ def _text(tree: Tree) -> tuple[str, int]:
         return f"{{{tree.arguments[0]}}}", _ATOM
     text, arguments = template(TEMPLATES, tree) or ("", ())
     if text == "{0}":
-        return _text(arguments[0])
-    sources = [_guarded(each) for each in arguments]
+        return _text(arguments[0], passed)
+    sources = [_guarded(each, passed) for each in arguments]
 
     def filled(slot: re.Match[str]) -> str:
         source, level = sources[int(slot[1])]

@@ -12,7 +12,7 @@ from unicodedata import normalize
 from synth.errors import InputError
 from synth.export.short.targets import numeral, template
 from synth.export.short.targets.python_templates import HELPERS, IMPORTS, TEMPLATES, preamble
-from synth.export.short.tree import Node, Tree, hoisted, is_a, op
+from synth.export.short.tree import Node, Tree, hoisted, is_a, nodes, op
 
 Examples = Sequence[tuple[tuple[str, ...], str]]
 
@@ -28,6 +28,12 @@ _VARIABLES = {
     "count": "length length[] occurrences part whole div mod",
     "position": "indexOf token_start token_end",
     "parts": "words splitOn find_all split_at each sort[] nub[] reverse[] slice_to[] slice_from[]",
+}
+_OPPOSITES: dict[type, type[ast.cmpop]] = {
+    ast.Eq: ast.NotEq,
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.In: ast.NotIn,
 }
 _HINTS = {each: name for name, operations in _VARIABLES.items() for each in operations.split()}
 
@@ -91,6 +97,15 @@ def _tidied(source: str) -> str:
     return ast.unparse(tree)
 
 
+def _negated(source: str) -> str:
+    match ast.parse(source, mode="eval").body:
+        case ast.UnaryOp(ast.Not(), operand):
+            return _tidied(ast.unparse(operand))
+        case ast.Compare(left, [operator], right):
+            return _tidied(ast.unparse(ast.Compare(left, [_OPPOSITES[type(operator)]()], right)))
+    return _tidied(f"not ({source})")
+
+
 def _interpolated(pieces: list[str]) -> str | None:
     """An f-string, if no piece would need a quote or a backslash inside its braces."""
     values: list[ast.expr] = []
@@ -146,9 +161,12 @@ class _Printer:
         conditions, value = hoisted(tree)
         for condition in conditions:
             if op.passed(condition) not in scope:
-                refuted = _tidied(f"not ({self._source(condition, scope, lines, walrus=True)})")
-                lines.append(f"if {refuted.removeprefix('not not ')}:")
-                lines.append("    raise ValueError('a cell has another form')")
+                test = _negated(self._source(condition, scope, lines, walrus=True))
+                cells = [f"{{{scope[x]}!r}}" for x in self.parameters if x in nodes(condition)]
+                message = (
+                    f"f'unexpected form: {', '.join(cells)}'" if cells else "'unexpected form'"
+                )
+                lines += [f"if {test}:", f"    raise ValueError({message})"]
                 scope[op.passed(condition)] = ""
         if is_a(value, "iF") and value not in scope:
             return lines + self._branches(value, sink, scope)
@@ -187,7 +205,7 @@ class _Printer:
             source = self._comprehension(tree, scope, lines)
         else:
             source = self._filled(tree, scope, lines)
-        if self._uses[tree] == 1 or len(source) < _LONG // 3:
+        if self._uses[tree] == 1 or is_a(tree, "avoids") or len(source) < _LONG // 3:
             return source
         if walrus and tree.operation == "fits":
             return f"({scope.setdefault(tree, self._fresh('match'))} := {source})"

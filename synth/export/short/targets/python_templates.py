@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from synth.export.short.patterns import has_cases
 from synth.export.short.targets import DATE_CODE, Templates, chained
+from synth.export.short.tree import is_a, nodes
 
 IMPORTS = {
     "math": "",
@@ -15,6 +17,7 @@ IMPORTS = {
     "datetime": "datetime",
     "timedelta": "datetime",
     "ROUND_HALF_UP": "decimal",
+    "Context": "decimal",
     "Decimal": "decimal",
 }
 """The module that each name comes from, unless it is a module."""
@@ -30,6 +33,7 @@ def drop_accents(text):
     return unicodedata.normalize('NFC', ''.join(c for c in parts if not unicodedata.combining(c)))
 """,
 }
+_ALL_DECIMALS = 15
 _PARTS = {
     **{name: f"{{1}}.{name}" for name in ("year", "month", "day", "hour", "minute", "second")},
     "weekday": "{1}.isoweekday()",
@@ -48,6 +52,8 @@ def _strftime(layout: str, _: Any) -> str | None:
 
 
 def _duration(seconds: Any) -> str:
+    if isinstance(seconds, Fraction):
+        return f"timedelta(seconds={float(seconds)})"
     if not isinstance(seconds, int):
         return "timedelta(seconds=float({0}))"
     units = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
@@ -55,8 +61,27 @@ def _duration(seconds: Any) -> str:
     return f"timedelta({unit}={seconds // units[unit]})"
 
 
-def _round(_: Any, places: int) -> str:
+def _round(number: Any, places: int) -> str:
+    """Only a quotient has more decimals than a pattern that shows them all."""
+    if places >= _ALL_DECIMALS and not any(is_a(each, "/") for each in nodes(number)):
+        return "{0}"
     return f"{{0}}.quantize(Decimal('{10.0**-places:.{places}f}'), ROUND_HALF_UP)"
+
+
+def _whole(number: Any) -> Any:
+    if is_a(number, "round_down", "round_up"):
+        return "math.floor({0})" if is_a(
+            number, "round_down"
+        ) else "math.ceil({0})", *number.arguments
+    return "int({0})"
+
+
+def _edge(side: str) -> Callable[..., str | None]:
+    def entry(pattern: str, index: int, _: Any) -> str | None:
+        found = "list(re.finditer({0}, {2}))[{1}]" if index else "re.search({0}, {2})"
+        return None if has_cases(pattern) else f"{found}.{side}()"
+
+    return entry
 
 
 TEMPLATES: Templates = {
@@ -103,6 +128,7 @@ TEMPLATES: Templates = {
     "dropAccents": "drop_accents({0})",
     "translate": "{2}.translate(str.maketrans({0}, {1}))",
     "choose": lambda pairs, key: ("{0}[{1}]", dict(pairs), key),
+    "choose_or": lambda pairs, default, key: ("{0}.get({2}, {1})", dict(pairs), default, key),
     "is_ascii": "{0}.isascii()",
     "search": _regex("re.search({0}, {1})"),
     "avoids": _regex("not re.search({0}, {1})"),
@@ -110,14 +136,14 @@ TEMPLATES: Templates = {
     "find_all": _regex("re.findall({0}, {1})"),
     "split_at": _regex("re.split({0}, {1})"),
     "substitute": _regex("re.sub({0}, {1}, {2})"),
-    "token_start": _regex("list(re.finditer({0}, {2}))[{1}].start()"),
-    "token_end": _regex("list(re.finditer({0}, {2}))[{1}].end()"),
+    "token_start": _edge("start"),
+    "token_end": _edge("end"),
     "capitalize_each": "re.sub({0}, lambda word: word[0].capitalize(), {1})",
     "matched": "{1}[{0}]",
     "all_matched": "' '.join({0}.groups())",
     "number": "Decimal({0})",
     "fromIntegral": "Decimal({0})",
-    "whole": "int({0})",
+    "whole": _whole,
     "multiply": "{0} * {1}",
     "div": "{0} // {1}",
     "mod": "{0} % {1}",
@@ -126,7 +152,12 @@ TEMPLATES: Templates = {
     "round_down": "Decimal(math.floor({0}))",
     "round_up": "Decimal(math.ceil({0}))",
     "round_to": _round,
-    "fixed": lambda number, _, grouped: ("format({0}, {1})", number, "z,f" if grouped else "zf"),
+    "roundSignificant": "Context({0}, ROUND_HALF_UP).plus({1})",
+    "fixed": lambda number, places, grouped: (
+        "format({0}, {1})",
+        number,
+        f"z{',' * grouped}.{places}f",
+    ),
     "trimmed": lambda number, _, grouped: (
         "format({0}.normalize(), {1})",
         number,

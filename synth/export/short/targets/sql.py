@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import count
 
 import sqlglot
 from sqlglot import exp
@@ -58,42 +59,65 @@ def _level(tree: exp.Expr | None) -> int:
     return levels[0] if levels else 0 if isinstance(tree, exp.Neg) else len(_LEVELS)
 
 
+def _conditional(condition: Tree, test: exp.Expr, yes: exp.Expr, no: exp.Expr) -> exp.Expr:
+    """A condition that failed is NULL, and must choose neither branch."""
+    if is_a(condition, "fits") and isinstance(no, exp.Case) and not no.this:
+        return exp.Case(ifs=[exp.If(this=test, true=yes), *no.args["ifs"]])
+    return exp.case(test).when(exp.true(), yes).when(exp.false(), no)
+
+
+def _folded(tree: exp.Expr) -> exp.Expr:
+    """x - 1 + 3 is x + 2. Such sums come of counting from 1."""
+    signs: dict[type, int] = {exp.Add: 1, exp.Sub: -1}
+    sums = [tree, tree.this] if type(tree) in signs else []
+    if not sums or not all(type(each) in signs and each.expression.is_int for each in sums):
+        return tree
+    total = sum(signs[type(each)] * each.expression.to_py() for each in sums)
+    kind, rest = exp.Add if total > 0 else exp.Sub, tree.this.this
+    return kind(this=rest, expression=exp.Literal.number(abs(total))) if total else rest
+
+
 class _Printer:
     def __init__(self, dialect: str, columns: Sequence[exp.Expr]) -> None:
         self._dialect, self._columns = dialect, columns
+        # The templates' own variables must not hide a column.
+        names = {each.name.lower() for cell in columns for each in cell.find_all(exp.Column)}
+        self._suffix = next(
+            end
+            for end in ("_" * n for n in count())
+            if names.isdisjoint([f"item{end}", f"place{end}"])
+        )
 
     def guarded(self, tree: Tree, passed: Sequence[Tree] = ()) -> exp.Expr:
-        conditions, value = hoisted(tree)
-        tests = [self._build(each) for each in conditions if each not in passed]
-        built = self._build(value)
+        """`passed` are the conditions that are known to hold."""
+        conditions, value = hoisted(tree, passed)
+        tests = [self._build(each, passed) for each in conditions]
+        built = self._build(value, [*passed, *conditions])
         return exp.case().when(exp.and_(*tests), built) if tests else built
 
-    def _build(self, tree: Tree) -> exp.Expr:
+    def _build(self, tree: Tree, passed: Sequence[Tree]) -> exp.Expr:
         if not isinstance(tree, Node):
             return self._constant(tree)
         match tree.operation, tree.arguments:
             case "column", [index]:
                 return self._columns[index].copy()
             case "variable", _:
-                return exp.column("item")
+                return exp.column(f"item{self._suffix}")
             case "iF", [condition, yes, no]:
-                return self._conditional(condition, yes, no)
-            case "choose", [pairs, key]:
+                test, first = (
+                    self._build(condition, passed),
+                    self.guarded(yes, [*passed, condition]),
+                )
+                return _conditional(condition, test, first, self.guarded(no, passed))
+            case (("choose" | "choose_or"), [pairs, *default, key]):
                 cases = [exp.If(this=self._constant(k), true=self._constant(v)) for k, v in pairs]
-                return exp.Case(this=self._build(key), ifs=cases)
+                found = exp.Case(this=self._build(key, passed), ifs=cases)
+                if not default:
+                    return found
+                found.set("default", self._build(default[0], passed))
+                return exp.case().when(self._build(key, passed).is_(exp.null()).not_(), found)
         text, arguments = template(TEMPLATES[self._dialect], tree) or ("", ())
-        return self._filled(text, [self.guarded(each) for each in arguments])
-
-    def _conditional(self, condition: Tree, yes: Tree, no: Tree) -> exp.Expr:
-        """A condition that failed is NULL, and must choose neither branch."""
-        test, first, second = (
-            self._build(condition),
-            self.guarded(yes, [condition]),
-            self.guarded(no),
-        )
-        if is_a(condition, "fits") and isinstance(second, exp.Case) and not second.this:
-            return exp.Case(ifs=[exp.If(this=test, true=first), *second.args["ifs"]])
-        return exp.case(test).when(exp.true(), first).when(exp.false(), second)
+        return self._filled(text, [self.guarded(each, passed) for each in arguments])
 
     def _constant(self, value: Tree) -> exp.Expr:
         if isinstance(value, int | Fraction) and not isinstance(value, bool):
@@ -110,6 +134,7 @@ class _Printer:
         )
 
     def _filled(self, text: str, arguments: Sequence[exp.Expr]) -> exp.Expr:
+        text = re.sub(r"\b(item|place)\b", rf"\1{self._suffix}", text)
         holder = exp.Paren(this=_parsed(text, self._dialect).copy())
         for slot in [*holder.find_all(exp.Column)]:
             if re.fullmatch(r"_\d+", slot.name):
@@ -119,4 +144,7 @@ class _Printer:
                 if outer >= 0 and inner > outer - (not is_chain or outer > 2):
                     argument = exp.Paren(this=argument)
                 slot.replace(argument)
+        for each in [holder.this, *holder.this.iter_expressions()]:
+            if (folded := _folded(each)) is not each:
+                each.replace(folded)
         return holder.this.pop()  # type: ignore[no-any-return]

@@ -11,7 +11,7 @@ from typing import Any
 from synth.export.short import patterns
 from synth.export.short.patterns import ALPHANUMERIC, BOUNDARY, LETTER, LOWER, UPPER
 from synth.export.short.targets import Templates, chained, date_layout, numeral
-from synth.export.short.tree import Tree, is_a, nodes
+from synth.export.short.tree import Node, Tree, is_a, nodes
 
 _UNICODE_CLASSES = {
     LETTER: r"\pL",
@@ -38,6 +38,8 @@ _POSTGRES_CODES = dict(zip(_DUCKDB_CODES, [*_POSTGRES.split(), "IYYY", "IW"], st
 _SPARK = "yyyy yy MM M dd d MMMM MMM EEEE EEE HH H hh h mm ss a DDD SSSSSS"
 _SPARK_CODES = dict(zip(_CODES.split(), _SPARK.split(), strict=True))
 _DECIMAL = "DECIMAL(30, 15)"
+_SIGNIFICANT = "{0} - 1 - CAST(floor(log10(coalesce(nullif(abs({1}), 0), 1))) AS INT)"
+_UNNESTED = "UNNEST({0}) WITH ORDINALITY AS items(item, place)"
 _CHAIN = "printed by `sql.py`"
 
 
@@ -112,6 +114,19 @@ def _snapped(printf: str, text: str) -> str:
     return f"CAST({printf}('%.15g', {text}) AS {_DECIMAL})"
 
 
+def _quotient(text: str) -> Callable[..., str]:
+    """A constant divisor is not zero."""
+    plain = text.replace("nullif({1}, 0)", "{1}")
+    return lambda _, divisor: text if isinstance(divisor, Node) else plain
+
+
+def _decimals(text: str, number: Tree, places: int) -> tuple[str, Tree]:
+    """`text` has @ for the digits. DuckDB's cast rounds as ROUND does, so it needs none inside."""
+    is_rounded = is_a(number, "round_to") and number.arguments[1] == places
+    cast = f"CAST(CAST({{0}} AS DECIMAL(38, {places})) AS TEXT)"
+    return text.replace("@", cast), number.arguments[0] if is_rounded else number
+
+
 def _product(printf: str) -> Callable[..., str]:
     """A product of two wide decimals overflows in DuckDB, and loses digits in Spark."""
 
@@ -130,10 +145,10 @@ def _parts(**others: str) -> Callable[..., str]:
 
 
 def _each(text: str) -> Callable[..., str | None]:
-    """The item's name would hide a column of that name, or the item of an outer list."""
+    """The item's name would hide the item of an outer list."""
 
     def entry(item: Tree, body: Tree, _: Tree) -> str | None:
-        leaves = {each for each in nodes(body) if is_a(each, "column", "variable")}
+        leaves = {each for each in nodes(body) if is_a(each, "variable")}
         return text if leaves <= {item} else None
 
     return entry
@@ -145,8 +160,15 @@ def _array(source: str, query: str) -> str:
 
 
 def _selected(value: str, items: str, order: str) -> str:
-    source = f"UNNEST({items}) WITH ORDINALITY AS items(item, place)"
-    return _array(items, f"{value} FROM {source} ORDER BY {order}")
+    return _array(items, f"{value} FROM {_UNNESTED.format(items)} ORDER BY {order}")
+
+
+def _extreme(function: str) -> Callable[..., str | None]:
+    """Of numbers only: text would be ordered by the database's collation."""
+    text = f"(SELECT {function}(item) FROM {_UNNESTED})"
+    return lambda items: (
+        text if any(is_a(x, "readNumbers", "number") for x in nodes(items)) else None
+    )
 
 
 def _grouping(places: int, digit: str = "0") -> str:
@@ -156,7 +178,7 @@ def _grouping(places: int, digit: str = "0") -> str:
 _COMMON: Templates = {
     **{name: f"{{0}} {name} {{1}}" for name in ("+", "-", "<", "<=")},
     **{name: f"{name}({{0}})" for name in ("upper", "lower", "length", "reverse", "abs")},
-    **dict.fromkeys(["guard", "iF", "choose"], _CHAIN),
+    **dict.fromkeys(["guard", "iF", "choose", "choose_or"], _CHAIN),
     "==": "{0} = {1}",
     "not": "NOT {0}",
     "negate": "-{0}",
@@ -181,7 +203,7 @@ _COMMON: Templates = {
     "number": f"TRY_CAST({{0}} AS {_DECIMAL})",
     "fromIntegral": f"CAST({{0}} AS {_DECIMAL})",
     "whole": "CAST({0} AS BIGINT)",
-    "div": "CAST(floor({0} * 1.0 / nullif({1}, 0)) AS BIGINT)",
+    "div": _quotient("CAST(floor({0} * 1.0 / nullif({1}, 0)) AS BIGINT)"),
     "mod": "({0} % {1} + {1}) % {1}",
     "round_down": "floor({0})",
     "round_up": "ceil({0})",
@@ -209,22 +231,25 @@ _DUCKDB: Templates = {
     "slice_to[]": _by_sign("list_slice({1}, 1, {0})", "list_slice({1}, 1, -{0} - 1)"),
     "reverse[]": "list_reverse({0})",
     "sort[]": "list_sort({0})",
+    "nub[]": "list_filter({0}, LAMBDA item, place: list_position({0}, item) = place)",
+    "slice_from[]": _by_sign("list_slice({1}, {0} + 1, -1)", "list_slice({1}, -{0}, -1)"),
     "sum": "coalesce(list_sum({0}), 0 * len({0}))",
     "maximum[]": "list_max({0})",
     "minimum[]": "list_min({0})",
     "each": _each("list_transform({2}, LAMBDA item: {1})"),
     "complete": "list_count({0}) = len({0})",
     "multiply": _product("printf"),
-    "/": _snapped("printf", "{0} / nullif({1}, 0)"),
-    "fixed": lambda _, places, grouped: (
+    "/": _quotient(_snapped("printf", "{0} / nullif({1}, 0)")),
+    "roundSignificant": _snapped("printf", f"round(CAST({{1}} AS DOUBLE), {_SIGNIFICANT})"),
+    "fixed": lambda number, places, grouped: (
         f"printf('%,.{places}f', CAST({{0}} AS DOUBLE))"
         if grouped
-        else f"CAST(CAST({{0}} AS DECIMAL(38, {places})) AS TEXT)"
+        else _decimals("@", number, places)
     ),
-    "trimmed": lambda _, places, grouped: (
+    "trimmed": lambda number, places, grouped: (
         "regexp_replace(printf('%,.15g', CAST({0} AS DOUBLE)), '^-0$', '0')"
         if grouped
-        else f"rtrim(rtrim(CAST(CAST({{0}} AS DECIMAL(38, {places})) AS TEXT), '0'), '.')"
+        else _decimals("rtrim(rtrim(@, '0'), '.')", number, places)
     ),
     "to_timestamp": "try_strptime({1}, {0})",
     "strftime": _dates("strftime({1}, {0})", _DUCKDB_CODES, str),
@@ -255,12 +280,18 @@ _POSTGRESQL: Templates = {
     "slice_to[]": _by_sign("({1})[1:{0}]", "({1})[1:cardinality({1}) - {0}]"),
     "reverse[]": _selected("item", "{0}", "place DESC"),
     "sort[]": _selected("item", "{0}", 'item COLLATE "C"'),
+    "nub[]": _array("{0}", f"item FROM {_UNNESTED} GROUP BY item ORDER BY min(place)"),
+    "slice_from[]": _by_sign("({1})[{0} + 1:]", "({1})[cardinality({1}) + 1 - {0}:]"),
+    "sum": f"(SELECT coalesce(sum(item), 0 * cardinality({{0}})) FROM {_UNNESTED})",
+    "maximum[]": _extreme("max"),
+    "minimum[]": _extreme("min"),
+    "roundSignificant": f"round({{1}}, {_SIGNIFICANT})",
     "each": _each(_selected("{1}", "{2}", "place")),
     "complete": "array_position({0}, NULL) IS NULL",
     "number": "CAST({0} AS DECIMAL)",
     "fromIntegral": "CAST({0} AS DECIMAL)",
     "multiply": "{0} * {1}",
-    "/": "CAST({0} AS DECIMAL(60, 24)) / nullif({1}, 0)",
+    "/": _quotient("CAST({0} AS DECIMAL(60, 24)) / nullif({1}, 0)"),
     "fixed": lambda number, places, grouped: (
         ("to_char({0}, {1})", number, _grouping(places)) if grouped else "CAST({0} AS TEXT)"
     ),
@@ -269,7 +300,7 @@ _POSTGRESQL: Templates = {
         if grouped
         else "CAST(trim_scale({0}) AS TEXT)"
     ),
-    "to_timestamp": _dates(
+    "timestamp_in_range": _dates(
         "CAST(to_timestamp({1}, {0}) AS TIMESTAMP)", _POSTGRES_CODES, _quoted('"')
     ),
     "strftime": _dates("to_char({1}, {0})", _POSTGRES_CODES, _quoted('"')),
@@ -308,13 +339,16 @@ _SPARK_SQL: Templates = {
     "reverse[]": "reverse({0})",
     "sort[]": "array_sort({0})",
     "nub[]": "array_distinct({0})",
+    "slice_from[]": lambda count, _: (
+        isinstance(count, int) and count >= 0 and "slice({1}, {0} + 1, size({1}))"
+    ),
     "maximum[]": "array_max({0})",
     "minimum[]": "array_min({0})",
     "join": "array_join({1}, {0})",
     "each": _each("transform({2}, item -> {1})"),
     "complete": "array_size(array_compact({0})) = array_size({0})",
     "multiply": _product("format_string"),
-    "/": _snapped("format_string", "CAST({0} AS DOUBLE) / nullif({1}, 0)"),
+    "/": _quotient(_snapped("format_string", "CAST({0} AS DOUBLE) / nullif({1}, 0)")),
     "fixed": lambda number, places, grouped: (
         "format_number({0}, {1})",
         number,

@@ -1,6 +1,8 @@
 """Each export, run by its real engine, gives what the rule gives."""
 
+import codecs
 import shutil
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,27 +19,72 @@ INSTALLED = {
     "spark": find_spec("pyspark"),
     "excel": shutil.which("soffice"),
 }
+AWKWARD_NAMES = [
+    "item",
+    "place",
+    "select",
+    "a\"b'c`d",
+    "x\\",
+    "{0} %s",
+    "1; --",
+    "line\nbreak",
+    "_0",
+]
 
 
-def read_rules():
-    text = Path(__file__).with_name("rules.txt").read_text("utf-8")
-    for block in text.split("\n\n"):
-        rule, *lines = [line for line in block.splitlines() if not line.startswith("#")]
-        rows = [tuple(line[4:].split(" | ")) for line in lines]
-        yield synth.parse(f"({rule}) :: {'String -> ' * len(rows[0])}String"), rows
+def parse(rule, count):
+    return synth.parse(f"({rule}) :: {'String -> ' * count}String")
 
 
-def job(program, rows):
-    columns = [f"Column {at}" for at in range(len(rows[0]))]
-    examples = [(rows[0], program(*rows[0]))]
-    return Job(Export(program.term, program.type, columns, examples, rows), columns, rows)
+def unescaped(cell):
+    return codecs.decode(cell.encode("latin-1", "backslashreplace"), "unicode_escape")
+
+
+@cache
+def cases():
+    """For each rule: its text, the targets that refuse it, its job, and the values wanted."""
+    found = []
+    for block in Path(__file__).with_name("rules.txt").read_text("utf-8").split("\n\n"):
+        head, *lines = [line for line in block.splitlines() if not line.startswith("#")]
+        rule, _, refusing = head.partition(" -- ")
+        rows = [tuple(map(unescaped, line[4:].split(" | "))) for line in lines]
+        marked = list(zip([line[2] for line in lines], rows, strict=True))
+        program, columns = parse(rule, len(rows[0])), ["Item", "place"][: len(rows[0])]
+        known = [cells for mark, cells in marked if mark == " "]
+        export = Export(program.term, program.type, columns, [(rows[0], program(*rows[0]))], known)
+        wanted = [None if mark == "!" else program(*cells) for mark, cells in marked]
+        found.append((rule, refusing.split(), Job(export, columns, rows), wanted))
+    return found
+
+
+def with_awkward_names():
+    rows = [("a a",)]
+    program = parse('\\s -> intercalate "-" (map (\\t -> t ++ s) (words s))', 1)
+    for name in AWKWARD_NAMES:
+        export = Export(program.term, program.type, [name], [], rows)
+        yield name, [], Job(export, [name], rows), ["aa a-aa a"]
 
 
 @pytest.mark.parametrize("target", ENGINES)
 def test_an_export_agrees_with_its_rule(target):
     if not INSTALLED[target]:
         pytest.skip(f"{target} is not installed")
-    rules = list(read_rules())
-    results = ENGINES[target]([job(*each) for each in rules])
-    for (program, rows), values in zip(rules, results, strict=True):
-        assert values == [program(*cells) for cells in rows], program
+    chosen = [each for each in [*cases(), *with_awkward_names()] if target not in each[1]]
+    results = ENGINES[target]([job for _, _, job, _ in chosen])
+    wrong = {
+        rule: values
+        for (rule, _, _, wanted), values in zip(chosen, results, strict=True)
+        if values != wanted
+    }
+    assert not wrong
+
+
+def test_python_needs_no_general_helper():
+    assert [rule for rule, _, job, _ in cases() if "_general_" in job.export.to_python()] == []
+
+
+def test_what_a_target_cannot_do_is_refused():
+    for _, refusing, job, _ in cases():
+        for target in refusing:
+            with pytest.raises(synth.InputError, match="the step `"):
+                job.export.to_excel() if target == "excel" else job.export.to_sql(target)
