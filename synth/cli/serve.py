@@ -40,6 +40,7 @@ def run(options: Namespace) -> int:
         from synth.web.server import listen, serve
     recipe = Recipe(
         library_from(options),
+        library_from(Namespace(**vars(options) | {"library": options.library or "cells"})),
         Limits(options.timeout, options.memory * 2**20, options.queue),
         tuple(map(PythonFile.read, options.primitives)),
         options.workers,

@@ -60,7 +60,7 @@ class Worksheet(Sheet):
         return parts.saved(changed)
 
     def as_stored(self, column: int, typed: Sequence[int]) -> Callable[[str], str]:
-        return self._storage(column, typed).shown
+        return self._storage(column, typed).shown if typed else str
 
     def uncalculated(self) -> Collection[Place]:
         return self.unknown

@@ -1,4 +1,4 @@
-"""The routes: a static page, and three requests whose replies stream as lines of JSON."""
+"""The routes: a static page, and requests whose replies stream as lines of JSON."""
 
 import asyncio
 from collections.abc import Iterable
@@ -14,16 +14,28 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from synth.errors import InputError
 from synth.web.guard import Guard, refusal
-from synth.web.jobs import MAX_BODY, Exemplify, Job, Search, Try, read_job
+from synth.web.jobs import (
+    MAX_BODY,
+    SECONDS_PER_BYTE,
+    Download,
+    Exemplify,
+    Job,
+    Open,
+    Search,
+    Try,
+    read_job,
+)
 from synth.web.pool import Busy, Pool
 
-UPLOAD_SECONDS = 10
+UPLOAD_SECONDS = 30
 
 
 def application(searches: Pool, runs: Pool, names: Iterable[str]) -> ASGIApp:
     """Running programs has a pool of its own, so that it never waits behind a search."""
     routes = [
         Route("/api/search", _Endpoint(Search, searches), methods=["POST"]),
+        Route("/api/open", _Endpoint(Open, searches), methods=["POST"]),
+        Route("/api/download", _Endpoint(Download, searches), methods=["POST"]),
         Route("/api/exemplify", _Endpoint(Exemplify, runs), methods=["POST"]),
         Route("/api/try", _Endpoint(Try, runs), methods=["POST"]),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -48,7 +60,8 @@ class _Endpoint:
                     body += chunk
                     if len(body) > MAX_BODY:
                         return refusal(413, f"this is over the limit of {MAX_BODY:,} bytes")
-            ticket = self.pool.submit(read_job(self.kind, bytes(body)))
+            job = read_job(self.kind, bytes(body))
+            ticket = self.pool.submit(job, SECONDS_PER_BYTE * len(body))
         except (TimeoutError, ClientDisconnect):
             return refusal(408, "the request did not arrive in time")
         except InputError as error:

@@ -1,7 +1,7 @@
 """The inside of a worker process.
 
-It reads pickles from the server: the library and limits, then jobs, where None cancels the current
-one. It answers each with BEGUN, then events as lines of JSON, then READY.
+It reads pickles from the server: the libraries and limits, then jobs, where None cancels the
+current one. It answers each with BEGUN, then events as lines of JSON, then READY.
 """
 
 import _thread
@@ -79,7 +79,8 @@ def main() -> None:
     inbox = _Inbox()
     redeliver_interrupts()
     warm_up(answerer.library)
-    list(answerer.reply(Search(text=r"\xs -> reverse xs")))  # loads the exporter and the lexers
+    # Loads the filler, the exporters and the lexers.
+    list(answerer.reply(Search(rows=[["a b", "b"], ["c d", ""]], count=1)))
     while True:
         send(READY)
         _answer(answerer, inbox, send)

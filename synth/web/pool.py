@@ -39,14 +39,12 @@ class Pool:
         while self._waiting:
             self._waiting.pop().close(_STOPPING)
 
-    def submit(self, job: Job) -> Ticket:
-        ahead = len(self._waiting) - self._idle
-        if ahead >= self._recipe.limits.queue:
+    def submit(self, job: Job, extra_seconds: float = 0) -> Ticket:
+        if len(self._waiting) - self._idle >= self._recipe.limits.queue:
             raise Busy
-        ticket = Ticket(job, self._seconds)
-        if ahead >= 0:
-            ticket.lines.put_nowait(line_of({"event": "queued", "ahead": ahead}))
+        ticket = Ticket(job, self._seconds + extra_seconds)
         self._waiting.append(ticket)
+        self._announce()
         self._stirred.set()
         return ticket
 
@@ -55,6 +53,14 @@ class Pool:
         ticket.close()
         if ticket in self._waiting:
             self._waiting.remove(ticket)
+            self._announce()
+
+    def _announce(self) -> None:
+        """Tell each job that has no worker ready for it its place in the queue, if that is new."""
+        for ahead, ticket in enumerate(self._waiting, -self._idle):
+            if 0 <= ahead != ticket.ahead:
+                ticket.ahead = ahead
+                ticket.lines.put_nowait(line_of({"event": "queued", "ahead": ahead}))
 
     async def _keep(self, first: asyncio.Future[bool]) -> None:
         """Keep one place in the pool filled."""
@@ -88,7 +94,9 @@ class Pool:
             self._stirred.clear()
             await self._stirred.wait()
         self._idle -= 1
-        return self._waiting.popleft() if worker.is_alive else None
+        ticket = self._waiting.popleft() if worker.is_alive else None
+        self._announce()
+        return ticket
 
 
 def _settle(first: asyncio.Future[bool], started: bool) -> None:

@@ -24,7 +24,7 @@ POLL_SECONDS = 0.02
 GRACE_CPU_SECONDS, GRACE_SECONDS = 1.0, 10.0
 """A worker that has not dropped a cancelled job by either is killed. On a busy machine it may wait
 long for a core, and replacing it would only add to the load."""
-MAX_LINE = 2**24
+MAX_LINE = 2**28
 _CRASH = failure("crash", "the worker stopped unexpectedly, and is replaced")
 
 
@@ -33,6 +33,8 @@ class Recipe:
     """All that a worker is started from, so that a replacement is the same as the first."""
 
     library: Library
+    cells: Library
+    """The library for filling a column."""
     limits: Limits
     files: tuple[PythonFile, ...] = ()
     workers: int = 1
@@ -47,6 +49,8 @@ class Ticket:
     seconds: float
     lines: asyncio.Queue[bytes] = Factory(asyncio.Queue)
     closed: bool = False
+    ahead: int | None = None
+    """Its place in the queue, as last told."""
 
     def close(self, last: Event | None = None) -> None:
         if not self.closed:
@@ -66,7 +70,7 @@ class Worker:
         self._exit = asyncio.create_task(process.wait())
         self._exit.add_done_callback(lambda _: on_exit())
         self._send(recipe.files)
-        self._send((recipe.library, recipe.limits))
+        self._send((recipe.library, recipe.cells, recipe.limits))
 
     @staticmethod
     async def start(recipe: Recipe, on_exit: Callable[[], None]) -> Worker:

@@ -31,11 +31,14 @@ export class Channel {
       const response = await fetch(this.path, { method: "POST", headers, body: JSON.stringify(job), signal });
       if (!response.ok) return yield await response.json();
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      let rest = "";
+      let line = "";
       for (let chunk; !(chunk = await reader.read()).done; ) {
-        const lines = (rest + chunk.value).split("\n");
-        rest = lines.pop();
-        yield* lines.map((line) => JSON.parse(line));
+        const [ending, ...starts] = chunk.value.split("\n");
+        line += ending;
+        for (const start of starts) {
+          yield JSON.parse(line);
+          line = start;
+        }
       }
     } catch {
       // The reply is cut short, which `ask` reports.

@@ -1,4 +1,7 @@
 import json
+import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,9 +12,19 @@ from functools import partial
 import httpx
 import psutil
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("TEST_PATIENCE", 120))
 """Seconds to wait for what must happen."""
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 UNRULY = """
 import os, signal, time
 import synth
@@ -109,3 +122,92 @@ def server(serve):
 @pytest.fixture(scope="session")
 def hopeless():
     return 'length (f "a" :: String) == 977 && null (f "a")'
+
+
+class User:
+    """What a person does on the page. Rows go by their numbers, and columns by their titles."""
+
+    def __init__(self, page):
+        self.page = page
+        page.set_default_timeout(1000 * PATIENCE)
+        expect.set_options(timeout=1000 * PATIENCE)
+
+    def cell(self, title, row):
+        return self.page.get_by_label(f"{title}, row {row}", exact=True)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def grid(self):
+        """The rows that are drawn, less the empty ones."""
+        script = "rows => rows.map(row => [...row.querySelectorAll('textarea')].map(f => f.value))"
+        return list(filter(any, self.page.locator("#body [role=row]").evaluate_all(script)))
+
+    def type(self, keys):
+        for run in re.split("(\t)", keys):
+            self.page.keyboard.press("Tab") if run == "\t" else self.page.keyboard.type(run)
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("ControlOrMeta+V")
+
+    def ask(self, text):
+        self.page.get_by_role("radio", name="Predicate").check()
+        self.page.get_by_role("textbox", name="Predicate").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def open(self, path):
+        self.page.locator("#open-table-file").set_input_files(path)
+
+    def downloaded(self, name):
+        with self.page.expect_download() as started:
+            self.button(name).click()
+        return started.value
+
+    def copied(self, control):
+        """What a click puts on the clipboard."""
+        self.page.evaluate("navigator.clipboard.writeText('nothing')")
+        control.click()
+        read = partial(self.page.evaluate, "navigator.clipboard.readText()")
+        Server.wait_until(lambda: read() != "nothing")
+        return read()
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    if (path := shutil.which("chromium")) is None:
+        pytest.skip("there is no chromium on PATH")
+    with playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS) as browser:
+        yield browser
+
+
+@pytest.fixture
+def context(chromium):
+    with chromium.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        yield context
+
+
+@pytest.fixture
+def user(context, server):
+    """Any error in a script, breach of the security policy or outside request fails the test."""
+    faults = []
+    page = context.new_page()
+    user = User(page)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda each: server.url in each.url or faults.append(each.url))
+    page.goto(server.url)
+    expect(user.cell("Input", 1)).to_be_focused()
+    yield user
+    assert [fault for fault in faults if "Failed to load resource" not in str(fault)] == []
+
+
+@pytest.fixture
+def page(user):
+    return user.page

@@ -1,50 +1,58 @@
 """Replies to jobs, made in this process."""
 
+from base64 import b64decode, b64encode
+
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
+from synth.cli import main
 from synth.formats.examples import read_column
 from synth.query import read_query
 from synth.web.answers import Answerer
 from synth.web.grid import read_grid, write_cell
-from synth.web.jobs import Exemplify, Limits, Search, Try
+from synth.web.jobs import Download, Exemplify, Limits, Open, Search, Try
 
-LIBRARY = synth.Library.of(None)
+LIBRARY, CELLS = synth.Library.of(None), synth.Library.of("cells")
 
 
 def reply(job, seconds=10):
-    return list(Answerer(LIBRARY, Limits(seconds)).reply(job))
+    return list(Answerer(LIBRARY, CELLS, Limits(seconds)).reply(job))
 
 
 def plain(runs):
     return "".join(text for _, text in runs)
 
 
-def test_a_grid_is_read_column_by_column():
-    rows = [["007", "2", "[1]"], ["", "", ""], ["12", "3", ""], ['" a"', "4", "[]"]]
-    spec, blank = read_grid(rows, LIBRARY)
-    assert str(spec.type) == "String -> Int -> [Int]"
-    assert [each.inputs for each in spec.examples] == [("007", 2), (" a", 4)]
-    assert blank == {2: ("12", 3)}
+def events(job):
+    """The last of each kind."""
+    return {event["event"]: event for event in reply(job)}
 
 
 @pytest.mark.parametrize(
-    ("rows", "inputs"),
+    ("typed", "inputs", "values"),
     [
-        ([["1,2,3", "1-2-3"], ["4,5", "4-5"]], ["1,2,3", "4,5"]),
-        ([["(1, 2)", "3"]], [(1, 2)]),
-        ([["None", "4"], ["{1}", "3"]], ["None", "{1}"]),
-        ([['"12"', "2"], ["345", "3"]], ["12", "345"]),
-        ([["5550199", "555-0199"], ["12", "12"]], ["5550199", "12"]),
-        ([["5550199", "7"]], [5550199]),
-        ([["3", "aaa"]], [3]),
+        ("$1,204.50|1204.50;$35.00|35.00", "-$5,160.65;$12,000.10", ["-5160.65", "12000.10"]),
+        ("2|19.99|39.98;3|4.50|13.50", "6|0.70", ["4.20"]),
+        ("Austin TX 73301|73301", "Newark NJ 07102", ["07102"]),
+        ("3|6;5|10", "70;1,200", ["140", "2400"]),
+        ("[3, 1, 2]|[1, 2, 3];[5, 9, 7, 9]|[5, 7, 9, 9]", "[8, 4]", ["[4, 8]"]),
+        ('(1, "a")|a;(2, "bc")|bc', '(3, "d")', ["d"]),
     ],
 )
-def test_cells_are_text_where_a_person_would_think_so(rows, inputs):
-    spec, _ = read_grid(rows, LIBRARY)
-    assert [each.inputs[0] for each in spec.examples] == inputs
+def test_cells_are_filled_as_a_person_would_write_them(typed, inputs, values):
+    rows = [row.split("|") for row in f"{typed};{inputs.replace(';', '|;')}|".split(";")]
+    assert list(events(Search(rows=rows, count=1))["filled"]["values"].values()) == values
+
+
+def test_a_grid_of_values_is_read_column_by_column():
+    rows = [["007", "2", "[1]", ""], ["", "", "", ""], ["12", "3", "", ""], ['" a"', "4", "[]", ""]]
+    spec, blank = read_grid(rows, 2, LIBRARY)
+    assert str(spec.type) == "String -> Int -> [Int]"
+    assert [each.inputs for each in spec.examples] == [("007", 2), (" a", 4)]
+    assert blank == {2: ("12", 3)}
 
 
 @given(
@@ -61,19 +69,58 @@ def test_a_written_cell_reads_back(value):
 
 
 @pytest.mark.parametrize(
-    ("rows", "cell"),
+    ("rows", "cells", "named"),
     [
-        ([["", ""], ["1", "2"], ["5", ""], ["2", "3"], ["3", "[4]"]], (4, 1)),
-        ([["1", "2"], ["2", "3"], ["[5]", ""]], (2, 0)),
-        ([["a", "1", "b"], ["c", "", "d"]], (1, 1)),
-        ([["a", "1", "b"], ["c", "", ""]], (1, 1)),
-        ([["a", ""]], None),
-        ([["a", "b"], ["c"]], None),
+        ([["[1]", "1"], ["", ""], ["[25, 26", ""]], [(2, 0)], "row 3"),
+        ([["[1]", "1"], ["[2, 3]", "5"], ["[4,, 5]", ""]], [(2, 0)], "row 3"),
+        ([["[1]", "1"], ["[2]", ""], ["[3]", "3"], ['["a"]', ""]], [(3, 0)], "row 4"),
+        ([["[1]", "1", "a"], ["[2]", "", "b"]], [(1, 1)], "row 2"),
+        ([["[1]", "1"], ["[2]", ""], ["[1]", "2"]], [(0, 1), (2, 1)], "rows 1 and 3"),
+        ([["", ""], ["a", "b"], ["a", "c"]], [(1, 1), (2, 1)], "rows 2 and 3"),
+        ([["a", ""]], [], "at least one row"),
     ],
 )
-def test_a_mistake_in_the_grid_names_its_cell(rows, cell):
+def test_a_mistake_in_the_grid_names_its_rows_and_cells(rows, cells, named):
     (error,) = reply(Search(rows=rows))
-    assert (error["reason"], error["cell"]) == ("input", cell)
+    assert sorted(error.get("cells", [])) == cells
+    assert named in error["message"]
+
+
+def test_questions_are_about_the_users_own_rows():
+    rows = [["report.pdf", "report"], ["a.txt", ""], ["archive.tar.gz", ""]]
+    first = reply(Exemplify(rows=rows, programs=['before "."', 'beforeLast "."']))[0]
+    assert (first["row"], first["cells"]) == (2, {0: "archive.tar.gz"})
+
+
+def test_a_workbook_comes_back_as_the_command_writes_it(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Qty", "Price", "Sum"],
+        [2, 19.99, 39.98],
+        [3, 4.5, 13.5],
+        [6, 0.7],
+        ["Total", 25.19],
+    ):
+        book.active.append(row)
+    book.create_sheet("Notes").append(["Who", "What"])
+    book.save(path := tmp_path / "sales.xlsx")
+    file = {"name": path.name, "data": b64encode(path.read_bytes())}
+    table = events(Open(file=file))["table"]
+    assert (table["sheets"], table["numbers"]) == (["Sheet", "Notes"], [2, 3, 4, 5])
+    asked = {"file": file | {"sheet": table["sheet"]}, "header": table["header"], "column": 2}
+    filled = events(Search(**asked, count=1))["filled"]
+    assert (filled["values"], filled["skipped"]) == ({2: "4.2"}, [3])
+    written = events(Download(**asked, edits={2: filled["values"]}))["file"]["data"]
+    assert main(["fill", str(path), "-c", "Sum", "-o", str(tmp_path / "out.xlsx")]) == 0
+    assert b64decode(written) == (tmp_path / "out.xlsx").read_bytes()
+
+
+def test_text_that_looks_like_a_formula_stays_text_in_a_copy_and_a_download():
+    rows = [["x a", "a"], ["y b", "b"], ["z =A1", ""]]
+    filled = events(Search(rows=rows, count=1))["filled"]
+    assert filled["copied"] == {2: "'=A1"}
+    written = events(Download(rows=rows, edits={1: filled["values"]}))["file"]["data"]
+    assert b64decode(written).endswith(b"z =A1,'=A1\r\n")
 
 
 @pytest.mark.usefixtures("real_clock")
@@ -85,10 +132,10 @@ def test_a_search_that_runs_out_of_time_says_how_far_it_came(hopeless):
 
 def test_an_answer_has_python_that_runs_and_fills_the_open_rows():
     rows = [["ab cd", "cd"], ["x y", ""], ["e fgh", "fgh"]]
-    query, answer, _ = reply(Search(rows=rows, count=1))
-    assert (query["type"], query["sample"]) == ("String -> String", ["x y"])
-    assert answer["fills"] == {1: "y"}
-    exec(plain(answer["python"]), module := {})
+    found = events(Search(rows=rows, count=1))
+    assert (found["query"]["type"], found["query"]["sample"]) == ("String -> String", ["x y"])
+    assert found["filled"]["values"] == {1: "y"}
+    exec(plain(found["answer"]["exports"]["Python"][0]["code"]), module := {})
     assert module["f"]("one two") == "two"
 
 
@@ -101,6 +148,10 @@ def test_an_answer_has_python_that_runs_and_fills_the_open_rows():
         ("sort", "Ord a => [a] -> [a]", ["[2, 1]"], "[1, 2]"),
         ("map", "(Int -> Int) -> [Int] -> [Int]", ["(+ 1)", "[1]"], "[2]"),
         (r"\x -> x + 1", "Double -> Double", ["2"], "3.0"),
+        (r"\f xs -> map f xs", "(a -> b) -> [a] -> [b]", ["toUpper", '"abc"'], '"ABC"'),
+        ("reverse", "[a] -> [a]", ["[LT, GT]"], "[GT, LT]"),
+        ("id", "String -> String", [r'"a\160b"'], r'"a\160b"'),
+        ("succ", "Char -> Char", ["a"], "'b'"),
     ],
 )
 def test_trying(program, type, arguments, shown):
@@ -125,6 +176,6 @@ def test_a_chosen_output_keeps_just_the_answers_that_gave_it(text):
     question = reply(Exemplify(text=text, programs=programs))[0]
     assert len(question["choices"]) > 1
     for choice in question["choices"]:
-        spec = read_query(f"{question['predicate']} && {choice['adds']['clause']}", LIBRARY)
+        spec = read_query(question["opening"] + choice["output"], LIBRARY)
         kept = [n for n, each in enumerate(programs, 1) if spec.accepts(synth.parse(each))]
         assert kept == choice["answers"]

@@ -1,0 +1,150 @@
+"""Filling a column of the page's table: by `synth.fill`, or by `synth.solve` if cells are lists."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+import synth
+from primitives.values import FAIL
+from synth.errors import InputError
+from synth.filler.grid import Learner, fill_grid
+from synth.filler.kinds import EMPTY, TEXT
+from synth.filler.rule import Filled, Rule
+from synth.filler.source import Source
+from synth.filler.tables import TableSource, fill_table
+from synth.formats.apostrophes import guarded
+from synth.library import Library
+from synth.program import Program
+from synth.solver.outcome import NotFound
+from synth.spec.spec import Inputs, Spec
+from synth.spec.specify import specify
+from synth.web import grid
+from synth.web.files import rule_in, source_of, table_of
+from synth.web.grid import Rows, Unexplained
+from synth.web.jobs import Event, Search
+
+_UNLABELLED = 20
+"""Unfilled rows that guide the search for further answers."""
+_BLAMED = re.compile(r"\brows? (\d+)(?: and (\d+))?")
+
+
+@frozen
+class Outcome:
+    """Rows and columns are named by their index."""
+
+    program: Program
+    spec: Spec
+    columns: Sequence[int]
+    """Those that the program takes."""
+    unfilled: dict[int, Inputs]
+    """The program's arguments on each row that was to be filled."""
+    values: dict[int, str]
+    write: Callable[[Any], str]
+    """From a value of the program's to a cell."""
+    doubtful: dict[int, list[str]] = field(factory=dict)
+    """With what other credible rules give there, if any does."""
+    skipped: Sequence[int] = ()
+    rule: Rule | None = None
+
+
+@frozen
+class Filler:
+    learner: Learner
+    library: Library
+    """For a table of values, as is `memory`."""
+    memory: int
+
+    def fill(self, job: Search) -> tuple[Outcome, Event]:
+        """The event tells the page what to show."""
+        header, rows, target = table_of(job)
+        typed, exceptions = [row[target] for row in rows], {*job.exceptions} & {*range(len(rows))}
+        for index in exceptions:
+            rows[index][target] = ""
+        if not job.rule and not any(row[target].strip() for row in rows):
+            raise InputError(f"type {header[target]!r} for at least one row")
+        source = source_of(job.file, header, rows)
+        try:
+            outcome = self._outcome(job, source, rows, target)
+        except NotFound as error:
+            raise _unexplained(error, source, target) from None
+        for index in exceptions:
+            for cells in outcome.unfilled, outcome.values, outcome.doubtful:
+                cells.pop(index, None)
+        return outcome, _event(outcome, typed)
+
+    def _outcome(self, job: Search, source: Source, rows: Rows, target: int) -> Outcome:
+        may_hold_values, seconds = not job.file and not job.rule, self.learner.timeout
+        if may_hold_values and grid.holds_structures(rows):
+            return self._solved(rows, target, 2 * seconds)
+        try:
+            return _of_rule(source, self._filled(source, target, job.rule))
+        except NotFound:
+            if may_hold_values and grid.holds_whole_numbers(rows):
+                with suppress(InputError, NotFound):  # as for factorials
+                    return self._solved(rows, target, seconds)
+            raise
+
+    def _filled(self, source: Source, target: int, saved: str | None) -> Filled:
+        title, rule = source.names[target], None
+        if saved:
+            rule = evolve(rule_in(saved, "the rule", self.learner.library), column=title, kind=TEXT)
+        if isinstance(source, TableSource):
+            [result] = fill_table(source, [rule or title], self.learner)
+        else:
+            result = rule.fill(source) if rule else fill_grid(source, target, self.learner)
+        return evolve(result, rule=result.rule.on(source)) if rule else result
+
+    def _solved(self, rows: Rows, target: int, seconds: float) -> Outcome:
+        spec, unfilled = grid.read_grid(rows, target, self.library)
+        program = synth.solve(spec, None, self.library, seconds, memory=self.memory)
+        results = {row: program.run(*inputs) for row, inputs in unfilled.items()}
+        values = {row: grid.write_cell(each) for row, each in results.items() if each is not FAIL}
+        columns = grid.input_columns(rows, target)
+        return Outcome(program, spec, columns, unfilled, values, grid.write_cell)
+
+
+def _of_rule(source: Source, result: Filled) -> Outcome:
+    rule = result.rule
+    columns = list(map(source.position, rule.columns))
+    cells = list(zip(*map(source.texts, columns), strict=True))
+    failed = [row for row in result.failed if "".join(cells[row]).strip()]
+    examples = [(*inputs, output) for inputs, output in rule.examples.items()]
+    unlabelled = [cells[row] for row in result.filled[:_UNLABELLED]]
+    return Outcome(
+        rule.program,
+        specify(examples, rule.program.type, unlabelled=unlabelled),
+        columns,
+        {row: cells[row] for row in sorted([*result.filled, *failed])},
+        {row: result.values[row] or "" for row in result.filled},
+        str,
+        {row: [other] if other else [] for row, other in result.doubtful.items()},
+        list(result.skipped),
+        rule,
+    )
+
+
+def _event(outcome: Outcome, typed: Sequence[str]) -> Event:
+    """`copied` holds the cells that go to the clipboard otherwise than they show."""
+    column = (outcome.values.get(index, cell) for index, cell in enumerate(typed))
+    copies = ((cell, "" if cell.strip() == EMPTY else guarded(cell)) for cell in column)
+    return {
+        "event": "filled",
+        "values": outcome.values,
+        "doubtful": outcome.doubtful,
+        "failed": [row for row in outcome.unfilled if row not in outcome.values],
+        "skipped": outcome.skipped,
+        "copied": {row: copy for row, (cell, copy) in enumerate(copies) if copy != cell},
+        "rule": outcome.rule and outcome.rule.dumps(),
+    }
+
+
+def _unexplained(error: NotFound, source: Source, target: int) -> Unexplained:
+    if isinstance(error, Unexplained):
+        return error
+    named = _BLAMED.search(str(error))
+    numbers = [int(each) for each in named.groups() if each] if named else []
+    cells = [(source.numbers.index(n), target) for n in numbers if n in source.numbers]
+    return Unexplained(error.reason, str(error), *cells)

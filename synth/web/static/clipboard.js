@@ -1,0 +1,52 @@
+// Cells as spreadsheets put them on the clipboard, and take them from it: a tab between cells, and
+// quotes around a cell that holds a tab or a line break. Any other quote is part of its cell.
+
+const CELL = /(?:"((?:[^"]|"")*)"|[^\t\n]*)(\t|\n|$)/gy;
+const HEADER_EVIDENCE = 50; // rows
+
+const isRectangle = (rows) => rows.every((cells) => cells.length === rows[0].length);
+
+function unquoted(text) {
+  const rows = [[]];
+  for (const [whole, quoted, separator] of text.matchAll(CELL)) {
+    const typed = whole.slice(0, whole.length - separator.length);
+    rows.at(-1).push(/[\t\n"]/.test(quoted ?? "") ? quoted.replaceAll('""', '"') : typed);
+    if (!separator) break;
+    if (separator === "\n") rows.push([]);
+  }
+  return rows;
+}
+
+// A quote that opens one cell and another that ends a later one look like quoting. The HTML that comes
+// with the text tells how many rows there are. Failing that, what is copied is always a rectangle.
+export function readCells(plain, html = "") {
+  const text = plain.replace(/\r\n?/g, "\n").replace(/\n$/, "");
+  const literal = text.split("\n").map((line) => line.split("\t"));
+  const quoted = text.includes('"') ? unquoted(text) : literal;
+  if (quoted.length === literal.length) return isRectangle(quoted) || !isRectangle(literal) ? quoted : literal;
+  const count = html.match(/<tr\b(?![^>]*display:none)/gi)?.length; // Excel may add a hidden row
+  if (count) return count === literal.length ? literal : quoted;
+  return isRectangle(literal) && literal[0].length > 1 ? literal : quoted;
+}
+
+export const writeColumn = (cells) =>
+  cells.map((cell) => (/[\t\r\n]|^"/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join("\n");
+
+const shape = (cell) => cell.replace(/\p{L}[\p{L}\p{M}'’-]*/gu, "a").replace(/\d+/g, "9");
+const isTitle = (cell) => /^\p{L}[\p{L}\p{M} _()/#%$.-]*\d?$/u.test(cell.trim());
+
+// Titles, with a column below whose cells are all of some other shape. The user can say otherwise.
+export function hasHeader([first, ...rest]) {
+  if (rest.length < 2 || !first.every(isTitle) || new Set(first).size < first.length) return false;
+  return first.some((title, at) => {
+    const below = rest.slice(0, HEADER_EVIDENCE).map((cells) => cells[at]).filter(Boolean);
+    return below.length > 1 && below.every((cell) => shape(cell) !== shape(title));
+  });
+}
+
+// One column in which every line has a comma or semicolon may be the text of a CSV file.
+export const mayBeCsv = (rows) => rows.length > 1 && rows[0].length === 1 && /[,;]/.test(rows[0][0]);
+
+// It most likely is, if the first line is a row of titles with no space after the marks.
+export const isLikelyCsv = (rows) =>
+  mayBeCsv(rows) && !/[,;] /.test(rows[0][0]) && rows[0][0].replaceAll('"', "").split(/[,;]/).every(isTitle);
