@@ -88,7 +88,7 @@ class Export:
 
     @cached_property
     def _excel_tree(self) -> Tree:
-        return self._for("Excel", excel.TEMPLATES, _DOUBLE_DIGITS)
+        return excel.with_checks(self._for("Excel", excel.TEMPLATES, _DOUBLE_DIGITS), self._rows)
 
     @cached_property
     def _outputs(self) -> list[Any]:

@@ -39,6 +39,7 @@ def _join(rows: Rows, separator: Tree, items: Tree) -> Iterator[Tree]:
         yield op.replace(items.arguments[0], separator, items.arguments[1])
     if is_a(items, "words"):
         yield op.joinTokens("<word>", separator, *items.arguments)
+        return
     source = items
     while is_a(source, "each", "reverse[]"):
         source = source.arguments[-1]

@@ -173,10 +173,10 @@ def _field(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[Tree]
         for pattern, guards in _patterns(rows, marker, text):
             yield guarded(op.strip(op.item(index, op.split_at(pattern, text))), *guards)
         return
-    yield op.strip(op.item(index, op.splitOn(marker, text)))
     exists = [at_most(abs(position) - 1, op.occurrences(marker, text))] * (abs(position) > 1)
     window = op.window(marker, position, length(origin(text)), text)
     yield guarded(window, *exists, *trimmed_safely(rows, text))
+    yield op.strip(op.item(index, op.splitOn(marker, text)))
 
 
 def _join_tokens(rows: Rows, marker: str, separator: Tree, text: Tree) -> Iterator[Tree]:
@@ -200,6 +200,8 @@ def _count_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         yield op.occurrences(marker, text)
     for items in _lists(rows, marker, text):
         yield call("length[]", items)
+    for words, guards in classes.as_words(rows, marker, text, 0):
+        yield guarded(op.iF(equal(words, ""), 0, plus(op.occurrences(" ", words), 1)), *guards)
     yield from classes.counts(rows, marker, text)
 
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
+from primitives.cells.dates import MONTHS
 from synth.errors import InputError
 from synth.export.short.places import HERE, Alphabet, Windows
 from synth.export.short.targets import DATE_CODE, Templates, chained, date_layout, numeral, template
@@ -18,6 +19,13 @@ from synth.export.short.tree import Node, Tree, hoisted, is_a, nodes, op
 
 _LONGEST_FORMULA, _DEEPEST, _LONGEST_LITERAL = 8192, 64, 255
 _DAY = 86400
+_REGIONAL = ("value", "leading_value", "fixed", "trimmed", "strftime")
+_CONVERTED = re.compile(
+    r"0\d+|\d{12,}|\+\d+|-?\d*\.\d*0|-?\d+(,\d{3})+(\.\d+)?|-?[$€£][\d,.]+|-?[\d,.]+%"
+    r"|\d{1,4}[-/]\d\d?([-/]\d{1,4})?( .*)?|\d\d?:\d\d.*"
+    rf"|(\d\d?[ -])?({'|'.join(name[:3] for name in MONTHS)})[a-z]*[ -][\d, ]+"
+)
+"""Cells of a CSV file that Excel makes numbers of, which then read as other text."""
 _PRECEDENCE = {"<": 0, ">": 0, "=": 0, "&": 1, "+": 2, "-": 2, "*": 3, "/": 3}
 _ATOM = 4
 _CODES = dict(
@@ -176,6 +184,7 @@ TEMPLATES: Templates = {
     "==": lambda *sides: "{0}={1}" if int in map(type, sides) else "EXACT({0},{1})",
     "min": lambda *sides: int in map(type, sides) and "MIN({0},{1})",
     "max": lambda *sides: int in map(type, sides) and "MAX({0},{1})",
+    "is_text": "NOT(ISNUMBER({0}))",
     "alike": "{0}={1}",
     "concatenate": chained("&"),
     "show": '{0}&""',
@@ -234,6 +243,17 @@ def first_row(count: int) -> list[str]:
     return [f"{letter}2" for letter in letters[:count]]
 
 
+def with_checks(tree: Tree, rows: Sequence[Sequence[str]]) -> Tree:
+    """Guarded against what Excel may do to the cells, and against its regional settings."""
+    if any(is_a(each, *_REGIONAL) for each in nodes(tree)):
+        tree = op.guard(Node("==", (op.show(Fraction(1, 2)), "0.5")), tree)
+    if not any(is_a(each, "value", "unless_date") for each in nodes(tree)):
+        for index, cells in enumerate(zip(*rows, strict=True)):
+            if any(map(_CONVERTED.fullmatch, cells)):
+                tree = op.guard(op.is_text(op.column(index)), tree)
+    return tree
+
+
 def formula(tree: Tree, cells: Sequence[str]) -> str:
     text = "=" + _formula(tree).format(*cells)
     depth, deepest = 0, 0
@@ -247,9 +267,6 @@ def formula(tree: Tree, cells: Sequence[str]) -> str:
 @lru_cache(maxsize=16)  # a sheet asks once for each row
 def _formula(tree: Tree) -> str:
     """With {0}, {1} and so on for the cells."""
-    if any(is_a(each, "value", "leading_value", "fixed", "trimmed") for each in nodes(tree)):
-        # VALUE and TEXT follow the computer's regional settings.
-        tree = op.guard(Node("==", (op.show(Fraction(1, 2)), "0.5")), tree)
     return _guarded(op.show(tree) if is_a(tree, "column") else tree, ())[0]
 
 
@@ -278,11 +295,13 @@ def _text(tree: Tree, passed: Sequence[Tree]) -> tuple[str, int]:
         source, level = sources[int(slot[1])]
         if len(source) > _LONGEST_FORMULA:
             raise InputError("cannot export this rule to Excel: its formula would be too long")
-        left, right = text[: slot.start()][-1:], text[slot.end() :][:1]
+        left, right = text[: slot.start()][-1:], text[slot.end(1) + 1 :][:1]
         needed = max(_PRECEDENCE.get(left, -1) + (left not in "&+"), _PRECEDENCE.get(right, 0))
-        return source if level >= needed else f"({source})"
+        if slot[2] and left == "," and level == _PRECEDENCE["-"] and source.endswith(")-1"):
+            return source.removesuffix("-1")  # a position that FIND counted from 1 all along
+        return (source if level >= needed else f"({source})") + (slot[2] or "")
 
-    return re.sub(r"\{(\d+)\}", filled, text), _loosest(text)
+    return re.sub(r"\{(\d+)\}(\+1(?=,))?", filled, text), _loosest(text)
 
 
 def _loosest(source: str) -> int:

@@ -2,6 +2,7 @@
 
 import codecs
 import shutil
+from datetime import date
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -88,3 +89,19 @@ def test_what_a_target_cannot_do_is_refused():
         for target in refusing:
             with pytest.raises(synth.InputError, match="the step `"):
                 job.export.to_excel() if target == "excel" else job.export.to_sql(target)
+
+
+@pytest.mark.skipif(not INSTALLED["excel"], reason="LibreOffice is not installed")
+def test_a_formula_is_right_or_fails_on_cells_that_became_numbers():
+    def job(rule, text, number):
+        program = parse(rule, 1)
+        return Job(Export(program.term, program.type, ["x"], [], [(text,)]), ["x"], [(number,)])
+
+    jobs = [
+        job('\\s -> showDate "%d %b" (readDate "mdy" s)', "03/14/2024", date(2024, 3, 14)),
+        job("\\s -> showNumber \"0.0\" (readNumber '.' 1 s)", "1,200", 1200),
+        job("\\s -> take 2 s", "1234", 1234),
+        job("\\s -> take 2 s", "00123", 123),
+        job("\\s -> take 4 s", "2024-03-14", date(2024, 3, 14)),
+    ]
+    assert ENGINES["excel"](jobs) == [["14 Mar"], ["1200.0"], ["12"], [None], [None]]
