@@ -1,4 +1,4 @@
-"""A bank: the memo of one search, keyed on the variables that a term needs and its type."""
+"""A bank: the terms that one search has found, by their free variables, type and cost."""
 
 from __future__ import annotations
 
@@ -6,21 +6,19 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from synth.enumerator.budget import Budget
+from synth.enumerator.context_bank import ContextBank
+from synth.enumerator.free_variables import FreeVariables, free_variables
 from synth.enumerator.grammar import grammar_for
 from synth.enumerator.head import Head
-from synth.enumerator.level import Level, evaluate_rows, hashes_of
-from synth.enumerator.native.layout import CHILDREN, FAILED, OPERATION
+from synth.enumerator.level import Level
+from synth.enumerator.memo import Memo
+from synth.enumerator.native.layout import FAILED
 from synth.enumerator.native.memory import Words
-from synth.enumerator.native.operations import assemble, identity_on, machine_code
-from synth.enumerator.needs import Needs, needs_of
-from synth.enumerator.scope import Memo, Scope
-from synth.enumerator.shelf import Shelf
-from synth.lang.core import lower
-from synth.lang.terms import Term, abstract
-from synth.lang.types import Type, arrow
+from synth.enumerator.native.operations import compile_ahead
+from synth.enumerator.native.rows import Rows, hashes_of
+from synth.lang.terms import Term
+from synth.lang.types import Type
 from synth.library import Library
 from synth.library.component import Component
 
@@ -29,7 +27,7 @@ __all__ = ["FAILED", "Bank", "prepare"]
 
 def prepare(library: Library, measures: Iterable[Callable[[Any, Any], Any]] = ()) -> None:
     """Name what searches will run, so that a first run compiles it together. Optional."""
-    machine_code([*library.definitions, *measures])
+    compile_ahead([*library.definitions, *measures])
 
 
 class Bank:
@@ -47,14 +45,19 @@ class Bank:
         budget: Budget | None = None,
         opaque: frozenset[str] = frozenset(),
     ) -> None:
-        """`results` are the types to be asked for. `max_nesting` bounds lambdas inside lambdas."""
+        """Each input has a value for each of the `arguments`.
+
+        `results` are the types to be asked for, and `literals` are components besides the
+        library's. `max_nesting` bounds lambdas inside lambdas. Values of the `opaque` type
+        variables may not be compared.
+        """
         self.memo = Memo(arguments, inputs, library, seed, budget or Budget())
         self._grammar = grammar_for(library, frozenset([*arguments, *results]), opaque)
         self._literals = literals
         self._max_nesting = max_nesting
         self._literal_heads: dict[Type, list[Head]] = {}
-        self._shelves: dict[tuple[Needs, int], Shelf] = {}
-        self._top = self._shelf(needs_of(()), 0)
+        self._contexts: dict[tuple[FreeVariables, int], ContextBank] = {}
+        self._top = self._context(free_variables(()), 0)
 
     @property
     def budget(self) -> Budget:
@@ -66,49 +69,46 @@ class Bank:
 
     @property
     def tried(self) -> int:
+        """The number of candidates run so far."""
         return self.memo.tried
 
     def level(self, type: Type, cost: int) -> Level:
         """The rows of exactly this cost. Past the budget it raises Stopped, and can resume."""
-        return self._top.table(type).level(cost)
+        return self._top.of_type(type).level(cost)
 
-    def draft(self, type: Type, cost: int) -> Level:
+    def partial_level(self, type: Type, cost: int) -> Level:
         """The rows of this cost that have been found so far."""
-        return self._top.table(type).so_far(cost)
+        return self._top.of_type(type).so_far(cost)
 
     def exhausted(self, type: Type, cost: int) -> bool:
         """Whether it is now certain that no row costs this much or more."""
-        table = self._top.table(type)
-        return table.dearest() < cost and table.is_complete()
+        bank = self._top.of_type(type)
+        return bank.highest_cost() < cost and bank.is_complete()
 
     def hashes(self, type: Type, values: Sequence[Any]) -> Words:
         """A word for each value, as `Level.hashes` would give for it."""
-        return hashes_of(self._top.scope, values, type)
+        return hashes_of(self._top.columns, values, type)
 
     def run(
         self, terms: Sequence[Term], type: Type, inputs: Sequence[Sequence[Any]]
     ) -> list[list[Any]]:
         """The value of each term, over this bank's arguments, on each of some other inputs."""
-        scope = self._top.scope.on(inputs)
-        memo = scope.memo
-        nodes, identity = np.zeros((len(terms), CHILDREN + 1), np.int64), identity_on(type)
-        for row, term in zip(nodes, terms, strict=True):
-            core = lower(abstract(term, len(memo.types)), arrow(*memo.types, type))
-            row[OPERATION], row[CHILDREN] = identity.address, assemble(core, (), memo.arena)
-        rows = evaluate_rows(scope, nodes, type)
+        rows = Rows.of_terms(self._top.columns.on(inputs), type, terms).values()
         return [row[: len(inputs)] for row in rows]
 
-    def _shelf(self, needs: Needs, depth: int) -> Shelf:
+    def _context(self, free: FreeVariables, depth: int) -> ContextBank:
         if self._max_nesting is None:
             # Depth then matters only if there are too few inputs to tell lambdas apart.
             depth = min(depth, len(self.memo.inputs) < self.memo.full_width)
-        if (shelf := self._shelves.get((needs, depth))) is None:
-            shelf = self._shelves[needs, depth] = Shelf(
-                Scope(self.memo, needs, under_lambda=depth > 0),
+        if (bank := self._contexts.get((free, depth))) is None:
+            bank = self._contexts[free, depth] = ContextBank(
+                self.memo,
+                free,
+                depth > 0,
                 partial(self._components, first_order=depth == self._max_nesting),
-                lambda other, deeper: self._shelf(other, depth + deeper),
+                lambda other, deeper: self._context(other, depth + deeper),
             )
-        return shelf
+        return bank
 
     def _components(self, type: Type, cost: float, first_order: bool) -> list[Head]:
         if type not in self._literal_heads:

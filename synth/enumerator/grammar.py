@@ -12,7 +12,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from synth.enumerator.head import Bindings, Head, Shape, slot_for
-from synth.enumerator.native.operations import machine_code, makes_functions
+from synth.enumerator.native.operations import compile_ahead, makes_functions
 from synth.lang.types import (
     INT,
     Scheme,
@@ -51,7 +51,7 @@ def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]
 def _shared_grammar(
     library: Library, elements: tuple[Type, ...], opaque: frozenset[str]
 ) -> Grammar:
-    machine_code(library.definitions)
+    compile_ahead(library.definitions)
     return Grammar(library, elements, opaque)
 
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
-from attrs import define, frozen
+from attrs import define, field, frozen
 
-from synth.enumerator.native.layout import ANY_SORT
 from synth.enumerator.native.operations import Operation
-from synth.enumerator.native.sorts import bits_of
+from synth.enumerator.native.sorts import ANY_SORT
 from synth.lang.terms import Term
 from synth.lang.types import TVar, Type, arrow, is_function, signature, tuple_of, variables
 from synth.lang.unify import substitute
@@ -23,27 +22,25 @@ class Slot:
     parameter: Type
     binders: tuple[Type, ...]
     type: Type
-    solid: bool
-    """Hollow terms are no use here."""
-    rebinds: int
-    """The bits of the binders' sorts."""
+    skips_constants: bool
+    """A polymorphic constant, such as `[]`, is of no use here."""
 
 
 @lru_cache(maxsize=2**14)
-def _slot(parameter: Type, solid: bool) -> Slot:
+def _slot(parameter: Type, skips_constants: bool) -> Slot:
     """Equal slots are one object, so heads that take the same arguments share their plans."""
     binders, type = signature(parameter)
-    return Slot(parameter, binders, type, solid, bits_of(binders))
+    return Slot(parameter, binders, type, skips_constants)
 
 
 @lru_cache(maxsize=2**14)
-def _slot_at(parameter: Type, solid: bool, *types: Type) -> Slot:
+def _slot_at(parameter: Type, skips_constants: bool, *types: Type) -> Slot:
     bindings = dict(zip(variables(parameter), types, strict=True))
-    return _slot(substitute(parameter, bindings), solid)
+    return _slot(substitute(parameter, bindings), skips_constants)
 
 
-def slot_for(parameter: Type, bindings: Bindings, solid: bool = False) -> Slot:
-    return _slot_at(parameter, solid, *map(bindings.__getitem__, variables(parameter)))
+def slot_for(parameter: Type, bindings: Bindings, skips_constants: bool = False) -> Slot:
+    return _slot_at(parameter, skips_constants, *map(bindings.__getitem__, variables(parameter)))
 
 
 @define(eq=False)
@@ -55,6 +52,11 @@ class Shape:
     data: tuple[Slot, ...]
     """The slots that take no lambda."""
     result: Type
+    lambdas: int = field(init=False)
+    """The number of the other slots."""
+
+    def __attrs_post_init__(self) -> None:
+        self.lambdas = len(self.parameters) - len(self.data)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
@@ -70,12 +72,7 @@ class Shape:
         return arrow(*[slot.parameter for slot in self.slots], self.result)
 
     @property
-    def lambdas(self) -> int:
-        return len(self.parameters) - len(self.data)
-
-    @property
-    def is_hollow(self) -> bool:
-        """A constant of many types, such as `[]`."""
+    def is_polymorphic_constant(self) -> bool:
         return bool(self.bindings) and not self.parameters
 
 
@@ -95,6 +92,7 @@ _operation = lru_cache(maxsize=2**13)(Operation)
 
 
 def plain_head(term: Term, type: Type, cost: int, sort: int) -> Head:
+    """For a term whose type needs no instantiating, such as a variable."""
     parameters, result = signature(type)
     rigid: Bindings = {name: TVar(name) for name in variables(tuple_of(*parameters))}
     data = tuple(_slot(each, False) for each in parameters if not is_function(each))

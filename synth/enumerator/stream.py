@@ -11,8 +11,8 @@ from typing import Literal, overload
 
 from synth.enumerator.bank import FAILED, Bank
 from synth.enumerator.budget import Budget, Stopped
-from synth.enumerator.census import count_functions
 from synth.enumerator.grammar import grammar_for
+from synth.enumerator.inhabitants import count_functions
 from synth.enumerator.level import Level
 from synth.enumerator.probes import sample_inputs
 from synth.errors import InputError
@@ -157,7 +157,7 @@ class Stream:
             except Stopped as stop:
                 if stop.reason != "effort":
                     raise
-                return self.bank.draft(self._result, cost), False
+                return self.bank.partial_level(self._result, cost), False
 
 
 class _Row(Program):

@@ -61,7 +61,7 @@ def _levels(bank: Bank, result: Type) -> Iterator[Level]:
         try:
             yield bank.level(result, cost)
         except Stopped:
-            yield bank.draft(result, cost)
+            yield bank.partial_level(result, cost)
             return
 
 

@@ -5,6 +5,7 @@ import inspect
 import math
 
 from primitives.values import Just, Left, Right
+from synth.enumerator.native.intrinsics import REAL_FUNCTIONS
 from synth.enumerator.native.layout import CHARACTER_CLASSES
 from synth.enumerator.native.lower import Body, Function, Module, Unsupported
 from synth.lang.types import CHAR, DOUBLE, STRING, Type, signature
@@ -14,11 +15,6 @@ _ROUTINES: dict[object, str] = {
     sorted: "sorted_", list: "list_", tuple: "list_", int: "int_", str: "str_",
     math.floor: "floor_", math.ceil: "ceil_", math.trunc: "trunc_",
 }  # fmt: skip
-# These share the C library's implementation with CPython, so they round alike.
-_REAL_FUNCTIONS = (
-    math.sqrt, math.exp, math.log, math.sin, math.cos, math.tan, math.asin, math.acos, math.atan,
-    math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh,
-)  # fmt: skip
 _BIT = {test: str(bit) for bit, test in enumerate(CHARACTER_CLASSES)}
 # (method, arguments given) -> routine, and the values of the arguments left out
 _METHODS: dict[tuple[str, int], tuple[str, ...]] = {
@@ -76,7 +72,7 @@ def _call(body: Body, node: ast.Call) -> str:
             return best
         case _, [argument] if function in _ROUTINES:
             return body.run(_ROUTINES[function], body.value(argument))
-        case _, [argument] if function in _REAL_FUNCTIONS:
+        case _, [argument] if function in REAL_FUNCTIONS:
             real = f"math.{function.__name__}(w.as_float({body.value(argument)}))"
             return body.let(f"w.double(m, {real})")
         case _, [field] if function in _CONSTRUCTORS:

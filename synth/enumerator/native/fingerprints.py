@@ -1,173 +1,149 @@
 """The kernels that try candidates: one writes out their nodes, and one runs them.
 
-A fingerprint is a weighted sum, with a share for each test input. Rows differ on some input, but on
-any one input most of them agree with others. So the work goes input by input, and a crib of the
-latest shares saves most calls: within a remembered level, equal values on an input are equal words.
+A fingerprint is a weighted sum of hashes, one for each test input. Rows differ on some input, but
+on any one input most of them agree with others. So the work goes input by input, and a cache of the
+latest calls saves most of them: within a level, equal cached values on an input are equal words.
 """
 
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.interpreter import (
-    bounded,
-    digest,
-    mix,
-    node_at,
-    refuel,
-    remembered,
-    value_at,
-)
-from synth.enumerator.native.intrinsics import invoke, jit, load, multiply_add, store
+from synth.enumerator.native.interpreter import cached_value, node_at, refuel, value_at
+from synth.enumerator.native.intrinsics import inlined, invoke, load, multiply_add, store
+from synth.enumerator.native.layout import Choice, FingerprintJob, Machine, Node, Span
+from synth.enumerator.native.walks import bounded, digest, mix
 from synth.enumerator.native.words import is_stopped
 
 
-@jit
-def block_size(job: int) -> int:
-    return at.BLOCK_CHILDREN + at.CHOICE_SIZE * (load(job + at.WIDTH) - at.CHILDREN)
+def span_size(job: FingerprintJob) -> int:
+    return Span.SIZE + Choice.SIZE * (job.width - Node.SIZE)
 
 
-@jit
-def block_of(job: int, index: int) -> int:
-    place, blocks, size = load(job + at.FIRST) + index, load(job + at.BLOCKS), block_size(job)
-    low, high = 0, load(job + at.BLOCK_COUNT)
+def span_of(job: FingerprintJob, index: int) -> Span:
+    """The one that holds a candidate."""
+    low, high = 0, job.span_count
     while high - low > 1:
         middle = (low + high) >> 1
-        if load(blocks + middle * size + at.BLOCK_START) <= place:
+        if Span(job.spans + middle * span_size(job)).start <= job.first + index:
             low = middle
         else:
             high = middle
-    return blocks + low * size
+    return Span(job.spans + low * span_size(job))
 
 
-@jit
-def choice_at(block: int, position: int) -> int:
-    return block + at.BLOCK_CHILDREN + at.CHOICE_SIZE * position
+def choice_at(span: Span, position: int) -> Choice:
+    return Choice(span + Span.SIZE + Choice.SIZE * position)
 
 
-def spell(m: int, index: int) -> int:
-    """Write out a candidate's node. Within a block, the last child changes fastest."""
-    job = load(m + at.JOB)
-    block, node = block_of(job, index), node_at(job, index)
-    operation = load(block + at.BLOCK_OPERATION)
-    place = load(job + at.FIRST) + index - load(block + at.BLOCK_START)
-    for position in range(load(operation + at.ARITY) - 1, -1, -1):
-        choice = choice_at(block, position)
-        place, row = divmod(place, load(choice + at.CHOICE_ROWS))
-        store(node + at.CHILDREN + position, node_in(choice, row))
-    store(node + at.OPERATION, operation)
-    return store(node + at.FREE, load(job + at.MENTIONS))
+def node_in(choice: Choice, row: int) -> Node:
+    return Node(choice.nodes + row * choice.width)
 
 
-@jit
-def direct_code(block: int) -> int:
-    """The machine code that takes the children's remembered values as they are, if any."""
-    operation = load(block + at.BLOCK_OPERATION)
-    for position in range(load(operation + at.ARITY)):
-        if load(choice_at(block, position) + at.CHOICE_VALUES) <= 0:
+def write_node(m: Machine, index: int) -> None:
+    """Write out a candidate. Within a span, the last child changes fastest."""
+    job = FingerprintJob(m.job)
+    span, node = span_of(job, index), node_at(job, index)
+    place = job.first + index - span.start
+    for position in range(span.opcode.arity - 1, -1, -1):
+        choice = choice_at(span, position)
+        place, row = divmod(place, choice.rows)
+        node.children[position] = node_in(choice, row)
+    node.opcode, node.free = span.opcode, job.free
+
+
+def direct_code(span: Span) -> int:
+    """The machine code that takes the children's cached values as they are; or 0."""
+    opcode = span.opcode
+    for position in range(opcode.arity):
+        if choice_at(span, position).values <= 0:
             return 0
-    plain = load(operation + at.KIND) == at.PRIMITIVE and not load(operation + at.BINDERS)
-    return load(operation + at.PAYLOAD) if plain else 0
+    return opcode.payload if opcode.kind == at.PRIMITIVE and not opcode.binders else 0
 
 
-@jit
-def leans_left(node: int) -> bool:
+def leans_left(node: Node) -> bool:
     """Whether it is `(a ++ b) ++ c`, which comes after `a ++ (b ++ c)` and so cannot be new."""
-    operation = load(node + at.OPERATION)
-    if not load(operation + at.ASSOCIATIVE):
-        return False
-    return load(load(node + at.CHILDREN) + at.OPERATION) == operation
+    return node.opcode.associative != 0 and node.children[0].opcode == node.opcode
 
 
-@jit
-def node_in(choice: int, row: int) -> int:
-    return load(choice + at.CHOICE_NODES) + row * load(choice + at.CHOICE_WIDTH)
-
-
-@jit
-def recipe(node: int, column: int) -> int:
+def call_key(node: Node, column: int) -> int:
     """A hash of the call that gives a node its value, which takes less than making that call."""
-    operation = key = load(node + at.OPERATION)
-    for position in range(load(operation + at.ARITY)):
-        child = load(node + at.CHILDREN + position)
-        stale = load(child + at.FREE) & load(operation + at.BINDER_BITS)
-        known = load(child + at.VALUES) and not stale
-        key = mix(key, remembered(child, column) if known else child)
+    opcode = node.opcode
+    key = int(opcode)
+    for position in range(opcode.arity):
+        child = node.children[position]
+        is_cached = child.values and not child.free & opcode.binder_bits
+        key = mix(key, cached_value(child, column) if is_cached else int(child))
     return key
 
 
-@jit
-def operand(choice: int, column: int, row: int) -> int:
-    """A child's value, if it is remembered; or else a word that determines it."""
-    values = load(choice + at.CHOICE_VALUES)
-    if values > 0:
-        return load(values + column * load(choice + at.CHOICE_ROWS) + row)
-    return row if values == at.UNREAD else recipe(node_in(choice, row), column)
+@inlined
+def operand(choice: Choice, column: int, row: int) -> int:
+    """A child's value, if it is cached; or else a word that determines it."""
+    if choice.values > 0:
+        return choice.values[column * choice.rows + row]
+    return row if choice.values == at.UNREAD else call_key(node_in(choice, row), column)
 
 
-@jit
-def share_of(m: int, job: int, code: int, node: int, column: int) -> int:
-    store(m + at.TOP, m + at.SCRATCH_START)
+@inlined
+def hash_of(m: Machine, code: int, node: Node, column: int) -> int:
+    """Of a candidate's value on one input; 0 if it fails. `code`, if any, takes `m.operands`."""
+    m.top = m.scratch
     value = at.FAILED
-    if code:  # a shortcut past `evaluate`
+    if code:
         refuel(m)
-        value = bounded(m, invoke(code, m, m + at.OPERANDS))
-    if not code or load(m + at.DEFERRED):
-        store(m + at.DEFERRED, 0)
-        value = value_at(m, job, node, column)
+        value = bounded(m, invoke(code, m, m.operands))
+    if not code or m.deferred:
+        m.deferred = 0
+        value = value_at(m, node, column)
     return 0 if value == at.FAILED else mix(1, digest(value, 0))
 
 
-@jit
 def weight_of(column: int) -> int:
     """One round would be nearly linear, and sums of such weights would meet far too often."""
     return mix(mix(mix(0, column), column), column) | 1
 
 
-@jit
-def add_shares(m: int, job: int, block: int, column: int, start: int, end: int) -> None:
-    """For some of one block's candidates, in runs that differ only in the last child."""
-    last = max(load(load(block + at.BLOCK_OPERATION) + at.ARITY) - 1, 0)
-    sums = load(job + at.OUT) + load(m + at.SEAT) * load(job + at.CANDIDATES)
-    code, inner, weight = direct_code(block), choice_at(block, last), weight_of(column)
+def add_hashes(m: Machine, span: Span, column: int, start: int, end: int) -> None:
+    """For some of one span's candidates, in runs that differ only in the last child."""
+    job = FingerprintJob(m.job)
+    last, sums = max(span.opcode.arity - 1, 0), job.sums + m.thread * job.candidates
+    code, inner, weight = direct_code(span), choice_at(span, last), weight_of(column)
     # A direct call means the same anywhere in the job. Other entries serve only this part of it, so
     # that nothing depends on what its thread did before.
-    salt = mix(load(job + at.SALT), load(block + at.BLOCK_OPERATION))
+    salt = mix(job.salt, span.opcode)
     if not code:
         salt = mix(mix(salt, column), start)
-    rows = load(inner + at.CHOICE_ROWS)
-    run, row = divmod(load(job + at.FIRST) + start - load(block + at.BLOCK_START), rows)
+    run, row = divmod(job.first + start - span.start, inner.rows)
     while start < end:
-        stem, place, usable, stop = salt, run, code, min(start + rows - row, end)
+        stem, place, usable, stop = salt, run, code, min(start + inner.rows - row, end)
         for position in range(last - 1, -1, -1):
-            choice, own = choice_at(block, position), place
+            choice, own = choice_at(span, position), place
             if position:
-                place, own = divmod(place, load(choice + at.CHOICE_ROWS))
-            word = store(m + at.OPERANDS + position, operand(choice, column, own))
+                place, own = divmod(place, choice.rows)
+            m.operands[position] = word = operand(choice, column, own)
             stem, usable = mix(stem, word), 0 if word == at.FAILED else usable
         if not leans_left(node_at(job, start)):
             for index in range(start, stop):
                 word = operand(inner, column, row + index - start)
                 key = mix(stem, word)
-                slot = m + at.CRIB_START + 2 * (key & (at.CRIB_SLOTS - 1))
+                slot = m.call_cache + 2 * (key & (at.CALL_CACHE_SLOTS - 1))
                 if load(slot) != key:
                     if is_stopped(m):
                         return
-                    store(m + at.OPERANDS + last, word)
+                    m.operands[last] = word
                     shortcut = 0 if word == at.FAILED else usable
-                    store(slot + 1, share_of(m, job, shortcut, node_at(job, index), column))
+                    store(slot + 1, hash_of(m, shortcut, node_at(job, index), column))
                     store(slot, key)
                 store(sums + index, multiply_add(load(slot + 1), weight, load(sums + index)))
         start, run, row = stop, run + 1, 0
 
 
-def fingerprint(m: int, task: int) -> int:
-    """Add one column's shares, for one part of the candidates, to this thread's row of OUT."""
-    job = load(m + at.JOB)
-    columns, count = load(job + at.COLUMNS), load(job + at.CANDIDATES)
-    part, column = divmod(task, columns)
-    parts = load(job + at.COUNT) // columns
-    start, end = count * part // parts, count * (part + 1) // parts
-    block = block_of(job, start)
+def fingerprint(m: Machine, task: int) -> None:
+    """Add the hashes on one input, of one part of the candidates, to this thread's sums."""
+    job = FingerprintJob(m.job)
+    part, column = divmod(task, job.columns)
+    parts = job.count // job.columns
+    start, end = job.candidates * part // parts, job.candidates * (part + 1) // parts
+    span = span_of(job, start)
     while start < end:
-        stop = min(load(block + at.BLOCK_END) - load(job + at.FIRST), end)
-        add_shares(m, job, block, column, start, stop)
-        start, block = stop, block + block_size(job)
-    return 0
+        stop = min(span.end - job.first, end)
+        add_hashes(m, span, column, start, stop)
+        start, span = stop, Span(span + span_size(job))

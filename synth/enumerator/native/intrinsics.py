@@ -1,133 +1,133 @@
-"""The few machine instructions that numba does not offer. Imported only while compiling."""
+"""Machine instructions, each as a Python function and as the LLVM that replaces a call of it.
 
+In the LLVM, {0}, {1} and {2} are the operands, and {t} is the result and a prefix for other names.
+"""
+
+import math
+import struct
+import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-import numba
-from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, register_jitable
-
-from synth.enumerator.native.layout import FAILED, INTERRUPTED
+from synth.enumerator.native.memory import MEMORY
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_WORD = ir.IntType(64)
-_INT = ir.IntType(32)
+INSTRUCTIONS: dict[Callable[..., Any], str] = {}
+ATTRIBUTES: dict[Callable[..., Any], str] = {}
+
+_interpreted: dict[int, Callable[[Any, int], int]] = {}
+_POINTER = "{t}.b = shl i64 {0}, 3; {t}.p = inttoptr i64 {t}.b to ptr; "
+_WORD = 2**64
+_adding = threading.Lock()
 
 
-def jit(function: F) -> F:
-    """Compiled into each function that calls it."""
-    return cast(F, register_jitable(**OPTIONS)(function))
+def _instruction(llvm: str) -> Callable[[F], F]:
+    def declare(function: F) -> F:
+        INSTRUCTIONS[function] = llvm
+        return function
+
+    return declare
 
 
-def jit_recursive(function: F) -> F:
-    """Compiled once, for plain words: numba cannot link a recursion that changes a literal."""
-    compiled = numba.njit(**OPTIONS)(function)
-    typed = compiled.get_call_template
-    compiled.get_call_template = lambda types, names: typed([numba.int64] * len(types), names)
-    return cast(F, compiled)
+def inlined(function: F) -> F:
+    """Compiled into each of its callers, whatever its size."""
+    ATTRIBUTES[function] = "alwaysinline"
+    return function
 
 
-def _pointer(builder: Any, address: Any) -> Any:
-    return builder.inttoptr(builder.shl(address, _WORD(3)), _WORD.as_pointer())
+def outlined(function: F) -> F:
+    """Compiled once, where a copy in each caller would take long to compile and gain little."""
+    ATTRIBUTES[function] = "noinline"
+    return function
 
 
-def _instruction(signature: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make `emit(builder, *operands)` callable from compiled code."""
-
-    def define(emit: Callable[..., Any]) -> Any:
-        typed = signature, lambda context, builder, _, operands: emit(builder, *operands)
-        by_arity: list[Callable[..., Any]] = [
-            lambda context, a: typed,
-            lambda context, a, b: typed,
-            lambda context, a, b, c: typed,
-        ]
-        return intrinsic(by_arity[len(signature.args) - 1])
-
-    return define
+def _wrapped(number: int) -> int:
+    return (number + _WORD // 2) % _WORD - _WORD // 2
 
 
-_word, _float = numba.int64, numba.float64
+@_instruction(_POINTER + "{t} = load i64, ptr {t}.p")
+def load(address: int) -> int:
+    return MEMORY[address]
 
 
-@_instruction(_word(_word))
-def _load(builder: Any, address: Any) -> Any:
-    return builder.load(_pointer(builder, address))
+@_instruction(_POINTER + "{t} = load atomic i64, ptr {t}.p monotonic, align 8")
+def load_shared(address: int) -> int:
+    """A word that another thread may write."""
+    return MEMORY[address]
 
 
-@_instruction(_word(_word))
-def _load_shared(builder: Any, address: Any) -> Any:
-    return builder.load_atomic(_pointer(builder, address), "monotonic", 8)
+@_instruction(_POINTER + "store i64 {1}, ptr {t}.p")
+def store(address: int, word: int) -> None:
+    MEMORY[address] = word
 
 
-@_instruction(_word(_word, _word))
-def _store(builder: Any, address: Any, word: Any) -> Any:
-    builder.store(word, _pointer(builder, address))
-    return word
+@_instruction(_POINTER + "{t} = atomicrmw add ptr {t}.p, i64 {1} monotonic")
+def fetch_add(address: int, amount: int) -> int:
+    """Add to a word that threads share, and give what it was before."""
+    with _adding:
+        MEMORY[address] += amount
+        return MEMORY[address] - amount
 
 
-@_instruction(_word(_word, _word))
-def _fetch_add(builder: Any, address: Any, amount: Any) -> Any:
-    return builder.atomic_rmw("add", _pointer(builder, address), amount, "monotonic")
+@_instruction(_POINTER + "call void @llvm.prefetch.p0(ptr {t}.p, i32 1, i32 3, i32 1)")
+def prefetch(address: int) -> None:
+    pass
 
 
-@_instruction(_word(_word, _word, _word))
-def _multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
-    return builder.add(builder.mul(left, right), addend)
+@_instruction("{t}.m = mul i64 {0}, {1}; {t} = add i64 {t}.m, {2}")
+def multiply_add(left: int, right: int, addend: int) -> int:
+    """It wraps around, which no other arithmetic may."""
+    return _wrapped(left * right + addend)
 
 
-@_instruction(_word(_word, _word))
-def _folded_product(builder: Any, left: Any, right: Any) -> Any:
-    wide = ir.IntType(128)
-    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
-    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), _WORD)
+@_instruction(
+    "{t}.l = zext i64 {0} to i128; {t}.r = zext i64 {1} to i128; {t}.m = mul i128 {t}.l, {t}.r; "
+    "{t}.h = lshr i128 {t}.m, 64; {t}.x = xor i128 {t}.m, {t}.h; {t} = trunc i128 {t}.x to i64"
+)
+def folded_product(left: int, right: int) -> int:
+    """The exclusive or of the halves of the unsigned product: every bit has a say in every bit."""
+    product = (left % _WORD) * (right % _WORD)
+    return _wrapped(product ^ product >> 64)
 
 
-@_instruction(_word(_word))
-def _prefetch(builder: Any, address: Any) -> Any:
-    pointer = _pointer(builder, address)
-    shape = ir.FunctionType(ir.VoidType(), [pointer.type, _INT, _INT, _INT])
-    hint = get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-    builder.call(hint, [pointer, _INT(1), _INT(3), _INT(1)])
-    return address
+@_instruction("{t} = sdiv i64 {0}, {1}")
+def quotient(a: int, b: int) -> int:
+    """Rounded towards zero. `b` is not 0."""
+    return a // b if (a < 0) == (b < 0) else -(-a // b)
 
 
-@_instruction(_float(_word))
-def _from_bits(builder: Any, word: Any) -> Any:
-    return builder.bitcast(word, ir.DoubleType())
+@_instruction("{t} = bitcast i64 {0} to double")
+def from_bits(word: int) -> float:
+    return float(struct.unpack("d", struct.pack("q", word))[0])
 
 
-@_instruction(_word(_float))
-def _to_bits(builder: Any, number: Any) -> Any:
-    return builder.bitcast(number, _WORD)
+@_instruction("{t} = bitcast double {0} to i64")
+def to_bits(number: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", number))[0])
 
 
-@_instruction(_word(_word, _word, _word))
-def _invoke(builder: Any, code: Any, machine: Any, argument: Any) -> Any:
-    # Numba's calling convention: a status comes back, and the result goes through a pointer.
-    # The result's slot starts as INTERRUPTED, which only a callback cut short leaves there.
-    with builder.goto_entry_block():
-        result, exception = builder.alloca(_WORD), builder.alloca(_WORD)
-    shape = ir.FunctionType(_INT, [result.type, exception.type, _WORD, _WORD])
-    builder.store(_WORD(INTERRUPTED), result)
-    function = builder.inttoptr(code, shape.as_pointer())
-    status = builder.call(function, [result, exception, machine, argument])
-    raised = builder.icmp_signed("!=", status, _INT(0))
-    return builder.select(raised, _WORD(FAILED), builder.load(result))
+@_instruction("{t}.f = inttoptr i64 {0} to ptr; {t} = call i64 {t}.f(i64 {1}, i64 {2})")
+def invoke(code: int, machine: int, argument: int) -> int:
+    """Call the entry point at an address. If it raises, the result is FAILED."""
+    return _interpreted[code](machine, argument)
 
 
-load: Callable[[int], int] = _load
-load_shared: Callable[[int], int] = _load_shared
-store: Callable[[int, int], int] = _store
-fetch_add: Callable[[int, int], int] = _fetch_add
-multiply_add: Callable[[int, int, int], int] = _multiply_add
-"""It wraps around. With numba's own operators, overflow is undefined."""
-folded_product: Callable[[int, int], int] = _folded_product
-"""The exclusive or of the halves of the unsigned product: every bit has a say in every bit."""
-prefetch: Callable[[int], int] = _prefetch
-from_bits: Callable[[int], float] = _from_bits
-to_bits: Callable[[float], int] = _to_bits
-invoke: Callable[[int, int, int], int] = _invoke
-"""Call the code at an address with (machine, argument). If it raises, the result is FAILED."""
+def register(entry: Callable[[Any, int], int]) -> int:
+    """The address by which `invoke` calls a function, when Python runs them both."""
+    _interpreted[id(entry)] = entry
+    return id(entry)
+
+
+# The C library's, which CPython calls too, so they round alike. Where Python raises, they give a
+# number that is not finite.
+REAL_FUNCTIONS = (
+    math.sqrt, math.exp, math.log, math.sin, math.cos, math.tan, math.asin, math.acos, math.atan,
+    math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh,
+)  # fmt: skip
+DECLARATIONS = [
+    "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)",
+    "declare double @pow(double, double)",
+    *[f"declare double @llvm.{name}.f64(double)" for name in ("floor", "ceil", "rint", "fabs")],
+    *[f"declare double @{each.__name__}(double)" for each in REAL_FUNCTIONS],
+]

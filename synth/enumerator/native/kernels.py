@@ -6,156 +6,149 @@ index or to its thread, so the outcome does not depend on who did what.
 """
 
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.interpreter import (
-    digest,
-    evaluate,
-    mix,
-    node_at,
-    refuel,
-    relocate,
-    value_at,
-    weight,
+from synth.enumerator.native.interpreter import evaluate, node_at, refuel, value_at
+from synth.enumerator.native.intrinsics import fetch_add, invoke, load, prefetch, store
+from synth.enumerator.native.layout import (
+    Binding,
+    CacheJob,
+    Closure,
+    Job,
+    Machine,
+    ScanJob,
+    TableJob,
 )
-from synth.enumerator.native.intrinsics import fetch_add, invoke, jit, load, prefetch, store
-from synth.enumerator.native.words import bind, enter, is_stopped
+from synth.enumerator.native.walks import digest, mix, relocate, weight
+from synth.enumerator.native.words import bind, copy, enter, is_stopped
 
 _WORDS_PER_RUN = 512
+_NEARLY_FULL = at.PYTHON_RESULT_WORDS - 2**18
+_LOOK_AHEAD = 12
 
 
-def drive(m: int, job: int) -> int:
-    store(m + at.JOB, job)
-    store(m + at.SEAT, fetch_add(job + at.SEATS, 1))
-    store(m + at.EVALUATE, load(job + at.EVALUATOR))
-    store(m + at.MAX_LENGTH, load(job + at.LENGTH_LIMIT))
-    count, stride = load(job + at.COUNT), load(job + at.STRIDE)
+def drive(m: Machine, address: int) -> None:
+    """Work on a job until no index is left, or it is stopped."""
+    m.job = job = Job(address)
+    m.thread = fetch_add(job + Job.threads, 1)
+    m.evaluator, m.max_length = job.evaluator, job.max_length
     while True:
-        first = fetch_add(job + at.NEXT, stride)
-        if first >= count:
-            return 0
-        if not m + at.KEPT_START <= load(m + at.KEPT) < m + at.SCRATCH_START - 2**18:
-            forget(m)
-        for index in range(first, min(first + stride, count)):
+        first = fetch_add(job + Job.next, job.stride)
+        if first >= job.count:
+            return
+        if not 0 <= m.results_top[0] - m.python_results < _NEARLY_FULL:
+            clear_python_cache(m)
+        for index in range(first, min(first + job.stride, job.count)):
             if is_stopped(m):
-                return 0
-            store(m + at.TOP, m + at.SCRATCH_START)
-            store(m + at.STACK, m + at.STACK_START)
-            invoke(load(job + at.KERNEL), m, index)
+                return
+            m.top, m.frame = m.scratch, m.stack
+            invoke(job.kernel, m, index)
 
 
-@jit
-def forget(m: int) -> None:
-    if load(m + at.KEPT):  # a new machine's memo is empty already
-        for slot in range(at.MEMO_SLOTS):
-            store(m + at.MEMO_START + 2 * slot, 0)
-    store(m + at.KEPT, m + at.KEPT_START)
+def clear_python_cache(m: Machine) -> None:
+    if m.results_top[0]:  # a new machine's is empty already
+        for slot in range(at.PYTHON_CACHE_SLOTS):
+            m.python_cache[2 * slot] = 0
+    m.results_top[0] = m.python_results
 
 
-def evaluate_closure(m: int, closure: int) -> int:
+def evaluate_closure(m: Machine, address: int) -> int:
     """`evaluate` for primitives, which are compiled apart from it."""
-    body, stale = load(closure + at.BODY), load(closure + at.STALE)
-    return evaluate(m, body, load(closure + at.ENVIRONMENT), stale)
+    closure = Closure(address)
+    return evaluate(m, closure.body, closure.environment, closure.stale)
 
 
-def call_closure(m: int, request: int) -> int:
+def call_closure(m: Machine, request: int) -> int:
     """For primitives that run in Python. The request is a closure, a count and the arguments."""
     return enter(m, load(request), request + 2, load(request + 1))
 
 
-def admit(m: int, _: int) -> int:
-    """Move the nodes whose fingerprints are new to the front, in order, and count them."""
-    job = load(m + at.JOB)
-    table, mask = load(job + at.TABLE), load(job + at.TABLE_MASK)
-    prints, count, kept = load(job + at.OUT), load(job + at.CANDIDATES), 0
-    for index in range(count):
-        prefetch(table + ((load(prints + min(index + 12, count - 1)) >> 20) & mask))
-        key = load(prints + index)
+def admit(m: Machine, _: int) -> None:
+    """Add the keys to the table. Move those that are new to the front, with their nodes."""
+    job = TableJob(m.job)
+    table, mask, keys, found = job.table, job.mask, job.keys, 0
+    for index in range(job.length):
+        prefetch(table + ((keys[min(index + _LOOK_AHEAD, job.length - 1)] >> 20) & mask))
+        key = keys[index]
         slot = (key >> 20) & mask
-        while load(table + slot) and load(table + slot) != key:
+        while table[slot] and table[slot] != key:
             slot = (slot + 1) & mask
-        if key and not load(table + slot):
-            store(table + slot, key)
-            store(prints + kept, key)
-            for word in range(load(job + at.WIDTH)):
-                store(node_at(job, kept) + word, load(node_at(job, index) + word))
-            kept += 1
-    return store(job + at.CANDIDATES, kept)
+        if key and not table[slot]:
+            table[slot] = keys[found] = key
+            copy(node_at(job, found), node_at(job, index), job.width)
+            found += 1
+    job.found = found
 
 
-def number(m: int, _: int) -> int:
-    """Replace each word of OUT by a number for its kind, and list in NODES the first of each."""
-    job = load(m + at.JOB)
-    table, mask = load(job + at.TABLE), load(job + at.TABLE_MASK)
-    words, firsts, kinds = load(job + at.OUT), load(job + at.NODES), 0
-    for index in range(load(job + at.CANDIDATES)):
-        word = load(words + index)
-        slot = mix(1, mix(1, word)) & mask
-        while load(table + 2 * slot + 1) and load(table + 2 * slot) != word:
+def number(m: Machine, _: int) -> None:
+    """Replace each key by its rank among the distinct ones, and list where each first occurs."""
+    job = TableJob(m.job)
+    table, mask, found = job.table, job.mask, 0  # a slot holds a key, and its rank plus one
+    for index in range(job.length):
+        key = job.keys[index]
+        slot = mix(1, mix(1, key)) & mask
+        while table[2 * slot + 1] and table[2 * slot] != key:
             slot = (slot + 1) & mask
-        if not load(table + 2 * slot + 1):
-            store(firsts + kinds, index)
-            kinds += 1
-            store(table + 2 * slot, word)
-            store(table + 2 * slot + 1, kinds)
-        store(words + index, load(table + 2 * slot + 1) - 1)
-    return store(job + at.CANDIDATES, kinds)
+        if not table[2 * slot + 1]:
+            job.firsts[found] = index
+            found += 1
+            table[2 * slot], table[2 * slot + 1] = key, found
+        job.keys[index] = table[2 * slot + 1] - 1
+    job.found = found
 
 
-def remember(m: int, column: int) -> int:
-    """Put each node's value on one column in that row of OUT. Equal values get equal words.
+def cache_values(m: Machine, column: int) -> None:
+    """Store each node's value on one test input. Equal values get equal words.
 
-    Each distinct value is copied to the job's heap, unless HEAP has passed HEAP_END.
+    Each distinct value is copied to the job's heap. If that is too small, `heap` passes `heap_end`.
     """
-    job = load(m + at.JOB)
-    rows, mask = load(job + at.CANDIDATES), load(job + at.TABLE_MASK)
-    table = load(m + at.TOP)  # a slot holds a place in the next two, from 1
+    job = CacheJob(m.job)
+    rows, mask = job.rows, job.mask
+    table = m.top  # a slot holds a place in the next two, from 1
     digests, values = table + mask + 1, table + mask + 1 + rows
     for slot in range(mask + 1):
         store(table + slot, 0)
-    cursor, end, count = load(m + at.STACK), 0, 0
-    store(m + at.STACK, cursor + 1)
+    cursor, end, count = m.frame, 0, 0
+    m.frame += 1
     store(cursor, 0)
     for row in range(rows):
         if is_stopped(m):
-            return 0
-        store(m + at.TOP, values + rows)
-        value = value_at(m, job, node_at(job, row), column)
+            return
+        m.top = values + rows
+        value = value_at(m, node_at(job, row), column)
         key = digest(value, 1)
         slot = mix(1, key) & mask
         while load(table + slot) and load(digests + load(table + slot) - 1) != key:
             slot = (slot + 1) & mask
         if not load(table + slot):
-            needed = weight(value, m, m + at.MACHINE_SIZE, at.MACHINE_SIZE, 0)
+            needed = weight(value, m, m + Machine.SIZE, Machine.SIZE, 0)
             if load(cursor) + needed > end:  # threads take room in runs, to keep apart
                 needed += min(rows - row, _WORDS_PER_RUN)
-                end = store(cursor, fetch_add(job + at.HEAP, needed)) + needed
-                if end > load(job + at.HEAP_END):
-                    return 0
-            store(values + count, relocate(value, cursor, m, m + at.MACHINE_SIZE))
+                store(cursor, fetch_add(job + Job.heap, needed))
+                end = load(cursor) + needed
+                if end > job.heap_end:
+                    return
+            store(values + count, relocate(value, cursor, m, m + Machine.SIZE))
             store(digests + count, key)
-            count = store(table + slot, count + 1)
-        store(load(job + at.OUT) + column * rows + row, load(values + load(table + slot) - 1))
-    return 0
+            count += 1
+            store(table + slot, count)
+        job.values[column * rows + row] = load(values + load(table + slot) - 1)
 
 
-def scan(m: int, index: int) -> int:
-    """On each chosen column, FUNCTION of a node's value and the wanted one; or else its digest."""
-    job = load(m + at.JOB)
-    node, columns = node_at(job, index), load(job + at.COLUMNS)
-    call, out = load(job + at.FUNCTION), load(job + at.OUT)
-    for position in range(columns):
-        store(m + at.TOP, m + at.SCRATCH_START)
-        result = value_at(m, job, node, load(load(job + at.CHOSEN) + position))
-        if not call:
-            result = digest(result, load(job + at.EXACT))
-        else:
-            # The call's two children are the variables of this little environment.
-            store(m + at.STACK, m + at.STACK_START)
-            cells = bind(m, 0, result, at.ANY_SORT)
-            cells = bind(m, cells, load(load(job + at.WANTED) + position), at.ANY_SORT)
+def scan(m: Machine, index: int) -> None:
+    """On each chosen input, the relation of a node's value to the wanted one; or else its hash."""
+    job = ScanJob(m.job)
+    for position in range(job.columns):
+        m.top, m.frame = m.scratch, m.stack
+        result = value_at(m, node_at(job, index), job.chosen[position])
+        if job.relation:  # its two children are the variables of this environment
+            environment = bind(m, Binding(0), result, at.ANY_SORT)
+            environment = bind(m, environment, job.wanted[position], at.ANY_SORT)
             refuel(m)
-            result = evaluate(m, call, cells, 0)
-        if not load(job + at.ALL_MUST_HOLD):
-            store(out + index * columns + position, result)
+            result = evaluate(m, job.relation, environment, 0)
+        else:
+            result = digest(result, job.exact)
+        if not job.all_must_hold:
+            job.results[index * job.columns + position] = result
         elif not result or result == at.FAILED:
-            return store(out + index, 0)
-    return store(out + index, 1) if load(job + at.ALL_MUST_HOLD) else 0
+            return
+    if job.all_must_hold:
+        job.results[index] = 1

@@ -1,18 +1,20 @@
-"""How values, programs and the machine lie in memory. Python and the kernels both follow it.
+"""How values, terms and jobs lie in memory. Python and compiled code both follow it.
 
-Everything is a 64-bit word, and addresses count words. Values describe themselves, so one kernel
+Everything is a 64-bit word, and addresses count words. Values describe themselves, so one function
 serves every instance of a polymorphic primitive. From the lowest word to the highest:
 
     FAILED < characters < Int, Bool and Ordering < sequences < doubles < closures
 
-Lists, strings, tuples and constructors (a tag, then the field) are all sequences. A sequence is
+Lists, strings, tuples and constructors (a tag, then the fields) are all sequences. A sequence is
 its length and its address, so a slice copies nothing.
 """
 
+from __future__ import annotations
+
 from primitives.values import INT_LIMIT
+from synth.enumerator.native.structs import Array, Struct, inline
 
 FAILED = -(2**63)
-INTERRUPTED = FAILED + 1  # what a call into Python leaves behind unless it finishes
 CHARACTER = FAILED + 2**32  # plus the code point
 REFERENCE = INT_LIMIT
 ADDRESS_BITS = 45
@@ -24,65 +26,186 @@ DOUBLE = REFERENCE + ((LONGEST + 1) << ADDRESS_BITS)
 CLOSURE = REFERENCE + ((LONGEST + 2) << ADDRESS_BITS)
 CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isupper")  # by bit
 
-# An operation: what a node does with its children.
-KIND, ARITY, BINDERS, LAZY, PAYLOAD, SERIAL, ASSOCIATIVE = range(7)
-SORT, BINDER_BITS, BINDER_SORTS = range(7, 10)
-# KIND, and the PAYLOAD that goes with it: machine code, or 0 for Python; a variable's index; a
-# value; the node of a body that binds the children.
-PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)
-# BINDERS has four bits for each child: the lambdas around it. LAZY has one: it may fail.
-# SERIAL names it in the memo of calls into Python, for good; with 0 nothing is remembered.
+PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)  # the kinds of operation
 MAX_ARITY = 15
+ANY_SORT, ARGUMENT_SORT = 0, 1  # `sorts` defines the others
+UNREAD = -1  # for `Choice.values`
 
-# A variable's index counts only the binders of its SORT, which as a rule stands for its type. So
-# its node means the same under any number of other binders. The sorts of an operation's own
-# binders end its record. Each sort has a bit, which it may share with others.
-ANY_SORT, ARGUMENT_SORT = 0, 1
+CALL_CACHE_SLOTS = 2**15
+PYTHON_CACHE_SLOTS = 2**17
+STACK_WORDS = 2**15
+PYTHON_RESULT_WORDS = 2**22
+_CACHE_LINE = 8
 
-# A node. VALUES is the address of its value on the first test input, or 0, and STEP leads to
-# the next. FREE has the bits of the sorts that it may mention.
-OPERATION, VALUES, STEP, FREE, CHILDREN = range(5)
 
-# A closure. STALE has the bits of the sorts whose variables do not have their test values.
-BODY, ENVIRONMENT, STALE, SORTS = range(4)
-CLOSURE_SIZE = 4
+class Opcode(Struct):
+    """What a node does with its children."""
 
-# An environment is a linked list of cells, innermost first.
-CELL_VALUE, CELL_REST, CELL_SORT = range(3)
-CELL_SIZE = 3
+    kind: int
+    payload: int
+    """By kind: machine code, or 0 to ask Python; a variable's index; a value; a body's node."""
+    arity: int
+    lazy: int
+    """A bit for each child that may fail without failing the call."""
+    binders: int
+    """Four bits for each child: the number of lambdas around it."""
+    serial: int
+    """Its key in the cache of Python's results, or 0 if they are not to be cached."""
+    associative: int
+    sort: int
+    """A variable's. Its index counts only the binders of this sort."""
+    binder_bits: int
+    """The set of `binder_sorts`."""
+    binder_sorts: Array[int] = inline()
 
-# A machine: one thread's registers, followed by its stack, crib, memo and scratch space.
-TOP, LIMIT, STACK, FUEL, COLUMN, MAX_LENGTH, EVALUATE, JOB, KEPT = range(9)
-DEFERRED, ASKED = 9, 10  # machine code leaves this call to Python; the operation that Python runs
-SEAT = 11  # its place among the machines that drive its job
-OPERANDS = 12
-STACK_START = OPERANDS + MAX_ARITY + 5
-# Calls fail beyond STACK_END. Each takes some of this stack, which so bounds the processor's too.
-STACK_END = STACK_START + 2**15
-CRIB_START = STACK_END + 2**10
-CRIB_SLOTS = 2**15
-MEMO_START = CRIB_START + 2 * CRIB_SLOTS
-MEMO_SLOTS = 2**17
-KEPT_START = MEMO_START + 2 * MEMO_SLOTS
-SCRATCH_START = KEPT_START + 2**22
-MACHINE_SIZE = SCRATCH_START + 2**25
 
-# A job: a kernel to run for each index below COUNT, by as many machines as will.
-KERNEL, COUNT, LENGTH_LIMIT, ENVIRONMENTS, COLUMNS, NODES, WIDTH, OUT = range(8)
-BLOCKS, BLOCK_COUNT, FIRST, MENTIONS, SALT = 8, 9, 11, 17, 18  # for `spell` and `fingerprint`
-TABLE, TABLE_MASK, CANDIDATES = 8, 9, 10  # for `admit`
-HEAP_END = 8  # for `remember`
-FUNCTION, WANTED, CHOSEN, ALL_MUST_HOLD = 8, 9, 10, 11  # for `scan`
-STOP, EVALUATOR, CALLBACK, STRIDE = range(12, 16)
-NEW_INPUTS = 16  # -1 if the environments are not those that values were remembered for
-EXACT = 19  # for `scan`: whether digests tell 0.0 from -0.0
-NEXT, HEAP, SEATS = 27, 28, 29  # the counters have a cache line of their own
-JOB_SIZE = 38
+class Node(Struct):
+    """A term: an operation applied to children."""
 
-# A block of candidates: an operation, and for each child the rows to choose from.
-BLOCK_START, BLOCK_END, BLOCK_OPERATION, BLOCK_CHILDREN = range(4)
-# A choice. Its VALUES are UNREAD if the kernels have no use for its rows' test values, and else
-# their address, or 0 if they are not remembered.
-CHOICE_NODES, CHOICE_ROWS, CHOICE_WIDTH, CHOICE_VALUES = range(4)
-CHOICE_SIZE = 4
-UNREAD = -1
+    opcode: Opcode
+    values: Array[int]
+    """Its cached value on test input k is `values[k * step]`. It is 0 if none is cached."""
+    step: int
+    free: int
+    """The set of the sorts of the variables that it may mention."""
+    children: Array[Node] = inline()
+
+
+class Binding(Struct):
+    """An environment is a linked list of these, innermost first."""
+
+    value: int
+    rest: Binding
+    sort: int
+
+
+class Closure(Struct):
+    body: Node
+    environment: Binding
+    stale: int
+    """The set of the sorts whose variables do not have their test values here."""
+    sorts: Array[int]
+    """Of its parameters."""
+
+
+class Choice(Struct):
+    """The rows from which one child of a candidate is chosen."""
+
+    nodes: int
+    rows: int
+    width: int
+    values: Array[int]
+    """Their cached values, input by input; 0 if there are none; UNREAD if they are of no use."""
+
+
+class Span(Struct):
+    """The candidates from `start` to `end` apply one operation. A Choice follows for each child."""
+
+    start: int
+    end: int
+    opcode: Opcode
+
+
+class Job(Struct):
+    """A kernel to run on each index below `count`. Threads take `stride` indices at a time."""
+
+    kernel: int
+    count: int
+    stride: int
+    evaluator: int
+    """The code of `evaluate_closure`, for primitives to call."""
+    callback: int
+    """The code that asks Python to run a primitive."""
+    stop: int
+    max_length: int
+    environments: Array[Binding]
+    """One for each test input."""
+    columns: int
+    """The number of test inputs."""
+    stale: int
+    """-1 if these are not the inputs for which values were cached, and else 0."""
+    nodes: int
+    width: int
+    """Words from one of the `nodes` to the next."""
+    _before: Array[int] = inline(_CACHE_LINE)  # all threads write the counters
+    next: int
+    threads: int
+    """How many have joined in."""
+    heap: int
+    """The first free word, in a CacheJob."""
+    _after: Array[int] = inline(_CACHE_LINE)
+
+
+class FingerprintJob(Job):
+    spans: int
+    span_count: int
+    first: int
+    """The number, within its level, of the first of the `candidates`."""
+    candidates: int
+    free: int
+    salt: int
+    """Keeps other jobs' entries in the call cache from matching."""
+    sums: Array[int]
+    """For each thread, its part of each candidate's fingerprint."""
+
+
+class TableJob(Job):
+    """Looks up `length` words in a hash table of `mask` + 1 slots, and counts those `found` new."""
+
+    table: Array[int]
+    mask: int
+    keys: Array[int]
+    length: int
+    firsts: Array[int]
+    found: int
+
+
+class CacheJob(Job):
+    rows: int
+    mask: int
+    values: Array[int]
+    heap_end: int
+
+
+class ScanJob(Job):
+    chosen: Array[int]
+    """The test inputs to run on; `columns` counts these."""
+    relation: Node
+    """Of a node's value and the wanted one; or 0, for the value's hash."""
+    wanted: Array[int]
+    all_must_hold: int
+    exact: int
+    """Whether hashes tell 0.0 from -0.0."""
+    results: Array[int]
+
+
+class Machine(Struct):
+    """One thread's registers and memory."""
+
+    top: int
+    """The first free word of `scratch`."""
+    limit: int
+    """How far `top` may go for the present value."""
+    frame: int
+    """The first free word of `stack`."""
+    fuel: int
+    """Steps left for the present value."""
+    column: int
+    max_length: int
+    evaluator: int
+    job: Job
+    thread: int
+    """Its number among those that work on the job."""
+    deferred: int
+    """Set by a primitive that leaves the present call to Python."""
+    asked: int
+    """The opcode that Python is to run. Python clears it once it has given its `reply`."""
+    reply: int
+    results_top: Array[int] = inline(1)
+    """The first free word of `python_results`."""
+    operands: Array[int] = inline(MAX_ARITY + 4)
+    stack: Array[int] = inline(STACK_WORDS + 2**10)  # a frame may start just within STACK_WORDS
+    call_cache: Array[int] = inline(2 * CALL_CACHE_SLOTS)
+    python_cache: Array[int] = inline(2 * PYTHON_CACHE_SLOTS)
+    python_results: Array[int] = inline(PYTHON_RESULT_WORDS)
+    scratch: Array[int] = inline(2**25)

@@ -1,44 +1,45 @@
-"""Machine code by address: compiled on first use, then loaded from a cache on disk."""
+"""Machine code by address: compiled on first use, then loaded from a cache on disk.
 
-import hashlib
+Where the kernels cannot be compiled, Python runs the very functions that would have been.
+"""
+
+import ctypes
 import inspect
 import os
 import sys
-import threading
 import time
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType
-from typing import Any
-
-import llvmlite
-import llvmlite.binding as llvm
+from typing import Any, TypeVar
 
 from primitives.primitive import Primitive
-from synth.errors import InputError
-from synth.files import private_cache, writing
-from synth.forks import Lock, delay_forks
+from synth.enumerator.native.object_cache import ObjectFile, digest, find, symbols_for
+from synth.files import private_cache
+from synth.forks import Lock
 from synth.lang.types import Type
 
+S = TypeVar("S")
 Function = Callable[..., Any]
-Job = str | tuple[Function, Type]  # the source of an `entry`, or a function
-KERNELS = (
-    "drive", "evaluate_closure", "call_closure", "fingerprint", "spell", "admit", "number",
-    "remember", "scan",
+Source = str | tuple[Function, Type]
+"""The name of a kernel, or a primitive's function."""
+
+_KERNELS = (
+    "drive", "evaluate_closure", "call_closure", "fingerprint", "write_node", "admit", "number",
+    "cache_values", "scan",
 )  # fmt: skip
 # The files that decide what code comes out.
-_TOOLCHAIN = ("layout", "intrinsics", "words", "runtime", "methods", "lower", "calls", "compiler")
-_CHECKSUM_BYTES = 4
-_KERNEL_SOURCES = ("interpreter", "kernels", "fingerprints")
+_TOOLCHAIN = (
+    "structs", "layout", "intrinsics", "words", "walks", "runtime", "methods", "interpreter",
+    "kernels", "fingerprints", "lower", "calls", "translate", "compiler", "loop_compiler",
+)  # fmt: skip
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
-_compiling = Lock()
-_in_llvm = threading.RLock()  # llvmlite has a lock of its own
-delay_forks(_in_llvm)
+_loading = Lock()
 _addresses: dict[str, int] = {}
+_interpreting = os.environ.get("MAGICSYNTH_COMPILE") == "0"
 _seconds_compiling = 0.0
 _compiling_since: float | None = None
 
@@ -59,88 +60,109 @@ def seconds_compiling() -> float:
 
 
 def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
-    """The address of each function's code, or 0 if it has to run in Python."""
-    symbols = [_symbol(function, type) for function, type in functions]
-    wanted: dict[str, Job] = {_kernel_symbol(k): f"entry = kernels[{k!r}]" for k in KERNELS}
-    wanted |= zip(symbols, functions, strict=True)
-    _provide(wanted)
-    return [_addresses[symbol] for symbol in symbols]
+    """The address of each function's code on words, or 0 if it has to run on Python's values."""
+    global _interpreting
+    keys = [key_of(function, type) for function, type in functions]
+    wanted: dict[str, Source] = {name: name for name in _KERNELS}
+    wanted |= zip(keys, functions, strict=True)
+    with _loading.current:
+        if not _interpreting and not provide(wanted, _compile):
+            _interpreting = not _addresses.keys() >= set(_KERNELS)
+        if _interpreting:
+            from synth.enumerator.native.build import interpreted
 
-
-def load_entry(source: str, function: Function) -> int:
-    """The address of the `entry` that `source` defines in terms of `function`."""
-    symbol = "e" + _hash(list(_essence(function.__code__, function.__globals__, set())), source)
-    _provide({symbol: source})
-    return _addresses[symbol]
-
-
-def _provide(wanted: dict[str, Job]) -> None:
-    with _compiling.current:
-        if missing := {symbol: job for symbol, job in wanted.items() if symbol not in _addresses}:
-            objects = _object_code(missing)
-            with _in_llvm:
-                _link(objects)
+            _addresses.update({k: interpreted(s) for k, s in wanted.items() if k not in _addresses})
+        return [_addresses.setdefault(key, 0) for key in keys]
 
 
 @cache
 def kernel(name: str) -> int:
     load([])
-    return _addresses[_kernel_symbol(name)]
-
-
-def target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        *_processor(), opt=2, codemodel="jitdefault", jit=True
-    )
+    return _addresses[name]
 
 
 @cache
-def _processor() -> tuple[str, str]:
-    with _in_llvm:
-        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+def entry(name: str) -> Callable[[Any, int], int]:
+    """A kernel, for Python to call with a machine and a word."""
+    code = kernel(name)
+    if _interpreting:
+        from synth.enumerator.native.intrinsics import invoke
+
+        return partial(invoke, code)
+    return _Entry(code)
 
 
 @cache
-def _engine() -> Any:
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+def callback(function: Callable[[int, int], int]) -> tuple[int, object]:
+    """The address by which kernels call a Python function, and what keeps that address good."""
+    load([])
+    if _interpreting:
+        from synth.enumerator.native.intrinsics import register
+
+        return register(function), None
+    thunk = _Entry(function)
+    return ctypes.cast(thunk, ctypes.c_void_p).value or 0, thunk
+
+
+def provide(
+    wanted: Mapping[str, S], compile: Callable[[Mapping[str, S]], Sequence[ObjectFile]]
+) -> list[int] | None:
+    """The address of the code for each key. What is not cached is compiled; None if that fails."""
+    if _interpreting:
+        return None
+    with _loading.current:
+        try:
+            if (missing := wanted.keys() - _addresses.keys()) and (folder := _folder()):
+                _link(find(folder, missing))
+            if sources := {key: each for key, each in wanted.items() if key not in _addresses}:
+                with _stopped_clock():
+                    files = compile(sources)
+                if folder := _folder():  # without one, each process compiles for itself
+                    for file in files:
+                        file.save(folder)
+                _link(files)
+        except (ImportError, OSError) as error:
+            print(f"warning: running slowly, as compiling failed: {error}", file=sys.stderr)
+            return None
+        return [_addresses[key] for key in wanted]
+
+
+def _compile(sources: Mapping[str, Source]) -> list[ObjectFile]:
+    from synth.enumerator.native.build import compile_all
+
+    return compile_all(sources)
+
+
+@contextmanager
+def _stopped_clock() -> Iterator[None]:
+    global _seconds_compiling, _compiling_since
+    _compiling_since = time.monotonic()
+    try:
+        yield
+    finally:
+        _seconds_compiling, _compiling_since = seconds_compiling(), None
+
+
+def _link(files: Sequence[ObjectFile]) -> None:
+    from synth.enumerator.native.linker import link
+
+    for file in files:
+        addresses = link(file.code, symbols_for(file.keys).values())
+        _addresses.update(dict(zip(file.keys, addresses, strict=True)) | _addresses)
 
 
 @cache
 def _folder() -> Path | None:
-    versions = sys.implementation.cache_tag, llvmlite.__version__, _numba_version()
-    return private_cache(f"native-{_hash(_sources(_TOOLCHAIN), _processor(), versions)}")
+    from synth.enumerator.native.linker import target
 
-
-def _numba_version() -> bytes:
-    """The file that states it: importing numba, or asking for its metadata, takes too long."""
-    spec = find_spec("numba")
-    return Path(spec.origin).with_name("_version.py").read_bytes() if spec and spec.origin else b""
-
-
-def _checksum(symbol: str, code: bytes) -> bytes:
-    """It starts each file: linking code that was cut short or damaged would crash the process."""
-    return zlib.crc32(symbol.encode() + code).to_bytes(_CHECKSUM_BYTES)
+    sources = [digest(Path(__file__).with_name(f"{name}.py").read_bytes()) for name in _TOOLCHAIN]
+    return private_cache(f"native-{digest(sources, target(), sys.implementation.cache_tag)}")
 
 
 @cache
-def _sources(names: tuple[str, ...]) -> str:
-    return _hash([Path(__file__).with_name(f"{name}.py").read_bytes() for name in names])
-
-
-@cache
-def _kernel_symbol(name: str) -> str:
-    return f"{name}_{_sources(_KERNEL_SOURCES)}"
-
-
-def _hash(*things: object) -> str:
-    return hashlib.blake2b(ascii(things).encode(), digest_size=10).hexdigest()
-
-
-@cache
-def _symbol(function: Function, type: Type) -> str:
-    return "f" + _hash(list(_essence(function.__code__, function.__globals__, set())), type)
+def key_of(function: Function, *details: object) -> str:
+    """It changes if the function does, or any function or constant that it names."""
+    return digest(list(_essence(function.__code__, function.__globals__, set())), *details)
 
 
 def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iterator[object]:
@@ -162,36 +184,3 @@ def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iter
             yield used
         elif isinstance(used, tuple):
             yield [each for each in used if isinstance(each, int | float | str)]
-
-
-def _object_code(wanted: dict[str, Job]) -> dict[str, bytes]:
-    """Empty code stands for a function that cannot be compiled."""
-    global _seconds_compiling, _compiling_since
-    found, folder = {}, _folder()  # without a cache, each process compiles for itself
-    for symbol in wanted:
-        if folder:
-            with suppress(OSError):
-                stored = (folder / symbol).read_bytes()
-                if stored.startswith(_checksum(symbol, code := stored[_CHECKSUM_BYTES:])):
-                    found[symbol] = code
-    if len(found) == len(wanted):
-        return found
-    from synth.enumerator.native.build import build  # only a first run needs it
-
-    _compiling_since = time.monotonic()
-    try:
-        for symbol, code in build({key: job for key, job in wanted.items() if key not in found}):
-            found[symbol] = code
-            if folder:
-                with suppress(OSError, InputError), writing(folder / symbol) as file:
-                    file.write(_checksum(symbol, code) + code)
-    finally:
-        _seconds_compiling, _compiling_since = seconds_compiling(), None
-    return found
-
-
-def _link(objects: dict[str, bytes]) -> None:
-    for code in filter(None, objects.values()):
-        _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
-    _engine().finalize_object()
-    _addresses.update({symbol: _engine().get_function_address(symbol) for symbol in objects})

@@ -2,30 +2,33 @@
 
 import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from functools import cache, wraps
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, ParamSpec
 
 import numpy as np
 
-from synth.enumerator.native.loader import load_entry
+from synth.enumerator.native.loader import key_of, provide
+from synth.enumerator.native.object_cache import ObjectFile, symbols_for
 
 P = ParamSpec("P")
 
 _Kind = tuple[str, int]
 """The numpy type code of an argument, and its number of dimensions."""
 
-_Entry = ctypes.CFUNCTYPE(
-    ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_int64, ctypes.c_char_p
-)
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_char_p)
+# `compiler` optimises once, after linking, so numba need not.
+_SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
 _SOURCE = """
 import numpy as np
-from synth.enumerator.native.loop_support import array, compile_helpers
 import {module} as module
 
-function = compile_helpers(module.{name}.__wrapped__)
+function = jit(module.{name}.__wrapped__)
 
-def entry(_, address):
+def entry(address):
     request = array(address, np.int64, ({size},))
     return function({arguments})
 """
@@ -44,9 +47,11 @@ def loop(function: Callable[P, int]) -> Callable[P, int]:
             raise ValueError(f"{function.__name__} takes only contiguous arrays")
         words = [word for each in arrays for word in (each.ctypes.data, *each.shape)]
         kinds = tuple([(each.dtype.char, each.ndim) for each in arrays])
-        entry = _entry(function, kinds)
+        if (entry := _entry(function, kinds)) is None:
+            with np.errstate(all="ignore"):  # as in machine code, arithmetic wraps around
+                return int(function(*arguments, **_))
         result, exception = ctypes.create_string_buffer(8), ctypes.create_string_buffer(8)
-        if entry(result, exception, 0, struct.pack(f"{len(words)}q", *words)):
+        if entry(result, exception, struct.pack(f"{len(words)}q", *words)):
             raise ArithmeticError(f"{function.__name__} failed")
         return ctypes.c_int64.from_buffer(result).value
 
@@ -54,7 +59,8 @@ def loop(function: Callable[P, int]) -> Callable[P, int]:
 
 
 @cache
-def _entry(function: Callable[..., int], kinds: tuple[_Kind, ...]) -> Callable[..., Any]:
+def _entry(function: Callable[..., int], kinds: tuple[_Kind, ...]) -> Callable[..., Any] | None:
+    """None if it cannot be compiled."""
     arguments, size = [], 0
     for code, dimensions in kinds:
         shape = "".join(f"request[{size + 1 + axis}]," for axis in range(dimensions)) or "1,"
@@ -64,4 +70,20 @@ def _entry(function: Callable[..., int], kinds: tuple[_Kind, ...]) -> Callable[.
     source = _SOURCE.format(
         module=function.__module__, name=function.__name__, size=size, arguments=",".join(arguments)
     )
-    return _Entry(load_entry(source, function))
+    addresses = provide({key_of(function, source, _numba_version()): source}, _compile)
+    return _Entry(addresses[0]) if addresses else None
+
+
+def _compile(sources: Mapping[str, str]) -> list[ObjectFile]:
+    from synth.enumerator.native.build import output_of, start_child
+
+    ((key, symbol),) = symbols_for([*sources]).items()
+    with ExitStack() as stack:
+        child = start_child("loop_compiler", [symbol], sources[key], stack, **_SETTINGS)
+        return [ObjectFile([key], output_of(child))]
+
+
+def _numba_version() -> bytes:
+    """The file that states it: importing numba, or asking for its metadata, takes too long."""
+    spec = find_spec("numba")
+    return Path(spec.origin).with_name("_version.py").read_bytes() if spec and spec.origin else b""

@@ -1,4 +1,4 @@
-"""From a primitive's Python source to source that numba compiles, in which every value is a word.
+"""From a primitive's source to source for `translate`, in which every value is a word.
 
 Each expression becomes a name or a literal, after statements that compute it by calls into
 `runtime` and `methods` (as `r`) and `words` (as `w`). Whatever is not handled here raises
@@ -73,7 +73,7 @@ class Body:
 
     def as_helper(self, name: str) -> str:
         parameters = "".join(f", v_{parameter}" for parameter in self._parameters)
-        return self._define(f"@jit\ndef {name}(m{parameters}):")
+        return self._define(f"def {name}(m{parameters}):")
 
     def as_entry(self, texts: Iterable[int], result: str) -> str:
         """`texts` are the positions of string parameters. `result` is a pattern for each return."""

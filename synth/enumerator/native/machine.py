@@ -1,10 +1,8 @@
 """Running kernels, on one thread or on all of them, and answering their calls into Python."""
 
-import ctypes
 import os
 import threading
-from array import array
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
@@ -15,9 +13,9 @@ import numpy as np
 
 from synth.cores import threads
 from synth.deadlines import GRACE, Overdue, interrupt, interruptible
-from synth.enumerator.native import layout as at
-from synth.enumerator.native.loader import kernel
-from synth.enumerator.native.memory import MEMORY, address_of
+from synth.enumerator.native.layout import Job, Machine
+from synth.enumerator.native.loader import callback, entry, kernel
+from synth.enumerator.native.memory import address_of
 from synth.interrupts import deferring_interrupts
 from synth.lang.convert import Undefined
 
@@ -25,45 +23,38 @@ THREADS = threads()
 _WORK_FOR_ONE_THREAD = 3000  # values; fewer do not repay waking the others
 _POLL_SECONDS = 0.02
 
-_Word = ctypes.c_int64
-_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, _Word, _Word)
-
 ANSWERS: WeakValueDictionary[int, Any] = WeakValueDictionary()
-"""By the address of an operation, whatever can `answer(machine, arguments)` for it in Python."""
+"""By the address of an opcode, whatever can `answer(host, arguments)` for it in Python."""
 
 current = threading.local()
 """Its `lease` is on the machine for which this thread is running Python."""
 
 
-class Machine:
-    """One thread's memory. As a `Space`, it holds values until its kernel moves on."""
+class Host:
+    """Python's side of a machine. As a `Space`, it holds values until its kernel moves on."""
 
     def __init__(self) -> None:
-        self._words = np.zeros(at.MACHINE_SIZE, np.int64)
-        self.address = address_of(self._words)
+        self._words = np.zeros(Machine.SIZE, np.int64)
+        self.machine = Machine(address_of(self._words))
         self.check: Callable[[], None] = lambda: None
         self.error: BaseException | None = None
         self.kept: list[object] = []
-        self._outputs = array("q", [0, 0])
-        _MACHINES[self.address] = self
+        _HOSTS[self.machine] = self
 
     def reserve(self, count: int) -> int:
-        """Beyond the value's allowance: a remembered failure must not depend on who asked."""
-        m = self.address
-        start, end = MEMORY[m + at.TOP], m + at.MACHINE_SIZE
+        """Beyond the value's allowance: a cached failure must not depend on who asked."""
+        m = self.machine
+        start, end = m.top, m + Machine.SIZE
         if start + count > end:
             raise OverflowError
-        MEMORY[m + at.TOP] = start + count
-        MEMORY[m + at.LIMIT] = min(MEMORY[m + at.LIMIT] + count, end)
+        m.top, m.limit = start + count, min(m.limit + count, end)
         return start
 
     def keep(self, owner: object) -> None:
         self.kept.append(owner)
 
-    def call(self, name: str, argument: int) -> int:
-        result, _ = self._outputs.buffer_info()
-        _entry(name)(result, result + 8, self.address, argument)
-        return self._outputs[0]
+    def call(self, kernel: str, argument: int) -> int:
+        return entry(kernel)(self.machine, argument)
 
 
 class Lease:
@@ -72,33 +63,28 @@ class Lease:
     A user's primitive may hand such a function to other threads, or keep it after it has returned.
     """
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine: Machine | None = machine
+    def __init__(self, host: Host) -> None:
+        self._host: Host | None = host
         self._lock = threading.RLock()
 
     @contextmanager
-    def machine(self) -> Iterator[Machine]:
+    def host(self) -> Iterator[Host]:
         with self._lock:
-            if self._machine is None:
+            if self._host is None:
                 raise Undefined("a function was called after the primitive that got it returned")
             outer, current.lease = getattr(current, "lease", None), self
             try:
-                yield self._machine
+                yield self._host
             finally:
                 current.lease = outer
 
     def end(self) -> None:
         with self._lock:
-            self._machine = None
+            self._host = None
 
 
-_MACHINES: dict[int, Machine] = {}
-_idle: list[Machine] = []
-
-
-@cache
-def _entry(name: str) -> Callable[..., int]:
-    return _Entry(kernel(name))
+_HOSTS: dict[int, Host] = {}
+_idle: list[Host] = []
 
 
 @cache
@@ -107,46 +93,37 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, thread_name_prefix="synth")
 
 
-def _callback(result: int, _: int, m: int, arguments: int) -> int:
-    machine, outer = _MACHINES[m], getattr(current, "lease", None)
-    lease = current.lease = Lease(machine)
+def _answer(machine: int, arguments: int) -> int:
+    """Run the primitive that a machine has `asked` for."""
+    host, outer = _HOSTS[machine], getattr(current, "lease", None)
+    m, lease = host.machine, Lease(host)
+    current.lease = lease
     try:
-        operation, MEMORY[m + at.ASKED] = MEMORY[m + at.ASKED], 0
-        machine.check()
-        MEMORY[result >> 3] = interruptible("", ANSWERS[operation].answer, machine, arguments)
+        opcode = m.asked
+        host.check()
+        m.reply, m.asked = interruptible("", ANSWERS[opcode].answer, host, arguments), 0
     except BaseException as error:  # nothing may unwind through machine code
-        machine.error = error
+        host.error, m.asked = error, 1
     lease.end()
     current.lease = outer
     return 0
 
 
-_THUNK = _Entry(_callback)
-_CALLBACK = ctypes.cast(_THUNK, ctypes.c_void_p).value or 0
-
-
 def run(
-    name: str,
-    count: int,
-    fields: Mapping[int, int],
-    work: int = 0,
-    check: Callable[[], None] = lambda: None,
-) -> "array[int]":
-    """Run a kernel for each index below `count`, and give the job as it ended.
+    name: str, job: Job, count: int = 1, work: int = 0, check: Callable[[], None] = lambda: None
+) -> None:
+    """Run a kernel for each index below `count`.
 
     `work` is about how many values that takes. `check` is called now and then, and may raise.
     """
-    job = array("q", bytes(8 * at.JOB_SIZE))
-    for field, word in fields.items():
-        job[field] = word
-    job[at.KERNEL], job[at.COUNT], job[at.CALLBACK] = kernel(name), count, _CALLBACK
-    job[at.EVALUATOR], job[at.STRIDE] = kernel("evaluate_closure"), min(count // 64 + 1, 256)
+    job.kernel, job.count, job.stride = kernel(name), count, min(count // 64 + 1, 256)
+    job.evaluator, job.callback = kernel("evaluate_closure"), callback(_answer)[0]
     if work <= _WORK_FOR_ONE_THREAD or hasattr(current, "pooled"):
         _drive(job, check)
-        return job
+        return
 
     def stop() -> None:
-        job[at.STOP] = 1
+        job.stop = 1
 
     def drive() -> None:
         current.pooled = True  # a primitive that itself searches must not wait for this pool
@@ -161,7 +138,7 @@ def run(
         try:
             for _ in range(THREADS):
                 shares.append(_pool(os.getpid()).submit(drive))
-            while wait(shares, _POLL_SECONDS).not_done and not job[at.STOP]:
+            while wait(shares, _POLL_SECONDS).not_done and not job.stop:
                 check()
         except BaseException:
             stop()
@@ -172,19 +149,18 @@ def run(
     errors = [error for share in shares if (error := share.exception())]
     if errors:
         raise min(errors, key=lambda error: isinstance(error, KeyboardInterrupt | Overdue))
-    return job
 
 
-def _drive(job: "array[int]", check: Callable[[], None]) -> None:
+def _drive(job: Job, check: Callable[[], None]) -> None:
     try:
-        machine = _idle.pop()
+        host = _idle.pop()
     except IndexError:
-        machine = Machine()
-    machine.check, machine.error = check, None
-    machine.call("drive", job.buffer_info()[0] >> 3)
-    error, machine.check, machine.error = machine.error, lambda: None, None
-    machine.kept.clear()
-    _idle.append(machine)
-    if job[at.STOP]:
+        host = Host()
+    host.check, host.error = check, None
+    host.call("drive", job)
+    error, host.check, host.error = host.error, lambda: None, None
+    host.kept.clear()
+    _idle.append(host)
+    if job.stop:
         # With no error on record, another thread has one, or Ctrl-C fell just outside the `try`.
         raise error or KeyboardInterrupt

@@ -7,11 +7,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from synth.enumerator.native.layout import ADDRESS_MASK
-
 Words = NDArray[np.int64]
 
-BYTES = memoryview((ctypes.c_char * (8 * ADDRESS_MASK)).from_address(0)).cast("B")
+BYTES = memoryview((ctypes.c_char * (2**48 - 8)).from_address(0)).cast("B")
 MEMORY = BYTES.cast("q")
 """The address space, by word. An address is good for as long as its array or arena lives."""
 

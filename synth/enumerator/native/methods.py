@@ -1,9 +1,8 @@
 """Python's string and list methods on words. Text beyond ASCII defers where Unicode matters."""
 
-import numpy as np
-
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.intrinsics import jit, load, store
+from synth.enumerator.native.intrinsics import load, outlined, store
+from synth.enumerator.native.layout import Machine
 from synth.enumerator.native.runtime import add, append, clamp, cut, item, join_two, len_
 from synth.enumerator.native.words import (
     address,
@@ -18,16 +17,13 @@ from synth.enumerator.native.words import (
     size,
 )
 
-_CLASSES = np.array(
-    [
-        sum(getattr(chr(code), test)() << bit for bit, test in enumerate(at.CHARACTER_CLASSES))
-        for code in range(128)
-    ]
+_CLASSES = bytes(
+    sum(getattr(chr(code), test)() << bit for bit, test in enumerate(at.CHARACTER_CLASSES))
+    for code in range(128)
 )
 _SPACE, _LETTER = map(at.CHARACTER_CLASSES.index, ("isspace", "isalpha"))
 
 
-@jit
 def occurs_at(items: int, part: int, position: int) -> bool:
     if position < 0 or position + size(part) > size(items):
         return False
@@ -37,19 +33,17 @@ def occurs_at(items: int, part: int, position: int) -> bool:
     return True
 
 
-@jit
-def startswith(m: int, text: int, part: int) -> int:
+def startswith(m: Machine, text: int, part: int) -> int:
     return int(occurs_at(as_sequence(m, text), as_sequence(m, part), 0))
 
 
-@jit
-def endswith(m: int, text: int, part: int) -> int:
+def endswith(m: Machine, text: int, part: int) -> int:
     text, part = as_sequence(m, text), as_sequence(m, part)
     return int(occurs_at(text, part, size(text) - size(part)))
 
 
-@jit
-def find(m: int, text: int, part: int, start: int) -> int:
+@outlined
+def find(m: Machine, text: int, part: int, start: int) -> int:
     text, part = as_sequence(m, text), as_sequence(m, part)
     poll(m)
     first = start if start >= 0 else clamp(start, size(text))
@@ -59,8 +53,7 @@ def find(m: int, text: int, part: int, start: int) -> int:
     return -1
 
 
-@jit
-def rfind(m: int, text: int, part: int) -> int:
+def rfind(m: Machine, text: int, part: int) -> int:
     text, part = as_sequence(m, text), as_sequence(m, part)
     for position in range(size(text) - size(part), -1, -1):
         if occurs_at(text, part, position):
@@ -68,8 +61,7 @@ def rfind(m: int, text: int, part: int) -> int:
     return -1
 
 
-@jit
-def sought(m: int, items: int, element: int, in_text: int) -> int:
+def sought(m: Machine, items: int, element: int, in_text: int) -> int:
     """What `in`, `index` and `count` look for: in a text a substring, elsewhere one element."""
     if in_text or (len_(m, items) and is_character(item(m, items, 0))):
         return as_sequence(m, element)
@@ -78,16 +70,14 @@ def sought(m: int, items: int, element: int, in_text: int) -> int:
     return sequence(start, 1)
 
 
-@jit
-def index(m: int, items: int, part: int) -> int:
+def index(m: Machine, items: int, part: int) -> int:
     position = find(m, items, part, 0)
     if position < 0:
         raise ValueError
     return position
 
 
-@jit
-def count(m: int, items: int, part: int) -> int:
+def count(m: Machine, items: int, part: int) -> int:
     total, position = 0, find(m, items, part, 0)
     while position >= 0:
         total += 1
@@ -95,8 +85,8 @@ def count(m: int, items: int, part: int) -> int:
     return total
 
 
-@jit
-def join(m: int, separator: int, pieces: int) -> int:
+@outlined
+def join(m: Machine, separator: int, pieces: int) -> int:
     separator, pieces = as_sequence(m, separator), as_sequence(m, pieces)
     total = size(separator) * max(size(pieces) - 1, 0)
     for position in range(size(pieces)):
@@ -112,8 +102,8 @@ def join(m: int, separator: int, pieces: int) -> int:
     return sequence(start, total)
 
 
-@jit
-def split(m: int, text: int, separator: int, most: int) -> int:
+@outlined
+def split(m: Machine, text: int, separator: int, most: int) -> int:
     if len_(m, separator) == 0:
         raise ValueError
     pieces, room, start = sequence(0, 0), 0, 0
@@ -126,8 +116,7 @@ def split(m: int, text: int, separator: int, most: int) -> int:
     return append(m, pieces, room, cut(m, text, start, at.LONGEST))[0]
 
 
-@jit
-def replace(m: int, text: int, old: int, new: int, most: int) -> int:
+def replace(m: Machine, text: int, old: int, new: int, most: int) -> int:
     if len_(m, old):
         return join(m, new, split(m, text, old, most))
     text = as_sequence(m, text)
@@ -138,36 +127,33 @@ def replace(m: int, text: int, old: int, new: int, most: int) -> int:
     return join_two(m, result, cut(m, text, gaps, at.LONGEST))
 
 
-@jit
-def ascii_code(m: int, text: int, position: int) -> int:
+def ascii_code(m: Machine, text: int, position: int) -> int:
     character = item(m, text, position)
     if character >= at.CHARACTER + 128:
         defer(m)
     return character - at.CHARACTER
 
 
-@jit
-def all_in_class(m: int, text: int, bit: int) -> int:
+@outlined
+def all_in_class(m: Machine, text: int, bit: int) -> int:
     for position in range(len_(m, text)):
         if not _CLASSES[ascii_code(m, text, position)] >> bit & 1:
             return 0
     return int(len_(m, text) > 0)
 
 
-@jit
-def is_cased(m: int, text: int, bit: int) -> int:
+def is_cased(m: Machine, text: int, bit: int) -> int:
     if not is_character(text):
         defer(m)
     return all_in_class(m, text, bit)
 
 
-@jit
-def isspace(m: int, text: int) -> int:
+def isspace(m: Machine, text: int) -> int:
     return all_in_class(m, text, _SPACE)
 
 
-@jit
-def change_case(m: int, text: int, bit: int) -> int:
+@outlined
+def change_case(m: Machine, text: int, bit: int) -> int:
     """Flip the case of the letters in a class."""
     start = allocate(m, len_(m, text))
     for position in range(len_(m, text)):
@@ -176,8 +162,7 @@ def change_case(m: int, text: int, bit: int) -> int:
     return load(start) if is_character(text) else sequence(start, size(text))
 
 
-@jit
-def capitalize(m: int, text: int, every_word: int) -> int:
+def capitalize(m: Machine, text: int, every_word: int) -> int:
     start, at_start = allocate(m, len_(m, text)), True
     for position in range(len_(m, text)):
         code = ascii_code(m, text, position)
@@ -189,8 +174,8 @@ def capitalize(m: int, text: int, every_word: int) -> int:
     return sequence(start, len_(m, text))
 
 
-@jit
-def strip(m: int, text: int, left: int, right: int) -> int:
+@outlined
+def strip(m: Machine, text: int, left: int, right: int) -> int:
     start, stop = 0, len_(m, text)
     while left and start < stop and isspace(m, item(m, text, start)):
         start += 1
@@ -199,8 +184,8 @@ def strip(m: int, text: int, left: int, right: int) -> int:
     return cut(m, text, start, stop)
 
 
-@jit
-def split_words(m: int, text: int) -> int:
+@outlined
+def split_words(m: Machine, text: int) -> int:
     text = as_sequence(m, text)
     pieces, room, start = sequence(0, 0), 0, 0
     for end in range(size(text) + 1):

@@ -15,8 +15,9 @@ from synth.deadlines import interruptible
 from synth.enumerator.native import layout as at
 from synth.enumerator.native import structures
 from synth.enumerator.native.codec import Codec
+from synth.enumerator.native.layout import Closure, Node, Opcode
 from synth.enumerator.native.loader import load
-from synth.enumerator.native.machine import ANSWERS, Machine, current
+from synth.enumerator.native.machine import ANSWERS, Host, current
 from synth.enumerator.native.memory import MEMORY, Arena, Space, put
 from synth.enumerator.native.probing import Probing
 from synth.enumerator.native.sorts import bits_of, sort_of
@@ -29,15 +30,14 @@ from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
 from synth.lang.structure import Structural
 from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
-from synth.lang.types import INT, RATIO, Type, arrow, holds_function, parts, signature
+from synth.lang.types import INT, RATIO, Type, arrow, holds_function, is_list, parts, signature
 
 _ALL_LAZY = -1
-_BLANK = (0,) * (at.CHILDREN - 1)  # the rest of a node that no level holds
 _serials = count(1)
 
 
 class Operation:
-    """A term at one type. Nodes refer to it by `address`, so whoever makes them keeps it alive."""
+    """A term at one type. Nodes refer to it by its `opcode`, so their maker keeps it alive."""
 
     def __init__(self, term: Term, type: Type, sort: int = at.ANY_SORT) -> None:
         self.term = term
@@ -47,14 +47,21 @@ class Operation:
         self.binder_sorts = [*map(_binder_sorts, self.parameters)]
         if max([len(self.parameters), *map(len, self.binder_sorts)]) > at.MAX_ARITY:
             raise InputError(f"search takes functions of at most {at.MAX_ARITY} arguments: {type}")
+        self.rebinds = [*map(_binder_bits, self.parameters)]
+        """For each parameter, the set of the sorts that its lambdas bind."""
         self.in_python: Primitive | None = None
         self._space = Arena()
         kind, payload, lazy = self._implement()
-        self.pure = not any(map(holds_function, self.parameters))
-        serial, associative = next(_serials) * self.pure, _is_associative(term)
+        takes_data = not any(map(holds_function, self.parameters))
+        self.in_batches = bool(
+            self.in_python and takes_data and not lazy and any(map(is_list, self.parameters))
+        )
+        """Python runs it on many candidates at once. Calls on numbers and characters recur so
+        often that the machine's cache of results serves them better."""
+        serial, associative = next(_serials) * takes_data, _is_associative(term)
         record = _record(kind, self.parameters, lazy, payload, serial, sort, associative)
-        self.address = put(self._space, record)
-        ANSWERS[self.address] = self
+        self.opcode = put(self._space, record)
+        ANSWERS[self.opcode] = self
 
     @cached
     def function(self) -> Callable[..., Any]:
@@ -62,13 +69,14 @@ class Operation:
         value = evaluate(self.term, self.type)
         return value if self.parameters else lambda: value
 
-    def answer(self, machine: Machine, arguments: int) -> int:
+    def answer(self, host: Host, arguments: int) -> int:
+        """Run it in Python, on the words at an address."""
         values = [
             CODEC.decode([MEMORY[arguments + position]], type)[0]
             for position, type in enumerate(self.parameters)
         ]
         try:
-            return int(CODEC.encode([self.function(*values)], self.result, machine)[0])
+            return int(CODEC.encode([self.function(*values)], self.result, host)[0])
         except (OverflowError, InputError):  # too large a result, or none of that type
             return at.FAILED
 
@@ -148,8 +156,23 @@ def _record(
         binders = signature(parameter)[0]
         counts += len(binders) << 4 * position
         bound += binders
-    fields = [kind, len(parameters), counts, lazy, payload, serial, associative]
-    return [*fields, sort, bits_of(bound), *map(sort_of, bound)]
+    fields = Opcode.words(
+        kind=kind,
+        payload=payload,
+        arity=len(parameters),
+        lazy=lazy,
+        binders=counts,
+        serial=serial,
+        associative=associative,
+        sort=sort,
+        binder_bits=bits_of(bound),
+    )
+    return [*fields, *map(sort_of, bound)]
+
+
+@lru_cache(maxsize=4096)
+def _binder_bits(parameter: Type) -> int:
+    return bits_of(signature(parameter)[0])
 
 
 @lru_cache(maxsize=4096)
@@ -209,8 +232,13 @@ def _any_call_makes_functions(core: Core) -> bool:
     return any(map(_any_call_makes_functions, children(core)))
 
 
+def compile_ahead(wanted: Iterable[Definition | Callable[..., Any]]) -> None:
+    """Load the code of some definitions and relations, so that a first run compiles it together."""
+    machine_code(wanted)
+
+
 def machine_code(wanted: Iterable[Definition | Callable[..., Any]]) -> list[int]:
-    """An address, or 0, for each definition or relation. Many at once share one compiler."""
+    """An address, or 0, for each definition or relation."""
     sources = [_source(each) for each in wanted]
     addresses = iter(load([source for source in sources if source]))
     return [next(addresses) if source else 0 for source in sources]
@@ -236,7 +264,7 @@ def identity_on(type: Type) -> Operation:
 
 def node(operation: Operation, arguments: Sequence[int], space: Space) -> int:
     space.keep(operation)
-    return put(space, [operation.address, *_BLANK, *arguments])
+    return put(space, [*Node.words(opcode=operation.opcode), *arguments])
 
 
 def on_variables(operation: Operation, space: Space) -> int:
@@ -256,7 +284,7 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
         case Let(local, value, body):
             rest = assemble(body, (*scope, local), space)
             binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest))
-            return put(space, [binding, *_BLANK, assemble(value, scope, space)])
+            return put(space, [*Node.words(opcode=binding), assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
             nodes = [assemble(argument, scope, space) for argument in arguments]
@@ -282,21 +310,21 @@ class _Functions:
         else:
             body = on_variables(foreign, space)
         sorts = put(space, [at.ANY_SORT] * len(parameters))
-        return at.CLOSURE + put(space, [body, 0, -1, sorts])
+        return at.CLOSURE + put(space, Closure.words(body=body, stale=-1, sorts=sorts))
 
     def callable(self, closure: int, type: Type) -> Callable[..., Any]:
-        body = MEMORY[(closure & at.ADDRESS_MASK) + at.BODY]
-        if isinstance(operation := ANSWERS.get(MEMORY[body + at.OPERATION]), _Foreign):
+        body = Closure(closure & at.ADDRESS_MASK).body
+        if isinstance(operation := ANSWERS.get(body.opcode), _Foreign):
             return operation.whole
         parameters, result = signature(type)
         lease = current.lease
 
         def call(*arguments: Any) -> Any:
-            with lease.machine() as machine:
+            with lease.host() as host:
                 pairs = zip(arguments, parameters, strict=True)
-                words = [CODEC.encode([v], t, machine)[0] for v, t in pairs]
-                request = put(machine, [closure, len(words), *words])
-                return CODEC.decode([machine.call("call_closure", request)], result)[0]
+                words = [CODEC.encode([v], t, host)[0] for v, t in pairs]
+                request = put(host, [closure, len(words), *words])
+                return CODEC.decode([host.call("call_closure", request)], result)[0]
 
         return call
 

@@ -3,11 +3,12 @@
 Each takes the machine and words, gives a word, and does what CPython does or raises.
 """
 
-import numpy as np
+import math
 
 from primitives.values import INT_LIMIT
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.intrinsics import jit, load, store
+from synth.enumerator.native.intrinsics import load, outlined, store
+from synth.enumerator.native.layout import Machine
 from synth.enumerator.native.words import (
     address,
     allocate,
@@ -27,19 +28,18 @@ from synth.enumerator.native.words import (
 )
 
 _SHORT_RUN = 16
+_ZERO, _MINUS = at.CHARACTER + ord("0"), at.CHARACTER + ord("-")
 
 
-@jit
 def is_number(word: int) -> bool:
     return not (is_character(word) or is_sequence(word))
 
 
-@jit
-def join_two(m: int, a: int, b: int) -> int:
+def join_two(m: Machine, a: int, b: int) -> int:
     left, right = size(a), size(b)
     if left == 0 or right == 0:
         return a if left else b
-    if address(a) + left == load(m + at.TOP) and left + right <= at.LONGEST:
+    if address(a) + left == m.top and left + right <= at.LONGEST:
         start = allocate(m, right) - left  # nothing lies beyond `a`, so it grows in place
     else:
         start = allocate(m, left + right)
@@ -48,42 +48,50 @@ def join_two(m: int, a: int, b: int) -> int:
     return sequence(start, left + right)
 
 
-@jit
-def add(m: int, a: int, b: int) -> int:
-    if not is_number(a):
-        return join_two(m, as_sequence(m, a), as_sequence(m, b))
-    if max(a, b) < at.REFERENCE:
-        return integer(m, a + b)
-    return double(m, as_float(a) + as_float(b))
+def are_ints(a: int, b: int) -> bool:
+    return -INT_LIMIT < a < INT_LIMIT and b < INT_LIMIT
 
 
-@jit
-def subtract(m: int, a: int, b: int) -> int:
-    return integer(m, a - b) if max(a, b) < at.REFERENCE else double(m, as_float(a) - as_float(b))
+def add(m: Machine, a: int, b: int) -> int:
+    return integer(m, a + b) if are_ints(a, b) else add_others(m, a, b)
 
 
-@jit
-def negate(m: int, a: int) -> int:
+@outlined
+def add_others(m: Machine, a: int, b: int) -> int:
+    if is_number(a):
+        return double(m, as_float(a) + as_float(b))
+    return join_two(m, as_sequence(m, a), as_sequence(m, b))
+
+
+def subtract(m: Machine, a: int, b: int) -> int:
+    return integer(m, a - b) if max(a, b) < at.REFERENCE else subtract_doubles(m, a, b)
+
+
+@outlined
+def subtract_doubles(m: Machine, a: int, b: int) -> int:
+    return double(m, as_float(a) - as_float(b))
+
+
+def negate(m: Machine, a: int) -> int:
     return double(m, -as_float(a)) if is_double(a) else subtract(m, 0, a)
 
 
-@jit
-def add_to_sum(m: int, total: int, a: int) -> int:
+def add_to_sum(m: Machine, total: int, a: int) -> int:
     """How `sum` rounds Doubles depends on Python's version."""
     if a >= at.REFERENCE:
         defer(m)
     return integer(m, total + a)
 
 
-@jit
-def multiply(m: int, a: int, b: int) -> int:
+@outlined
+def multiply(m: Machine, a: int, b: int) -> int:
     if not is_number(b):
         a, b = b, a
     if not is_number(a):
         items = as_sequence(m, a)
         count = size(items)
         times = min(max(b, 0), at.LONGEST + 1) if count else 0
-        if count * times > load(m + at.MAX_LENGTH):
+        if count * times > m.max_length:
             raise MemoryError
         start = allocate(m, count * times)
         for turn in range(times):
@@ -97,25 +105,25 @@ def multiply(m: int, a: int, b: int) -> int:
     return integer(m, INT_LIMIT if magnitude > 1.5 * INT_LIMIT else a * b)
 
 
-@jit
-def divide(m: int, a: int, b: int) -> int:
+def divide(m: Machine, a: int, b: int) -> int:
     return double(m, as_float(a) / as_float(b))
 
 
-@jit
-def floor_divide(m: int, a: int, b: int) -> int:
-    return a // b if max(a, b) < at.REFERENCE else double(m, as_float(a) // as_float(b))
+def floor_divide(m: Machine, a: int, b: int) -> int:
+    if max(a, b) >= at.REFERENCE:
+        defer(m)
+    return a // b
 
 
-@jit
-def modulo(m: int, a: int, b: int) -> int:
-    return a % b if max(a, b) < at.REFERENCE else double(m, as_float(a) % as_float(b))
+def modulo(m: Machine, a: int, b: int) -> int:
+    if max(a, b) >= at.REFERENCE:
+        defer(m)
+    return a % b
 
 
-@jit
-def power(m: int, base: int, exponent: int) -> int:
+def power(m: Machine, base: int, exponent: int) -> int:
     if max(base, exponent) >= at.REFERENCE or exponent < 0:
-        return double(m, as_float(base) ** as_float(exponent))
+        return double(m, math.pow(as_float(base), as_float(exponent)))
     result = 1
     # Past 64 factors, only a base of 0, 1 or -1 has not overflowed, and only parity matters.
     for _ in range(min(exponent, 64 + exponent % 2)):
@@ -123,52 +131,46 @@ def power(m: int, base: int, exponent: int) -> int:
     return result
 
 
-@jit
-def whole(number: float) -> int:
-    if not abs(number) < INT_LIMIT:
+def to_round(word: int) -> float:
+    """A Double that rounds to an Int, in whichever direction."""
+    if not abs(as_float(word)) < INT_LIMIT:
         raise OverflowError
-    return int(number)
+    return as_float(word)
 
 
-@jit
-def abs_(m: int, a: int) -> int:
+def abs_(m: Machine, a: int) -> int:
     return double(m, abs(as_float(a))) if is_double(a) else abs(a)
 
 
-@jit
-def float_(m: int, a: int) -> int:
+def float_(m: Machine, a: int) -> int:
     if not is_number(a):
         defer(m)
     return double(m, as_float(a))
 
 
-@jit
-def round_(m: int, a: int) -> int:
-    return whole(np.rint(as_float(a))) if is_double(a) else a
+def round_(m: Machine, a: int) -> int:
+    return round(to_round(a)) if is_double(a) else a
 
 
-@jit
-def floor_(m: int, a: int) -> int:
-    return whole(as_float(a) // 1.0) if is_double(a) else a
+def floor_(m: Machine, a: int) -> int:
+    return math.floor(to_round(a)) if is_double(a) else a
 
 
-@jit
-def ceil_(m: int, a: int) -> int:
-    return -whole(-as_float(a) // 1.0) if is_double(a) else a
+def ceil_(m: Machine, a: int) -> int:
+    return math.ceil(to_round(a)) if is_double(a) else a
 
 
-@jit
-def trunc_(m: int, a: int) -> int:
-    return whole(as_float(a)) if is_double(a) else a
+def trunc_(m: Machine, a: int) -> int:
+    return int(to_round(a)) if is_double(a) else a
 
 
-@jit
-def int_(m: int, a: int) -> int:
+@outlined
+def int_(m: Machine, a: int) -> int:
     if is_number(a):
         return trunc_(m, a)
     number = 0
     for position in range(len_(m, a)):
-        digit = item(m, a, position) - at.CHARACTER - ord("0")
+        digit = item(m, a, position) - _ZERO
         if not 0 <= digit <= 9:
             defer(m)
         number = add(m, multiply(m, number, 10), digit)
@@ -177,36 +179,33 @@ def int_(m: int, a: int) -> int:
     return number
 
 
-@jit
-def ord_(m: int, character: int) -> int:
+def ord_(m: Machine, character: int) -> int:
     return as_character(character) - at.CHARACTER
 
 
-@jit
-def chr_(m: int, code: int) -> int:
+def chr_(m: Machine, code: int) -> int:
     if not 0 <= code <= 0x10FFFF:
         raise ValueError
     return at.CHARACTER + code
 
 
-@jit
-def str_(m: int, number: int) -> int:
+@outlined
+def str_(m: Machine, number: int) -> int:
     if not -INT_LIMIT < number < INT_LIMIT:
         defer(m)
     end = allocate(m, 20) + 20
     start, rest = end, abs(number)
     while rest or start == end:
         start -= 1
-        store(start, at.CHARACTER + ord("0") + rest % 10)
+        store(start, _ZERO + rest % 10)
         rest //= 10
     if number < 0:
         start -= 1
-        store(start, at.CHARACTER + ord("-"))
+        store(start, _MINUS)
     return sequence(start, end - start)
 
 
-@jit
-def len_(m: int, items: int) -> int:
+def len_(m: Machine, items: int) -> int:
     if is_sequence(items):
         return size(items)
     if not is_character(items):
@@ -214,13 +213,11 @@ def len_(m: int, items: int) -> int:
     return 1
 
 
-@jit
-def list_(m: int, items: int) -> int:
+def list_(m: Machine, items: int) -> int:
     return as_sequence(m, items)
 
 
-@jit
-def item(m: int, items: int, index: int) -> int:
+def item(m: Machine, items: int, index: int) -> int:
     count = len_(m, items)
     if not -count <= index < count:
         raise IndexError
@@ -229,20 +226,18 @@ def item(m: int, items: int, index: int) -> int:
     return load(address(items) + (index + count if index < 0 else index))
 
 
-@jit
 def clamp(index: int, count: int) -> int:
     return max(index + count, 0) if index < 0 else min(index, count)
 
 
-@jit
-def cut(m: int, items: int, start: int, stop: int) -> int:
+def cut(m: Machine, items: int, start: int, stop: int) -> int:
     items = as_sequence(m, items)
     start, stop = clamp(start, size(items)), clamp(stop, size(items))
     return sequence(address(items) + start, max(stop - start, 0))
 
 
-@jit
-def reversed_(m: int, items: int) -> int:
+@outlined
+def reversed_(m: Machine, items: int) -> int:
     items = as_sequence(m, items)
     count = size(items)
     start, last = allocate(m, count), address(items) + count - 1
@@ -251,28 +246,30 @@ def reversed_(m: int, items: int) -> int:
     return sequence(start, count)
 
 
-@jit
-def append(m: int, items: int, room: int, element: int) -> tuple[int, int]:
+def append(m: Machine, items: int, room: int, element: int) -> tuple[int, int]:
     """The longer list, and the spare words that only this list may grow into."""
-    count = size(items)
     if room == 0:
-        if count > 2 * load(m + at.MAX_LENGTH):  # working lists may join two that are allowed
-            raise MemoryError
-        room = count + 8
-        start = allocate(m, count + room)
-        copy(start, address(items), count)
-        items = sequence(start, count)
-    store(address(items) + count, element)
+        items, room = with_room(m, items)
+    store(address(items) + size(items), element)
     return items + (1 << at.ADDRESS_BITS), room - 1
 
 
-@jit
-def span(m: int, start: int, stop: int, step: int) -> int:
+@outlined
+def with_room(m: Machine, items: int) -> tuple[int, int]:
+    """A copy of a list, and the number of spare words after it."""
+    count = size(items)
+    if count > 2 * m.max_length:  # working lists may join two that are allowed
+        raise MemoryError
+    start = allocate(m, 2 * count + 8)
+    copy(start, address(items), count)
+    return sequence(start, count), count + 8
+
+
+def span(m: Machine, start: int, stop: int, step: int) -> int:
     """The length of a range."""
     return max((stop - start + step - (1 if step > 0 else -1)) // step, 0)
 
 
-@jit
 def insertion_sort(start: int, end: int) -> None:
     for place in range(start + 1, end):
         element, slot = load(place), place
@@ -282,7 +279,6 @@ def insertion_sort(start: int, end: int) -> None:
         store(slot, element)
 
 
-@jit
 def merge(target: int, left: int, middle: int, end: int) -> None:
     right = middle
     for slot in range(target, target + end - left):
@@ -294,8 +290,8 @@ def merge(target: int, left: int, middle: int, end: int) -> None:
             right += 1
 
 
-@jit
-def sorted_(m: int, items: int) -> int:
+@outlined
+def sorted_(m: Machine, items: int) -> int:
     """A merge sort of short runs. It must be stable: 0.0 and -0.0 are equal, yet not the same."""
     items = as_sequence(m, items)
     count, run = size(items), _SHORT_RUN

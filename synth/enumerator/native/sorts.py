@@ -1,11 +1,16 @@
-"""Sorts: the numbers by which compiled code tells variables of different types apart."""
+"""Sorts: the numbers by which compiled code tells variables of different types apart.
+
+A set of sorts is one word. Sorts may share a bit, so it can only show that a sort is absent.
+"""
 
 import hashlib
 from collections.abc import Iterable
 from functools import lru_cache
 
-from synth.enumerator.native.layout import ARGUMENT_SORT
+from synth.enumerator.native.layout import ANY_SORT, ARGUMENT_SORT
 from synth.lang.types import Type
+
+__all__ = ["ANY_SORT", "ARGUMENT_SORT", "bits_of", "sort_of"]
 
 _BITS_FOR_TYPES = 62
 
@@ -18,5 +23,5 @@ def sort_of(type: Type) -> int:
 
 
 def bits_of(types: Iterable[Type]) -> int:
-    """The lowest bit is left for the arguments, which no lambda binds again."""
+    """The set of their sorts. The lowest bit is for the arguments, which no lambda binds."""
     return sum({2 << sort_of(type) % _BITS_FOR_TYPES for type in types})

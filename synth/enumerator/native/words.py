@@ -1,124 +1,110 @@
-"""Making words and taking them apart, in compiled code. `m` is the address of the machine.
+"""Making words and taking them apart, in compiled code.
 
 Failure is any exception: it costs only a status code.
 """
 
-import math
+import sys
 
 from primitives.values import INT_LIMIT
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.intrinsics import (
     from_bits,
+    inlined,
     invoke,
-    jit,
-    jit_recursive,
     load,
     load_shared,
     store,
     to_bits,
 )
+from synth.enumerator.native.layout import Binding, Closure, Job, Machine
+
+_LARGEST_DOUBLE = sys.float_info.max
 
 
-@jit
 def is_character(word: int) -> bool:
     return word <= -INT_LIMIT
 
 
-@jit
 def is_sequence(word: int) -> bool:
     return at.REFERENCE <= word < at.DOUBLE
 
 
-@jit
 def is_double(word: int) -> bool:
     return at.DOUBLE <= word < at.CLOSURE
 
 
-@jit
 def address(word: int) -> int:
     return word & at.ADDRESS_MASK
 
 
-@jit
 def size(word: int) -> int:
     return (word - at.REFERENCE) >> at.ADDRESS_BITS
 
 
-@jit
 def sequence(start: int, count: int) -> int:
     return at.REFERENCE + (count << at.ADDRESS_BITS) + start
 
 
-@jit
-def allocate(m: int, count: int) -> int:
-    start = load(m + at.TOP)
-    if count > at.LONGEST or start + count > load(m + at.LIMIT):
+def allocate(m: Machine, count: int) -> int:
+    start = m.top
+    if count > at.LONGEST or start + count > m.limit:
         raise MemoryError
-    store(m + at.TOP, start + count)
+    m.top = start + count
     return start
 
 
-@jit
 def copy(target: int, source: int, count: int) -> None:
     for offset in range(count):
         store(target + offset, load(source + offset))
 
 
-@jit
-def tick(m: int) -> None:
-    if store(m + at.FUEL, load(m + at.FUEL) - 1) < 0:
+def tick(m: Machine) -> None:
+    m.fuel -= 1
+    if m.fuel < 0:
         raise TimeoutError
 
 
-@jit
-def afford(m: int, ticks: int) -> None:
-    if ticks > load(m + at.FUEL):
+def afford(m: Machine, ticks: int) -> None:
+    if ticks > m.fuel:
         raise TimeoutError
 
 
-@jit
-def is_stopped(m: int) -> bool:
-    return load_shared(load(m + at.JOB) + at.STOP) != 0
+def is_stopped(m: Machine) -> bool:
+    return load_shared(m.job + Job.stop) != 0
 
 
-@jit
-def poll(m: int) -> None:
+def poll(m: Machine) -> None:
     """Called before each pass over a list, so that quadratic work can be cut short."""
     if is_stopped(m):
         raise TimeoutError
 
 
-@jit
-def defer(m: int) -> None:
+def defer(m: Machine) -> None:
     """Leave this call of the primitive to Python."""
-    store(m + at.DEFERRED, 1)
+    m.deferred = 1
     raise NotImplementedError
 
 
-@jit
-def integer(m: int, number: int) -> int:
+def integer(m: Machine, number: int) -> int:
     """Python's whole numbers have no limit, and a later step may bring this one back in range."""
     if not -INT_LIMIT < number < INT_LIMIT:
         defer(m)
     return number
 
 
-@jit
-def double(m: int, number: float) -> int:
-    if not math.isfinite(number):
+def double(m: Machine, number: float) -> int:
+    if not abs(number) <= _LARGEST_DOUBLE:
         raise OverflowError
     box = allocate(m, 1)
     store(box, to_bits(number))
     return at.DOUBLE + box
 
 
-@jit
 def as_float(word: int) -> float:
     return from_bits(load(address(word))) if word >= at.DOUBLE else float(word)
 
 
-@jit
-def as_sequence(m: int, word: int) -> int:
+def as_sequence(m: Machine, word: int) -> int:
     """In Python a character is also a string."""
     if is_sequence(word):
         return word
@@ -129,7 +115,6 @@ def as_sequence(m: int, word: int) -> int:
     return sequence(start, 1)
 
 
-@jit
 def as_character(word: int) -> int:
     if word < at.REFERENCE:
         return word
@@ -138,14 +123,12 @@ def as_character(word: int) -> int:
     return load(address(word))
 
 
-@jit
 def truth(word: int) -> bool:
     if word < at.REFERENCE:
         return word != 0
     return as_float(word) != 0 if is_double(word) else size(word) != 0
 
 
-@jit_recursive
 def compare_deeply(a: int, b: int) -> int:
     if a < at.REFERENCE and b < at.REFERENCE:
         return (a > b) - (a < b)
@@ -163,14 +146,12 @@ def compare_deeply(a: int, b: int) -> int:
     return (left > right) - (left < right)
 
 
-@jit
 def compare(a: int, b: int) -> int:
     if a < at.REFERENCE and b < at.REFERENCE:
         return (a > b) - (a < b)
     return compare_deeply(a, b)
 
 
-@jit
 def equal(a: int, b: int) -> bool:
     if a == b:
         return True
@@ -181,47 +162,40 @@ def equal(a: int, b: int) -> bool:
     return compare_deeply(a, b) == 0
 
 
-@jit
-def bind(m: int, environment: int, value: int, sort: int) -> int:
-    cell = load(m + at.STACK)
-    store(m + at.STACK, cell + at.CELL_SIZE)
-    store(cell + at.CELL_VALUE, value)
-    store(cell + at.CELL_REST, environment)
-    store(cell + at.CELL_SORT, sort)
-    return cell
+def bind(m: Machine, environment: Binding, value: int, sort: int) -> Binding:
+    """The environment with one more variable, on the stack."""
+    binding = Binding(m.frame)
+    m.frame += Binding.SIZE
+    binding.value, binding.rest, binding.sort = value, environment, sort
+    return binding
 
 
-@jit
-def enter(m: int, closure: int, arguments: int, count: int) -> int:
+@inlined
+def enter(m: Machine, function: int, arguments: int, count: int) -> int:
     """A closure's value on the `count` words at `arguments`; it may be FAILED."""
-    record = address(closure)
-    entry = load(m + at.STACK)
-    store(m + at.STACK, entry + at.CLOSURE_SIZE)
-    environment, sorts = load(record + at.ENVIRONMENT), load(record + at.SORTS)
+    closure, entered = Closure(address(function)), Closure(m.frame)
+    m.frame += Closure.SIZE
+    environment = closure.environment
     for position in range(count):
-        environment = bind(m, environment, load(arguments + position), load(sorts + position))
-    store(entry + at.BODY, load(record + at.BODY))
-    store(entry + at.ENVIRONMENT, environment)
-    store(entry + at.STALE, load(record + at.STALE))
-    result = invoke(load(m + at.EVALUATE), m, entry)
-    store(m + at.STACK, entry)
+        environment = bind(m, environment, load(arguments + position), closure.sorts[position])
+    entered.body, entered.environment, entered.stale = closure.body, environment, closure.stale
+    result = invoke(m.evaluator, m, entered)
+    m.frame = entered
     return result
 
 
-@jit
-def push(m: int, word: int) -> None:
-    top = load(m + at.STACK)
-    store(top, word)
-    store(m + at.STACK, top + 1)
+def push(m: Machine, word: int) -> None:
+    store(m.frame, word)
+    m.frame += 1
 
 
-@jit
-def call(m: int, closure: int, count: int) -> int:
+@inlined
+def call(m: Machine, function: int, count: int) -> int:
     """A primitive calls its function argument on the last `count` words pushed."""
     poll(m)
-    arguments = load(m + at.STACK) - count
-    result = enter(m, closure, arguments, count)
-    store(m + at.STACK, arguments)
+    arguments = m.frame - count
+    result = enter(m, function, arguments, count)
+    m.frame = arguments
     if result == at.FAILED:
         raise ValueError
     return result

@@ -50,16 +50,16 @@ def test_values_that_differ_only_in_shape_have_different_hashes(bank, leaves, ty
     assert len(set(bank.hashes(type, values).tolist())) == len(values) == 2380
 
 
-def test_effort_stops_at_the_same_place_and_the_draft_is_a_prefix(bank):
+def test_effort_stops_at_the_same_place_and_the_partial_is_a_prefix(bank):
     bank.level(STRING, 4)
     bank.budget = Budget(effort=bank.tried + 1500)
     with pytest.raises(synth.Stopped, match="effort"):
         bank.level(STRING, 6)
     assert bank.tried == bank.budget.effort
-    draft = bank.draft(STRING, 5).values()
+    partial = bank.partial_level(STRING, 5).values()
     bank.budget = Budget()
-    assert draft
-    assert bank.level(STRING, 5).values()[: len(draft)] == draft
+    assert partial
+    assert bank.level(STRING, 5).values()[: len(partial)] == partial
 
 
 @pytest.mark.parametrize("words", [["a" * 300, "b"], [f"{n:0100}" for n in range(100)]])
@@ -91,14 +91,14 @@ def test_a_skill_runs_as_its_expansion_does():
     assert [plain(*row) for row in inputs] in rows
 
 
-def test_a_level_has_the_same_values_whether_or_not_there_is_room_to_remember_them(bank):
+def test_a_level_has_the_same_values_whether_or_not_there_is_room_to_cache_them(bank):
     level = bank.level(STRING, 4)
     values = level.values()
-    level.remember(room=3)
-    assert not level.remembered
+    level.cache_values(room=3)
+    assert not level.is_cached
     assert level.values() == values
-    level.remember(room=10**6)
-    assert level.remembered
+    level.cache_values(room=10**6)
+    assert level.is_cached
     assert level.values() == values
 
 

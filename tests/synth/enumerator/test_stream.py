@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import synth
 from primitives.values import FAIL, Just
-from synth.enumerator import grammar, shelf, stream
+from synth.enumerator import context_bank, grammar, stream
 from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.typed import annotate
@@ -175,8 +175,8 @@ def test_programs_outlive_the_caches_of_their_heads(library_of):
     programs = synth.enumerate(
         "[Double] -> [Double]", library_of("map", "negate :: Double -> Double")
     )[:2]
-    shelf._variable.cache_clear()
-    shelf._variables.cache_clear()
+    context_bank._variable.cache_clear()
+    context_bank._variables.cache_clear()
     gc.collect()
     assert programs[1]([1.5]) == [-1.5]
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import synth
@@ -9,9 +10,10 @@ from primitives.inverse import undo
 from primitives.inverses import fits
 from primitives.values import FAIL
 from synth.enumerator.bank import FAILED, Bank
-from synth.enumerator.native import layout as at
+from synth.enumerator.native.layout import Node
 from synth.enumerator.native.memory import Arena, put
 from synth.enumerator.native.operations import identity_on
+from synth.enumerator.native.rows import Rows
 from synth.lang.types import DOUBLE, INT, list_of
 
 
@@ -71,13 +73,11 @@ def test_a_function_argument_is_undefined_once_its_primitive_has_returned():
 
 def test_calls_nested_too_deeply_fail():
     level = Bank(synth.Library(), [INT], [(7,)], [INT]).level(INT, 1)
-    space, head = Arena(), [identity_on(INT).address, 0, 0, 0]
+    space, head = Arena(), Node.words(opcode=identity_on(INT).opcode)
     results = []
     for depth in 100, 10_000:
-        node = level.address
+        node = level._address
         for _ in range(depth):
             node = put(space, [*head, node])
-        deep = type(level)(level.scope, INT, level.nodes.copy(), level.prints)
-        deep.nodes[0, : at.CHILDREN + 1] = [*head, node]
-        results += deep.values()
+        results += Rows(level.columns, INT, np.array([[*head, node]])).values()
     assert results == [[7], [FAIL]]

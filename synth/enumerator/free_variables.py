@@ -1,8 +1,8 @@
-"""Needs: which of the variables bound by the lambdas around it a term cannot do without.
+"""The free variables of a term that stands under lambdas, as a count for each type.
 
-Variables are numbered within their type, innermost first, and a term needs as many of a type as
-it takes to reach the outermost one that it mentions. It is then at home under any lambdas that
-bind at least those, in any order and among any others. So it is found once for all of them.
+Variables are numbered within their type, innermost first, and a term's count for a type is as many
+as it takes to reach the outermost one that it mentions. It is then well typed under any lambdas
+that bind at least those, in any order and among any others. So it is found once for all of them.
 """
 
 from __future__ import annotations
@@ -18,12 +18,12 @@ from synth.lang.types import Type, is_function
 
 
 @frozen(eq=False)
-class Needs:
-    """Made by `needs_of`, so that equal ones are the same object."""
+class FreeVariables:
+    """Made by `free_variables`, so that equal ones are the same object."""
 
     counts: tuple[tuple[Type, int], ...]
     least_cost: int
-    """Of a term with just these needs."""
+    """Of a term with just these variables."""
 
     @property
     def every_type(self) -> int:
@@ -32,21 +32,24 @@ class Needs:
 
 
 @lru_cache(maxsize=2**16)
-def needs_of(counts: tuple[tuple[Type, int], ...]) -> Needs:
+def free_variables(counts: tuple[tuple[Type, int], ...]) -> FreeVariables:
     """`counts` are positive, and in the order of their sorts."""
     needs_a_head = len(counts) > 1 and not any(is_function(type) for type, _ in counts)
-    return Needs(counts, max(len(counts) + needs_a_head, 1))
+    return FreeVariables(counts, max(len(counts) + needs_a_head, 1))
 
 
 @lru_cache(maxsize=2**14)
-def parts_of(whole: Needs, binders: tuple[Type, ...]) -> list[tuple[Needs, int]]:
-    """What a subterm under `binders` may need, and the types of which it then needs all."""
+def within(whole: FreeVariables, binders: tuple[Type, ...]) -> list[tuple[FreeVariables, int]]:
+    """The free variables that a subterm under `binders` may have, the most first.
+
+    With each comes the set of `whole`'s types whose outermost variable the subterm then mentions.
+    """
     available = Counter(dict(whole.counts)) + Counter(binders)
     types = sorted(available, key=sort_of)
     bits = {type: 1 << place for place, (type, _) in enumerate(whole.counts)}
     parts = []
     for counts in product(*(range(available[type], -1, -1) for type in types)):
         wanted = tuple((type, count) for type, count in zip(types, counts, strict=True) if count)
-        met = sum(bits.get(type, 0) for type, count in wanted if count == available[type])
-        parts.append((needs_of(wanted), met))
+        used = sum(bits.get(type, 0) for type, count in wanted if count == available[type])
+        parts.append((free_variables(wanted), used))
     return parts

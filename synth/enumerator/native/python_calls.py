@@ -1,6 +1,6 @@
 """Running a Python primitive over a batch of candidates, once for each distinct call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -10,16 +10,16 @@ import numpy as np
 from primitives import SHIPPED
 from primitives.values import FAIL
 from synth.deadlines import interruptible
-from synth.enumerator.level import Level
 from synth.enumerator.native import layout as at
+from synth.enumerator.native.hash_tables import number
+from synth.enumerator.native.inputs import Workspace
 from synth.enumerator.native.memory import Words
 from synth.enumerator.native.operations import CODEC, Operation
-from synth.enumerator.scope import Memo
-from synth.enumerator.seen import number
+from synth.enumerator.native.rows import Rows
 from synth.errors import InputError
 from synth.lang.convert import from_builtin
 from synth.lang.parse import scheme_of
-from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, is_list, signature, variables
+from synth.lang.types import BOOL, CHAR, DOUBLE, INT, STRING, Type, signature, variables
 from synth.lang.unify import substitute
 from synth.lang.values import checker
 
@@ -28,23 +28,13 @@ _MOST_CALLS_BETWEEN_CHECKS = 256
 _MIXER = 0x1E3779B97F4A7C15
 
 
-def suits_batches(operation: Operation) -> bool:
-    """Calls on numbers and characters recur so often that the machine's memo serves them better."""
-    return (
-        operation.in_python is not None
-        and not operation.in_python.lazy
-        and operation.pure
-        and any(map(is_list, operation.parameters))
-    )
-
-
-def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo: Memo) -> Words:
-    """A word for each input and each of these candidates, numbered as `spell` numbers them."""
-    operands = [level.operands for level in children]
+def compute(operation: Operation, children: Sequence[Rows], rows: Words, space: Workspace) -> Words:
+    """A word for each input and each of these candidates, numbered as `write_node` numbers them."""
+    operands = [level.decoded for level in children]
     cells: list[Words] = []
     for level in reversed(children):
         rows, chosen = np.divmod(rows, level.size)
-        cells.insert(0, level.operands.cells.take(chosen, axis=1).ravel())
+        cells.insert(0, level.decoded.cells.take(chosen, axis=1).ravel())
     calls = cells[0].copy()
     for each in cells[1:]:
         calls *= _MIXER
@@ -56,9 +46,9 @@ def compute(operation: Operation, children: tuple[Level, ...], rows: Words, memo
     made = map(_function(operation), *arguments)
     assert operation.in_python
     name = f"the primitive {operation.in_python.name}"
-    results = interruptible(name, _drain, made, len(arguments[0]), memo.budget.check_time)
+    results = interruptible(name, _drain, made, len(arguments[0]), space.check_time)
     words = np.full(len(firsts), at.FAILED)
-    words[defined] = _encode(results, operation.result, memo)
+    words[defined] = _encode(results, operation.result, space)
     return words[calls].reshape(-1, len(rows))
 
 
@@ -86,16 +76,16 @@ def _drain(calls: Iterator[Any], count: int, check_time: Callable[[], None]) -> 
     return results
 
 
-def _encode(values: list[Any], type: Type, memo: Memo) -> Words:
+def _encode(values: list[Any], type: Type, space: Workspace) -> Words:
     """What is not of the type, or is too long, has failed."""
     words = None
     if type == STRING:
         with suppress(TypeError, InputError):  # joining them checks that they are all strings
-            words = CODEC.encode_defined(values, STRING, memo.arena)
-    if words is None or (words >= at.REFERENCE + (memo.max_length + 1 << at.ADDRESS_BITS)).any():
+            words = CODEC.encode_defined(values, STRING, space.arena)
+    if words is None or (words >= at.REFERENCE + (space.max_length + 1 << at.ADDRESS_BITS)).any():
         check = checker(substitute(type, dict.fromkeys(variables(type), INT)))
-        checked = [_checked(value, check, memo.max_length) for value in values]
-        words = CODEC.encode(checked, type, memo.arena)
+        checked = [_checked(value, check, space.max_length) for value in values]
+        words = CODEC.encode(checked, type, space.arena)
     return words
 
 

@@ -1,0 +1,87 @@
+"""Filling one level: trying every candidate for it, a batch at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from synth.enumerator.budget import Stopped
+from synth.enumerator.head import Head
+from synth.enumerator.level import Level
+from synth.enumerator.memo import Memo
+from synth.enumerator.native.candidates import Block, Candidates, reads
+from synth.enumerator.native.hash_tables import FingerprintSet
+from synth.enumerator.native.rows import MOST_ROWS_CACHED, Rows
+
+Plan = Sequence[tuple[Head, Sequence[tuple[Level, ...]]]]
+"""The candidates for a level: each head, with each choice of a level for each of its arguments."""
+
+_VALUES_PER_BATCH = 2**20
+_CANDIDATES_PER_BATCH = 2**16
+_BYTES_PER_VALUE = 32  # a guess, for deciding what to cache
+_MOST_BYTES_CACHED = 2**31
+_USES_TO_CACHE = 2  # for each row; a level that is used once is evaluated as it goes
+
+
+class LevelBuilder:
+    """It can be stopped between batches, and go on later."""
+
+    def __init__(self, memo: Memo, empty: Level, plan: Plan) -> None:
+        """`empty` is a level of the same type and context."""
+        self._memo = memo
+        self._constants = [head.operation for head, _ in plan if head.shape.is_polymorphic_constant]
+        self._candidates = Candidates(empty.columns, empty.type, self._blocks(plan))
+        self._progress: tuple[list[Rows], int] = [empty], 0
+        """The rows kept from each batch, and the number of candidates tried. They change as one."""
+
+    def finish(self, seen: FingerprintSet) -> Level:
+        """Try the remaining candidates against the behaviours `seen`. It may raise Stopped."""
+        memo, (batches, done) = self._memo, self._progress
+        most = min(_VALUES_PER_BATCH // batches[0].columns.width + 1, _CANDIDATES_PER_BATCH)
+        while done < self._candidates.count:
+            memo.check()
+            count = min(self._candidates.count - done, most)
+            if memo.budget.effort is not None:
+                count = min(count, memo.budget.effort - memo.tried)
+                if count <= 0:
+                    raise Stopped("effort")
+            before = seen.nbytes
+            rows = self._candidates.new_rows(done, count, seen)
+            self._progress = batches, done = [*batches, rows], done + count
+            memo.tried += count
+            memo.bookkeeping += 2 * rows.nbytes + seen.nbytes - before
+        level = self.so_far()
+        if self._constants:
+            level.without_constants = level.without(self._constants)
+        return level
+
+    def so_far(self) -> Level:
+        batches, done = self._progress
+        level = Level.join(batches)
+        self._progress = [level], done
+        return level
+
+    def _blocks(self, plan: Plan) -> list[Block]:
+        """Also caches the values of each level that has now been used often enough."""
+        blocks: list[Block] = []
+        for head, choices in plan:
+            operation = head.operation
+            for children in choices:
+                size = 1
+                for child in children:
+                    size *= child.size
+                blocks.append((operation, children, size))
+                for position, child in enumerate(children):
+                    worth = _USES_TO_CACHE * child.size
+                    if child.uses < worth and reads(operation, position, child):
+                        child.uses += size
+                        if child.uses >= worth:
+                            self._cache_if_it_fits(child)
+        return blocks
+
+    def _cache_if_it_fits(self, level: Level) -> None:
+        memo, cells = self._memo, level.size * level.columns.width
+        needed = memo.size + _BYTES_PER_VALUE * cells
+        fits = level.size <= MOST_ROWS_CACHED and needed < _MOST_BYTES_CACHED
+        if fits and memo.budget.allows(2 * needed):
+            room = (cells + 16) * memo.max_length // 4  # pages that stay untouched cost nothing
+            level.cache_values(min(room, (_MOST_BYTES_CACHED - memo.size) // 8))
