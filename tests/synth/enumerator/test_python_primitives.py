@@ -1,7 +1,5 @@
 """Users' functions run in Python, and give the stream that shipped ones would."""
 
-import ctypes
-
 import pytest
 
 import synth
@@ -115,9 +113,8 @@ def test_an_interrupted_search_resumes_with_nothing_lost(type):
 def test_an_interrupt_on_the_way_into_python_is_not_taken_for_failure(monkeypatch, status):
     """ctypes then drops the exception, and returns any status."""
     bank = Bank(library_with(("Int -> Int", lambda n: n + 1)), [INT], [(1,)], [INT])
-    cut_short = machine._Entry(lambda *_: status)
     with monkeypatch.context() as patch:
-        patch.setattr(machine, "_CALLBACK", ctypes.cast(cut_short, ctypes.c_void_p).value)
+        patch.setattr(machine, "_answer", lambda *_: status)
         with pytest.raises(KeyboardInterrupt):
             bank.level(INT, 2)
     assert bank.level(INT, 2).values() == [[2]]
