@@ -113,11 +113,23 @@ TARGETS: dict[str, tuple[Callable[[Path], object], list[str]]] = {
             "f [(+ 3), (4 -)] 5 == [8, -1]\nmap (f []) [1 .. 2] == [[], []]",
             "f (Just 1.5, Left 'a') ~= (2 :: Double)",
             '"abc", 2 -> ["c"]\n# remark\n"x", -1 -> []',
+            '{"a": [1, null]}, {1, 2} -> {"k": (1, "b")}\n{"a": []}, {3} -> None',
             "(1, 2.5), True -> [(1e3, 'a')]",
             "Ada Lovelace -> A. L\n1,234 → 007",
         ],
     ),
     "libraries": (libraries, ["\n".join(_LIBRARY), *_LIBRARY, "python rot13 :: String -> String"]),
+    "declarations": (
+        libraries,
+        [
+            "data Tree a = Leaf | Node (Tree a) a (Tree a) deriving (Eq, Show)\n"
+            "0 size = let go Leaf = 0; go (Node l _ r) = 1 + go l + go r in go",
+            "data Rose = Rose { label :: Maybe Int, kids :: [(String, Rose)] }\n"
+            "1 let go (Rose n ts) = 1 + sum (map snd (map (second go) ts)) in go",
+            "data Suit = Red | Black\ndata Card = Card Suit (Map Int Json) | Joker (Set Char)\n"
+            '2 \\c -> case c of { Card s _ -> show s; _ -> "" }\n0 (+) :: Num a => a -> a -> a',
+        ],
+    ),
     "sygus": (sygus.load, [_PROBLEM.format(_GRAMMAR), _PROBLEM.format("")]),
     "skills": (read_skills, [json.dumps(_SKILLS)]),
     "tasks": (

@@ -138,6 +138,12 @@ def show_bool(p):
     return "True" if p else "False"
 
 
+@primitive("Char -> String -> String")
+def quoted(mark, text):
+    escaped = text.replace("\\", "\\\\").replace(mark, "\\" + mark)
+    return mark + escaped.replace("\n", "\\n").replace("\t", "\\t") + mark
+
+
 def signed(text):
     """The sign and the numeral of a number, without the brackets and spaces that `read` allows."""
     text = text.strip()

@@ -52,3 +52,13 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise InputError(
             f'this needs {error.name}: in the magicsynth folder, run pip install ".[{extra}]"'
         ) from None
+
+
+@contextmanager
+def within(line: str, start: int) -> Iterator[None]:
+    """Turns positions in the part of a line from `start` into positions in the line."""
+    try:
+        yield
+    except InputError as error:
+        position = None if error.position is None else start + error.position
+        raise InputError(error.message, line, position) from None

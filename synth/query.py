@@ -48,8 +48,8 @@ _RUNS_ON = re.compile(r"(?:[^\w\s\"')\]]|\b(?:if|then|else|in))\s*\Z")
 def read_query(text: str, library: Library, names: Names | None = None) -> Query:
     """`names`, if given, are those that an expression may use."""
     check_length(text)
-    if _is_type(unquoted(text).replace("→", "->")):
-        return parse_scheme(text.replace("→", "->"))
+    if _is_type(unquoted(text).replace("→", "->"), library.names):
+        return parse_scheme(text.replace("→", "->"), library.names)
     if has_arrow(text) and not _LOWER_CASE_TYPE.sub("", text).strip(" \n[](),->→"):
         raise InputError("a type's name starts with a capital, as in Int; text goes in quotes")
     if has_arrow(text) and not has_code(text):
@@ -96,14 +96,16 @@ def _predicate(text: str, library: Library) -> Spec:
         raise InputError(error.message, text, min(position, len(text))) from None
 
 
-def _is_type(text: str) -> bool:
+def _is_type(text: str, names: Names) -> bool:
     """Also true of a misspelt type, so that the complaint is about that."""
     if text.strip().isalpha() and text.strip().islower():
         return False
     if _CONTEXT.match(text):
         return True
     with suppress(InputError):  # `abc -> cba` would pass for a type, but is an example
-        return all(len(name.rstrip("0123456789'")) == 1 for name in variables(parse_type(text)))
+        written = variables(parse_type(text, names))
+        is_constructor = text.strip().isalnum() and text.strip() in names
+        return not is_constructor and all(len(name.rstrip("0123456789'")) == 1 for name in written)
     return bool(_TYPE_NAME.search(text) and re.fullmatch(r"(?:[\w\s()\[\],.']|[-=]>)*", text))
 
 

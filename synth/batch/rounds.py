@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import psutil
 from attrs import define, field
@@ -10,8 +11,10 @@ from attrs import define, field
 from synth.batch.job import Job, PackedLibrary, attempt, digest
 from synth.batch.results import Journal, Result
 from synth.batch.workers import Workers
+from synth.errors import InputError
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
+from synth.lang.parse import parse_type
 from synth.library import Library, parse
 from synth.library.file import write_library
 from synth.program import Program
@@ -57,9 +60,21 @@ class Batch:
             yield job.task, answer, False
 
     def solutions(self) -> list[Program]:
-        """In the order of the tasks, so that a resumed run learns the same."""
+        """In the order of the tasks, so that a resumed run learns the same.
+
+        Those over a task's own records are left out: their fields mean nothing to other tasks.
+        """
         found = (self.results[task] for task in self.tasks if task in self.results)
-        return [parse(f"({it.program}) :: {it.type}", self.base) for it in found if it.program]
+        return [
+            parse(f"({it.program}) :: {it.type}", self.base)
+            for it in found
+            if it.program and self._knows(it.type)
+        ]
+
+    def _knows(self, type: str | None) -> bool:
+        with suppress(InputError):
+            return bool(parse_type(type or "", self.base.names))
+        return False
 
     def learned(self) -> Library:
         return self.base.learn(self.solutions())

@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
     if problem is None:
         library = library_from(options)
         spec = spec_from(options, library)
-        program = _at_type(options.program, spec, library)
+        program = _at_type(options.program, spec, spec.extend(library))
     else:
         spec, (program, faults) = problem.spec, checked(problem, options.program)
     misses = spec.misses(program)

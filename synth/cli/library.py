@@ -1,4 +1,4 @@
-"""`synth library show`: the lines of a library."""
+"""`synth library`: the lines of a library, and what each primitive means."""
 
 import json
 import sys
@@ -9,11 +9,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from synth.cli.options import add_primitives_option, library_from
+from synth.lang.names import BUILTIN_NAMES
 from synth.lang.show import show_term
 from synth.lang.types import show_scheme
 from synth.library import shipped_names
 from synth.library.component import Component
 from synth.library.file import show_expression
+from synth.library.reference import describe, manual
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,9 +25,16 @@ def configure(parser: ArgumentParser) -> None:
     show.add_argument("library", nargs="?", metavar="L", help=f"a file, or one of: {shipped}")
     add_primitives_option(show)
     show.add_argument("--json", action="store_true", help="print one JSON object a line")
+    doc = actions.add_parser("doc", help="explain a primitive, or all of them in Markdown")
+    doc.add_argument("name", nargs="?", metavar="NAME")
 
 
 def run(options: Namespace) -> int:
+    if options.action == "doc":
+        print(
+            "\n".join(describe(options.name, BUILTIN_NAMES)) if options.name else manual().strip()
+        )
+        return 0
     rows = [_row(line) for line in library_from(options).components]
     if options.json:
         print(*map(json.dumps, rows), sep="\n")

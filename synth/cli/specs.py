@@ -30,5 +30,5 @@ def add_spec_options(parser: ArgumentParser) -> None:
 
 
 def spec_from(options: Namespace, library: Library) -> Spec:
-    type = parse_type(options.type) if options.type else None
+    type = parse_type(options.type, library.names) if options.type else None
     return specify(read_specification(options.spec, type), type, library)

@@ -55,8 +55,9 @@ def enumerate(
             whole(number, name=name)
     if not isinstance(type, str | Type):
         raise InputError(f'type must be text such as "String -> String", not {type!r}')
-    scheme = parse_scheme(type) if isinstance(type, str) else Scheme(type)
-    return Stream(scheme, Library.of(library), max_cost, seed, memory)
+    library = Library.of(library)
+    scheme = parse_scheme(type, library.names) if isinstance(type, str) else Scheme(type)
+    return Stream(scheme, library, max_cost, seed, memory)
 
 
 def forget() -> None:

@@ -10,8 +10,8 @@ from attrs import field, frozen
 
 from synth.errors import InputError
 from synth.files import StrPath, read_json, read_text
-from synth.lang.parse import parse_type
 from synth.lang.python.objects import check_finite
+from synth.lang.reader import pointing_into, read
 
 MAX_LINE = 16 * 2**20
 MAX_FALSE_STARTS = 1000
@@ -69,7 +69,8 @@ def _task(fields: object, place: str) -> Task:
     for value in chain.from_iterable(rows):
         check_finite(value)  # the solver would, but a deep value could not even be sent to a worker
     if type is not None:
-        parse_type(type)
+        with pointing_into(type):
+            read(type, "scheme")  # its names are the library's to judge
     return Task(str(fields.get("name") or place), type, tuple(rows), place)
 
 

@@ -10,9 +10,21 @@ from typing import Any
 
 from attrs import define
 
-from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var, abstract, apply
+from synth.lang.terms import (
+    App,
+    Definition,
+    Generic,
+    Lam,
+    Lit,
+    Ref,
+    Specialised,
+    Term,
+    Var,
+    abstract,
+    apply,
+)
 from synth.lang.typed import Typed, annotate
-from synth.lang.types import Type, signature
+from synth.lang.types import Scheme, Type, signature
 
 
 @define(eq=False)
@@ -85,6 +97,9 @@ def _applied(node: Typed, scope: tuple[Local, ...], given: Sequence[Core | Local
             return Let(local, first, _applied(head.parts[0], (*scope, local), rest))
         case Var(index):
             callee: Local | Definition = scope[-1 - index]
+        case Ref(Generic() as generic):
+            term = generic.function(head.type)
+            callee = Specialised(generic.name, term, Scheme(head.type), generic)
         case Ref(definition):
             callee = definition
     return Call(callee, head.type, [use(a) if isinstance(a, Local) else a for a in arguments])
@@ -115,5 +130,6 @@ def _raise(core: Core, scope: tuple[Local, ...]) -> Term:
         case Let(local, value, body):
             return App(Lam(_raise(body, (local, *scope))), _raise(value, scope))
         case Call(head, _, arguments):
+            head = head.generic if isinstance(head, Specialised) else head
             callee = Var(scope.index(head)) if isinstance(head, Local) else Ref(head)
             return apply(callee, *[_raise(argument, scope) for argument in arguments])

@@ -6,6 +6,7 @@ from itertools import count
 
 from primitives import BUILTINS, SHIPPED
 from synth.lang.data import JSON, DataType, data_types
+from synth.lang.showing import SHOW
 from synth.lang.structure import Structural, operations_of
 from synth.lang.terms import Declared, Definition, Skill
 from synth.lang.types import INT, TCon, list_of, tuple_of
@@ -27,7 +28,9 @@ def _grouped(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:
     return names
 
 
-BUILTIN_NAMES = _grouped([*BUILTINS, *(op for each in _TAKEN_APART for op in operations_of(each))])
+BUILTIN_NAMES = _grouped(
+    [*BUILTINS, SHOW, *(op for each in _TAKEN_APART for op in operations_of(each))]
+)
 
 
 def builtin(name: str) -> Sequence[Definition]:
@@ -43,7 +46,7 @@ def is_builtin(definition: Definition) -> bool:
     """Whether every library knows it by its name."""
     if isinstance(definition, Structural):
         return definition in builtin(definition.name)
-    return definition in SHIPPED
+    return definition in SHIPPED or definition == SHOW
 
 
 def names_with(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:

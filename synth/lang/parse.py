@@ -1,7 +1,7 @@
 """Reading types and terms. Every mistake is an InputError that points into the text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -46,13 +46,16 @@ def scheme_of(definition: Definition) -> Scheme:
     return _shipped_scheme(definition.type)
 
 
-def parse_definitions(text: str, names: Names) -> list[Skill]:
-    """The bindings of a `let`, as in `twice f x = f (f x); two = 2`. Later ones may use earlier."""
+def parse_definitions(text: str, names: Names, finish: Callable[[Term], Term]) -> list[Skill]:
+    """The bindings of a `let`, as in `twice f x = f (f x); two = 2`. Later ones may use earlier.
+
+    `finish` is applied to each term before it is named.
+    """
     skills = []
     with pointing_into(text):
         for name, expression in read(text, "bindings"):
             term, scheme = Inference(names, scheme_of).run(expression, None)
-            check_extent(term)
+            check_extent(term := finish(term))
             skills.append(Skill(name.text, eta_reduce(term), scheme))
             names = {**names, name.text: skills[-1:]}
     return skills

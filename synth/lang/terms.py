@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from attrs import field, frozen
@@ -66,7 +67,7 @@ class Skill:
     scheme: Scheme
 
 
-@frozen(eq=False)
+@frozen(cache_hash=True)
 class Declared(Primitive):
     """A primitive whose type may mention data types, which its text alone would not identify."""
 
@@ -82,6 +83,27 @@ def _declared(reduced: tuple[Any, ...], scheme: Scheme, forms: tuple[Form, ...])
     plain = reduced[0](*reduced[1])
     fields = plain.name, plain.type, plain.function, plain.cost, plain.lazy, plain.inverses
     return Declared(*fields, scheme=scheme, forms=forms)
+
+
+@frozen(eq=False)
+class Generic(Declared):
+    """A primitive that is another term at each type. Its `function` gives the term for a type."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Generic, scheme=self.scheme), (self.name, self.type, self.function)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Generic) and self.function is other.function
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+@frozen(cache_hash=True)
+class Specialised(Skill):
+    """What a generic primitive is at one type."""
+
+    generic: Generic
 
 
 Definition = Primitive | Skill

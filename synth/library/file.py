@@ -6,11 +6,11 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from primitives.primitive import Primitive
-from synth.errors import InputError
+from synth.errors import InputError, within
 from synth.files import MIB
 from synth.lang.data import JSON, data_types
 from synth.lang.declarations import parse_data, show_data
@@ -118,16 +118,16 @@ def _read_line(
     if not code.strip():
         return ()
     if declared := _DATA.match(code):
-        with _within(line, declared.end()):
+        with within(line, declared.end()):
             return _declare(code[declared.end() :], names)
     if need := _NEED.match(code):
-        with _within(line, need.start("type")):
+        with within(line, need.start("type")):
             _require(need["name"], parse_scheme(need["type"], names), names)
         return ()
     entry = _ENTRY.match(code)
     if entry is None or not (entry["priority"] or entry["name"]):
         raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)
-    with _within(line, entry.end()):
+    with within(line, entry.end()):
         parameters = (entry["parameters"] or "").split()
         term, scheme = parse_term(code[entry.end() :], names, free=parameters)
         others = [] if entry["name"] else _other_instances(code[entry.end() :], names)
@@ -188,13 +188,3 @@ def _require(name: str, scheme: Scheme, names: Names) -> None:
         raise InputError(f"{wanted}; pass it in primitives=[...], or with --primitives FILE.py")
     if scheme_of(given) != scheme:
         raise InputError(f"{wanted}, but the one given is {scheme_of(given)}")
-
-
-@contextmanager
-def _within(line: str, start: int) -> Iterator[None]:
-    """Turns positions in the part of a line from `start` into positions in the line."""
-    try:
-        yield
-    except InputError as error:
-        position = None if error.position is None else start + error.position
-        raise InputError(error.message, line, position) from None

@@ -11,16 +11,21 @@ from rich.text import Text
 import synth
 from synth.colours import coloured
 from synth.enumerator.budget import Stopped
-from synth.errors import Failure, InputError, nearest
+from synth.errors import Failure, InputError, nearest, within
 from synth.interrupts import deferring_interrupts
+from synth.lang.declarations import parse_data, show_data
+from synth.lang.names import Names
+from synth.lang.parse import parse_definitions
 from synth.lang.show import show_value
 from synth.lang.terms import Definition, Ref, Skill, Term
 from synth.lang.types import Scheme, is_function, show_scheme, signature
 from synth.library import Library
 from synth.library.component import redirect
+from synth.library.reference import describe
 from synth.program import Program
 from synth.query import Expression, Query, read_query, show_result
 from synth.ranges import positive, read_number, whole
+from synth.repl.definitions import keyword_of, with_skill, with_type
 from synth.repl.listing import Listing
 from synth.solver.exemplify import differences
 from synth.solver.outcome import NotFound
@@ -35,6 +40,8 @@ FORMS = {
     "ab cd -> cd; x y -> y": "examples, with ; between them: the same",
     "[a] -> [a]": "a type: its programs, cheapest first",
     "map (* 2) [1 .. 4]": "an expression: its value and type",
+    "let double x = x + x": "a definition, which joins the library",
+    "data Suit = Red | Black": "a type, which joins the library",
     'it "abc", it2 "abc"': "in an expression, the first and second program listed",
 }
 COMMANDS = {
@@ -44,6 +51,7 @@ COMMANDS = {
     ":learn": ("[N]", "add what program N teaches to the library (default 1)"),
     ":save": ("FILE", "write the library, for --library"),
     ":type": ("EXPRESSION", "show its type, and do not run it"),
+    ":doc": ("NAME", "show its types, its meaning and an example"),
     ":timeout": ("[S]", "show or set the seconds that a search may take"),
     ":help": ("", "show this"),
     ":quit": ("", "leave, as Ctrl-D does; Ctrl-C ends only the search"),
@@ -72,6 +80,8 @@ class Session:
                 self._command(word)(argument.strip())
             elif line.strip().removesuffix("()") in ("help", "?", "quit", "exit"):
                 raise InputError("commands start with a colon: :help lists them, and :quit leaves")
+            elif keyword := keyword_of(line):
+                self._define(keyword[1], line, keyword.end())
             elif line.strip():
                 self._ask(self._read(line))
         except InputError as error:
@@ -98,19 +108,41 @@ class Session:
         method: Callable[[str], None] = getattr(self, matches[0].replace(":", "_"))
         return method
 
-    def _read(self, line: str) -> Query:
-        """`it` and `it2` are replaced by their programs, since the next query renumbers them."""
+    def _names(self, line: str) -> tuple[Names, Callable[[Term], Term]]:
+        """What a line may name, and a function that puts programs in place of `it` and `it2`.
+
+        The next query renumbers those. The last query's own data types are known too.
+        """
         listed: dict[Definition, Term] = {}
         for name, digits in set(re.findall(r"\b(it([1-9]\d{0,5})?)\b", line)):
             if int(digits or 1) <= len(self._listing.programs):
                 program = self._listing.pick(int(digits or 1))
                 listed[Skill(name, program.term, Scheme(program.type))] = program.term
-        names = {each.name: (each,) for each in listed} | dict(self.library.names)
+        library = self._spec.extend(self.library) if self._spec and listed else self.library
+        names = {each.name: (each,) for each in listed} | dict(library.names)
+        return names, lambda term: redirect(term, lambda each: listed.get(each, Ref(each)))
+
+    def _read(self, line: str) -> Query:
+        names, resolved = self._names(line)
         query = read_query(line, self.library, names)
         if not isinstance(query, Expression):
             return query
-        term = redirect(query.program.term, lambda each: listed.get(each, Ref(each)))
-        return Expression(Program(term, query.scheme.type, query.program.cost), query.scheme)
+        program = Program(resolved(query.program.term), query.scheme.type, query.program.cost)
+        return Expression(program, query.scheme)
+
+    def _define(self, keyword: str, line: str, start: int) -> None:
+        (names, resolved), library, shown = self._names(line), self.library, []
+        with within(line, start):
+            if keyword == "data":
+                data = parse_data(line[start:], names)
+                library, shown = with_type(library, data), [show_data(data)]
+            for skill in (
+                parse_definitions(line[start:], names, resolved) if keyword == "let" else ()
+            ):
+                library = with_skill(library, skill)
+                shown.append(f"{skill.name} :: {show_scheme(skill.scheme)}")
+        self.library, self.unsaved = library, True
+        self._print(Text("\n".join(shown), "cyan"))
 
     def _ask(self, query: Query) -> None:
         if isinstance(query, Expression):
@@ -192,6 +224,12 @@ class Session:
             raise InputError(":type needs an expression, as in :type map toUpper")
         type = Text(f" :: {show_scheme(query.scheme)}", "cyan")
         self._print(_coloured(argument, "haskell") + type)
+
+    def _doc(self, argument: str) -> None:
+        if not argument:
+            raise InputError(":doc needs a name, as in :doc foldr")
+        for line in describe(argument, self.library.names):
+            self._print(Text(line, "" if line.startswith(" ") else "cyan"))
 
     def _timeout(self, argument: str) -> None:
         if argument:

@@ -16,7 +16,7 @@ from synth.lang.types import show_scheme
 from synth.query import warm_up
 from synth.repl.session import COMMANDS, Session
 
-_TYPES = ("Int", "Double", "Char", "Bool", "String", "Maybe", "Either", "Ordering")
+_TYPES = ("Int", "Double", "Char", "Bool", "String", "Maybe", "Either", "Map", "Set", "Json")
 
 
 class Names(Completer):
@@ -27,7 +27,7 @@ class Names(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         before = document.text_before_cursor.lstrip()
-        if before.startswith(":"):
+        if before.startswith(":") and " " not in before:
             stem, meanings = before, {name: effect for name, (_, effect) in COMMANDS.items()}
         else:
             stem = re.split(r"[^\w']", before)[-1]

@@ -29,7 +29,7 @@ from synth.lang.data import compares_maps
 from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
 from synth.lang.structure import Structural
-from synth.lang.terms import Definition, Lam, Lit, Ref, Skill, Term, Var
+from synth.lang.terms import Definition, Generic, Lam, Lit, Ref, Skill, Term, Var
 from synth.lang.types import INT, RATIO, Type, arrow, holds_function, is_list, parts, signature
 
 _ALL_LAZY = -1
@@ -90,6 +90,8 @@ class Operation:
             case Ref(Structural() as structural):
                 machine_code(structures.NEEDED)
                 return self._define(structures.definition(structural, self.type))
+            case Ref(Generic()):
+                return self._define(lower(self.term, self.type))
             case Ref(Primitive() as primitive):
                 if len(self.parameters) > len(signature(scheme_of(primitive).type)[0]):
                     return self._implement_in_python()  # as in `(if b then f else g) x`

@@ -125,3 +125,48 @@ def test_a_type_is_shown_without_running_anything(enter):
 
 def test_an_unknown_home_folder_is_an_error(enter):
     assert "cannot write" in enter(":save ~no-such-user/mine.lib", 2)
+
+
+def test_a_definition_joins_the_library_and_can_be_replaced(enter):
+    assert enter("let double x = x + x; four = double 2") == "double :: Int -> Int\nfour :: Int\n"
+    assert enter("double four") == "8 :: Int\n"
+    assert "four uses the earlier double" in enter("let double x = 3 * x", 2)
+    enter("let four = 5")
+    enter("let double x = 3 * x")
+    assert enter("double four") == "15 :: Int\n"
+    assert enter("let x = 2 in x") == "2 :: Int\n"
+    enter('let shout s = upper s ++ "!?"')
+    assert "shout" in programs(enter("let me -> LET ME!?; data x -> DATA X!?"))[0][1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("let f x = x", "own meaning"),
+        ("let sum x = x", "has a primitive called sum"),
+        ("let g x = g x", "unknown name 'g'.*column 11"),
+        ("data Loop = Loop Loop", "no finite value"),
+        (":doc", "needs a name"),
+    ],
+)
+def test_a_bad_definition_changes_nothing(enter, line, message):
+    assert re.search(message, enter(line, 2))
+
+
+def test_a_declared_type_is_searched_saved_and_explained(enter, tmp_path):
+    enter("data Tree = Tip")
+    enter("data Tree = Leaf | Node Tree Int Tree")
+    enter("let size Leaf = 0; size (Node l _ r) = 1 + size l + size r")
+    assert enter("size (Node Leaf 4 Leaf)") == "1 :: Int\n"
+    assert enter("Leaf") == "Leaf :: Tree\n"
+    assert programs(enter("Tree -> Int"))
+    assert "Node" in programs(enter("f 3 == Node Leaf 3 Leaf && f 17 == Node Leaf 17 Leaf"))[0][1]
+    assert enter(":doc Tree") == "data Tree = Leaf | Node Tree Int Tree\n"
+    enter(f":save {tmp_path / 'mine.lib'}")
+    assert synth.parse("size Leaf", tmp_path / "mine.lib")() == 0
+
+
+def test_doc_gives_types_meaning_and_example(enter):
+    assert enter(":doc take") == (
+        'take :: Int -> [a] -> [a]\n  So many from the start.\n  take 2 "abc"  gives  "ab"\n'
+    )
