@@ -1,24 +1,14 @@
-"""MC-AIXI-CTW, from a checkout of pyaixi, on the shipped worlds.
-
-It explores at random, as its own configurations do while learning. At each rung of a ladder it is
-tested on WINDOW cycles of its best play. A test stops as soon as it cannot be passed, because the
-search is slow.
-"""
+"""MC-AIXI-CTW, from a checkout of pyaixi, in the shipped worlds."""
 
 import random
 import sys
-import time
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from attrs import frozen
+from agent.ucai import WORLDS, Cycle
+from agent.ucai.environment import adapt
 
-from agent.ucai.worlds import WORLDS
-
-WINDOW = 30
-TARGET = 0.95
-LADDER = (25, 50, 100, 200, 400, 800, 1600, 3200)
 SIMULATIONS = 100
 # The cycles that each world needs it to look ahead and to remember: more would only slow it.
 NEEDS = {
@@ -29,15 +19,11 @@ NEEDS = {
     "rps-counter": (1, 2),
     "recall": (1, 3),
     "t-maze": (5, 5),
+    "tiger": (3, 2),
+    "cheese-maze": (6, 2),
+    "biased-rps": (2, 1),
+    "kuhn-poker": (1, 1),
 }
-
-
-@frozen
-class Trial:
-    """`cycles` is the experience that it had at its last finished test."""
-
-    cycles: int
-    reached: bool
 
 
 @cache
@@ -58,43 +44,30 @@ def _import_and_repair(checkout: Path) -> None:
     trees.update_context = update_context
 
 
-def trial(checkout: Path, name: str, seed: int, cpu_seconds: float) -> Trial:
-    _import_and_repair(checkout)
-    world = WORLDS[name]
-    rewards, best = world.rewards, world.best_totals(WINDOW)
-    spaces = import_module("pyaixi.environment").Environment({})
-    spaces.valid_actions = list(range(world.actions))
-    spaces.valid_observations = list(range(max(2, world.observations)))
-    spaces.valid_rewards = [reward - rewards[0] for reward in rewards]
-    horizon, memory = NEEDS[name]
-    depth = memory * (spaces.action_bits() + spaces.percept_bits()) + spaces.percept_bits()
-    options = {"ct-depth": depth, "agent-horizon": horizon, "mc-simulations": SIMULATIONS}
-    agent = import_module("pyaixi.agents.mc_aixi_ctw").MC_AIXI_CTW_Agent(spaces, options)
-    random.seed(seed)
-    state, age = world.start, 0
-    agent.model_update_percept(world.sight, -rewards[0])
+class Peer:
+    """One life of pyaixi's agent. `age` counts its cycles."""
 
-    def act(action: int) -> int:
-        nonlocal state, age
-        state, observation, reward = world.move(state, action)
-        agent.model_update_action(action)
-        agent.model_update_percept(observation, reward - rewards[0])
-        age += 1
-        return reward
+    def __init__(self, checkout: Path, name: str, seed: int) -> None:
+        _import_and_repair(checkout)
+        world = WORLDS[name]
+        self._offset = -world.rewards[0]  # its rewards are unsigned
+        spaces = import_module("pyaixi.environment").Environment({})
+        spaces.valid_actions = list(range(world.actions))
+        spaces.valid_observations = list(range(max(2, world.observations)))
+        spaces.valid_rewards = [reward + self._offset for reward in world.rewards]
+        horizon, memory = NEEDS[name]
+        depth = memory * (spaces.action_bits() + spaces.percept_bits()) + spaces.percept_bits()
+        options = {"ct-depth": depth, "agent-horizon": horizon, "mc-simulations": SIMULATIONS}
+        self._agent = import_module("pyaixi.agents.mc_aixi_ctw").MC_AIXI_CTW_Agent(spaces, options)
+        self._env, self.age = adapt(world), 0
+        random.seed(seed)
+        self._agent.model_update_percept(self._env.reset(seed), self._offset)
 
-    deadline = time.process_time() + cpu_seconds
-    given = 0
-    for rung in LADDER:
-        while age < rung:
-            act(agent.generate_random_action())
-        experience, owed = age, TARGET * min(world.optimum * WINDOW, best[WINDOW][state])
-        for left in reversed(range(WINDOW)):
-            if time.process_time() > deadline:
-                return Trial(given, reached=False)
-            owed -= act(agent.search())
-            if best[left][state] < owed:
-                break
-        else:
-            return Trial(experience, reached=True)
-        given = experience
-    return Trial(given, reached=False)
+    def cycle(self, explore: bool) -> Cycle:
+        """Act at random, as its own configurations do while it learns, or else by its search."""
+        action = self._agent.generate_random_action() if explore else self._agent.search()
+        observation, reward, _ = self._env.step(action)
+        self._agent.model_update_action(action)
+        self._agent.model_update_percept(observation, reward + self._offset)
+        self.age += 1
+        return Cycle(action, False, reward, observation)

@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from agent.ucai.worlds import World
+from agent.ucai import World
 
 
 class Now(NamedTuple):

@@ -1,6 +1,6 @@
 """The agent: it holds a mixture of models, and takes the action that is best under it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from math import ceil, inf, isfinite, log
 from random import Random
@@ -10,21 +10,27 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from agent.ucai.bounds import Bounds, Expectimax, certified
-from agent.ucai.catalogue import catalogue_of, default_library
-from agent.ucai.curiosity import Curiosity
-from agent.ucai.evidence import UNCOUNTED, Evidence
-from agent.ucai.leads import Leads
-from agent.ucai.memory import Memory
-from agent.ucai.mixture import MARGIN, WIDTH, Mixture
-from agent.ucai.plan import ENDED, Planner
+from agent.ucai.constants import has_division
+from agent.ucai.enumeration import default_library, feature_space
+from agent.ucai.experience import Experience
+from agent.ucai.exploration import Exploration
+from agent.ucai.feature import Feature
+from agent.ucai.history import ENDED, History, variable
+from agent.ucai.mixture import Mixture
+from agent.ucai.planner import Plan
+from agent.ucai.search import ModelSearch
 from synth.errors import InputError
+from synth.lang.types import INT
 from synth.library import Library, LibraryLike
 from synth.ranges import whole
 
 MAX_ACTIONS, MAX_OBSERVATIONS = 256, 2**32
 MAX_HORIZON = 128
 NODES = 150  # of exact expectimax at depth 1
-UNDECLARED_REWARDS = 8
+UNDECLARED_REWARDS = 8  # the alphabet that is assumed
+LEARNING_PERIOD = 96
+UNCOUNTED = 2  # first cycles, in which a rule can refer to a past that never was
+_OUTCOME = Feature(variable("o0"), INT, bits=4)
 _TAIL = 1 / 8  # of the return lies past the horizon of depth 1
 _DEPTHS = (1, 2, 3)  # at which a choice seeks its proof
 _SLACK = 1.5  # the estimate of a lead may fall short of the exact one
@@ -40,7 +46,7 @@ class Choice:
 
 @frozen
 class Beliefs:
-    """The leading models of each half of the percept, with their shares of the weight in hand."""
+    """The leading models of each half of the percept, with their shares of the weight found."""
 
     observation: list[tuple[float, str]]
     reward: list[tuple[float, str]]
@@ -61,7 +67,7 @@ class Agent:
         rewards: Iterable[float] | None = None,
         library: LibraryLike = None,
         discount: Fraction | float = Fraction(19, 20),
-        learning_period: int = 96,
+        learning_period: int = LEARNING_PERIOD,
         seed: int = 0,
     ) -> None:
         if not 1 <= actions <= MAX_ACTIONS or not 1 <= observations <= MAX_OBSERVATIONS:
@@ -73,62 +79,64 @@ class Agent:
             raise InputError(f"discount must lie between 0 and 1, not {discount}")
         self._actions, self._observations = actions, observations
         self._declared = None if rewards is None else set(rewards)
-        self._codes = {0.0: 0}  # programs see each reward as a small whole number
+        self._symbols = {0.0: 0}  # features see each reward as a small whole number
         self._discount = Fraction(discount)
         self._random = Random(seed)
         library = default_library() if library is None else Library.of(library)
-        catalogue = catalogue_of(library, actions, observations)
-        self._evidence = Evidence()
-        self._seeing = Mixture(catalogue, self._evidence, observations + 1)
-        self._earning = Mixture(
-            catalogue, self._evidence, len(self._declared or ()) or UNDECLARED_REWARDS
-        )
         self._library = library
-        self._seeing_leads = Leads(library, self._evidence, self._seeing)
-        self._earning_leads = Leads(library, self._evidence, self._earning)
-        self._curiosity = Curiosity(learning_period - UNCOUNTED)
+        self._experience = Experience()
+        space = feature_space(library, actions, observations)
+
+        def mixture(basic: list[Feature], alphabet: int) -> Mixture:
+            periodic = actions * has_division(library)
+            search = ModelSearch(space, basic, periodic, self._experience, alphabet)
+            return Mixture(search, self._experience, alphabet)
+
+        self._observing = mixture(space.basic, observations + 1)  # one more ends the episode
+        self._rewarding = mixture(
+            space.basic + [_OUTCOME] * (observations > 1),
+            len(self._declared or ()) or UNDECLARED_REWARDS,
+        )
+        whole(learning_period, name="learning_period")
+        self._exploration = Exploration(actions, learning_period - UNCOUNTED)
         self._age = 0
-        self._memory: Memory | None = None
+        self._history: History | None = None
         self._bounds: list[Bounds] | None = None
+        self._plan: tuple[Plan, Hashable, int] | None = None  # with its premises and its expiry
 
     def start(self, observation: int) -> None:
         """Begin an episode. What was learned is kept."""
-        self._memory = Memory(
-            0, (), (_checked("observation", observation, self._observations),), ()
-        )
-        self._bounds = None
+        observation = _checked("observation", observation, self._observations)
+        self._history, self._bounds = History(0, (), (observation,), ()), None
 
     def choose(self) -> Choice:
+        """The next action: one that is proved best if it can be, or else the best estimate."""
         values = self._estimates()
         for depth in self._promising_depths(values):
             if (action := certified(self.bounds(depth))) is not None:
                 return Choice(action, certified=True)
-        if self._evidence:
-            memory, puzzled = self._now(), self._seeing.leader.noisy or self._earning.leader.noisy
-            values += [self._curiosity.at_hand(memory, a, puzzled) for a in range(self._actions)]
+        if self._experience:
+            repeats = self._observing.leader.stochastic or self._rewarding.leader.stochastic
+            values = values + self._exploration.now(self._now(), repeats)
         ties = np.flatnonzero(np.isclose(values, values.max(), rtol=1e-9, atol=0)).tolist()
         return Choice(self._random.choice(ties), certified=False)
 
     def observe(self, action: int, observation: int | None, reward: float) -> None:
-        """What followed the action. An observation of None ends the episode."""
-        memory, action = self._now(), _checked("action", action, self._actions)
-        sight = (
-            ENDED
-            if observation is None
-            else _checked("observation", observation, self._observations)
-        )
+        """Learn from what followed the action. An observation of None ends the episode."""
+        history, action = self._now(), _checked("action", action, self._actions)
+        seen = ENDED
+        if observation is not None:
+            seen = _checked("observation", observation, self._observations)
         if not isfinite(reward) or (self._declared and reward not in self._declared):
             raise InputError(f"a reward must be finite, and among any declared, not {reward}")
-        code = self._codes.setdefault(float(reward), len(self._codes))
+        paid = self._symbols.setdefault(float(reward), len(self._symbols))
         self._age += 1
         if self._age > UNCOUNTED:
-            self._curiosity.visit(memory, action)
-            self._evidence.add(memory, action)
-            self._seeing.observe(sight)
-            self._earning.observe(code)
-            self._seeing_leads.follow()
-            self._earning_leads.follow(wanted=self._codes[max(self._codes)])
-        self._memory = None if observation is None else memory.after(action, sight, code)
+            self._exploration.visit(history, action)
+            self._experience.add(history, action, seen)
+            self._observing.observe(seen)
+            self._rewarding.observe(paid)
+        self._history = None if observation is None else history.after(action, seen, paid)
         self._bounds = None
 
     def bounds(self, depth: int = 1) -> list[Bounds]:
@@ -136,52 +144,69 @@ class Agent:
         if not self._declared:
             raise InputError("bounds need the possible rewards: pass rewards=[...] to the agent")
         whole(depth, 1, name="depth")
-        for mixture in (self._seeing, self._earning):
-            mixture.search(MARGIN * depth, WIDTH * depth)
-        rewards = [Fraction(reward) for reward in (*self._codes, *self._declared)]
+        for mixture in (self._observing, self._rewarding):
+            mixture.search_deeper(depth)
+        rewards = [Fraction(reward) for reward in (*self._symbols, *self._declared)]
         horizon = min(MAX_HORIZON, ceil(depth * log(_TAIL) / log(self._discount)))
         expectimax = Expectimax(self._actions, rewards, self._discount, NODES * depth**2)
-        fresh = expectimax.bounds(self._now(), self._seeing, self._earning, horizon)
+        fresh = expectimax.bounds(self._now(), self._observing, self._rewarding, horizon)
         self._bounds = [new & old for new, old in zip(fresh, self._bounds or fresh, strict=True)]
         return self._bounds
 
     def beliefs(self, count: int = 3) -> Beliefs:
+        """The `count` heaviest models of the observation and of the reward, as text."""
+
         def leaders(mixture: Mixture, show: Callable[[int], str]) -> list[tuple[float, str]]:
-            return [(share, table.describe(show)) for share, table in mixture.shares()[:count]]
+            return [(share, model.describe(show)) for share, model in mixture.posterior()[:count]]
 
         return Beliefs(
-            leaders(self._seeing, lambda sight: "end" if sight == ENDED else str(sight)),
-            leaders(self._earning, lambda code: f"{list(self._codes)[code]:g}"),
+            leaders(self._observing, lambda seen: "end" if seen == ENDED else str(seen)),
+            leaders(self._rewarding, lambda paid: f"{list(self._symbols)[paid]:g}"),
         )
 
     def skills(self) -> Library:
-        """The library, with the subexpressions of the models that stood. Pass it to a new agent."""
-        keys = self._seeing_leads.skills | self._earning_leads.skills
-        return self._library.learn(key.program for key in keys)
+        """The library, with skills from the models that led for long. Pass it to a new agent."""
+        features = self._observing.skills | self._rewarding.skills
+        return self._library.learn(feature.program for feature in features)
 
-    def _now(self) -> Memory:
-        if self._memory is None:
+    def _now(self) -> History:
+        if self._history is None:
             raise InputError("no episode is under way: call start(observation) first")
-        return self._memory
+        return self._history
 
     def _estimates(self) -> NDArray[np.float64]:
-        """Each action's value in spans of the rewards, with the bonuses met on the way."""
-        memory, curiosity = self._now(), self._curiosity
-        if not self._evidence:
+        """Each action's value, bonuses included, in units of the range of the rewards.
+
+        The last plan is followed until it expires or what it was made from changes.
+        """
+        history = self._now()
+        if not self._experience:
             return np.zeros(self._actions)
-        span = max(self._codes) - min(self._codes) or 1.0
-        rewards = [reward / span for reward in self._codes]
-        planner = Planner(self._actions, rewards, float(self._discount), curiosity.on_the_way)
-        seeing, earning = self._seeing.leading(), self._earning.leading()
-        return planner.values(memory, seeing, earning)
+        posteriors = self._observing.for_planning(), self._rewarding.for_planning()
+        models = frozenset((model, model.changed) for each in posteriors for _, model in each)
+        premises = models, self._exploration.version
+        if self._plan:
+            plan, made_from, expiry = self._plan
+            values = plan.values(history) if made_from == premises and self._age < expiry else None
+            if values is not None:
+                return values
+        span = max(self._symbols) - min(self._symbols) or 1.0
+        rewards = [reward / span for reward in self._symbols]
+        discount = float(self._discount)
+        plan = Plan(history, *posteriors, self._actions, rewards, discount, self._exploration)
+        # A young model of chance moves with every count, so its plans expire sooner.
+        self._plan = plan, premises, self._age + min(plan.lifetime, 1 + self._age // 24)
+        values = plan.values(history)
+        assert values is not None
+        return values
 
     def _promising_depths(self, values: NDArray[np.float64]) -> list[int]:
-        """A proof is dear. It needs the best action to lead by more than the bounds leave open."""
-        if not self._declared:
+        """The depths at which the best action may lead by more than the bounds leave open."""
+        if not self._declared or not self._experience:
             return []
         lead = float(np.diff(np.sort(values)[-2:]).sum()) if self._actions > 1 else inf
         room = _SLACK * lead * float(1 - self._discount)
-        doubt = self._seeing.doubt() + self._earning.doubt()
+        doubt = self._observing.unsearched_share() + self._rewarding.unsearched_share()
         return [depth for depth in _DEPTHS if doubt + _TAIL**depth < room]
 
 

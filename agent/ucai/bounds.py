@@ -1,24 +1,26 @@
-"""Exact bounds on each action's value under the whole mixture, enumerated or not."""
+"""Rational bounds on each action's value under the whole prior, searched or not."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
+from math import floor
 from operator import or_
 
 from attrs import frozen
 
-from agent.ucai.memory import Arguments, Memory
+from agent.ucai.history import ENDED, History, Situation
 from agent.ucai.mixture import Mixture
-from agent.ucai.plan import ENDED
-from agent.ucai.table import Table
+from agent.ucai.model import Model
 
-Tables = tuple[Table, ...]
-Node = tuple[Memory, Tables, Tables]
-Stakes = tuple[Fraction, Fraction]
-"""Weight times reward: what is surely gained, and what is surely lost."""
+Models = tuple[Model, ...]
+Node = tuple[History, Models, Models]
+"""A history, with the models of the observation and of the reward that foresaw it."""
+Proved = tuple[Fraction, Fraction]
+"""Weight times return: what is surely gained over the worst, and surely lost from the best."""
 
 _ZERO = Fraction(0)
+_ROUNDING = Fraction(1, 10**9)  # far above the error of weights summed in floating point
 
 
 @frozen
@@ -33,19 +35,19 @@ class Bounds:
 def certified(bounds: Sequence[Bounds]) -> int | None:
     """The action whose lower bound beats every other upper bound, if there is one."""
     best = max(range(len(bounds)), key=lambda action: bounds[action].lower)
-    rivals = (each.upper for action, each in enumerate(bounds) if action != best)
-    return best if all(bounds[best].lower > upper for upper in rivals) else None
+    others = (each.upper for action, each in enumerate(bounds) if action != best)
+    return best if all(bounds[best].lower > upper for upper in others) else None
 
 
-class _TooWide(Exception):
+class _TooManyNodes(Exception):
     """The tree has more nodes than the effort allows."""
 
 
 class Expectimax:
-    """Follows the weight whose predictions are known, through at most `effort` nodes.
+    """Follows deterministic models through the contexts that they know, for `effort` nodes.
 
-    It counts what that weight surely gains over the worst reward, and what it surely loses
-    against the best. All other weight, such as that of a table at a blank row, counts for neither.
+    All other weight counts as the worst reward in a lower bound, and the best in an upper bound.
+    `rewards` lists every possible reward, beginning with those of the symbols 0, 1, ...
     """
 
     def __init__(
@@ -57,58 +59,60 @@ class Expectimax:
         self._discount = discount
         self._forever = 1 / (1 - discount)
         self._effort = effort
-        self._weight = cache(lambda tables: sum(table.weight for table in tables))
-        self._reach = cache(lambda tables: reduce(or_, (table.reach for table in tables)))
-        self._decided: dict[tuple[Node, int], Stakes] = {}
+        self._weight = cache(lambda models: sum(_power(-m.bits, -_ROUNDING) for m in models))
+        self._window = cache(lambda models: reduce(or_, (model.window for model in models)))
+        self._values: dict[tuple[Node, int], Proved] = {}
 
     def bounds(
-        self, memory: Memory, seeing: Mixture, earning: Mixture, horizon: int
+        self, history: History, observing: Mixture, rewarding: Mixture, horizon: int
     ) -> list[Bounds]:
-        """From the furthest horizon, up to this one, that the effort allows."""
-        node = memory, seeing.exact(), earning.exact()
-        stakes = [(_ZERO, _ZERO) for _ in self._actions]
-        with suppress(_TooWide):
+        """Each action's bounds, from the furthest horizon up to this one that the effort allows."""
+        node = history, observing.certain(), rewarding.certain()
+        proved = [(_ZERO, _ZERO) for _ in self._actions]
+        with suppress(_TooManyNodes):
             for ahead in sorted({horizon >> halvings for halvings in range(horizon.bit_length())}):
-                stakes = [self._choose(node, action, ahead) for action in self._actions]
-        total = seeing.total() * earning.total()
+                proved = [self._action_value(node, action, ahead) for action in self._actions]
+        total = _power(observing.log_weight() + rewarding.log_weight(), _ROUNDING)
         least, most = self._worst * self._forever, self._best * self._forever
-        return [Bounds(least + gained / total, most - lost / total) for gained, lost in stakes]
+        return [Bounds(least + gained / total, most - lost / total) for gained, lost in proved]
 
-    def _choose(self, node: Node, action: int, ahead: int) -> Stakes:
-        memory, sights, earnings = node
-        arguments = memory.arguments(action)
+    def _action_value(self, node: Node, action: int, ahead: int) -> Proved:
+        history, observing, rewarding = node
         gained = lost = _ZERO
-        payments = _split(earnings, arguments)
-        for sight, seers in _split(sights, arguments).items():
-            for code, earners in payments.items():
-                mass = self._weight(seers) * self._weight(earners)
-                if sight == ENDED:  # nothing is earned from then on
-                    gains, losses = (
-                        mass * self._forever * gap for gap in (-self._worst, self._best)
-                    )
+        for seen, observers in _by_symbol(observing, history.situation(action)).items():
+            for paid, rewarders in _by_symbol(rewarding, history.situation(action, seen)).items():
+                mass = self._weight(observers) * self._weight(rewarders)
+                if seen == ENDED:  # nothing is earned from then on
+                    gains, losses = (mass * self._forever * r for r in (-self._worst, self._best))
                 else:
-                    reach = self._reach(seers) | self._reach(earners)
-                    following = memory.after(action, sight, code).within(reach)
-                    gains, losses = self._decide((following, seers, earners), ahead - 1)
-                gained += mass * (self._rewards[code] - self._worst) + self._discount * gains
-                lost += mass * (self._best - self._rewards[code]) + self._discount * losses
+                    window = self._window(observers) | self._window(rewarders)
+                    following = history.after(action, seen, paid, window)
+                    gains, losses = self._value((following, observers, rewarders), ahead - 1)
+                gained += mass * (self._rewards[paid] - self._worst) + self._discount * gains
+                lost += mass * (self._best - self._rewards[paid]) + self._discount * losses
         return gained, lost
 
-    def _decide(self, node: Node, ahead: int) -> Stakes:
+    def _value(self, node: Node, ahead: int) -> Proved:
         if not ahead:
             return _ZERO, _ZERO
-        if (node, ahead) not in self._decided:
-            if len(self._decided) >= self._effort:
-                raise _TooWide
-            gains, losses = zip(*(self._choose(node, a, ahead) for a in self._actions), strict=True)
-            self._decided[node, ahead] = max(gains), min(losses)
-        return self._decided[node, ahead]
+        if (node, ahead) not in self._values:
+            if len(self._values) >= self._effort:
+                raise _TooManyNodes
+            each = [self._action_value(node, action, ahead) for action in self._actions]
+            self._values[node, ahead] = max(gain for gain, _ in each), min(loss for _, loss in each)
+        return self._values[node, ahead]
 
 
-def _split(tables: Tables, arguments: Arguments) -> dict[int, Tables]:
-    """The tables that predict each symbol."""
-    groups: dict[int, Tables] = {}
-    for table in tables:
-        for symbol in table.rows.get(table.row(arguments), ()):
-            groups[symbol] = (*groups.get(symbol, ()), table)
+def _by_symbol(models: Models, situation: Situation) -> dict[int, Models]:
+    """The models that know their context in this situation, grouped by what they predict."""
+    groups: dict[int, Models] = {}
+    for model in models:
+        if counts := model.table.get(model.context(situation)):
+            [symbol] = counts.hits
+            groups[symbol] = (*groups.get(symbol, ()), model)
     return groups
+
+
+def _power(exponent: float, rounding: Fraction) -> Fraction:
+    """2 ** exponent, moved by a relative amount. It cannot underflow."""
+    return Fraction(2 ** (exponent % 1)) * (1 + rounding) * Fraction(2) ** floor(exponent)

@@ -1,158 +1,172 @@
-"""What is believed about one half of the percept: the observation, or the reward."""
+"""The Bayesian mixture over the models of one half of the percept."""
 
-from collections import deque
-from collections.abc import Iterable
-from fractions import Fraction
-from functools import lru_cache, partial
-from math import factorial, floor, inf
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from math import inf
 
 import numpy as np
 
-from agent.ucai.catalogue import Catalogue
-from agent.ucai.evidence import Evidence
-from agent.ucai.key import Key
-from agent.ucai.memory import variable
-from agent.ucai.sieve import Sieve
-from agent.ucai.sift import MAX_CYCLES
-from agent.ucai.table import Table, bits_of
+from agent.ucai.constants import change_point
+from agent.ucai.experience import MAX_SEARCHED, Experience
+from agent.ucai.feature import Feature
+from agent.ucai.history import Window
+from agent.ucai.model import DeterministicModel, Model, StochasticModel
+from agent.ucai.search import Candidate, ModelSearch
+from synth.lang.terms import Var
 
-MARGIN = 4.0  # bits behind the leader within which tables are sought
-WIDTH = 8  # tables kept in hand
-DOUBT = 14.0  # bits by which the best of many thousand keys can lead by luck
-WORK = 1_200_000  # table rows looked up in one search
-FULL_SEARCHES = 100  # a world that needs more is beyond the models, so later ones get less work
-_LEAST_WORK = WORK // 20
-_PRESENT = variable("action"), variable("o1")
-_PLANNED = 3  # each further table multiplies the nodes of a plan
-_NEAR = 1 / 4  # of the leader's weight, to be planned with
-_SAY = 1 / 8  # of the leader's weight: it settles ties, and overrules nothing
+Posterior = tuple[tuple[float, Model], ...]
+"""Models with their relative weights, the leader first."""
+
+MARGIN = 4.0  # bits behind the leader within which models are sought
+WIDTH = 8  # models that are kept up to date
+LUCK = 14.0  # bits by which the best of many thousand features can lead by chance
+STANDING = 8  # cycles for which a model must lead before its features are built on
+_PLANNED = 3  # each further model multiplies the states of a plan
+_PLANNED_WEIGHT, _SIMPLE_WEIGHT = 1 / 4, 1 / 6  # relative to the leader's
 
 
 class Mixture:
-    """`tables` are the heaviest known, in order. The sieve keeps track of all the others."""
+    """`models` are the heaviest known, in order. `skills` are features of models that led long."""
 
-    def __init__(self, catalogue: Catalogue, evidence: Evidence, alphabet: int) -> None:
-        self.symbols: list[int] = []
-        self._fallback = self._rival = Table((), True, alphabet)
-        present = (key for key in catalogue.roots if key.term in _PRESENT)
-        self._markov = Table(tuple(present), True, alphabet)
-        self.tables = [self._fallback]
-        self._adopted: deque[Table] = deque(maxlen=4)
-        # Tables come and go among the leaders, and a new one has the whole history to read.
-        self._recent = lru_cache(64)(partial(Table, alphabet=alphabet))
-        self._sieve = Sieve(catalogue, evidence, alphabet)
-        self._evidence = evidence
-        self._alphabet = alphabet
-        self._distinct: dict[int, int] = {}
-        self._numbers: list[int] = []
-        self._searched = -inf
-        self._searches = 0
+    def __init__(self, search: ModelSearch, experience: Experience, alphabet: int) -> None:
+        self._search, self._experience = search, experience
+        self._symbols: list[int] = []
+        self._numbers: dict[int, int] = {}
+        self._numbered = np.zeros(MAX_SEARCHED, np.int64)
+        # Models come and go among the leaders, and a new one has the whole history to read.
+        self._model = lru_cache(64)(
+            lambda features, stochastic: (StochasticModel if stochastic else DeterministicModel)(
+                features, alphabet
+            )
+        )
+        self._featureless: list[Model] = [self._model((), False), self._model((), True)]
+        self._plainest, self._best_stochastic = self._featureless
+        present = [each for each in search.basic if each.text in ("action", "o1")]
+        self._markov = self._model(tuple(present), True)
+        self._changes: deque[Model] = deque(maxlen=4)
+        self._leaders: deque[Model] = deque(maxlen=STANDING)
+        self.models = [self._best_stochastic]
+        self.skills: dict[Feature, None] = {}
 
     @property
-    def leader(self) -> Table:
-        return self.tables[0]
+    def leader(self) -> Model:
+        return self.models[0]
 
     def observe(self, symbol: int) -> None:
-        """Filter by the symbol that followed the latest situation, and search if that hurt."""
-        self.symbols.append(symbol)
-        self._numbers.append(self._distinct.setdefault(symbol, len(self._distinct)))
-        self._rank([])
-        if self._limit(MARGIN) > self._searched or self._rival.refuted:
-            self._searches += 1
-            work = max(_LEAST_WORK, int(WORK * min(1, (FULL_SEARCHES / self._searches) ** 2)))
-            # Each table found has the whole history to read, so a long, vain search grows rarer.
-            if (
-                work > _LEAST_WORK
-                or self._searches % (1 + len(self.symbols) // MAX_CYCLES) ** 2 == 0
-            ):
-                self.search(work=work)
+        """Weigh the models by the symbol of the latest cycle, and search for better ones."""
+        self._symbols.append(symbol)
+        self._rank()
+        self._build_on_standing_model()
+        if (cycles := len(self._symbols)) <= MAX_SEARCHED:
+            self._numbered[cycles - 1] = self._numbers.setdefault(symbol, len(self._numbers))
+            self._search.advance(self._numbered[:cycles])
+            self._search_deterministic(MARGIN, WIDTH)
+            # Before the search ends for good, find a model to fall back on if the leader fails.
+            best = self._best_stochastic
+            limit = (self.leader if cycles < MAX_SEARCHED / 2 else best).bits + MARGIN
+            self._admit(self._search.stochastic(best.features, limit)[:_PLANNED])
+        self._leaders.append(self.leader)
 
-    def search(self, margin: float = MARGIN, width: int = WIDTH, work: int = WORK) -> None:
-        """Look for the `width` heaviest tables within `margin` bits of the best."""
-        if not self.symbols:
-            return
-        numbers = np.array(self._numbers[: self._evidence.sifted], np.int64)
-        found, finished = self._sieve.search(numbers, self._limit(margin), margin, work)
-        found = found[: width if work > _LEAST_WORK else 1]
-        tables = [self._table(block.keys(index), block.noisy) for _, block, index in found]
-        plainest = self._sieve.plainest(numbers, self._limit(DOUBT))
-        self._rival = self._fallback if plainest is None else self._table(plainest, noisy=False)
-        self._rank(tables, width)
-        for (bits, block, index), table in zip(found, tables, strict=True):
-            actual = table.bits - bits_of(self._common())
-            if actual > bits + 1e-6:  # the sieve's figure was only a bound
-                block.correct(index, actual)
-                finished = False
-        self._searched = self._limit(MARGIN) if finished else -inf
+    def search_deeper(self, depth: int) -> None:
+        """Search `depth` times as widely as a cycle does, so that `log_weight` is tighter."""
+        if 0 < len(self._symbols) <= MAX_SEARCHED:
+            self._search.tighten(self.leader.bits + MARGIN * depth)
+            self._search_deterministic(MARGIN * depth, WIDTH * depth)
 
-    def adopt(self, keys: tuple[Key, ...]) -> None:
-        """Keep an eye on a table that the sieve would not find."""
-        self._adopted.append(Table(keys, False, self._alphabet))
-        self._rank([])
+    def posterior(self) -> Posterior:
+        """The `models` that have predicted something, with their shares of the weight."""
+        models = [model for model in self.models if not (model.memorises or model.refuted)]
+        models = models or [self._best_stochastic]
+        weights = [2 ** (models[0].bits - model.bits) for model in models]
+        return tuple((w / sum(weights), model) for w, model in zip(weights, models, strict=True))
 
-    def build_on(self, bases: Iterable[tuple[Key, ...]]) -> None:
-        for base in bases:
-            self._sieve.build_on(base)
-        self._searched = -inf
+    def for_planning(self) -> Posterior:
+        """The few heaviest models, and two simple ones at a small weight.
 
-    def shares(self) -> list[tuple[float, Table]]:
-        """Each of `tables`, with its part of their weight."""
-        weights = [2 ** (self.leader.bits - table.bits) for table in self.tables]
-        return [(w / sum(weights), table) for w, table in zip(weights, self.tables, strict=True)]
-
-    def leading(self) -> tuple[tuple[float, Table], ...]:
-        """The few tables worth planning with.
-
-        A clever table can fit by luck, and then steer the agent away from all that would refute
-        it. So the best table of plain variables keeps a say until it is DOUBT bits behind.
-        A noisy leader has only correlations, and may miss what an action does. So the table of
-        the action and the last observation then has a say too.
+        A feature can fit by chance, and then steer the agent away from all that would refute it:
+        the best model of basic features guards against that. A stochastic model can track what an
+        action goes with and not what it causes: the first-order Markov model guards against that.
         """
-        shares, rival = self.shares(), self._rival
-        top = shares[0][0]
-        heavy = {table: share for share, table in shares[:_PLANNED] if share >= top * _NEAR}
-        if not rival.noisy and rival.bits < self.leader.bits + DOUBT:
-            heavy.setdefault(rival, top * _SAY)
-        if self.leader.noisy:
-            heavy.setdefault(self._markov, top * _SAY)
-        return tuple((share, table) for table, share in heavy.items())
+        heaviest = self.posterior()[:_PLANNED]
+        top, leader = heaviest[0]
+        window = leader.window | Window(observations=1)
+        weights: dict[Model, float] = defaultdict(float)
+        for weight, model in heaviest:
+            # Stochastic models branch, so one that reads more than the leader costs many states.
+            is_costly = model.varies and model.window | window != window
+            if weight >= _PLANNED_WEIGHT * top and not is_costly:
+                weights[self._without_unseen_noise(model)] += weight / top
+        if self._plainest.bits < leader.bits + LUCK:
+            weights.setdefault(self._plainest, _SIMPLE_WEIGHT)
+        if leader.varies:
+            self._markov.update(self._experience, self._symbols)
+            weights.setdefault(self._markov, _SIMPLE_WEIGHT)
+        return tuple((weight, model) for model, weight in weights.items())
 
-    def exact(self) -> tuple[Table, ...]:
-        """The tables whose weights and predictions are both exactly known."""
-        plain = (table for table in self.tables if not table.noisy)
-        return tuple(table for table in plain if all(key.enumerated for key in table.keys))
+    def certain(self) -> tuple[Model, ...]:
+        """The deterministic `models` that the certified prior contains."""
+        models = (model for model in self.models if not model.stochastic)
+        return tuple(model for model in models if all(each.enumerated for each in model.features))
 
-    def doubt(self) -> float:
-        """About what share of the weight is unenumerated; all, if no table is exact."""
-        common = bits_of(self._common())
-        known = sum(2 ** (common - table.bits) for table in self.exact())
-        rest = self._sieve.unreached()
-        return rest / (known + rest) if known else 1.0
+    def unsearched_share(self) -> float:
+        """An estimate of the share of the weight that is not searched; 1 if nothing is certain."""
+        known = sum(2**-model.bits for model in self.certain())
+        rest = self._search.unsearched()
+        return float(rest / (known + rest)) if known else 1.0
 
-    def total(self) -> Fraction:
-        """A bound on the weight of all the models that are consistent with the history."""
-        exponent = self._sieve.total()
-        rounded_up = Fraction(2 ** (exponent % 1)) * (1 + Fraction(1, 10**9))
-        return rounded_up * Fraction(2) ** floor(exponent) * self._common()
+    def log_weight(self) -> float:
+        """log2 of an upper bound on the weight of all models."""
+        parts = [self._search.log_weight(), *(-model.bits for model in self._featureless)]
+        return float(np.logaddexp2.reduce(parts))
 
-    def _table(self, keys: tuple[Key, ...], noisy: bool) -> Table:
-        for table in self._known():
-            if (set(table.keys), table.noisy) == (set(keys), noisy):
-                return table
-        return self._recent(keys, noisy)
+    def _without_unseen_noise(self, model: Model) -> Model:
+        """The deterministic model of the same features, if no context has varied."""
+        if model.stochastic and not model.varies:
+            model = self._model(model.features, False)
+            model.update(self._experience, self._symbols)
+        return model
 
-    def _known(self) -> list[Table]:
-        return [*self.tables, *self._adopted, self._rival, self._markov, self._fallback]
+    def _search_deterministic(self, margin: float, width: int) -> None:
+        found = self._search.deterministic(self.leader.bits + margin, margin)
+        leader = self.leader
+        if self._plainest is not leader and (plainest := self._search.plainest(leader.bits + LUCK)):
+            self._plainest = self._model(plainest, False)
+            self._plainest.update(self._experience, self._symbols)
+        self._admit(found, width)
 
-    def _rank(self, found: list[Table], width: int = WIDTH) -> None:
-        for table in (tables := self._known() + found):
-            table.catch_up(self._evidence, self.symbols)
-        alive = {(frozenset(t.keys), t.noisy): t for t in reversed(tables) if not t.refuted}
-        self.tables = sorted(alive.values(), key=lambda table: table.bits)[:width]
+    def _admit(self, found: list[Candidate], width: int = WIDTH) -> None:
+        """Rank with `models` the candidates that are heavy enough to join them."""
+        last = self.models[-1].bits if len(self.models) >= width else inf
+        if heavy := [each for each in found if each.bits < last]:
+            self._rank([self._model(each.features, each.stochastic) for each in heavy], width)
 
-    def _common(self) -> Fraction:
-        """The most that any table keeps of its weight after the symbols' first appearances."""
-        return Fraction(1, self._alphabet ** len(self._distinct) * factorial(len(self._distinct)))
+    def _rank(self, found: Iterable[Model] = (), width: int = WIDTH) -> None:
+        kept = (*self._featureless, *self._changes, self._plainest, self._best_stochastic)
+        known = dict.fromkeys((*self.models, *kept, *found))
+        for model in known:
+            model.update(self._experience, self._symbols)
+        distinct: dict[Hashable, Model] = {}
+        for model in sorted(known, key=lambda model: model.bits):
+            names = [feature.text for feature in model.features]
+            if not model.refuted:
+                distinct.setdefault((frozenset(names), model.stochastic), model)
+        self._best_stochastic = next(model for model in distinct.values() if model.stochastic)
+        self.models = list(distinct.values())[:width]
 
-    def _limit(self, margin: float) -> float:
-        return self.leader.bits - bits_of(self._common()) + margin
+    def _build_on_standing_model(self) -> None:
+        """Search near a deterministic model that has led for STANDING cycles."""
+        if len(self._leaders) < STANDING or len(set(self._leaders)) > 1:
+            return
+        if (model := self._leaders[0]).stochastic:
+            return
+        for feature in model.features:
+            if not isinstance(feature.term, Var) and feature not in self.skills:
+                self.skills[feature] = None
+                self._search.extend((feature,))
+                self._search.extend(model.features)
+        # Perhaps it held until now and the world has changed. The step tells time in one episode.
+        if model.refuted and self._experience.episodes == 1:
+            change = change_point(self._experience.situation(-1))
+            self._changes.append(self._model((*model.features, change), False))
+            self._rank()

@@ -1,60 +1,11 @@
-"""Small deterministic worlds, each a state machine that never stops."""
+"""The shipped worlds. The last four follow Veness et al. 2011, A Monte-Carlo AIXI Approximation."""
 
-from collections.abc import Callable, Hashable
-from functools import cached_property
-from typing import Any
+from collections import defaultdict
+from itertools import permutations
 
-from attrs import frozen
+from agent.ucai.world import Outcome, World
 
-Outcome = tuple[Hashable, int, int]
-"""The next state, the observation and the reward."""
-
-
-@frozen(slots=False)
-class World:
-    """`move(state, action)` gives an Outcome. It begins in `start`, showing `sight`."""
-
-    actions: int
-    move: Callable[[Any, int], Outcome]
-    start: Hashable = 0
-    sight: int = 0
-
-    @cached_property
-    def outcomes(self) -> dict[Hashable, list[Outcome]]:
-        """What each action does in each reachable state."""
-        outcomes: dict[Hashable, list[Outcome]] = {}
-        pending = [self.start]
-        while pending:
-            if (state := pending.pop()) not in outcomes:
-                outcomes[state] = [self.move(state, action) for action in range(self.actions)]
-                pending += [following for following, _, _ in outcomes[state]]
-        return outcomes
-
-    @property
-    def observations(self) -> int:
-        return 1 + max(self.sight, *(seen for row in self.outcomes.values() for _, seen, _ in row))
-
-    @property
-    def rewards(self) -> list[int]:
-        return sorted({reward for row in self.outcomes.values() for _, _, reward in row})
-
-    def best_totals(self, steps: int) -> list[dict[Hashable, int]]:
-        """For each number of steps up to `steps`, the most that can be earned from each state."""
-        totals = [dict.fromkeys(self.outcomes, 0)]
-        for _ in range(steps):
-            totals.append(
-                {
-                    state: max(reward + totals[-1][following] for following, _, reward in row)
-                    for state, row in self.outcomes.items()
-                }
-            )
-        return totals
-
-    @cached_property
-    def optimum(self) -> float:
-        """The best average reward, over steps 420 to 840: a whole number of most short cycles."""
-        totals = self.best_totals(840)
-        return (totals[840][self.start] - totals[420][self.start]) / 420
+Chances = dict[Outcome, float]
 
 
 def _maze(cell: int, action: int) -> Outcome:
@@ -79,6 +30,7 @@ def _bandit(step: int, arm: int) -> Outcome:
 
 
 def _duel(mine: int, theirs: int) -> tuple[int, int]:
+    """The observation and the reward of a round. Rock is 0, paper 1 and scissors 2."""
     return theirs, (mine - theirs + 1) % 3 - 1
 
 
@@ -114,12 +66,87 @@ def _t_maze(state: tuple[int, int], action: int) -> Outcome:
     return (trial, cell), {0: cues[trial], junction: 3}.get(cell, 0), reward
 
 
+def _tiger(door: int | None, action: int) -> Chances:
+    """Action 0 listens, and hears the tiger's door, 1 or 2, rightly 85% of the time.
+
+    Actions 1 and 2 open a door, and the game starts again. None is a door that is not yet drawn.
+    """
+    chances: Chances = {}
+    for tiger, prior in ({door: 1.0} if door else {1: 0.5, 2: 0.5}).items():
+        if action:
+            chances[None, 0, -100 if action == tiger else 10] = prior
+        else:
+            chances |= {(tiger, tiger, -1): 0.85 * prior, (tiger, 3 - tiger, -1): 0.15 * prior}
+    return chances
+
+
+_CHEESE = (2, 2)
+_FLOOR = [(row, column) for row in range(3) for column in range(5) if not row or column % 2 == 0]
+_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # left, down, right, up
+
+
+def _walls(cell: tuple[int, int]) -> int:
+    """A bit for each of the four directions that is blocked."""
+    beside = [(cell[0] + down, cell[1] + across) for down, across in _STEPS]
+    return sum(1 << bit for bit, each in enumerate(beside) if each not in _FLOOR)
+
+
+def _cheese_maze(cell: tuple[int, int], action: int) -> Outcome | Chances:
+    """A corridor with three dead ends, and cheese in the middle one. The mouse sees only walls."""
+    following = cell[0] + _STEPS[action][0], cell[1] + _STEPS[action][1]
+    if following == _CHEESE:
+        return {
+            (each, _walls(each), 10): 1 / (len(_FLOOR) - 1) for each in _FLOOR if each != _CHEESE
+        }
+    return (following, _walls(following), -1) if following in _FLOOR else (cell, _walls(cell), -10)
+
+
+def _biased_rps(won_with_rock: bool, mine: int) -> Chances:
+    """The opponent plays rock again after winning with it, and otherwise at random."""
+    moves = [0] if won_with_rock else [0, 1, 2]
+    return {((theirs, mine) == (0, 2), *_duel(mine, theirs)): 1 / len(moves) for theirs in moves}
+
+
+# A Nash strategy of the first player: the chance of betting, and of calling, with each card.
+_BETS, _CALLS = (0.7 / 3, 0, 0.7), (0, 1.7 / 3, 1)
+
+
+def _deals() -> dict[tuple[int, int], float]:
+    """The probability of each observation together with each card of the opponent."""
+    return {
+        (2 * mine + bet, theirs): (_BETS[theirs] if bet else 1 - _BETS[theirs]) / 6
+        for mine, theirs in permutations(range(3), 2)
+        for bet in (0, 1)
+    }
+
+
+def _kuhn_poker(observation: int, bet: int) -> Chances:
+    """The agent sees twice its card (jack 0, queen 1, king 2), plus 1 if the opponent has bet.
+
+    It passes (0) or bets (1). The reward is its net gain of chips, and then the next hand is dealt.
+    """
+    mine, has_bet = divmod(observation, 2)
+    hidden = {theirs: p for (seen, theirs), p in _deals().items() if seen == observation}
+    chances: Chances = defaultdict(float)
+    for theirs, weight in hidden.items():
+        showdown, calls = 1 if mine > theirs else -1, 1 if has_bet else _CALLS[theirs]
+        gains = {2 * showdown: calls, 1: 1 - calls} if bet else {-1 if has_bet else showdown: 1}
+        for gain, chance in gains.items():
+            for (seen, _), dealt in _deals().items():
+                chances[seen, seen, gain] += weight / sum(hidden.values()) * chance * dealt
+    return chances
+
+
 WORLDS = {
-    "maze": World(2, _maze, sight=1),
+    "maze": World(2, _maze, first_observation=1),
     "grid": World(4, _grid),
     "bandit": World(3, _bandit),
     "rps-cycle": World(3, _rps_cycle),
     "rps-counter": World(3, _rps_counter, start=(0, 0)),
-    "recall": World(2, _recall, start=1, sight=1),
-    "t-maze": World(3, _t_maze, start=(0, 0), sight=1),
+    "recall": World(2, _recall, start=1, first_observation=1),
+    "t-maze": World(3, _t_maze, start=(0, 0), first_observation=1),
+    "tiger": World(3, _tiger, start=None),
+    "cheese-maze": World(4, _cheese_maze, start=(0, 0), first_observation=_walls((0, 0))),
+    "biased-rps": World(3, _biased_rps, start=False),
+    "kuhn-poker": World(2, _kuhn_poker),
 }

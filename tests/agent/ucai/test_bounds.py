@@ -1,6 +1,5 @@
 """The bounds, on a library so small that every model can be written out."""
 
-from collections import Counter
 from fractions import Fraction
 from itertools import combinations, pairwise
 from math import prod
@@ -9,8 +8,8 @@ import pytest
 
 from agent.ucai import Agent, Bounds, Life, World
 from agent.ucai.bounds import certified
-from agent.ucai.catalogue import catalogue_of, default_library
-from agent.ucai.memory import Memory
+from agent.ucai.enumeration import default_library, feature_space
+from agent.ucai.history import History
 from synth.errors import InputError
 from synth.library import Library
 from synth.library.file import read_library
@@ -24,28 +23,43 @@ WORLDS = {
 
 
 def every_model():
-    """Each set of keys, plain and noisy, with its prior, an empty table and an empty urn."""
-    keys = catalogue_of(TINY, 2, 1).roots
-    return [
-        (prod(float(key.weight) for key in chosen) / 3 * share, chosen, noisy, Counter())
-        for size in range(len(keys) + 1)
-        for chosen in combinations(keys, size)
-        for noisy, share in [(False, 4095 / 4096), (True, 1 / 4096)]
-    ]
+    """Each model as its prior weight, features, whether it is stochastic, and counts."""
+    basic, models = feature_space(TINY, 2, 1).basic, []
+    for size in range(len(basic) + 1):
+        for chosen in combinations(basic, size):
+            weight = prod(2**-feature.bits for feature in chosen) / 3
+            models.append((weight * 15 / 16, chosen, False, {}))
+            lasts = [each for each in chosen if each.text == "step"] or chosen
+            orders = [(*(each for each in chosen if each != last), last) for last in lasts]
+            models += [(weight / 16 / max(1, size), order, True, {}) for order in orders or [()]]
+    return models
 
 
-def conditioned(models, arguments, symbol):
-    """The definition in the manual, for an alphabet of two."""
+def conditioned(models, situation, symbol):
+    """The models after one more symbol: the manual's definition, for an alphabet of two."""
     kept = []
-    for weight, keys, noisy, counts in models:
-        row = tuple(key.value(arguments) for key in keys)
-        hits, visits = counts.get((row, symbol), 0), counts.get((row, "any"), 0)
-        drawn = (counts.get(symbol, 0) + 1 / 2) / (counts.get("urn", 0) + 1)
-        chance = (hits + drawn / 2) / (visits + 1 / 2) if noisy or not visits else min(hits, 1)
+    for weight, features, stochastic, counts in models:
+        context = tuple(feature.value(situation) for feature in features)
+        names = [(context, symbol), (context, "all")]
+        parents = [("parent", context[:-1], each) for each in (symbol, "all")]
+        hits, visits, stock, stocked = (counts.get(name, 0) for name in names + parents)
+        chance = (counts.get(symbol, 0) + 1 / 2) / (counts.get("all", 0) + 1)
+        added, kinds = dict.fromkeys(names, 1), {}
+        if stochastic:
+            backoff = (stock + chance / 2) / (stocked + 1 / 2)
+            each = (hits / visits if visits else backoff), backoff, (hits + backoff) / (visits + 1)
+            priors = counts.get((context, "kinds"), (1 / 2, 1 / 4, 1 / 4))
+            joint = [prior * p for prior, p in zip(priors, each, strict=True)]
+            chance = sum(joint)
+            kinds = {(context, "kinds"): [p / chance for p in joint]}
+            added |= dict.fromkeys(parents, joint[1] / chance if hits else 1)
+        elif visits:
+            chance = min(hits, 1)
+        if not (stock if stochastic else visits):
+            added |= {symbol: 1, "all": 1}
         if chance:
-            changed = [(row, symbol), (row, "any"), *([] if hits else [symbol, "urn"])]
-            counts = {**counts, **{name: counts.get(name, 0) + 1 for name in changed}}
-            kept.append((weight * chance, keys, noisy, counts))
+            counts = counts | kinds | {name: counts.get(name, 0) + n for name, n in added.items()}
+            kept.append((weight * chance, features, stochastic, counts))
     return kept
 
 
@@ -53,17 +67,17 @@ def mass(models):
     return sum(model[0] for model in models)
 
 
-def brute_force(memory, sights, earnings, action, horizon):
+def brute_force(history, sights, earnings, action, horizon):
     """The weighted return, if nothing is earned beyond the horizon and if everything is."""
-    arguments = memory.arguments(action)
-    going_on = conditioned(sights, arguments, 0)  # the other symbol ends the episode
+    situation = history.situation(action)
+    going_on = conditioned(sights, situation, 0)  # the other symbol ends the episode
     low = high = 0
     for reward in (0, 1):
-        earners = conditioned(earnings, arguments, reward)
+        earners = conditioned(earnings, situation, reward)
         now = reward * mass(sights) * mass(earners)
         later = [(0, mass(going_on) * mass(earners) / (1 - DISCOUNT))]
         if horizon > 1:
-            following = memory.after(action, 0, reward)
+            following = history.after(action, 0, reward)
             later = [brute_force(following, going_on, earners, a, horizon - 1) for a in (0, 1)]
         low += now + DISCOUNT * max(each[0] for each in later)
         high += now + DISCOUNT * max(each[1] for each in later)
@@ -73,16 +87,16 @@ def brute_force(memory, sights, earnings, action, horizon):
 def experienced(world, actions):
     agent = Agent(2, 1, rewards=[0, 1], library=TINY, discount=DISCOUNT)
     agent.start(0)
-    state, memory = world.start, Memory(0, (), (0,), ())
+    state, history = world.start, History(0, (), (0,), ())
     sights = earnings = every_model()
     for action in map(int, actions):
         state, _, reward = world.move(state, action)
         agent.observe(action, 0, reward)
-        if memory.step >= 2:
-            sights = conditioned(sights, memory.arguments(action), 0)
-            earnings = conditioned(earnings, memory.arguments(action), reward)
-        memory = memory.after(action, 0, reward)
-    return agent, memory, sights, earnings
+        if history.step >= 2:
+            sights = conditioned(sights, history.situation(action), 0)
+            earnings = conditioned(earnings, history.situation(action), reward)
+        history = history.after(action, 0, reward)
+    return agent, history, sights, earnings
 
 
 @pytest.mark.parametrize(
@@ -90,11 +104,11 @@ def experienced(world, actions):
     [("parity", "01100"), ("parity", "0110001011100101"), ("change", "00110100011101")],
 )
 def test_bounds_contain_the_value_found_by_brute_force(name, actions):
-    agent, memory, sights, earnings = experienced(WORLDS[name], actions)
+    agent, history, sights, earnings = experienced(WORLDS[name], actions)
     total = mass(sights) * mass(earnings)
     shallow, deep = agent.bounds(1), agent.bounds(4)  # the first also looks 3 cycles ahead
     for action in (0, 1):
-        low, high = (value / total for value in brute_force(memory, sights, earnings, action, 3))
+        low, high = (value / total for value in brute_force(history, sights, earnings, action, 3))
         assert shallow[action].lower <= low <= high <= shallow[action].upper
         assert deep[action].lower <= high
         assert low <= deep[action].upper
@@ -147,6 +161,7 @@ def test_nothing_is_proved_about_rewards_that_were_not_declared():
 
 def test_the_prior_sums_to_at_most_one():
     assert mass(every_model()) < 1
-    catalogue = catalogue_of(default_library(), 3, 3)
-    shelves = [catalogue.shelf(cost, steps=20) for cost in (1, 2, 3, 4)]
-    assert sum(len(shelf) * shelf.weight for shelf in shelves) + catalogue.weight_beyond(4) == 1
+    space = feature_space(default_library(), 3, 3)
+    levels = [space.level(cost, slices=20) for cost in (1, 2, 3, 4)]
+    enumerated = sum((2**-level.bits).sum() for level in levels)
+    assert enumerated + space.weight_beyond(4) == pytest.approx(1)

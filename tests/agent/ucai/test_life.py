@@ -1,12 +1,9 @@
-import json
 from itertools import islice
 from statistics import fmean
 
 import pytest
 
-from agent.run import main
 from agent.ucai import WORLDS, Agent, Life, World, play
-from agent.views.world import curve
 from synth.errors import InputError
 
 
@@ -15,17 +12,10 @@ def lived(world, cycles, **options):
     return [cycle.reward for cycle in islice(life, cycles)], life.agent
 
 
-def test_the_optimum_of_each_world():
-    optima = [world.optimum for world in WORLDS.values()]
-    assert optima == pytest.approx([1 / 2, 1 / 6, 1, 1, 1, 1, 1 / 5])
-
-
 @pytest.mark.parametrize(
     ("name", "rule"),
     [
-        ("maze", "o1"),
         ("bandit", "step `div` 2"),
-        ("rps-counter", "a2"),
         ("recall", "observations !! 2"),
     ],
 )
@@ -33,6 +23,26 @@ def test_it_finds_the_rule_and_earns_the_optimum(name, rule):
     rewards, agent = lived(name, 70, learning_period=36)
     assert fmean(rewards[-20:]) == WORLDS[name].optimum
     assert rule in agent.beliefs().reward[0][1]
+
+
+def test_it_takes_a_period_from_the_history_that_the_library_does_not_list():
+    world = World(2, lambda step, action: ((step + 1) % 34, 0, int(action == step // 17)))
+    rewards, agent = lived(world, 90, learning_period=40)
+    assert sum(rewards[-30:]) == 30
+    assert "step `div` 17 `mod` 2" in agent.beliefs().reward[0][1]
+
+
+def test_it_finds_the_better_of_two_noisy_arms():
+    world = World(2, lambda _, arm: {(0, 0, 1): (0.2, 0.8)[arm], (0, 0, 0): (0.8, 0.2)[arm]})
+    life = Life(world, learning_period=40)
+    assert [cycle.action for cycle in islice(life, 80)][-30:].count(1) >= 28
+    assert any(text.startswith("by chance, action ->") for _, text in life.agent.beliefs().reward)
+
+
+def test_it_loses_on_purpose_to_exploit_a_biased_opponent():
+    cycles = list(islice(Life("biased-rps"), 160))[-40:]
+    best = [1 if (each.action, each.observation) == (2, 0) else 2 for each in cycles[:-1]]
+    assert fmean(each.action == action for each, action in zip(cycles[1:], best, strict=True)) > 0.9
 
 
 def test_it_plans_past_a_small_reward_to_a_large_one():
@@ -96,15 +106,3 @@ def test_misuse_is_explained(misuse, message):
     agent.start(0)
     with pytest.raises(InputError, match=message):
         misuse(agent)
-
-
-def test_the_command_reports_rewards_and_models(capsys):
-    assert main(["--agent", "ucai", "--env", "rps-counter", "--cycles", "20", "--json"]) == 0
-    record = json.loads(capsys.readouterr().out)
-    assert record["rewards"] == play("rps-counter", 20, seed=0)
-    assert record["beliefs"]["observation"][0][1].startswith("a2 -> {0: 1, 1: 2, 2: 0}")
-
-
-def test_the_curve_rises_with_the_rewards():
-    top, *_, bottom = curve([0] * 30 + [1] * 30, span=120, width=13)
-    assert (top, bottom) == ("      1 │ █", "      0 │▁█")

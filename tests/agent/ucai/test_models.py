@@ -6,84 +6,116 @@ from random import Random
 import numpy as np
 import pytest
 
-from agent.ucai.catalogue import catalogue_of, default_library
-from agent.ucai.evidence import Evidence
-from agent.ucai.memory import Memory
-from agent.ucai.mixture import Mixture
-from agent.ucai.plan import Planner
-from agent.ucai.sift import FAILURE, groupings, scratch, sift
-from agent.ucai.table import Table, bits_of, prior
+from agent.ucai.constants import periods
+from agent.ucai.enumeration import default_library, feature_space, partitions
+from agent.ucai.experience import Experience
+from agent.ucai.exploration import Exploration
+from agent.ucai.family import Family
+from agent.ucai.forecast import Forecaster
+from agent.ucai.history import History
+from agent.ucai.likelihood import FAILURE
+from agent.ucai.model import DeterministicModel, StochasticModel
+from agent.ucai.planner import Plan
 from primitives.values import FAIL
-from synth.library import Library
-from synth.library.file import read_library
 
 
 @pytest.fixture(scope="module")
-def catalogue():
-    return catalogue_of(default_library(), 3, 3)
+def space():
+    return feature_space(default_library(), 3, 3)
 
 
 @pytest.fixture(scope="module")
-def history():
+def past():
     """Two episodes at random, and after each cycle whether the action repeated the observation."""
-    random, evidence, memories, symbols = Random(1), Evidence(), [], []
+    random, experience, choices, symbols = Random(1), Experience(), [], []
     for length in (14, 16):
-        memory = Memory(0, (), (0,), ())
+        history = History(0, (), (0,), ())
         for _ in range(length):
-            action = random.randrange(3)
-            evidence.add(memory, action)
-            memories.append((memory, action))
-            symbols.append(int(action == memory.observations[0]))
-            memory = memory.after(action, random.randrange(3), symbols[-1])
-    return evidence, memories, symbols
+            action, observation = random.randrange(3), random.randrange(3)
+            experience.add(history, action, observation)
+            choices.append((history, action, observation))
+            symbols.append(int(action == history.observations[0]))
+            history = history.after(action, observation, symbols[-1])
+    return experience, choices, symbols
 
 
-def test_the_evidence_gives_back_each_situation(history):
-    evidence, memories, _ = history
-    assert [*map(evidence.situation, range(30))] == [m.arguments(a) for m, a in memories]
+def named(space, text):
+    levels = (space.level(cost, slices=20) for cost in (1, 2, 3))
+    return next(feature for level in levels for feature in level if feature.text == text)
 
 
-def test_the_compiled_path_and_the_evaluator_group_the_history_alike(catalogue, history):
-    evidence, shelf = history[0], catalogue.shelf(4, steps=20)
-    compiled = evidence.values(shelf)[::5, :30]
-    for words, index in zip(compiled.tolist(), range(0, len(shelf), 5), strict=True):
-        values = [shelf[index].value(evidence.situation(cycle)) for cycle in range(30)]
-        assert [*map(words.index, words)] == [*map(values.index, values)]
-        assert [word == FAILURE for word in words] == [value is FAIL for value in values]
+def fitted(kind, features, experience, symbols):
+    model = kind(tuple(features), 2)
+    model.update(experience, symbols)
+    return model
 
 
-def test_a_key_sees_nothing_beyond_its_reach(catalogue, history):
-    shelf = catalogue.shelf(4, steps=20)
-    for key in (shelf[index] for index in range(len(shelf))):
-        for memory, action in history[1][::7]:
-            near = memory.within(key.reach)
-            assert key.value(near.arguments(action)) == key.value(memory.arguments(action))
+def test_the_experience_gives_back_each_situation(past):
+    experience, choices, _ = past
+    assert [*map(experience.situation, range(30))] == [h.situation(a, o) for h, a, o in choices]
 
 
-@pytest.mark.parametrize("noisy", [False, True])
-def test_the_sieve_and_the_tables_agree_on_every_weight(catalogue, history, noisy):
-    evidence, _, symbols = history
-    shelf, base = catalogue.shelf(3, steps=20), (catalogue.roots[0],)
-    start = bits_of(prior(base, noisy) * shelf.weight)
-    bits = np.full(len(shelf), start)
-    rows, values, numbers = evidence.rows(base), evidence.values(shelf), np.array(symbols)
-    sift(bits, start, 500.0, rows, values, numbers, 2, noisy, 10**6, *scratch(numbers))
-    tables = [Table((*base, shelf[index]), noisy, 2) for index in range(len(shelf))]
-    for table in tables:
-        table.catch_up(evidence, symbols)
-        if not (noisy or table.refuted):
-            assert bits_of(table.weight) == pytest.approx(table.bits)
-    common = log2(2 * 1) + log2(2 * 2)
-    assert (bits + common).tolist() == pytest.approx([table.bits for table in tables])
-    assert (inf in bits) != noisy
-    assert "action == o1" in str(tables[bits.argmin()].keys[1])
+@pytest.mark.parametrize("source", ["enumerated", "periods"])
+def test_codes_and_the_evaluator_partition_the_history_alike(space, past, source):
+    experience = past[0]
+    features = space.level(5, slices=20) if source == "enumerated" else periods(2, 3)
+    places = np.arange(0, len(features.bits), 1 + len(features.bits) // 100)
+    experience.codes(features, places[::2], 10)  # so that some are further behind than others
+    codes, _ = experience.codes(features, places, 30)
+    for place in places.tolist():
+        row = codes[place, :30].tolist()
+        values = [features[place].value(experience.situation(cycle)) for cycle in range(30)]
+        assert [*map(row.index, row)] == [*map(values.index, values)]
+        assert [code == FAILURE for code in row] == [value is FAIL for value in values]
 
 
-def test_keys_that_differ_only_in_name_are_merged():
-    values = np.array([[1, 2, 1], [7, 0, 7], [1, 1, 2], [1, FAILURE, 1]], np.uint32)
-    digests, groups = groupings(values).T.tolist()
+def test_a_feature_reads_nothing_beyond_its_window(space, past):
+    for feature in space.level(4, slices=20):
+        for history, action, _ in past[1][::7]:
+            near = history.within(feature.window)
+            assert feature.value(near.situation(action)) == feature.value(history.situation(action))
+
+
+@pytest.mark.parametrize("kind", [DeterministicModel, StochasticModel])
+def test_the_compiled_loop_and_the_models_agree_on_every_weight(space, past, kind):
+    experience, _, symbols = past
+    level, base = space.level(3, slices=20), (named(space, "a1"),)
+    family = Family(base, level, kind.stochastic)
+    family.score(experience, np.array(symbols), 2, limit=500)
+    bits = [fitted(kind, (*base, feature), experience, symbols).bits for feature in level]
+    assert family.log_weight() == pytest.approx(log2(sum(2**-each for each in bits)))
+    assert family._bounds().tolist() == pytest.approx(bits)
+    assert (inf in bits) != kind.stochastic
+    assert level[family.best(500)[0][1]].text == "action == o1"
+
+
+def test_a_stochastic_models_probabilities_sum_to_one(space, past):
+    experience, _, symbols = past
+    model = fitted(StochasticModel, [named(space, "a1"), named(space, "o2")], experience, symbols)
+    for context in [*model.table, (0, 9), (9, 9)]:
+        assert sum(model.predict(context).values()) == pytest.approx(1)
+
+
+def test_a_stochastic_model_learns_each_contexts_own_frequencies(space):
+    random, experience, symbols = Random(0), Experience(), []
+    for action in [0, 1, 2] * 200:
+        experience.add(History(0, (), (0,), ()), action, 0)
+        symbols.append(int(random.random() < (0, 0.3, 0.8)[action]))
+    model = fitted(StochasticModel, [named(space, "action")], experience, symbols)
+    assert model.predict((0,))[1] < 0.001
+    assert [model.predict((a,))[1] for a in (1, 2)] == pytest.approx([0.3, 0.8], abs=0.06)
+
+
+def test_features_that_differ_only_in_the_names_of_values_partition_alike():
+    codes = np.array([[1, 2, 1], [7, 0, 7], [1, 1, 2], [1, FAILURE, 1]], np.uint32)
+    digests, classes = partitions(codes).T.tolist()
     assert [*map(digests.index, digests)] == [0, 0, 2, 3]
-    assert groups == [2] * 4
+    assert classes == [2] * 4
+
+
+def test_a_compiled_loop_refuses_an_array_that_it_would_misread():
+    with pytest.raises(ValueError, match="contiguous"):
+        partitions(np.zeros((2, 4), np.uint32)[:, ::2])
 
 
 def test_a_life_runs_on_the_engines_cache_without_importing_numba():
@@ -91,38 +123,19 @@ def test_a_life_runs_on_the_engines_cache_without_importing_numba():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
-def test_while_no_model_fits_the_plain_effect_of_an_action_has_a_say():
-    catalogue = catalogue_of(Library(read_library("0 (`mod` 2)", "tiny")), 3, 3)
-    random, evidence, memory = Random(0), Evidence(), Memory(0, (), (0,), ())
-    mixture = Mixture(catalogue, evidence, 3)
-    for _ in range(120):
-        action, sight = random.randrange(3), int(random.random() < 0.2)
-        evidence.add(memory, action)
-        mixture.observe(sight)
-        memory = memory.after(action, sight, 0)
-    assert mixture.leader.noisy
-    assert ["action", "o1"] in [[*map(str, table.keys)] for _, table in mixture.leading()]
+@pytest.mark.parametrize(("text", "length"), [("nub actions", 24), ("sum actions", 300)])
+def test_a_plan_drops_only_the_history_that_no_feature_reads(space, past, text, length):
+    experience, _, symbols = past
+    posterior = ((1, fitted(StochasticModel, [named(space, text)], experience, symbols)),)
+    history = History(300, (1, 2) * 150, (0,), ())
+    plan = Plan(history, posterior, posterior, 3, [0, 1], 0.5, Exploration(3, 0))
+    assert len(plan._shortened(history).actions) == length
 
 
-@pytest.mark.parametrize(("name", "length"), [("nub actions", 24), ("sum actions", 300)])
-def test_a_plan_drops_only_the_history_that_no_key_reads(catalogue, name, length):
-    shelves = (catalogue.shelf(cost, steps=20) for cost in (2, 3))
-    key = next(key for shelf in shelves for key in shelf if str(key) == name)
-    memory = Memory(300, (1, 2) * 150, (), ())
-    assert len(Planner(3, [0], 0.5, min)._abridged(memory, [key]).actions) == length
-
-
-def test_a_compiled_loop_refuses_an_array_that_it_would_misread():
-    with pytest.raises(ValueError, match="contiguous"):
-        groupings(np.zeros((2, 4), np.uint32)[:, ::2])
-
-
-def test_where_contending_tables_disagree_a_plan_hopes_for_the_better_reward(history):
-    evidence, memories, _ = history
-    blind, paying, barren = (Table((), False, 2) for _ in range(3))
-    for table, symbol in (blind, 0), (paying, 1), (barren, 0):
-        table.catch_up(evidence, [symbol])
-    planner = Planner(1, [0, 1], 0, lambda *_: 0)
-    even, uneven = (((1, barren), (weight, paying)) for weight in (1, 1 / 4))
-    assert planner.values(memories[0][0], ((1, blind),), even) == [1]
-    assert planner.values(memories[0][0], ((1, blind),), uneven) == pytest.approx([1 / 5])
+def test_models_that_disagree_make_the_expected_reward_uncertain():
+    experience = Experience()
+    experience.add(History(0, (), (0,), ()), 0, 0)
+    barren, paying = (fitted(DeterministicModel, (), experience, [symbol]) for symbol in (0, 1))
+    for other, expected in (barren, (0, 0)), (paying, (0.5, 0.5)):
+        forecast = Forecaster(((1, barren), (1, other)), [0, 1])(experience.situation(0))
+        assert (forecast.mean, forecast.error) == expected

@@ -1,0 +1,77 @@
+"""Count-based exploration: a bonus for what models outside the plan might have to show."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from agent.ucai.forecast import Forecast
+from agent.ucai.history import History, Window
+
+# The bonus for a new context of each window. Short ones stand for likelier rules.
+_WINDOWS = {
+    Window(observations=1): 3.0,
+    Window(actions=1): 3.0,
+    Window(observations=2): 3.0,
+    Window(actions=2): 3.0,
+    Window(actions=1, observations=1): 1.5,
+    Window(actions=2, observations=2): 0.75,
+}
+_SEQUENCE = 0.75  # for a longer sequence of actions, if all such fit in the learning period
+_PERIODS = dict.fromkeys(range(2, 11), 0.75)
+# What is left after the learning period: enough to try a new context nearby, and to break a tie.
+_LATER_IN_PLAN, _LATER_NOW = 0.05, 0.001
+# Posterior standard deviations added to an expected reward, in the learning period and after it.
+_OPTIMISM, _LATER_OPTIMISM = 3.0, 1.0
+_REPEAT = 0.1  # what a second visit is worth beside a first, where outcomes vary
+
+
+class Exploration:
+    """Its bonuses are in units of the range of the rewards, and fall after `learning_period`."""
+
+    def __init__(self, actions: int, learning_period: int) -> None:
+        self._actions = actions
+        longer = [n for n in range(3, 8) if actions ** (n + 1) <= learning_period]
+        self._windows = _WINDOWS | {Window(actions=n): _SEQUENCE for n in longer[-1:]}
+        self._left = learning_period
+        self._visits: Counter[Hashable] = Counter()
+        self._tried: set[tuple[int, int]] = set()
+
+    @property
+    def version(self) -> Hashable:
+        """It changes whenever `in_plan` does."""
+        return self._left > 0, len(self._tried)
+
+    def visit(self, history: History, action: int) -> None:
+        """Record that the action was taken after this history."""
+        self._left -= 1
+        self._visits.update((action, context) for context in self._contexts(history))
+        self._tried.add((history.observations[0], action))
+
+    def optimistic(self, reward: Forecast) -> float:
+        """An upper confidence bound on the expected reward."""
+        return reward.mean + reward.error * (_OPTIMISM if self._left > 0 else _LATER_OPTIMISM)
+
+    def unknown(self, forecast: Forecast) -> float:
+        """How much of a forecast is worth testing. Later on, only a new context is."""
+        return forecast.uncertainty if self._left > 0 else forecast.novelty
+
+    def in_plan(self, observation: int, action: int, unknown: float) -> float:
+        """The bonus for an action after an observation, given how much of it is `unknown`."""
+        bonus = unknown + ((observation, action) not in self._tried)
+        return bonus if self._left > 0 else bonus * _LATER_IN_PLAN
+
+    def now(self, history: History, repeats: bool) -> list[float]:
+        """A further bonus for each action in the present cycle. `repeats` values later visits."""
+        contexts = self._contexts(history).items()
+        again = _REPEAT if repeats and self._left > 0 else 0
+
+        def bonus(action: int) -> float:
+            visits = ((self._visits[action, context], worth) for context, worth in contexts)
+            return sum(worth * again / count if count else worth for count, worth in visits)
+
+        return [bonus(a) * (1 if self._left > 0 else _LATER_NOW) for a in range(self._actions)]
+
+    def _contexts(self, history: History) -> dict[Hashable, float]:
+        return {
+            **{(window, history.within(window)): worth for window, worth in self._windows.items()},
+            **{(period, history.step % period): worth for period, worth in _PERIODS.items()},
+        }
