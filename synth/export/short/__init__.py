@@ -14,9 +14,9 @@ from typing import Any
 from primitives.values import FAIL
 from synth.errors import InputError, brief
 from synth.export.python import to_python
-from synth.export.short.meaning import Rows
+from synth.export.short.meaning import Arithmetic, Rows
 from synth.export.short.specialise import specialise
-from synth.export.short.targets import Templates, excel, python, python_templates
+from synth.export.short.targets import Templates, excel, in_doubles, python, python_templates
 from synth.export.short.tree import Tree, Unsupported, translate
 from synth.lang.convert import total
 from synth.lang.evaluate import Limits, compile_term
@@ -31,7 +31,6 @@ _BATCH = 2000
 _FIRST_ROWS = 100
 _ROUNDS = 20
 """Rewrites are chosen on the first rows, joined by those that refute them, at most so often."""
-_DOUBLE_DIGITS = 15
 
 
 class Export:
@@ -78,8 +77,8 @@ class Export:
             raise InputError(f"the dialect is one of {', '.join(DIALECTS)}, not {dialect!r}")
         from synth.export.short.targets import sql, sql_templates  # sqlglot takes 0.2 s to load
 
-        digits = None if dialect == "postgres" else _DOUBLE_DIGITS
-        tree = self._for("SQL", sql_templates.TEMPLATES[dialect], digits)
+        arithmetic = None if dialect == "postgres" else in_doubles
+        tree = self._for("SQL", sql_templates.TEMPLATES[dialect], arithmetic)
         return sql.expression(tree, dialect, self._columns, self._rows)
 
     def to_excel(self, cells: Sequence[str] | None = None) -> str:
@@ -88,17 +87,17 @@ class Export:
 
     @cached_property
     def _excel_tree(self) -> Tree:
-        return excel.with_checks(self._for("Excel", excel.TEMPLATES, _DOUBLE_DIGITS), self._rows)
+        return excel.with_checks(self._for("Excel", excel.TEMPLATES, excel.arithmetic), self._rows)
 
     @cached_property
     def _outputs(self) -> list[Any]:
         function = total(compile_term(self._term, self._type, Limits()))
         return [function(*cells) for cells in self._rows]
 
-    def _for(self, target: str, templates: Templates, digits: int | None) -> Tree:
+    def _for(self, target: str, templates: Templates, arithmetic: Arithmetic | None) -> Tree:
         try:
             return self._specialised(
-                templates, lambda tree: lambda rows: Rows.of_cells(rows, digits)[tree]
+                templates, lambda tree: lambda rows: Rows.of_cells(rows, arithmetic)[tree]
             )
         except Unsupported as error:
             raise InputError(f"cannot export this rule to {target}: {_reason(error)}") from None

@@ -21,6 +21,8 @@ from synth.export.short.patterns import compiled
 from synth.export.short.targets import python_templates
 from synth.export.short.tree import Node, Tree, op
 
+Arithmetic = Callable[[Node, Decimal], Decimal]
+
 _PRIMITIVES = {each.name: each for each in reversed(BUILTINS) if "Double" not in each.type}
 _NUMERAL = r" *[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)\.?\d*|\.\d+) *"
 _FIRST_EXCEL_DAY = datetime(1900, 3, 1)
@@ -151,20 +153,31 @@ def agree(wanted: Any, found: Any) -> bool:
 class Rows:
     """The values of trees on some rows, with FAIL where they have none.
 
-    With `digits`, arithmetic keeps only so many significant digits, as floating point does.
+    `arithmetic` is what a target makes of a node's exact result, if it is not exact.
     """
 
     def __init__(
-        self, leaves: dict[Node, list[Any]], count: int, digits: int | None, parent: "Rows | None"
+        self,
+        leaves: dict[Node, list[Any]],
+        count: int,
+        arithmetic: Arithmetic | None,
+        parent: "Rows | None",
     ) -> None:
-        self._leaves, self._count, self._digits, self._parent = leaves, count, digits, parent
+        self._leaves, self._count, self._arithmetic, self._parent = (
+            leaves,
+            count,
+            arithmetic,
+            parent,
+        )
         self._known = dict(leaves)
 
     @classmethod
-    def of_cells(cls, rows: Sequence[Sequence[str]], digits: int | None = None) -> "Rows":
+    def of_cells(
+        cls, rows: Sequence[Sequence[str]], arithmetic: Arithmetic | None = None
+    ) -> "Rows":
         columns = enumerate(zip(*rows, strict=True))
         leaves = {op.column(index): list(cells) for index, cells in columns}
-        return cls(leaves, len(rows), digits, None)
+        return cls(leaves, len(rows), arithmetic, None)
 
     def __getitem__(self, tree: Tree) -> list[Any]:
         if not isinstance(tree, Node) or not self._count:
@@ -192,11 +205,11 @@ class Rows:
             for leaf, values in self._leaves.items()
         }
         flat = [item for each in lists for item in each]
-        return Rows(leaves | {variable: flat}, len(flat), self._digits, self)
+        return Rows(leaves | {variable: flat}, len(flat), self._arithmetic, self)
 
     def _kept(self, mask: list[bool]) -> "Rows":
         leaves = {leaf: list(compress(values, mask)) for leaf, values in self._leaves.items()}
-        return Rows(leaves, sum(mask), self._digits, self)
+        return Rows(leaves, sum(mask), self._arithmetic, self)
 
     def _evaluate(self, node: Node) -> list[Any]:
         if node.operation == "each":
@@ -211,7 +224,7 @@ class Rows:
             return [second if first is FAIL else first for first, second in rows]
         meaning = _meaning(node.operation)
         values = [meaning(*row) for row in rows]
-        if self._digits and node.operation in ("multiply", "/"):
-            context, values = Context(self._digits), [*map(_for_core, values)]
-            return [context.plus(each) if isinstance(each, Decimal) else each for each in values]
+        if self._arithmetic and node.operation in ("+", "-", "multiply", "/"):
+            exact = map(_for_core, values)
+            return [self._arithmetic(node, x) if isinstance(x, Decimal) else x for x in exact]
         return values

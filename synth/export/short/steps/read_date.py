@@ -50,6 +50,7 @@ _IN_RANGE = {
     "M": r"[0-5]\d",
     "S": r"[0-5]\d",
 }
+_LATE_DAY = r"(?:1[3-9]|2\d|3[01])"
 _QUARTERS = (("1", "1"), ("2", "4"), ("3", "7"), ("4", "10"))
 _READERS = ("strptime", "to_timestamp", "timestamp_in_range")
 """Python's checks the text by itself. The last must be given no field that is out of range."""
@@ -71,7 +72,10 @@ def _numbers(digits: str, moment: Moment, used: frozenset[str], packed: bool) ->
             is_exact = code in "yMS" or packed or (rest and width == 2)
             slot = Slot(r"\d{4}" if code == "Y" else r"\d\d" + "?" * (not is_exact), code, head)
             tails = _numbers(rest, moment, used | {family}, packed=True) if rest else [[]]
-            yield from ([slot, *tail] for tail in tails)
+            for tail in tails:
+                yield [slot, *tail]
+                if code == "d" and value > 12:  # which `readDate` may take for the day anywhere
+                    yield [evolve(slot, pattern=_LATE_DAY), *tail]
 
 
 def _readings(token: str, earlier: _Parts, moment: Moment) -> Iterator[_Parts]:
@@ -138,7 +142,7 @@ def _readable(code: str, field: Tree) -> Tree:
 
 def _in_range(form: Form) -> Form:
     def strict(slot: Slot) -> Slot:
-        pattern = _IN_RANGE.get(slot.code, slot.pattern)
+        pattern = _IN_RANGE[slot.code] if slot.pattern != _LATE_DAY else _LATE_DAY
         padded = pattern.replace("0?", "0").replace("]?", "]")
         return evolve(slot, pattern=pattern if slot.pattern.endswith("?") else padded)
 
@@ -187,7 +191,7 @@ def _is_read_so(form: Form, order: str) -> bool:
         ]
         text = "".join(form.filled(values))
         moment = total(read_date)(order, text)
-        if moment is FAIL or not agree(moment, _value(form, text)):
+        if form.match(text) and (moment is FAIL or not agree(moment, _value(form, text))):
             return False
     return True
 
@@ -220,7 +224,13 @@ def _forms(order: str, moments: dict[str, Moment], loosely: bool) -> list[Form]:
             return []
         if len(forms) > MOST_FORMS:
             return []
-    return forms
+    forms.sort(key=lambda form: (not _has_late_day(form), all(x.code != "e" for x in form.slots)))
+    used = {next((form for form in forms if form.match(text)), None) for text in moments}
+    return [form for form in forms if form in used]
+
+
+def _has_late_day(form: Form) -> bool:
+    return any(slot.pattern == _LATE_DAY for slot in form.slots)
 
 
 def _serial(form: Form, texts: Sequence[str], text: Tree) -> Tree:
@@ -294,7 +304,9 @@ def _read_date(rows: Rows, order: str, text: Tree) -> Iterator[Tree]:
             cases[:-1] = [(test, at) for test, (_, at) in zip(tests, cases[:-1], strict=False)]
             yield guarded(by_pattern(cases), *guards)
     if forms:
-        at = by_trial([_serial(form, list(moments), text) for form in forms])
+        at = by_trial(
+            [_serial(form, list(moments), text) for form in sorted(forms, key=_has_late_day)]
+        )
         # A spreadsheet makes a date of such text when it opens a CSV file.
         is_number = any(re.fullmatch(r"[\d.,]+", each) and each.count(".") < 2 for each in moments)
         yield op.unless_date(text, at) if is_a(text, "column") and not is_number else at

@@ -7,7 +7,7 @@ decline. What a target lacks or declines is rewritten by `steps`.
 
 import re
 from collections.abc import Callable, Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -34,6 +34,11 @@ def chained(operator: str) -> Callable[..., str]:
 def numeral(number: int | Fraction) -> str:
     """Of a number whose decimals end."""
     return f"{Decimal(number.numerator) / number.denominator:f}"
+
+
+def in_doubles(node: Node, value: Decimal) -> Decimal:
+    """What is left of an exact result, where products and quotients are in floating point."""
+    return Context(15).plus(value) if node.operation in ("multiply", "/") else value
 
 
 def date_layout(layout: str, codes: Mapping[str, str], quote: Callable[[str], str]) -> str | None:

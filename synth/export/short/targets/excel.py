@@ -5,7 +5,8 @@ typed, in any later Excel and in LibreOffice. A moment is a serial number of day
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
@@ -14,11 +15,19 @@ from typing import Any
 from primitives.cells.dates import MONTHS
 from synth.errors import InputError
 from synth.export.short.places import HERE, Alphabet, Windows
-from synth.export.short.targets import DATE_CODE, Templates, chained, date_layout, numeral, template
-from synth.export.short.tree import Node, Tree, hoisted, is_a, nodes, op
+from synth.export.short.targets import (
+    DATE_CODE,
+    Templates,
+    chained,
+    date_layout,
+    in_doubles,
+    numeral,
+    template,
+)
+from synth.export.short.tree import Node, Tree, call, hoisted, is_a, nodes, op
 
 _LONGEST_FORMULA, _DEEPEST, _LONGEST_LITERAL = 8192, 64, 255
-_DAY = 86400
+_DAY, _DECIMALS = 86400, 10
 _REGIONAL = ("value", "leading_value", "fixed", "trimmed", "strftime")
 _CONVERTED = re.compile(
     r"0\d+|\d{12,}|\+\d+|-?\d*\.\d*0|-?\d+(,\d{3})+(\.\d+)?|-?[$€£][\d,.]+|-?[\d,.]+%"
@@ -151,10 +160,26 @@ def _slice_to(at: Tree, text: Tree) -> Any:
     return "LEFT({1},{0})"
 
 
-def _round_to(number: Tree, places: int) -> str:
-    """A difference of large numbers is off in its later decimals."""
-    subtracts = any(is_a(each, "+", "-") for each in nodes(number))
-    return f"ROUND({{0}},{min(places, 10) if subtracts else places})"
+def _has_few_decimals(number: Tree) -> bool:
+    """Whether it is made of numbers as they were written, without a division."""
+    operations = {each.operation for each in nodes(number)}
+    is_read = not operations.isdisjoint(["value", "leading_value"])
+    return is_read and operations.isdisjoint(["/", "whole"])
+
+
+def _sum(sign: str) -> Callable[..., str]:
+    """In floating point, 32.9-32 is off in its later decimals."""
+    plain = f"{{0}}{sign}{{1}}"
+    return lambda *terms: (
+        f"ROUND({plain},{_DECIMALS})" if _has_few_decimals(call(sign, *terms)) else plain
+    )
+
+
+def arithmetic(node: Node, value: Decimal) -> Decimal:
+    """What is left of an exact result."""
+    if is_a(node, "+", "-") and _has_few_decimals(node):
+        value = value.quantize(Decimal(10) ** -_DECIMALS, context=Context(60))
+    return in_doubles(node, value)
 
 
 def _add_seconds(seconds: Tree, moment: Tree) -> Any:
@@ -172,7 +197,8 @@ def _shown(text: str, digit: str) -> Any:
 
 
 TEMPLATES: Templates = {
-    **{name: f"{{0}}{name}{{1}}" for name in ("+", "-", "/")},
+    **{sign: _sum(sign) for sign in "+-"},
+    "/": "{0}/{1}",
     **{name: f"{name.upper()}({{0}})" for name in ("upper", "lower", "not", "abs")},
     **dict.fromkeys(["whole", "fromIntegral"], "{0}"),
     "guard": "printed by `_guarded`",
@@ -217,7 +243,7 @@ TEMPLATES: Templates = {
     "mod": "MOD({0},{1})",
     "round_down": "INT(ROUND({0},9))",
     "round_up": "-INT(-ROUND({0},9))",
-    "round_to": _round_to,
+    "round_to": "ROUND({0},{1})",
     "roundSignificant": "ROUND({1},{0}-1-INT(LOG10(ABS({1})+({1}=0))))",
     "fixed": _shown("TEXT({0},{1})", "0"),
     "trimmed": _shown('TRIM(SUBSTITUTE(TEXT({0},{1})&" ",". ",""))', "#"),

@@ -339,6 +339,11 @@ _SPARK_SQL: Templates = {
     "reverse[]": "reverse({0})",
     "sort[]": "array_sort({0})",
     "nub[]": "array_distinct({0})",
+    "sum": f"aggregate({{0}}, CAST(0 AS {_DECIMAL}), (a, b) -> CAST(a + b AS {_DECIMAL}))",
+    "roundSignificant": lambda digits, _: (
+        isinstance(digits, int)
+        and f"CAST(format_string('%.{digits}g', CAST({{1}} AS DOUBLE)) AS {_DECIMAL})"
+    ),
     "slice_from[]": lambda count, _: (
         isinstance(count, int) and count >= 0 and "slice({1}, {0} + 1, size({1}))"
     ),
@@ -361,7 +366,7 @@ _SPARK_SQL: Templates = {
     ),
     "to_timestamp": lambda layout, text: _dates(
         "try_to_timestamp({1}, {0})",
-        _SPARK_CODES if re.search("%.%", layout) else _SPARK_READING,
+        _SPARK_CODES if re.search("%[YymdHIMS]%[YymdHIMS]", layout) else _SPARK_READING,
         _quoted("'"),
     )(layout, text),
     "strftime": _dates("date_format({1}, {0})", _SPARK_CODES, _quoted("'")),
