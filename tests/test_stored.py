@@ -1,4 +1,4 @@
-"""What a release stored opens whole. Each folder of `stored` was written by that release."""
+"""What a release stored opens whole. Each numbered folder of `stored` is by that release."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ import synth
 from agent.policy import PolicyAgent
 from synth.cli import main
 
-RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
+RELEASES = sorted(Path(__file__).with_name("stored").glob("[0-9]*"))
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 

@@ -53,6 +53,7 @@ def configure(parser: ArgumentParser) -> None:
     prints(
         "--sql",
         nargs="?",
+        choices=("duckdb", "postgres", "spark"),
         const="duckdb",
         metavar="DIALECT",
         help="print SQL for duckdb (the default), postgres or spark",
@@ -91,7 +92,7 @@ def run(options: Namespace) -> int:
                 out.write(data)
             for summary, result in zip(summaries, results, strict=True):
                 summary.add(source, result, is_written)
-    print(*printed, sep="\n", end="\n" * bool(printed), flush=True)
+    print(printed, end="", flush=True)
     for summary in summaries:
         print(*summary.lines(len(summaries) > 1), sep="\n", file=sys.stderr)
     return 0
@@ -157,12 +158,19 @@ def _output(stack: ExitStack, source: TableSource, options: Namespace) -> Binary
     return stack.enter_context(writing(options.output, table_kind(source.table)))
 
 
-def _printed(source: TableSource, results: Sequence[Filled], options: Namespace) -> list[str]:
-    """For each column. An export is checked against this table's rows, and refers to its cells."""
-    if options.json or not _prints(options):
-        return [json.dumps(report(source, result)) for result in results if options.json]
-    rules = [result.rule.on(source) if options.rule else result.rule for result in results]
+def _printed(source: TableSource, results: Sequence[Filled], options: Namespace) -> str:
+    rules = [result.rule for result in results]
+    if options.json:
+        return "".join(json.dumps(report(source, result)) + "\n" for result in results)
+    if options.excel:
+        return "".join(rule.to_excel() + "\n" for rule in rules)
     if options.python:
         names = ["f"] if len(rules) == 1 else [f"f{n}" for n in range(1, len(rules) + 1)]
-        return [rule.to_python(name).rstrip() for rule, name in zip(rules, names, strict=True)]
-    return [rule.to_sql(options.sql) if options.sql else rule.to_excel() for rule in rules]
+        return "\n\n".join(map(Rule.to_python, rules, names))
+    if options.sql and len(rules) > 1:
+        from sqlglot.expressions import to_identifier
+
+        aliases = (to_identifier(rule.column, quoted=True).sql(options.sql) for rule in rules)
+        items = (f"{rule.to_sql(options.sql)} AS {next(aliases)}" for rule in rules)
+        return ",\n".join(items) + "\n"
+    return rules[0].to_sql(options.sql) + "\n" if options.sql else ""

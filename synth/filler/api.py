@@ -59,5 +59,5 @@ def fill(
 
 def _filled(rows: Any, names: list[Any], learner: Learner) -> list[Filled]:
     source = source_of(rows, isinstance(names[0], str))
-    targets = list(map(source.position, names))
+    targets = source.targets(names)
     return with_rows(source, [fill_grid(source, target, learner, targets) for target in targets])

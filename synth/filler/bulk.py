@@ -1,162 +1,214 @@
-"""Running a program on many rows, a layout at a time.
+"""Running a blind program (see `blindness`) on many rows, a layout at a time.
 
-A program that only cuts, joins and changes case does the same to all rows of one layout (see
-`layouts`). So it is run once, on a tracer: a row of that layout in which no two letters or digits
-are alike. The result shows where each of its characters came from, and numpy then copies those for
-every row. No primitive is written a second time.
+A row's layout has a sign for each capital, small letter and digit, and one sign for all the middle
+of a run that the program cannot reach into. The program is run once for each layout, on a tracer: a
+row of that layout in which no two letters or digits are alike. The result shows where each of its
+characters came from, and numpy copies those for every row. No primitive is written a second time.
 """
 
-import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from primitives import SHIPPED
-from synth.filler.layouts import Cells, stand_ins
-from synth.lang.terms import Lam, Lit, Ref, Term, spine
+from synth.filler.blindness import Sight
+from synth.filler.layouts import Cells
 
-_BLIND = frozenset(
-    """++ concat take drop takeEnd dropEnd mid reverse length head last tail init null words unwords
-    intercalate chunksOf padLeft padRight strip upper lower capitalize properCase dropAccents
-    map filter isAlpha isDigit isUpper isLower isAlphaNum isSpace iF not && || + - negate . id : []
-    """.split()  # noqa: SIM905
-)
-"""Primitives that tell characters apart only by class: capital, small letter, digit or other."""
-_SEEKING = frozenset(
-    """token field textBefore textThrough textFrom textAfter joinTokens dropTokens countTokens
-    hasToken replace replaceWord trimStart trimEnd before after beforeLast afterLast splitOn
-    """.split()  # noqa: SIM905
-)
-"""The same, except that they also look for their first argument."""
-_BLIND_CLASS = re.compile(
-    r"<(digits|number|letters|name|phrase|alphanumeric|word|space|upper|lower|capitalised|hump"
-    r"|acronym|initial|code|hashtag|compound|sentence|email|address|aside|\d+ (digits|characters))>"
-)
-_FEWEST_ALIKE = 12
+Indices = NDArray[np.intp]
+Codes = NDArray[Any]
+"""Code points: of one byte each if all are ASCII, and otherwise of four."""
+
+_ROW_END, _CELL_END, _CAPITAL, _SMALL, _DIGIT = "\0\1\2\3\4"
+_CLASSIFIED = 0x460
+"""Latin, Greek and Cyrillic letters come before this code point."""
+_FEWEST_ALIKE = 8
 """Fewer rows of one layout are quicker run one by one."""
-_CELL_END, _ROW_END = "\1", "\0"
-_RECASED = np.array(
-    [[*recase(bytes(range(256)))] for recase in (bytes, bytes.upper, bytes.lower)], np.uint8
-)
-_AS_IT_IS, _UPPER, _LOWER = range(3)
+_LONGEST_REACH = 16
+_LITERAL, _AS_IT_IS, _UPPER, _LOWER = range(4)
 
-Run = Callable[[Cells], str | None]
+_Piece = tuple[int, int, int]
+"""How it is copied, its start and its end: in the layout, or among the literals."""
+
+
+class ControlCharacter(Exception):
+    """A cell holds a character that layouts use as a sign."""
+
+
+class Layouts:
+    """Some rows, and the layout of each."""
+
+    def __init__(self, columns: Sequence[Sequence[str]], sight: Sight) -> None:
+        rows = columns[0] if len(columns) == 1 else map(_CELL_END.join, zip(*columns, strict=True))
+        self.columns, total = columns, len(columns[0])
+        self.codes = _codes(_ROW_END.join(rows) + _ROW_END)
+        if np.count_nonzero(self.codes <= ord(_DIGIT)) != total * len(columns):
+            raise ControlCharacter
+        signs = _translated(self.codes, _signs(sight.sought))
+        self.offsets = np.flatnonzero(~_out_of_reach(signs, sight.reach))
+        """In `codes`, where each sign of each row starts."""
+        signs = signs.take(self.offsets)
+        self.starts = np.concatenate([[0], np.flatnonzero(signs == 0)[:-1] + 1])
+        """In `offsets`, where each row starts."""
+        self.first_rows: dict[str, int] = {}
+        layouts = _text(signs).split(_ROW_END)
+        self.firsts = np.fromiter(map(self.first_rows.setdefault, layouts, count()), np.intp, total)
+        """For each row, the first that has its layout."""
+
+    @cached_property
+    def recased(self) -> list[Codes]:
+        return [self.codes, *(_translated(self.codes, table) for table in _cases())]
 
 
 def by_layout(
-    term: Term, run: Run, columns: Sequence[Sequence[str]]
-) -> Iterator[tuple[NDArray[np.intp], list[str] | None]]:
-    """Groups of rows of one layout, by index, with their results, or None if `run` fails on them.
-
-    The rows of no group are left to the caller: all, if the term is not of this simple kind.
-    """
-    if (sought := _sought(term)) is None or not columns:
-        return
-    rows = columns[0] if len(columns) == 1 else map(_CELL_END.join, zip(*columns, strict=True))
-    text = (_ROW_END.join(rows) + _ROW_END).encode(errors="surrogatepass")
-    total = len(columns[0])
-    if (text.count(0), text.count(1)) != (total, total * (len(columns) - 1)):
-        return
-    kept = set(sought.upper() + sought.lower())
-    layouts = text.translate(stand_ins(kept)).split(b"\0")[:-1]
-    first_of: dict[bytes, int] = {}
-    firsts = np.fromiter(map(first_of.setdefault, layouts, count()), np.intp, total)
-    data = np.frombuffer(text, np.uint8)
-    starts = np.concatenate([[0], np.flatnonzero(data == 0) + 1])
-    order = np.argsort(firsts)
-    sizes = np.bincount(firsts)
-    ends = np.cumsum(sizes)
-    for first in np.flatnonzero(sizes >= _FEWEST_ALIKE).tolist():
-        members = order[ends[first] - sizes[first] : ends[first]]
-        row = tuple(column[first] for column in columns)
-        if (traced := _trace(run, row, kept)) is None:
-            continue
-        copy, expected = traced
-        if copy is None:
-            if expected is None:
-                yield members, None
-        elif copy(data, starts[first : first + 1]) == [expected]:
-            yield members, copy(data, starts[members])
+    run: Callable[[Cells], str | None], layouts: Layouts
+) -> tuple[list[str], Indices, Indices, Indices]:
+    """Each row's result, and its length; the rows on which `run` gives None; the rows not done."""
+    sizes = np.bincount(layouts.firsts, minlength=len(layouts.firsts))
+    literals, plans, failing = [_ROW_END], {}, np.zeros(len(sizes), bool)
+    for layout, first in layouts.first_rows.items():
+        if sizes[first] >= _FEWEST_ALIKE and (traced := _tracer(layout)):
+            tracer, origins = traced
+            if (result := run(tracer)) is None:
+                failing[first] = True
+            elif _ROW_END not in result:
+                plans[first] = _pieces(result, origins, literals)
+    results, lengths = _copied(layouts, plans, "".join(literals))
+    # A real row confirms each tracer.
+    is_done = np.zeros(len(sizes), bool)
+    for first in [*plans, *np.flatnonzero(failing).tolist()]:
+        real = run(tuple(column[first] for column in layouts.columns))
+        is_done[first] = real == (None if failing[first] else results[first])
+    failed, rest = (failing & is_done)[layouts.firsts], ~is_done[layouts.firsts]
+    return results, lengths, np.flatnonzero(failed), np.flatnonzero(rest)
 
 
-def _sought(term: Term) -> str | None:
-    """All the characters that the term looks for. None if it may tell others apart too."""
-    head, arguments = spine(term)
-    own: str | None = ""
-    if isinstance(head, Lam):
-        own = _sought(head.body)
-    elif isinstance(head, Ref):
-        name, marker = head.definition.name, arguments[0] if arguments else None
-        if head.definition not in SHIPPED:
-            return None
-        if name in _SEEKING and isinstance(marker, Lit):
-            own = str(marker.value)
-            if re.fullmatch("<.+>", own) and name not in ("trimStart", "trimEnd"):
-                own = "" if _BLIND_CLASS.fullmatch(own) and not _takes_no_class(name) else None
-        elif name not in _BLIND:
-            return None
-    parts = [own, *map(_sought, arguments)]
-    return None if None in parts else "".join(filter(None, parts))
+def _out_of_reach(signs: Codes, reach: float) -> NDArray[np.bool_]:
+    """The characters for which the one before them stands."""
+    hidden = np.zeros(len(signs), bool)
+    if reach <= _LONGEST_REACH and (room := len(signs) - 1 - 2 * (far := int(reach))) > 0:
+        repeats = (signs[1:] == signs[:-1]) & (signs[1:] >= ord(_CAPITAL))
+        repeats &= signs[1:] <= ord(_DIGIT)
+        middles = hidden[far + 1 : far + 1 + room]
+        middles[:] = True
+        for shift in range(2 * far + 1):
+            middles &= repeats[shift : shift + room]
+    return hidden
 
 
-def _takes_no_class(name: str) -> bool:
-    return name.startswith(("replace", "before", "after", "split"))
-
-
-_Copy = Callable[[NDArray[np.uint8], NDArray[np.intp]], list[str]]
-
-
-def _trace(run: Run, row: Cells, kept: set[str]) -> tuple[_Copy | None, str | None] | None:
-    """What copies the result for rows of this row's layout, and the row's own result.
-
-    There is nothing to copy if the tracer fails. None means that the row cannot be traced.
-    """
-    text, expected = _CELL_END.join(row), run(row)
+def _tracer(layout: str) -> tuple[Cells, dict[str, tuple[int, int]]] | None:
+    """With, for each of its letters and digits in either case, the place and how it was copied."""
     capitals, numerals, every = _alphabets()
-    if not every.isdisjoint(text + (expected or "")):
+    if not every.isdisjoint(layout):
         return None
     letters, figures = iter(capitals), iter(numerals)
     origins: dict[str, tuple[int, int]] = {}
-    tracer, offset = [], 0
-    for character in text:
-        mark: str | None = character
-        if character.isascii() and character.isalnum() and character not in kept:
-            if (mark := next(figures if character.isdigit() else letters, None)) is None:
+    tracer = list(layout)
+    for at, sign in enumerate(layout):
+        if sign in (_CAPITAL, _SMALL, _DIGIT):
+            if (mark := next(figures if sign == _DIGIT else letters, None)) is None:
                 return None
-            origins |= {mark: (offset, _UPPER), mark.lower(): (offset, _LOWER)}
-            mark = mark.lower() if character.islower() else mark
-            origins[mark] = (offset, _AS_IT_IS)
-        tracer.append(mark or "")
-        offset += len(character.encode(errors="surrogatepass"))
-    result = run(tuple("".join(tracer).split(_CELL_END)))
-    if result is None or _ROW_END in result:
-        return (None, expected) if result is None else None
-    return _copier(result, origins), expected
+            tracer[at] = mark.lower() if sign == _SMALL else mark
+            origins |= {mark: (_UPPER, at), mark.lower(): (_LOWER, at)}
+            origins[tracer[at]] = (_AS_IT_IS, at)
+    return tuple("".join(tracer).split(_CELL_END)), origins
 
 
-def _copier(result: str, origins: dict[str, tuple[int, int]]) -> _Copy:
-    template = bytearray()
-    places: list[Any] = []
-    for character in result + _ROW_END:
-        if character in origins:
-            places.append((len(template), *origins[character]))
-        template += b"?" if character in origins else character.encode(errors="surrogatepass")
-    targets, offsets, cases = np.array(places, np.intp).reshape(-1, 3).T
-    recased = np.flatnonzero(cases)
+def _pieces(result: str, origins: dict[str, tuple[int, int]], literals: list[str]) -> list[_Piece]:
+    """The result's other characters are added to `literals`."""
+    pieces: list[_Piece] = []
+    for character in result:
+        how, at = origins.get(character, (_LITERAL, len(literals)))
+        if how == _LITERAL:
+            literals.append(character)
+        if pieces and (pieces[-1][0], pieces[-1][2]) == (how, at):
+            pieces[-1] = (how, pieces[-1][1], at + 1)
+        else:
+            pieces.append((how, at, at + 1))
+    return pieces
 
-    def copy(data: NDArray[np.uint8], starts: NDArray[np.intp]) -> list[str]:
-        taken = data[starts[:, None] + offsets]
-        taken[:, recased] = _RECASED[cases[recased], taken[:, recased]]
-        block = np.tile(np.frombuffer(template, np.uint8), (len(starts), 1))
-        block[:, targets] = taken
-        return block.tobytes().decode(errors="surrogatepass").split(_ROW_END)[:-1]
 
-    return copy
+def _copied(
+    layouts: Layouts, plans: dict[int, list[_Piece]], literals: str
+) -> tuple[list[str], Indices]:
+    """`plans` is by first row. A row without one gets empty text."""
+    ended = [[*pieces, (_LITERAL, 0, 1)] for pieces in [[], *plans.values()]]
+    hows, lefts, rights = np.array([piece for pieces in ended for piece in pieces]).T
+    plan_of = np.zeros(len(layouts.firsts), np.intp)
+    plan_of[list(plans)] = range(1, len(ended))
+    plan_of = plan_of[layouts.firsts]
+    counts = np.array([*map(len, ended)])
+    per_row = counts[plan_of]
+    pieces = _ranges((np.cumsum(counts) - counts)[plan_of], per_row)
+
+    recased = layouts.recased if hows.max() > _AS_IT_IS else [layouts.codes]
+    source = np.concatenate([_codes(literals), *recased])
+    bases = np.where(hows == _LITERAL, 0, len(literals) + (hows - 1) * len(layouts.codes))
+    # The literals' own positions go in front, so that one look-up serves every piece.
+    offsets = np.concatenate([np.arange(len(literals) + 1), layouts.offsets])
+    rows = np.repeat(layouts.starts + len(literals) + 1, per_row) * (hows != _LITERAL)[pieces]
+    starts = offsets[rows + lefts[pieces]]
+    lengths = offsets[rows + rights[pieces]] - starts
+    copied = source.take(_ranges(starts + bases[pieces], lengths))
+    ends = np.flatnonzero(copied == 0)
+    return _text(copied).split(_ROW_END)[:-1], np.diff(ends, prepend=-1) - 1
+
+
+def _ranges(starts: Indices, lengths: Indices) -> Indices:
+    """Each range(start, start + length), end to end. None is empty."""
+    ends = np.cumsum(lengths)
+    steps = np.ones(ends[-1], np.intp)
+    steps[0], steps[ends[:-1]] = starts[0], starts[1:] - (starts + lengths - 1)[:-1]
+    return np.cumsum(steps, out=steps)
+
+
+def _codes(text: str) -> Codes:
+    if text.isascii():
+        return np.frombuffer(text.encode(), np.uint8)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _text(codes: Codes) -> str:
+    return codes.tobytes().decode("ascii" if codes.itemsize == 1 else "utf-32-le", "surrogatepass")
+
+
+def _translated(codes: Codes, table: NDArray[np.uint32]) -> Codes:
+    if codes.itemsize == 1:
+        return np.frombuffer(codes.tobytes().translate(bytes(table[:256].astype("B"))), np.uint8)
+    return np.where(codes < len(table), table.take(codes, mode="clip"), codes)
+
+
+@cache
+def _pairs() -> list[tuple[str, str]]:
+    """Each capital and small letter that turn into one another, whatever stands around them."""
+    return [
+        (capital, small)
+        for capital in map(chr, range(_CLASSIFIED))
+        if capital.isupper() and (small := capital.lower()) != capital and capital != "Σ"
+        if small.upper() == small.title() == capital and ord(small) < _CLASSIFIED
+    ]
+
+
+@cache
+def _signs(sought: frozenset[str]) -> NDArray[np.uint32]:
+    signs = dict.fromkeys("0123456789", _DIGIT)
+    for capital, small in _pairs():
+        signs |= {capital: _CAPITAL, small: _SMALL}
+    return _table({each: sign for each, sign in signs.items() if each not in sought})
+
+
+@cache
+def _cases() -> list[NDArray[np.uint32]]:
+    return [_table({small: capital for capital, small in _pairs()}), _table(dict(_pairs()))]
+
+
+def _table(changes: dict[str, str]) -> NDArray[np.uint32]:
+    table = np.arange(_CLASSIFIED, dtype=np.uint32)
+    table[[*map(ord, changes)]] = [*map(ord, changes.values())]
+    return table
 
 
 @cache

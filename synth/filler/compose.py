@@ -1,8 +1,10 @@
 """Putting a step before an argument of a column's program, or after its result."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from primitives.primitive import Primitive
+from primitives.text import strip
+from synth.filler.layouts import Cells
 from synth.lang.parse import parse_type
 from synth.lang.terms import App, Ref, Term, Var, abstract, apply, expand
 from synth.lang.types import Type
@@ -31,3 +33,19 @@ def composed(
     term = expand(abstract(after(last, apply(program.term, *passed)), len(columns)))
     steps = sum(step is not None for step in [last, *(step for _, step in arguments)])
     return Program(term, type_of_rule(len(columns)), program.cost + steps), columns
+
+
+def unindenting(program: Program, indented: Sequence[bool], rows: Collection[Cells]) -> Program:
+    """The program with `strip` before each `indented` argument, if indents would matter on `rows`.
+
+    A table's reader drops indents, and an export of the program must do so too.
+    """
+
+    def with_indents(row: Cells) -> Iterator[str]:
+        return ("  " * flag + cell for flag, cell in zip(indented, row, strict=True))
+
+    if not any(indented) or all(
+        program.attempt(*with_indents(row)) == program.attempt(*row) for row in rows
+    ):
+        return program
+    return composed(program, [(at, strip if flag else None) for at, flag in enumerate(indented)])[0]

@@ -5,11 +5,10 @@ from functools import partial
 
 from attrs import evolve, field, frozen
 
-from primitives.text import strip
 from synth.errors import InputError
 from synth.filler.column import Cells, Column, NotFilled, Typed, fill_column
-from synth.filler.compose import composed
-from synth.filler.kinds import EMPTY, example_of, kind_of
+from synth.filler.compose import unindenting
+from synth.filler.kinds import EMPTY, examples_of, kind_of
 from synth.filler.lookups import fill_by_lookup
 from synth.filler.rule import Filled, Rule, placed
 from synth.filler.source import Source
@@ -54,7 +53,9 @@ def fill_grid(
     given = [i for i, output in enumerate(outputs) if output.strip() and i not in skipped]
     if not given:
         raise InputError(f"{name!r} is empty: type its first few cells")
-    typed = _typed([Typed(inputs[i], example_of(values[i]), source.numbers[i]) for i in given])
+    kind = kind_of(values[index] for index in given if outputs[index].strip() != EMPTY)
+    examples = zip(given, examples_of([values[index] for index in given], kind), strict=True)
+    typed = _typed([Typed(inputs[i], output, source.numbers[i]) for i, output in examples])
     empty = [
         i
         for i, output in enumerate(outputs)
@@ -62,21 +63,18 @@ def fill_grid(
     ]
     unfilled = list(dict.fromkeys(inputs[index] for index in empty))
     column = learner.learn(typed, unfilled)
-    positions, program = [others[at] for at in column.columns], column.program
-    if not set(indented := source.indented()).isdisjoint(positions):
-        program, _ = composed(
-            program, [(at, strip if at in indented else None) for at in positions]
-        )
+    positions = [others[at] for at in column.columns]
 
     def taken(row: Cells) -> Cells:
         return tuple([row[at] for at in column.columns])
 
+    shown = {taken(row): each.output for row, each in typed.items()}
     rule = Rule(
-        program,
+        unindenting(column.program, [at in source.indented() for at in positions], shown),
         [source.names[at] for at in positions],
         name,
-        {taken(row): each.output for row, each in typed.items()},
-        kind_of(values[index] for index in given if outputs[index].strip() != EMPTY),
+        shown,
+        kind,
         [source.reference(at) for at in positions],
         list(map(taken, column.values)),
     )

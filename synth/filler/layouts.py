@@ -1,37 +1,52 @@
-"""A row's layout is its text with each capital as A, each small letter as a and each digit as 9."""
+"""Choosing a few rows to stand for many, by their layouts.
+
+A row's layout is its text with each capital as A, each small letter as a and each digit as 9.
+"""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from string import ascii_lowercase, ascii_uppercase, digits
+from typing import TypeVar
 
 Cells = tuple[str, ...]
+T = TypeVar("T")
 
-_SCANNED = 100_000
+_SCANNED = 50_000
+_SIGNS = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "A" * 26 + "a" * 26 + "9" * 10)
 
 
-def stand_ins(kept: Collection[str] = ()) -> bytes:
-    """A table for `bytes.translate`, from UTF-8 to its layout. `kept` characters stay as they are.
-
-    The stand-ins are bytes that UTF-8 never uses, so they cannot be taken for what was kept.
-    """
-    table = bytearray(range(256))
-    for stand_in, characters in enumerate((ascii_uppercase, ascii_lowercase, digits), 0xFD):
-        for character in characters:
-            table[ord(character)] = ord(character) if character in kept else stand_in
-    return bytes(table)
+def spread(items: Sequence[T]) -> Sequence[T]:
+    """As many as are worth looking through, from all over."""
+    return items[:: 1 + len(items) // _SCANNED]
 
 
 def representatives(rows: Sequence[Cells], count: int) -> list[Cells]:
     """Up to `count` different rows: one of each layout, the least alike first, then the rest."""
-    distinct = list(dict.fromkeys(rows[:: 1 + len(rows) // _SCANNED]))
+    distinct = list(dict.fromkeys(spread(rows)))
     if len(distinct) <= count:
         return distinct
-    table = stand_ins()
-    exact: dict[bytes, Cells] = {}
-    for row in distinct:
-        exact.setdefault("\0".join(row).encode(errors="replace").translate(table), row)
-    rough: dict[bytes, Cells] = {}
-    for layout, row in exact.items():
-        rough.setdefault(re.sub(rb"([\xfd-\xff])\1+|[\x80-\xf4]+", rb"\1", layout), row)
-    spread = distinct[:: len(distinct) // count]
-    return list(dict.fromkeys([*rough.values(), *exact.values(), *spread]))[:count]
+    exact = _one_of_each(distinct, _layout)
+    others = distinct[:: len(distinct) // count]
+    return list(dict.fromkeys([*_one_of_each(exact, _outline), *exact, *others]))[:count]
+
+
+def novel(rows: Sequence[Cells], known: Sequence[Cells]) -> list[Cells]:
+    """One row of each layout that `known` lacks. The lengths of words do not count."""
+    seen = set(map(_outline, known))
+    firsts = _one_of_each(_one_of_each(spread(rows), _layout), _outline)
+    return [row for row in firsts if _outline(row) not in seen]
+
+
+def _one_of_each(rows: Iterable[Cells], key: Callable[[Cells], str]) -> list[Cells]:
+    firsts: dict[str, Cells] = {}
+    for row in rows:
+        firsts.setdefault(key(row), row)
+    return list(firsts.values())
+
+
+def _layout(row: Cells) -> str:
+    return "\0".join(row).translate(_SIGNS)
+
+
+def _outline(row: Cells) -> str:
+    return re.sub(r"([Aa])\1+", r"\1", re.sub(r"[^\W\d\0-\x7f]+", "é", _layout(row)))

@@ -106,7 +106,7 @@ def _keyed(
         doubts={  # a rival that gives no key is refuted
             row: entries[other]
             for row, other in column.doubts.items()
-            if other in entries and entries[other] != found.get(row)
+            if other is not None and other in entries and entries[other] != found.get(row)
         },
     )
 

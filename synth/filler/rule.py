@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import compress, count, filterfalse
+from operator import not_
+from typing import TYPE_CHECKING, Any
 
 from attrs import asdict, evolve, field, frozen
 
@@ -13,8 +15,9 @@ from primitives.primitive import Primitive
 from synth.errors import InputError
 from synth.files import RULE, StrPath, read_text, write_text
 from synth.filler import display
-from synth.filler.kinds import EMPTY, TEXT, value_of
-from synth.filler.layouts import representatives
+from synth.filler.compose import unindenting
+from synth.filler.kinds import EMPTY, TEXT, reader
+from synth.filler.layouts import representatives, spread
 from synth.filler.mappings import spelled_out
 from synth.filler.rows import is_from, source_of
 from synth.filler.rule_file import MAX_BYTES, Fields, read_rules, write_rules
@@ -22,6 +25,9 @@ from synth.filler.running import Runner
 from synth.filler.source import Source
 from synth.library import Library, LibraryLike
 from synth.program import Program
+
+if TYPE_CHECKING:
+    from synth.export.short import Export
 
 _CHECKED = 2000
 """Rows on which an export is compared with the program."""
@@ -51,7 +57,8 @@ class Rule(Fields):
     def apply(self, table: Any) -> Filled:
         """Fill the empty cells of the rule's column, which is added if the table lacks it.
 
-        The table is of any kind that `synth.fill` takes, and is not changed.
+        The table is of any kind that `synth.fill` takes, and is not changed. The result's `rule`
+        checks its exports on this table's rows, and refers to its cells.
         """
         if is_from(table, "dask"):
             from synth.filler.partitions import Partitioned
@@ -66,16 +73,17 @@ class Rule(Fields):
         positions = list(map(source.position, self.columns))
         if target in positions:
             raise InputError(f"the rule reads {self.column!r}, so it cannot fill it")
-        results, unlike = self._runner.over([*map(source.texts, positions)], len(source.numbers))
-        is_new = target == len(source.names)
-        rule = self if is_new else evolve(self, column=source.names[target])
-        return placed(rule, source, results, dict.fromkeys(unlike), source.skipped(target))
-
-    def on(self, source: Source) -> Rule:
-        """The same rule, whose exports are checked on this table's rows and refer to its cells."""
-        positions = list(map(source.position, self.columns))
-        samples = list(zip(*map(source.texts, positions), strict=True))
-        return evolve(self, samples=samples, references=[*map(source.reference, positions)])
+        columns, skipped = [*map(source.texts, positions)], source.skipped(target)
+        results, unlike = self._runner.over(columns)
+        indented = [at in source.indented() for at in positions]
+        rule = evolve(
+            self,
+            program=unindenting(self.program, indented, self.examples),
+            column=self.column if target == len(source.names) else source.names[target],
+            references=[*map(source.reference, positions)],
+            samples=[*zip(*map(spread, columns), strict=True)],
+        )
+        return placed(rule, source, results, dict.fromkeys(unlike), skipped)
 
     def to_python(self, name: str = "f") -> str:
         """A module that defines a function of the columns, with the examples as a doctest."""
@@ -89,7 +97,7 @@ class Rule(Fields):
         """A formula for the first row of data."""
         return self.export().to_excel(self.references or None)
 
-    def export(self, checked: int = _CHECKED) -> Any:
+    def export(self, checked: int = _CHECKED) -> Export:
         """What prints the rule in other languages, in a form that agrees on so many samples."""
         from synth.export.short import Export
 
@@ -187,36 +195,34 @@ def placed(
             results[index] = None
     target = source.position(rule.column, or_new=True)
     is_new = target == len(source.names)
-    values = [source.blank] * len(results) if is_new else source.values(target)
+    old = [source.blank] * len(results) if is_new else source.values(target)
     texts = () if is_new else source.texts(target)
-    typed = {index: text for index, text in enumerate(texts) if text and not text.isspace()}
-    new: Sequence[Any] = results
+    typed = {i: text for i in compress(count(), texts) if (text := texts[i].strip())}
+    values: list[Any] = list(results)
     if rule.kind != TEXT:
-        new = [result and value_of(result, rule.kind) for result in results]
-    filled, failed, odd = [], [], []
-    for index, value in enumerate(new):
+        value_of = reader(rule.kind)
+        values = [result and value_of(result) for result in results]
+    # In a long table nearly every row is filled, so the loop visits only those that may not be.
+    failed, odd, unfilled = [], [], {*typed, *skipped}
+    for index in sorted({*unfilled, *compress(count(), map(not_, values))}):
+        result, value = results[index], values[index]
         if index in skipped:
-            continue
-        if index in typed:
-            text = typed[index].strip()
+            values[index] = old[index]
+        elif index in typed:
+            text, values[index] = typed[index], old[index]
             if text == EMPTY:
-                values[index], text = source.blank, ""
-            if (
-                (result := results[index]) is not None
-                and text != result.strip()
-                and values[index] != value
-            ):
+                text, values[index] = "", source.blank
+            if result is not None and text != result.strip() and values[index] != value:
                 odd.append(index)
         elif value is None:
             failed.append(index)
-        else:
-            values[index] = source.blank if value == "" else value
-            filled.append(index)
-    doubtful = {
-        index: other
-        for index, other in sorted(doubts.items())
-        if new[index] is not None and index not in typed and index not in skipped
-    }
+            values[index] = old[index]
+        elif result == "":
+            values[index] = source.blank
+    unfilled.update(failed)
+    rows = range(len(values))
+    filled = list(filterfalse(unfilled.__contains__, rows) if unfilled else rows)
+    doubtful = {index: other for index, other in sorted(doubts.items()) if index not in unfilled}
     return Filled(values, rule, filled, failed, doubtful, odd, skipped)
 
 

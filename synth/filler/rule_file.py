@@ -10,11 +10,11 @@ from attrs import field, frozen
 
 from primitives.primitive import Primitive
 from primitives.values import FAIL
-from synth.errors import InputError, brief
+from synth.errors import InputError, brief, nearest
 from synth.files import MIB
 from synth.filler.compose import type_of_rule
-from synth.filler.kinds import READERS, TEXT
-from synth.filler.layouts import Cells, representatives
+from synth.filler.kinds import TEXT, reader
+from synth.filler.layouts import Cells, novel, representatives
 from synth.filler.mappings import mapping, mappings_in
 from synth.lang.extent import check_extent
 from synth.lang.names import names_with
@@ -26,6 +26,7 @@ FORMAT, VERSION = "magicsynth rule", 1
 MAX_BYTES = 64 * MIB
 MAX_COLUMNS = 100
 _MOST_EXAMPLES, _MOST_SAMPLES = 200, 30
+_KEYS = ("column", "type", "from", "references", "program", "examples", "samples", "lookups")
 _UNQUOTABLE = re.compile(r"[\x00-\x1f\x7f]|'''|'$")
 
 
@@ -34,11 +35,11 @@ class Fields:
     """What a rule consists of."""
 
     program: Program
-    columns: Sequence[Any] = field(converter=list)
+    columns: Sequence[Any] = field(converter=list, hash=False)
     """The names of the columns that the program takes, in order."""
     column: Any
     """The name of the column that it fills."""
-    examples: Mapping[Cells, str]
+    examples: Mapping[Cells, str] = field(hash=False)
     """The typed cells, by the cells that the program takes."""
     kind: str = TEXT
     """The type of the typed cells, and so of the filled ones."""
@@ -84,7 +85,7 @@ def _lines(rule: Fields) -> Iterator[str]:
     shown = representatives(list(rule.examples), _MOST_EXAMPLES)
     for name, rows in [
         ("examples", [[*row, rule.examples[row]] for row in shown]),
-        ("samples", [*map(list, representatives(rule.samples, _MOST_SAMPLES))]),
+        ("samples", [*map(list, novel(rule.samples, shown)[:_MOST_SAMPLES])]),
     ]:
         yield from [f"{name} = [", *(f"    {_value(row)}," for row in rows), "]"]
     for name, entries in mappings_in(program.term).items():
@@ -99,11 +100,15 @@ def _value(value: Any) -> str:
 
 
 def _rule(entry: Mapping[str, Any], primitives: Sequence[Primitive]) -> Fields:
+    if unknown := next((key for key in entry if key not in _KEYS), None):
+        raise InputError(f"a rule has no {brief(unknown)!r}{nearest(unknown, _KEYS)}")
     columns = _listed(entry, "from", str | int)
-    if len(columns) > MAX_COLUMNS:
-        raise InputError(f"from is over the limit of {MAX_COLUMNS} columns")
-    if (kind := _one(entry, "type", str, TEXT)) not in READERS:
-        raise InputError(f"type must be one of {', '.join(READERS)}")
+    if not 0 < len(columns) <= MAX_COLUMNS:
+        raise InputError(f"from must name from 1 to {MAX_COLUMNS} columns")
+    try:
+        reader(kind := _one(entry, "type", str, TEXT))
+    except KeyError:
+        raise InputError(f"there is no type {brief(entry['type'])!r}") from None
     lookups = _one(entry, "lookups", dict, {})
     for name in lookups:
         _listed({name: [*_one(lookups, name, dict).values()]}, name, str)

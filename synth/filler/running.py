@@ -1,18 +1,25 @@
 """Running a learned program on whole columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
+from synth.filler.blindness import Sight, sight_of
 from synth.filler.layouts import Cells
 from synth.filler.novelty import unlike_typed
 from synth.program import Program
 
-_FEWEST_IN_BULK = 1000
-_BATCH = 2**18
+_FEWEST_IN_BULK = 2000
+_MOST_ROWS, _MOST_CHARACTERS = 2**15, 2**21
+"""At a time."""
+
+Columns = Sequence[Sequence[str]]
+Outcome = tuple[list[str | None], list[int]]
+"""The result on each row, and the rows that look unlike the examples."""
 
 
 class Runner:
     def __init__(self, program: Program, examples: Mapping[Cells, str]) -> None:
-        self._program = program
+        self._program, self._sight = program, sight_of(program.term)
         self._is_unlike = unlike_typed(program, examples)
         self._reads_blanks = any(not "".join(row).strip() for row in examples)
         self._gives_blanks = "" in examples.values()
@@ -24,46 +31,62 @@ class Runner:
         result = self._program.attempt(*row)
         return result if isinstance(result, str) and (result or self._gives_blanks) else None
 
-    def over(
-        self, columns: Sequence[Sequence[str]], count: int
-    ) -> tuple[list[str | None], list[int]]:
-        """The result on each of `count` rows, and the rows that look unlike the examples."""
+    def over(self, columns: Columns) -> Outcome:
         results: list[str | None] = []
         unlike: list[int] = []
-        for start in range(0, count, _BATCH):
-            batch = [column[start : start + _BATCH] for column in columns]
-            run = self._in_bulk if count >= _FEWEST_IN_BULK and columns else self._one_by_one
-            more, doubted = run(batch, min(_BATCH, count - start))
+        for start, batch in _batches(columns, _MOST_ROWS):
+            more, doubted = self._batch(batch)
             results += more
             unlike += (start + index for index in doubted)
         return results, unlike
 
-    def _one_by_one(
-        self, columns: Sequence[Sequence[str]], count: int
-    ) -> tuple[list[str | None], list[int]]:
-        rows: list[Cells] = list(zip(*columns, strict=True)) if columns else [()] * count
-        results = {row: self(row) for row in dict.fromkeys(rows)}
+    def _batch(self, columns: Columns) -> Outcome:
+        if len(columns[0]) >= _FEWEST_IN_BULK:
+            from synth.filler.bulk import ControlCharacter
+
+            with suppress(ControlCharacter):
+                return self._in_bulk(columns)
+        rows = list(zip(*columns, strict=True))
+        results = self._each(rows)
         doubted = {row for row, result in results.items() if self._doubts(row, result)}
         return [results[row] for row in rows], [i for i, row in enumerate(rows) if row in doubted]
 
-    def _in_bulk(
-        self, columns: Sequence[Sequence[str]], count: int
-    ) -> tuple[list[str | None], list[int]]:
-        """One row of each layout is compared with the examples, for all of that layout."""
+    def _in_bulk(self, columns: Columns) -> Outcome:
+        """Rows of one layout whose results also have one layout are judged as one."""
         import numpy as np
 
-        from synth.filler.bulk import by_layout
+        from synth.filler.bulk import Layouts, by_layout
 
-        results, waiting = np.full(count, None), np.ones(count, bool)
-        unlike: list[int] = []
-        for members, values in by_layout(self._program.term, self, columns):
-            results[members], waiting[members] = values and np.array(values, object), False
-            if values and self._doubts(tuple(each[members[0]] for each in columns), values[0]):
-                unlike += members.tolist()
-        rest = np.flatnonzero(waiting).tolist()
-        others, doubted = self._one_by_one([[each[i] for i in rest] for each in columns], len(rest))
-        results[waiting] = np.array(others, object)
-        return results.tolist(), unlike + [rest[index] for index in doubted]
+        layouts, count = Layouts(columns, self._sight or Sight()), len(columns[0])
+        results: list[str | None] = [None] * count
+        kinds, rest = np.zeros(count, np.intp), np.arange(count)
+        if self._sight is not None:
+            results[:], kinds, failed, rest = by_layout(self, layouts)
+            for index in failed.tolist():
+                results[index] = None
+        if indices := rest.tolist():
+            rows = list(zip(*([column[i] for i in indices] for column in columns), strict=True))
+            others = list(map(self._each(rows).__getitem__, rows))
+            for index, result in zip(indices, others, strict=True):
+                results[index] = result
+            texts = [result or "" for result in others]
+            kinds[rest] = -1 - Layouts([texts], Sight(reach=np.inf)).firsts
+        _, firsts, inverse = np.unique(kinds * count + layouts.firsts, True, True)
+        doubted = [self._doubts(tuple(c[i] for c in columns), results[i]) for i in firsts.tolist()]
+        return results, np.flatnonzero(np.array(doubted)[inverse]).tolist()
+
+    def _each(self, rows: Sequence[Cells]) -> dict[Cells, str | None]:
+        return {row: self(row) for row in dict.fromkeys(rows)}
 
     def _doubts(self, row: Cells, result: str | None) -> bool:
         return bool(result and self._is_unlike(row, result))
+
+
+def _batches(columns: Columns, size: int, first: int = 0) -> Iterator[tuple[int, Columns]]:
+    """Each with the index of its first row."""
+    for start in range(0, len(columns[0]), size):
+        batch = [column[start : start + size] for column in columns]
+        if size > 1 and sum(sum(map(len, column)) for column in batch) > _MOST_CHARACTERS:
+            yield from _batches(batch, size // 4 or 1, first + start)
+        else:
+            yield first + start, batch

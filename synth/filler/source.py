@@ -50,6 +50,13 @@ class Source:
         """How a spreadsheet formula would read the column's first cell."""
         return address(1, column)
 
+    def targets(self, names: Sequence[Any]) -> list[int]:
+        """The positions of the columns to fill."""
+        positions = list(map(self.position, names))
+        if twice := [at for at in positions if positions.count(at) > 1]:
+            raise InputError(f"the column {self.names[twice[0]]!r} is named twice")
+        return positions
+
     def position(self, name: Any, *, or_new: bool = False) -> int:
         """An integer that is no column's name is an index, as into a list."""
         width = len(self.names)

@@ -15,7 +15,7 @@ from synth.filler.rule import Filled, Rule
 from synth.filler.source import Source
 from synth.formats.delimited import Delimited
 from synth.formats.margins import margins
-from synth.formats.sheet import Edit, Place
+from synth.formats.sheet import Edit, Place, address
 from synth.formats.table import Table
 from synth.solver.outcome import NotFound
 
@@ -66,8 +66,10 @@ class TableSource(Source):
 
     def reference(self, column: int) -> str:
         skipped = self._skipped.values()
-        first = next(i for i in range(len(self.numbers)) if all(i not in each for each in skipped))
-        return self.table.sheet.reference(self.row(first), column)
+        for index in range(len(self.numbers)):
+            if all(index not in each for each in skipped):
+                return self.table.sheet.reference(self.row(index), column)
+        return address(self.table.top + 1, column)
 
     def row(self, index: int) -> int:
         """In the sheet."""
@@ -101,7 +103,7 @@ def fill_table(
     """A result for each column, which is learned, and for each rule. All values are text."""
     results: list[Filled] = []
     with _doubting_the_encoding(source.table):
-        targets = [source.position(each) for each in wanted if isinstance(each, str)]
+        targets = source.targets([each for each in wanted if isinstance(each, str)])
         for each in wanted:
             if results:
                 source.outdate(source.position(results[-1].rule.column, or_new=True))

@@ -83,17 +83,24 @@ class Delimited(Sheet):
 
 
 def read_delimited(
-    file: BinaryIO, column: str | None, encoding: Encoding, verbatim: bool, rows: int | None = None
+    file: BinaryIO,
+    column: str | None,
+    encoding: Encoding,
+    verbatim: bool,
+    rows: int | None = None,
+    usual: str = ",",
 ) -> Iterator[Delimited]:
-    """The whole file as one sheet, or as several of so many `rows`."""
+    """The whole file as one sheet, or as several of so many `rows`.
+
+    A file of one column shows no delimiter, and gets the `usual` one if a column is added.
+    """
     lines = io.TextIOWrapper(file, encoding.name, newline="")
     try:
         first = lines.readline()
         head = [first.removeprefix(_BOM), *islice(lines, 2 * MAX_PREAMBLE)]
         csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
         declared = _DECLARATION.fullmatch(head[0])
-        marks = declared[1] if declared else _DELIMITERS
-        delimiter = max(marks, key=lambda each: _plausibility(head, each, column))
+        delimiter = declared[1] if declared else _delimiter(head, column) or usual
         records, marked = _records(chain(head, lines), delimiter), first.startswith(_BOM)
         while batch := list(islice(records, rows)):
             grid, texts = [row for row, _ in batch], [text for _, text in batch]
@@ -163,6 +170,12 @@ def _fields(record: str, delimiter: str) -> list[str]:
 def _unquoted(text: str) -> str:
     quoted = re.fullmatch(' *"((?:[^"]|"")*+)" *', text)
     return quoted[1].replace('""', '"') if quoted else text.lstrip(" ")
+
+
+def _delimiter(lines: Sequence[str], column: str | None) -> str | None:
+    ratings = {each: _plausibility(lines, each, column) for each in _DELIMITERS}
+    best = max(ratings, key=ratings.__getitem__)
+    return best if any(ratings[best]) else None
 
 
 def _plausibility(lines: Iterable[str], delimiter: str, column: str | None) -> tuple[bool, int]:

@@ -94,7 +94,7 @@ def read_tables(
 ) -> Generator[Table, None, None]:
     """As `read_table`, from an open file. Given `rows`, CSV is read that many rows at a time."""
     try:
-        sheets = _sheets(file, column, sheet, encoding, verbatim, rows)
+        sheets = _sheets(file, path, column, sheet, encoding, verbatim, rows)
         first = next(sheets)
         top = _header_row(first.grid, column)
         titles, start = first.grid[top], 0
@@ -124,6 +124,7 @@ def find_column(header: Sequence[str], name: str, or_new: bool = False) -> int:
 
 def _sheets(
     file: BinaryIO,
+    path: StrPath,
     column: str | None,
     sheet: str | None,
     encoding: str | None,
@@ -140,7 +141,8 @@ def _sheets(
         return iter([read_workbook(file.read(), column, sheet)])
     if sheet is not None:
         raise InputError("only a workbook has sheets")
-    return read_delimited(file, column, encoding_of(file, encoding), verbatim, rows)
+    usual = "\t" if str(path).lower().endswith((".tsv", ".tab")) else ","
+    return read_delimited(file, column, encoding_of(file, encoding), verbatim, rows, usual)
 
 
 def _header_row(grid: Grid, column: str | None) -> int:

@@ -95,7 +95,7 @@ class Filler:
             [result] = fill_table(source, [rule or title], self.learner)
         else:
             result = rule.fill(source) if rule else fill_grid(source, target, self.learner)
-        return evolve(result, rule=result.rule.on(source)) if rule else result
+        return result
 
     def _solved(self, rows: Rows, target: int, seconds: float) -> Outcome:
         spec, unfilled = grid.read_grid(rows, target, self.library)
