@@ -103,7 +103,8 @@ class Answerer:
         outcome, filled = self._fill(job)
         spec, rule = outcome.spec, outcome.rule
         known = [*islice(outcome.unfilled.values(), 1), spec.examples[0].inputs]
-        yield _query("specification", Scheme(spec.type), known)
+        titles = list(outcome.columns.values())
+        yield _query("specification", Scheme(spec.type), known) | {"titles": titles}
         yield filled
         yield _rule(outcome.program, rule)
         programs = [outcome.program]

@@ -1,7 +1,7 @@
 """Filling a column of the page's table: by `synth.fill`, or by `synth.solve` if cells are lists."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -37,8 +37,8 @@ class Outcome:
 
     program: Program
     spec: Spec
-    columns: Sequence[int]
-    """Those that the program takes."""
+    columns: Mapping[int, str]
+    """Those that the program takes, in order, with their titles."""
     unfilled: dict[int, Inputs]
     """The program's arguments on each row that was to be filled."""
     values: dict[int, str]
@@ -78,13 +78,13 @@ class Filler:
     def _outcome(self, job: Search, source: Source, rows: Rows, target: int) -> Outcome:
         may_hold_values, seconds = not job.file and not job.rule, self.learner.timeout
         if may_hold_values and grid.holds_structures(rows):
-            return self._solved(rows, target, 2 * seconds)
+            return self._solved(source, rows, target, 2 * seconds)
         try:
             return _of_rule(source, self._filled(source, target, job.rule))
         except NotFound:
             if may_hold_values and grid.holds_whole_numbers(rows):
                 with suppress(InputError, NotFound):  # as for factorials
-                    return self._solved(rows, target, seconds)
+                    return self._solved(source, rows, target, seconds)
             raise
 
     def _filled(self, source: Source, target: int, saved: str | None) -> Filled:
@@ -97,18 +97,18 @@ class Filler:
             result = rule.fill(source) if rule else fill_grid(source, target, self.learner)
         return result
 
-    def _solved(self, rows: Rows, target: int, seconds: float) -> Outcome:
+    def _solved(self, source: Source, rows: Rows, target: int, seconds: float) -> Outcome:
         spec, unfilled = grid.read_grid(rows, target, self.library)
         program = synth.solve(spec, None, self.library, seconds, memory=self.memory)
         results = {row: program.run(*inputs) for row, inputs in unfilled.items()}
         values = {row: grid.write_cell(each) for row, each in results.items() if each is not FAIL}
-        columns = grid.input_columns(rows, target)
+        columns = {at: source.names[at] for at in grid.input_columns(rows, target)}
         return Outcome(program, spec, columns, unfilled, values, grid.write_cell)
 
 
 def _of_rule(source: Source, result: Filled) -> Outcome:
     rule = result.rule
-    columns = list(map(source.position, rule.columns))
+    columns = {source.position(name): str(name) for name in rule.columns}
     cells = list(zip(*map(source.texts, columns), strict=True))
     failed = [row for row in result.failed if "".join(cells[row]).strip()]
     examples = [(*inputs, output) for inputs, output in rule.examples.items()]
@@ -132,6 +132,7 @@ def _event(outcome: Outcome, typed: Sequence[str]) -> Event:
     copies = ((cell, "" if cell.strip() == EMPTY else guarded(cell)) for cell in column)
     return {
         "event": "filled",
+        "columns": list(outcome.columns),
         "values": outcome.values,
         "doubtful": outcome.doubtful,
         "failed": [row for row in outcome.unfilled if row not in outcome.values],

@@ -1,7 +1,7 @@
 """ "Which is right?": inputs on which readings of the examples differ, with what each gives."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -24,29 +24,35 @@ _COMPARED_ROWS = 300
 def about_table(
     outcome: Outcome, programs: Sequence[Program], may_add_rows: bool, seed: int = 0
 ) -> Iterator[Event]:
-    """First the doubtful rows, then rows on which the `programs` differ, and last made-up ones."""
-
-    def readings(inputs: Inputs) -> list[str]:
-        outputs = (program.run(*inputs) for program in programs)
-        return [outcome.write(each) for each in outputs if each is not FAIL]
-
-    def candidates() -> Iterator[tuple[int | None, Inputs, list[str]]]:
-        for row in chain(outcome.doubtful, islice(outcome.values, _COMPARED_ROWS)):
-            inputs, known = outcome.unfilled[row], outcome.doubtful.get(row, ())
-            yield row, inputs, [outcome.values[row], *known, *readings(inputs)]
-        if may_add_rows:
-            for each in differences(programs, like=_known_inputs(outcome.spec), seed=seed):
-                yield None, each.inputs, readings(each.inputs)
-
-    asked = set[str]()
-    for row, inputs, outputs in candidates():
-        if len(choices := list(dict.fromkeys(outputs))) > 1 and repr(inputs) not in asked:
-            asked.add(repr(inputs))
+    """The table's own rows come before made-up ones, and of those the doubtful come first."""
+    asked = set[Hashable]()
+    for row, inputs in _rows_to_ask(outcome, programs if may_add_rows else (), seed):
+        results = (program.run(*inputs) for program in programs)
+        given = [None if each is FAIL else outcome.write(each) for each in results]
+        own = [] if row is None else [outcome.values[row], *outcome.doubtful.get(row, ())]
+        choices = [each for each in dict.fromkeys([*own, *given]) if each is not None]
+        # One row settles all those that split the programs in the same way.
+        point = repr(inputs) if len(own) > 1 else tuple(map(given.index, given))
+        if len(choices) > 1 and point not in asked:
+            asked.add(point)
             cells = dict(zip(outcome.columns, map(outcome.write, inputs), strict=True))
-            choices = choices[:MOST_CHOICES]
-            yield {"event": "difference", "row": row, "cells": cells, "outputs": choices}
+            outputs = choices[:MOST_CHOICES]
+            yield {"event": "difference", "row": row, "cells": cells, "outputs": outputs}
             if len(asked) == MOST_QUESTIONS:
                 return
+
+
+def _rows_to_ask(
+    outcome: Outcome, programs: Sequence[Program], seed: int
+) -> Iterator[tuple[int | None, Inputs]]:
+    """A row with no index is made up to tell the `programs` apart."""
+    disputed = (row for row, others in outcome.doubtful.items() if others)
+    for row in chain(disputed, islice(outcome.values, _COMPARED_ROWS)):
+        yield row, outcome.unfilled[row]
+    own = _known_inputs(outcome.spec)
+    for each in differences(programs, like=own, seed=seed):
+        if each.inputs not in own:
+            yield None, each.inputs
 
 
 def about_text(text: str, spec: Spec, programs: Sequence[Program], seed: int) -> Iterator[Event]:

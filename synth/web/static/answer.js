@@ -14,7 +14,7 @@ export function card(answer, rank, about, use) {
   const part = (selector) => item.querySelector(selector);
   part(".rank").append(rank);
   part(".program").append(...coloured(answer.program));
-  part(".type").append(about.type);
+  part(".type").append(answer.rule ? `from ${about.titles.join(", ")}` : about.type);
   if (answer.confidence === null) part(".confidence").remove();
   else {
     part(".confidence").append(`${Math.min(99, Math.round(100 * answer.confidence))}% confident`);
@@ -66,9 +66,9 @@ function offerExports(part, exports) {
 }
 
 // Gives the function that runs the program, if every argument is typed.
-function offerTrial(part, { program }, { type, parameters, sample }) {
-  const fields = parameters.map((parameter, at) =>
-    element("input", { value: sample[at] ?? "", placeholder: parameter, ariaLabel: `Argument ${at + 1}: ${parameter}` }),
+function offerTrial(part, { program }, { type, parameters, sample, titles = parameters }) {
+  const fields = titles.map((title, at) =>
+    element("input", { value: sample[at] ?? "", title, placeholder: title, ariaLabel: `Argument ${at + 1}: ${title}` }),
   );
   part(".arguments").append(...fields);
   const channel = new Channel("try");

@@ -73,7 +73,12 @@ function adopt(next, method, link) {
 // Goes on with a changed copy of the draft. `done` says what happened, beside a button to undo it.
 export function advance(changes, done = "", actions = {}, link = "") {
   adopt({ ...draft, edits: structuredClone(draft.edits), ...changes }, "pushState", link);
-  notify(done, { ...actions, Undo: () => history.back() });
+  notify(done, { ...actions, Undo: undo });
+}
+
+function undo() {
+  addEventListener("popstate", () => notify("Undone.", { Redo: () => history.forward() }), { once: true });
+  history.back();
 }
 
 // `linked()` gives what the address asks for, if anything. Without it, a new tab takes up the last draft.

@@ -11,7 +11,7 @@ import * as summary from "./summary.js";
 import * as table from "./table.js";
 
 const TYPING_PAUSE = 350;
-const NOTHING = { values: {}, doubtful: {}, failed: [], skipped: [], copied: {}, rule: null };
+const NOTHING = { columns: [], values: {}, doubtful: {}, failed: [], skipped: [], copied: {}, rule: null };
 
 let filled = NOTHING, failed = new Set();
 let basis = null; // the draft as it was when `filled` was asked for
@@ -116,6 +116,7 @@ function show(result, isOld = false) {
   byId("table-mode").classList.toggle("old", isOld);
   complain();
   grid.blame([]);
+  grid.markInputs(filled.columns);
   setBusy(false);
   const marked = { doubtful: open(Object.keys(filled.doubtful)), failed: open(filled.failed) };
   summary.show(filled === NOTHING ? null : open(Object.keys(filled.values)).length, isOld, filled.skipped, marked);

@@ -30,7 +30,7 @@ export function redraw() {
   const widths = draft.header.map((title, column) => {
     const lengths = [title.length + 2, ...sample.map((row) => table.cell(row, column).length)];
     const width = Math.min(LONGEST, Math.max(column === draft.target ? 2 * SHORTEST : SHORTEST, ...lengths));
-    return `minmax(min(${width + 4}ch, 36vw), 1fr)`;
+    return `minmax(min(${width + 4}ch, ${column === draft.target ? 44 : 34}vw), 1fr)`;
   });
   const digits = String(table.rowNumber(table.height() - 1)).length;
   frame.style.setProperty("--columns", `${Math.max(digits, 2) + 2}ch ${widths.join(" ")}`);
@@ -132,6 +132,17 @@ export const repaint = () => drawn.forEach((block) => [...block.children].forEac
 export function blame(cells) {
   blamed = cells;
   repaint();
+}
+
+// Marks the columns that the rule reads. If they are others than before, the last is brought into sight.
+export function markInputs(columns) {
+  const titles = [...byId("titles").querySelectorAll(".cell")];
+  const last = titles[Math.max(...columns)];
+  if (last && !last.matches(".read") && !frame.querySelector(".cell:not(.target):focus-within")) {
+    const hidden = last.getBoundingClientRect().right - titles[draft.target].getBoundingClientRect().left;
+    if (hidden > 0 && Math.max(...columns) < draft.target) frame.scrollLeft += hidden;
+  }
+  titles.forEach((title, column) => title.classList.toggle("read", columns.includes(column)));
 }
 
 // As if it were typed.
