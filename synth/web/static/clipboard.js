@@ -17,16 +17,19 @@ function unquoted(text) {
   return rows;
 }
 
-// A quote that opens one cell and another that ends a later one look like quoting. The HTML that comes
-// with the text tells how many rows there are. Failing that, what is copied is always a rectangle.
+// The text alone is ambiguous. A quote that opens one cell and another that ends a later one look like
+// quoting, and LibreOffice quotes nothing, not even a lone cell of several lines. The HTML that comes
+// with the text tells how many rows and cells there are. Failing that, what is copied is a rectangle.
 export function readCells(plain, html = "") {
   const text = plain.replace(/\r\n?/g, "\n").replace(/\n$/, "");
   const literal = text.split("\n").map((line) => line.split("\t"));
   const quoted = text.includes('"') ? unquoted(text) : literal;
-  if (quoted.length === literal.length) return isRectangle(quoted) || !isRectangle(literal) ? quoted : literal;
-  const count = html.match(/<tr\b(?![^>]*display:none)/gi)?.length; // Excel may add a hidden row
-  if (count) return count === literal.length ? literal : quoted;
-  return isRectangle(literal) && literal[0].length > 1 ? literal : quoted;
+  const isLiteral = isRectangle(literal) && (!isRectangle(quoted) || (literal.length > quoted.length && literal[0].length > 1));
+  const readings = isLiteral ? [literal, quoted] : [quoted, literal];
+  const rows = html.split(/<tr\b/i).slice(1).filter((row) => !/^[^>]*display:none/.test(row)); // Excel may add a hidden one
+  const count = rows.join("").match(/<t[dh]\b/gi)?.length;
+  const fitting = [...readings, ...(count === 1 ? [[[text]]] : [])].filter((each) => each.length === rows.length);
+  return fitting.find((each) => each.flat().length === count) ?? fitting[0] ?? readings[0];
 }
 
 export const writeColumn = (cells) =>

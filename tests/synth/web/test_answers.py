@@ -115,6 +115,50 @@ def test_a_workbook_comes_back_as_the_command_writes_it(tmp_path):
     assert b64decode(written) == (tmp_path / "out.xlsx").read_bytes()
 
 
+def test_a_new_column_of_a_workbook_keeps_its_zeros(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["Price"], ["$1,204.50"], ["$35.00"], ["$12,000.10"]:
+        book.active.append(row)
+    book.save(path := tmp_path / "prices.xlsx")
+    file = {"name": path.name, "data": b64encode(path.read_bytes())}
+    asked, typed = {"file": file, "header": ["Price", "Plain"]}, {0: "1204.50", 1: "35.00"}
+    values = events(Search(**asked, edits={1: typed}, count=1))["filled"]["values"]
+    written = events(Download(**asked, edits={1: typed | values}))["file"]["data"]
+    path.write_bytes(b64decode(written))
+    column = [cell.value for cell in openpyxl.load_workbook(path).active["B"]]
+    assert column == ["Plain", "1204.50", "35.00", "12000.10"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "named"),
+    [
+        ("long.csv", b"a,b\n" + b"1,2\n" * 100_001, "limit of 100,000 rows"),
+        ("empty.csv", b"", "holds no table"),
+        ("cut.xlsx", b"PK\x03\x04 and no more", "not an xlsx workbook"),
+        ("notes.rule", b"a,b", "not a rule file"),
+    ],
+    ids=["long", "empty", "cut", "no rule"],
+)
+def test_a_file_that_cannot_be_used_is_explained(name, data, named):
+    (error,) = reply(Open(file={"name": name, "data": b64encode(data)}))
+    assert name in error["message"]
+    assert named in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Int → Int", "Int -> Int"),
+        ("int -> int", "starts with a capital"),
+        ("Num a => a -> a", "Num"),
+        ('g "ab" == "ba"', "must be called f"),
+    ],
+)
+def test_a_query_is_taken_as_it_was_meant_or_else_explained(text, said):
+    first = reply(Search(text=text, count=1))[0]
+    assert said in first.get("type", first.get("message"))
+
+
 def test_text_that_looks_like_a_formula_stays_text_in_a_copy_and_a_download():
     rows = [["x a", "a"], ["y b", "b"], ["z =A1", ""]]
     filled = events(Search(rows=rows, count=1))["filled"]

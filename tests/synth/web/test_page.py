@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=document.title=1>"
+FULL = {"event": "error", "reason": "refused", "message": "too many requests are waiting"}
 
 
 def test_from_claims_to_python(user, page):
@@ -79,6 +80,9 @@ def test_more_answers_stays_with_progress_and_errors_beside_it(user, page, conte
         expect(status).to_have_text("Waiting for a free worker…")
         page.keyboard.press("Escape")
         expect(status).to_have_text("Stopped with 5 answers")
+    page.route("**/api/search", lambda route: route.fulfill(status=503, json=FULL), times=1)
+    more.click()
+    expect(status).to_have_text(FULL["message"])
     context.set_offline(True)
     more.click()
     expect(status).to_contain_text("does not answer")

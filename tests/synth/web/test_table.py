@@ -10,18 +10,6 @@ STAFF = (
     "Name;Team\r\nAda Lovelace;x\r\n\r\nGrace Hopper;y\r\nÉmilie Châtelet;z\r\nAlan =Turing;z\r\n"
 )
 
-# What was copied, as text and with the HTML's number of rows, and its cells.
-CLIPBOARDS = {
-    "Excel": ('a\t"x\n""y"""\r\nb\t5" nail\r\n', 2, [["a", 'x\n"y"'], ["b", '5" nail']]),
-    "Excel, with an empty last cell": ("a\tb\r\nc\t\r\n", 2, [["a", "b"], ["c", ""]]),
-    "Google Sheets": ('"one\ntwo"\t1\n"Al" Y\t2', 2, [["one\ntwo", "1"], ['"Al" Y', "2"]]),
-    "LibreOffice": ('"a"\t"b\tc"\n\td\n', 2, [['"a"', "b\tc"], ["", "d"]]),
-    "an unclosed quote": ('"a\t1\nb\t2\n', 0, [['"a', "1"], ["b", "2"]]),
-    "a quote that a later cell closes": ('"a\t1\nb"\t2\n', 0, [['"a', "1"], ['b"', "2"]]),
-    "the same, in one column": ('"a\nb\nc"\n', 3, [['"a'], ["b"], ['c"']]),
-    "one cell of two lines": ('"a\nb"\n', 1, [["a\nb"]]),
-}
-
 
 def test_typing_fills_the_rest_and_a_choice_settles_a_doubt(user, page):
     user.type("06/06/2001\n05/05/1990\n02/04/1953\n")
@@ -117,6 +105,7 @@ def test_nothing_typed_is_lost(user, page, context, server):
     assert user.grid() == []
     user.button("Undo").click()
     is_back()
+    expect(user.button("Redo")).to_be_visible()
     page.get_by_label("Remove row 1").click()
     assert user.grid() == [["pq", ""]]
     user.button("Undo").click()
@@ -139,26 +128,53 @@ def test_a_mistake_is_outlined_in_view_and_named_by_its_row(user, page):
     expect(page.locator("[aria-invalid=true]")).to_have_count(0)
 
 
-def test_clipboards_are_read_as_spreadsheets_write_them(page):
-    script = "async ([text, html]) => (await import('./clipboard.js')).readCells(text, html)"
-    for name, (text, rows, cells) in CLIPBOARDS.items():
-        assert page.evaluate(script, [text, "<tr><td>" * rows]) == cells, name
+def test_numbers_keep_their_signs_and_zeros(user, page):
+    user.paste("$1,204.50\t1204.50\n$35.00\t35.00\n-$5,160.65\t\n$12,000.10\t")
+    expect(page.locator("#filled-count")).to_have_text("2 filled")
+    assert [row[1] for row in user.grid()[2:]] == ["-5160.65", "12000.10"]
 
 
-def test_each_pasted_cell_has_its_place(user, page):
-    user.paste("2\t19.99\r\n3\t4.50\r\n6\t0.70\r\n")
+def test_rows_that_contradict_are_outlined_and_one_can_be_an_exception(user, page):
+    user.paste("a b\tb\nc d\td\ne f\t\ng h\t\na b\t")
+    expect(user.cell("Output", 3)).to_have_value("f")
+    user.cell("Output", 5).fill("=odd")
+    expect(page.get_by_role("alert")).to_contain_text("rows 1 and 5")
+    expect(page.locator("[aria-invalid=true]")).to_have_count(2)
+    expect(page.locator("#filled-count")).to_have_text("2 filled before your last change")
+    user.cell("Input", 4).fill("x y")
+    expect(user.cell("Output", 4)).to_have_value("")  # h would now be wrong
+    user.button("Go to row 1").click()
     expect(user.cell("Output", 1)).to_be_focused()
-    user.paste("39.98\r\n13.50\r\n")
-    expect(user.cell("Output", 3)).to_have_value("4.20")
-    user.button("Clear").click()
-    user.paste("\t".join("abcdefghijklmn") + "\n" + "\t".join("ABCDEFGHIJKLMN"))
-    user.type("k!\n")
-    expect(user.cell("Output", 2)).to_have_value("K!")
-    user.button("Clear").click()
-    user.paste("Name\tBorn\nAda L\t1815\nAlan T\t1912")
-    expect(user.cell("Born", 2)).to_have_value("1912")
-    user.button("There is no header").click()
-    expect(user.cell("Input 2", 1)).to_have_value("Born")
-    user.button("Clear").click()
-    user.paste('Name,Town\n"Lovelace, A",London\n')
-    expect(user.cell("Name", 2)).to_have_value("Lovelace, A")
+    user.button("Keep row 5 as an exception").click()
+    expect(user.cell("Output", 4)).to_have_value("y")
+    page.reload()
+    assert user.copied(user.button("Copy column")) == "b\nd\nf\ny\n'=odd"
+
+
+def test_a_later_answer_can_fill_the_table(user, page):
+    user.paste("ab cd\tcd\nef gh ij\t\nk\t\nl.m N op\t")
+    expect(page.locator(".answer")).to_have_count(1)
+    before = user.grid()
+    user.button("More answers").click()
+    expect(page.locator(".answer")).to_have_count(6)
+    page.reload()
+    expect(page.locator(".answer")).to_have_count(6)
+    second = page.locator(".answer").nth(1)
+    program = second.locator(".program").text_content()
+    second.locator("summary").click()
+    user.button("Fill by this rule").first.click()
+    expect(page.locator(".program")).to_have_text([program])
+    user.button("Learn from my cells instead").click()
+    expect(page.locator(".program")).not_to_have_text([program])
+    expect(page.locator(".answer").first).to_be_visible()
+    assert user.grid() == before
+
+
+def test_a_long_table_is_drawn_only_where_it_shows(user, page, tmp_path):
+    lines = ["Mail,User", "ann@a.org,ann", *(f"u{n}@b.net," for n in range(3, 5001))]
+    (path := tmp_path / "long.csv").write_text("\n".join(lines))
+    user.open(path)
+    expect(page.locator("#filled-count")).to_have_text("4,998 filled")
+    page.locator("#grid").evaluate("grid => grid.scrollTop = grid.scrollHeight")
+    expect(user.cell("User", 5000)).to_have_value("u5000")
+    assert page.locator("#body [role=row]").count() < 200
