@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from xml.etree.ElementTree import Element, fromstring
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
@@ -77,11 +77,12 @@ class Parts:
                 yield Range(cells.rows[-count:], cells.columns)
 
     def saved(self, changed: Mapping[str, str]) -> bytes:
-        """The archive again, with new text for some parts."""
+        """The archive again, with new text for some parts. Undated, so that it is reproducible."""
         saved = io.BytesIO()
-        with ZipFile(saved, "w", ZIP_DEFLATED, compresslevel=3) as new:
+        with ZipFile(saved, "w") as new:
             for name in self._archive.namelist():
-                new.writestr(name, changed[name] if name in changed else self._archive.read(name))
+                data = changed[name] if name in changed else self._archive.read(name)
+                new.writestr(ZipInfo(name), data, ZIP_DEFLATED, compresslevel=3)
         return saved.getvalue()
 
     def saved_as(self, suffix: str) -> bytes:

@@ -13,8 +13,12 @@ from synth.lang.unify import match
 from synth.lang.values import freeze
 from synth.program import Program
 from synth.solver.variations import variations
+from synth.spec.spec import Inputs
 
 SAMPLES = 400
+
+_Split = tuple[int, ...]
+"""For each program, the position of the first that gives the same output."""
 
 
 @frozen
@@ -42,22 +46,34 @@ def differences(
     like: Iterable[tuple[Any, ...]] = (),
     seed: int = 0,
 ) -> list[Difference]:
-    """Up to `count` inputs that each split the programs in another way; near `like` first."""
+    """Up to `count` inputs that each split the programs in another way.
+
+    They are those in `like`, or a few edits away. Random ones serve only if none of these does.
+    After those in `like` come those that part the first program from the earliest of the others.
+    """
     if len(programs) < 2:
         return []
-    like = tuple(like)
-    sampled = sample_inputs(_shared_parameters(programs), SAMPLES, seed, like=like)
-    rows = []
-    for candidates in ([*like, *variations(like, SAMPLES // 2, seed)], sampled):
-        tried = (Difference(each, tuple(p.run(*each) for p in programs)) for each in candidates)
-        rows += sorted(tried, key=_telling)
-    splits: dict[tuple[int, ...], Difference] = {}
-    for row in rows:
-        frozen_outputs = [freeze(output) for output in row.outputs]
-        split = tuple(map(frozen_outputs.index, frozen_outputs))
-        if any(split):
-            splits.setdefault(split, row)
-    return list(splits.values())[:count]
+    like, parameters = tuple(like), _shared_parameters(programs)
+    near = list(variations(like, SAMPLES // 2, seed))
+    found = _splitting(programs, like, near, variations(near, SAMPLES // 2, seed))
+    found = found or _splitting(programs, sample_inputs(parameters, SAMPLES, seed, like=like))
+
+    def urgency(split: _Split) -> tuple[bool, list[bool]]:
+        return found[split].inputs not in like, [each == 0 for each in split]
+
+    return [found[split] for split in sorted(found, key=urgency)[:count]]
+
+
+def _splitting(programs: Sequence[Program], *groups: Iterable[Inputs]) -> dict[_Split, Difference]:
+    """For each split of the programs, the most telling input of the first group that has one."""
+    splits: dict[_Split, Difference] = {}
+    for group in groups:
+        tried = (Difference(each, tuple(p.run(*each) for p in programs)) for each in group)
+        for row in sorted(tried, key=_telling):
+            outputs = [freeze(output) for output in row.outputs]
+            if any(split := tuple(map(outputs.index, outputs))):
+                splits.setdefault(split, row)
+    return splits
 
 
 def _shared_parameters(programs: Sequence[Program]) -> tuple[Type, ...]:
@@ -69,7 +85,8 @@ def _shared_parameters(programs: Sequence[Program]) -> tuple[Type, ...]:
 
 
 def _telling(row: Difference) -> tuple[int, int, int]:
-    """Most different values first; then few failures; then what is easiest to read."""
+    """Most different values first; then few failures or blanks; then what is easiest to read."""
     values = [output for output in row.outputs if output is not FAIL]
+    solid = sum(value != "" for value in values)
     shown = repr([value for value in row.inputs if not callable(value)])
-    return -len(set(map(freeze, values))), -len(values), len(shown) + 5 * shown.count("\\")
+    return -len(set(map(freeze, values))), -solid, len(shown) + 5 * shown.count("\\")

@@ -35,14 +35,17 @@ export function readCells(plain, html = "") {
 export const writeColumn = (cells) =>
   cells.map((cell) => (/[\t\r\n]|^"/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join("\n");
 
-const shape = (cell) => cell.replace(/\p{L}[\p{L}\p{M}'’-]*/gu, "a").replace(/\d+/g, "9");
+// Names of two words and of three have one shape.
+const shape = (cell) => cell.replace(/\p{L}[\p{L}\p{M}'’-]*/gu, "a").replace(/\d+/g, "9").replace(/a( a)+/g, "a a");
 const isTitle = (cell) => /^\p{L}[\p{L}\p{M} _()/#%$.-]*\d?$/u.test(cell.trim());
+const USUAL_TITLE = /^(\w+[ _])?((sur|user|file)?name|e-?mail|address|city|country|title|description|input|output|id)$/i;
 
-// Titles, with a column below whose cells are all of some other shape. The user can say otherwise.
+// Titles, of which one is a usual one or heads cells that are all of some other shape. The user can say otherwise.
 export function hasHeader([first, ...rest]) {
   if (rest.length < 2 || !first.every(isTitle) || new Set(first).size < first.length) return false;
   return first.some((title, at) => {
     const below = rest.slice(0, HEADER_EVIDENCE).map((cells) => cells[at]).filter(Boolean);
+    if (USUAL_TITLE.test(title)) return !below.some((cell) => USUAL_TITLE.test(cell));
     return below.length > 1 && below.every((cell) => shape(cell) !== shape(title));
   });
 }

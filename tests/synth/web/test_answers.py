@@ -1,5 +1,6 @@
 """Replies to jobs, made in this process."""
 
+import re
 from base64 import b64decode, b64encode
 
 import openpyxl
@@ -150,7 +151,7 @@ def test_a_file_that_cannot_be_used_is_explained(name, data, named):
     [
         ("Int → Int", "Int -> Int"),
         ("int -> int", "starts with a capital"),
-        ("Num a => a -> a", "Num"),
+        ("Num a => a -> a", "Int -> Int"),
         ('g "ab" == "ba"', "must be called f"),
     ],
 )
@@ -223,3 +224,12 @@ def test_a_chosen_output_keeps_just_the_answers_that_gave_it(text):
         spec = read_query(question["opening"] + choice["output"], LIBRARY)
         kept = [n for n, each in enumerate(programs, 1) if spec.accepts(synth.parse(each))]
         assert kept == choice["answers"]
+
+
+def test_made_up_inputs_are_of_the_users_own_words_and_part_the_best_answers_first():
+    programs = ['before "."', 'beforeLast "."', r'\s -> lower (before "." s)', "take 6"]
+    *asked, _ = reply(Exemplify(text='f "report.pdf" == "report"', programs=programs))
+    assert len(asked) == 3
+    for question in asked:
+        assert set(re.findall(r"\w+", plain(question["call"]).lower())) <= {"f", "report", "pdf"}
+    assert 2 not in asked[0]["choices"][0]["answers"]

@@ -22,7 +22,7 @@ LIBREOFFICE = ('<table cellspacing="0">{}</table>', "\t<tr>\n{}</tr>", '<td alig
 # The program, its plain text, and the cells.
 CLIPBOARDS = [
     (EXCEL, 'a\t"x\n""y"""\r\nb\t5" nail\r\n', [["a", 'x\n"y"'], ["b", '5" nail']]),
-    (EXCEL, "a\tb\r\nc\t\r\n", [["a", "b"], ["c", ""]]),
+    (EXCEL, "a\t\r\nc\t\r\n", [["a", ""], ["c", ""]]),
     (EXCEL, '"a\nb"\r\nc\r\n', [["a\nb"], ["c"]]),
     (EXCEL, '"A\t"B\r\n', [['"A', '"B']]),
     (SHEETS, '"one\ntwo"\t1\n"Al" Y\t2', [["one\ntwo", "1"], ['"Al" Y', "2"]]),
@@ -70,6 +70,9 @@ def test_each_pasted_cell_has_its_place(user, page):
     expect(user.cell("Born", 2)).to_have_value("1912")
     user.button("There is no header").click()
     expect(user.cell("Input 2", 1)).to_have_value("Born")
+    user.button("Clear").click()
+    user.paste("Full name\nAda Lovelace\nAlan Turing")
+    expect(user.cell("Full name", 1)).to_have_value("Ada Lovelace")
     user.button("Clear").click()
     user.paste('Name,Town\n"Lovelace, A",London\n')
     expect(user.cell("Name", 2)).to_have_value("Lovelace, A")
