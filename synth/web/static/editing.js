@@ -26,13 +26,18 @@ export function show() {
   grid.redraw();
 }
 
+// The filled cells stay if the user worked on their column. Otherwise it may only have been a wrong guess.
 byId("target").onchange = ({ target: { value } }) => {
-  const [target, finished] = [Number(value), filling.values()];
+  const [left, target, finished] = [draft.target, Number(value), filling.values()];
   const header = target < draft.header.length ? draft.header : [...draft.header, table.freshTitle(draft.header)];
-  const kept = { ...draft.kept, [draft.target]: finished, [target]: {} };
-  const done = Object.keys(finished).length ? `The filled cells of ${draft.header[draft.target]} are kept.` : "";
-  advance({ header, target, kept, exceptions: [], rule: null }, done);
-  grid.reveal(0, target);
+  const change = (keeps) => {
+    const kept = { ...draft.kept, [left]: keeps ? finished : {}, [target]: {} };
+    const done = `The filled cells of ${header[left]} are ${keeps ? "kept" : "empty again"}.`;
+    const other = { [keeps ? "Empty them" : "Keep them"]: () => change(!keeps) };
+    advance({ header, target, kept, exceptions: [], rule: null, rules: 1 }, Object.keys(finished).length ? done : "", other);
+    grid.reveal(0, target);
+  };
+  change(Boolean(draft.edits[left] || draft.rule));
 };
 
 byId("add-input").onclick = () => {
@@ -104,7 +109,7 @@ document.onpaste = (event) => {
   }
   const cells = readCells(text, html);
   const isOne = cells.length === 1 && cells[0].length === 1;
-  if (!text || (isOne && cells[0][0] === text && isCell)) return;
+  if (!text) return;
   event.preventDefault();
   if (isOne && isCell) return document.execCommand("insertText", false, cells[0][0]);
   const { row = 0, column = 0 } = field;

@@ -85,7 +85,7 @@ export function fill(reveals = false) {
       show(result);
     },
     found: ({ length }) => length > draft.rules && save({ rules: length }),
-    use: ({ rule }) => advance({ rule: { name: "the rule that you chose", text: rule, column: draft.header[draft.target] } }),
+    use: ({ rule }) => advance({ rules: 1, rule: { name: "the rule that you chose", text: rule, column: draft.header[draft.target] } }),
     difference: (each) => differences.push(question(each)),
     done: () => questions.show(differences, "Your examples leave this open. Pick the right value."),
     stopped: () => basis === asked || keepOld(),

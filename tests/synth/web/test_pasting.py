@@ -40,7 +40,10 @@ PASTE = """([text, html]) => {
     clipboardData.setData("text/html", html);
     const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
     document.activeElement.dispatchEvent(event);
+    const cells = (row) => [...row.querySelectorAll("textarea")].map((field) => field.value);
+    return [...document.querySelectorAll("#body [role=row]")].map(cells);
 }"""
+"""Gives the table as it is at once, before any cell is filled."""
 
 
 def html_of(program, cells):
@@ -51,8 +54,8 @@ def html_of(program, cells):
 
 def test_clipboards_are_read_as_spreadsheets_write_them(user, page):
     for program, text, cells in CLIPBOARDS:
-        page.evaluate(PASTE, [text, html_of(program, cells) if program else ""])
-        assert [row[: len(cells[0])] for row in user.grid()] == cells, text
+        rows = page.evaluate(PASTE, [text, html_of(program, cells) if program else ""])
+        assert [row[: len(cells[0])] for row in rows if any(row)] == cells, text
         user.button("Clear").click()
 
 

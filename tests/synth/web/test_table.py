@@ -84,6 +84,8 @@ def test_a_dropped_file_gets_one_column_after_another(user, page):
     page.evaluate(script, "Mail,User\nada@a.org,ada\nbob@b.net,\n")
     expect(user.cell("User", 3)).to_have_value("bob")
     page.get_by_label("Column to fill").select_option("+ New column")
+    expect(user.cell("User", 3)).to_have_value("")  # nobody has said that it was to be filled
+    user.button("Keep them").click()
     user.cell("Output", 2).fill("a.org")
     expect(user.cell("Output", 3)).to_have_value("b.net")
     written = user.downloaded("Download").path().read_text()
