@@ -5,7 +5,6 @@ costs time, never correctness.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from enum import Enum, auto
 from typing import Any, Final
 
 from attrs import field, frozen
@@ -82,32 +81,7 @@ class Total:
     neutral: int
 
 
-class Role(Enum):
-    """Primitives for which the solver has an algorithm of its own."""
-
-    APPEND = auto()
-    CONS = auto()
-    PLUS = auto()
-    MINUS = auto()
-    TIMES = auto()
-    DIVIDE = auto()
-    LESS = auto()
-    EQUAL = auto()
-    AND = auto()
-    OR = auto()
-    BRANCH = auto()
-    HEAD = auto()
-    MAP = auto()
-    FILTER = auto()
-    FOLD = auto()
-    SORT = auto()
-    GREATEST = auto()
-    LEAST = auto()
-    ZIP = auto()
-    IMAP = auto()
-
-
-Declaration = Inverse | Calls | Tally | Total | Role
+Declaration = Inverse | Calls | Tally | Total
 
 
 def undo(

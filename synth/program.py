@@ -27,15 +27,17 @@ _Dispatcher = Callable[[tuple[Any, ...]], _Instance]
 class Program:
     """Call it like a function. Two are equal if their terms are, up to eta."""
 
-    # Streams build millions, so a new one holds its three fields and nothing else.
-    __slots__ = ("_forms", "_run", "cost", "term", "type")
+    # Streams build millions, so a new one holds its four fields and nothing else.
+    __slots__ = ("_forms", "_run", "confidence", "cost", "term", "type")
     _run: _Dispatcher
     _forms: tuple[Form, ...]
 
-    def __init__(self, term: Term, type: Type, cost: int) -> None:
+    def __init__(self, term: Term, type: Type, cost: int, confidence: float | None = None) -> None:
         self.term = term
         self.type = type
         self.cost = cost
+        self.confidence: float | None = confidence
+        """For a solver's answer, the chance that it is right on more inputs like the examples."""
 
     def __call__(self, *arguments: Any) -> Any:
         """The result. Raises Failure where the program is undefined."""

@@ -20,6 +20,12 @@ def positive(value: object, *, name: str = "") -> float:
     raise _refusal(name, "a positive number", value)
 
 
+def probability(value: object, *, name: str = "") -> float:
+    if isinstance(value, Real) and 0 <= float(value) <= 1:
+        return float(value)
+    raise _refusal(name, "a number from 0 to 1", value)
+
+
 def read_number(text: str) -> float | str:
     """The text itself if it is no finite number, for a check to refuse."""
     with suppress(ValueError):

@@ -15,8 +15,8 @@ from synth.library import Library
 from synth.library.component import definitions
 from synth.program import Program
 from synth.solver.outcome import NotFound
+from synth.solver.pruning import without_branches
 from synth.solver.search import Search
-from synth.solver.tailoring import without_branches
 from synth.spec.spec import Example, Spec
 
 _BITS_PER_COST = 3

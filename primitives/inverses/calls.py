@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from primitives import folds, integers, records, searching, sorting
-from primitives.inverse import ANYTHING, Calls, Role, Tally, Total
+from primitives.inverse import ANYTHING, Calls, Tally, Total
 from primitives.inverses import fits
 from primitives.values import INT_LIMIT, Just
 
@@ -126,7 +126,6 @@ def inside_just(output, option):
 
 INVERSES = [
     (records.fmap, Calls(inside_just, {1: has_same_case})),
-    (folds.foldr, Role.FOLD),
     (searching.count_if, Tally(lambda passing, length: passing)),
     (folds.any_is, Tally(lambda passing, length: passing > 0)),
     (folds.all_are, Tally(lambda passing, length: passing == length)),
@@ -134,13 +133,6 @@ INVERSES = [
     (integers.product, Total(lambda numbers: numbers.prod(axis=0), 1)),
     (sorting.maximum, Total(lambda numbers: numbers.max(axis=0), -INT_LIMIT)),
     (sorting.minimum, Total(lambda numbers: numbers.min(axis=0), INT_LIMIT)),
-    (sorting.sort_on, Role.SORT),
-    (sorting.maximum_on, Role.GREATEST),
-    (sorting.minimum_on, Role.LEAST),
-    (folds.map_list, Role.MAP),
-    (folds.zip_with, Role.ZIP),
-    (folds.imap, Role.IMAP),
-    (searching.keep, Role.FILTER),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),

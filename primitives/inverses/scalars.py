@@ -4,7 +4,7 @@
 from itertools import pairwise
 
 from primitives import doubles, integers, logic, records
-from primitives.inverse import ANYTHING, Except, Inverse, Role, at_least, at_most, undo
+from primitives.inverse import ANYTHING, Except, Inverse, at_least, at_most, undo
 from primitives.values import Just, Left, Right
 
 
@@ -51,11 +51,8 @@ def fields(output):
 
 
 INVERSES = [
-    (integers.add, Role.PLUS),
     (integers.add, undo(lambda total, y: [total - y], {1: None})),
-    (integers.minus, Role.MINUS),
     (integers.minus, undo(lambda rest, y: [rest + y], {1: None})),
-    (integers.multiply, Role.TIMES),
     (integers.multiply, undo(other_factor, {1: None})),
     (integers.negate, undo(lambda output: [-output])),
     (integers.div, undo(dividends, {1: None})),
@@ -63,15 +60,9 @@ INVERSES = [
     (integers.mod, undo(moduli, {0: None})),
     (integers.from_to, Inverse(bounds)),
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
-    (doubles.divide, Role.DIVIDE),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
     (doubles.sqrt, undo(lambda root: [root * root] if root >= 0 else [])),
     (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
-    (logic.choose, Role.BRANCH),
-    (logic.both, Role.AND),
-    (logic.at_least_one, Role.OR),
-    (logic.less, Role.LESS),
-    (logic.equal, Role.EQUAL),
     (logic.not_, undo(lambda output: [not output])),
     (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
     (logic.at_most, undo(no_less, {0: None})),

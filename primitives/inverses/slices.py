@@ -1,8 +1,8 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Given the list that an output was cut from, where the cuts may be."""
 
-from primitives import lists, positions, smt
-from primitives.inverse import ANYTHING, Inverse, Role, at_least, at_most, undo
+from primitives import positions, smt
+from primitives.inverse import ANYTHING, Inverse, at_least, at_most, undo
 from primitives.inverses import fits
 
 
@@ -70,9 +70,6 @@ def is_thinned_to(xs, output):
 
 
 INVERSES = [
-    (lists.append, Role.APPEND),
-    (lists.cons, Role.CONS),
-    (positions.head, Role.HEAD),
     (positions.take, undo(kept, {1: fits.starts_with})),
     (positions.drop, undo(dropped, {1: fits.ends_with})),
     (positions.take_end, undo(kept, {1: fits.ends_with})),

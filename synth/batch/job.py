@@ -42,6 +42,7 @@ class Job:
     round: int
     timeout: float
     memory: int | None
+    min_confidence: float | None = None
 
     def result(
         self,
@@ -56,6 +57,7 @@ class Job:
             program=None if program is None else str(program.expanded()),
             type=None if program is None else str(program.type),
             cost=None if program is None else program.cost,
+            confidence=None if program is None else program.confidence,
             reason=reason,
             seconds=round(seconds, 3),
             round=self.round,
@@ -63,6 +65,7 @@ class Job:
             task=digest(self.task),
             library=self.library.digest,
             base=self.base,
+            min_confidence=self.min_confidence,
         )
 
 
@@ -76,11 +79,18 @@ def attempt(job: Job) -> Result:
         start = time.monotonic()
         try:
             program = solve(
-                list(job.task.examples), job.task.type, library, job.timeout, memory=job.memory
+                list(job.task.examples),
+                job.task.type,
+                library,
+                job.timeout,
+                memory=job.memory,
+                min_confidence=job.min_confidence,
             )
         except NotFound as error:
             stuck = error.reason == "timeout" and error.detail and not error.nearest
             reason = f"{error.reason}: {error.detail}" if stuck else error.reason
+            if error.reason == "slip":
+                reason += f": {error.detail.splitlines()[0]}"
             return job.result("unsolved", time.monotonic() - start, reason=reason)
         except InputError as error:
             return job.result("invalid", time.monotonic() - start, reason=error.message)

@@ -12,7 +12,8 @@ from attrs.validators import in_, instance_of, optional
 from synth.errors import InputError
 from synth.files import StrPath, appending, is_stream
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no `confidence` or `min_confidence`."""
 _OPENING = b'{"version": '
 
 Status = Literal["solved", "unsolved", "invalid", "crashed"]
@@ -34,6 +35,13 @@ class Result:
     """This and the next two are digests. `base` is the library that the run began with."""
     library: str
     base: str
+    confidence: float | None = field(default=None, validator=optional(instance_of((int, float))))
+    min_confidence: float | None = None
+    """What the search asked for, where that was not the default."""
+
+    def reaches(self, least: float) -> bool:
+        """False only if it is known to have less confidence than that."""
+        return self.confidence is None or self.confidence >= least
 
     def to_json(self) -> str:
         return json.dumps({"version": VERSION, **asdict(self)})
@@ -81,6 +89,6 @@ def _recover(path: Path) -> list[Result]:
 
 def _parse(line: bytes) -> Result:
     fields = dict(json.loads(line))
-    if fields.pop("version", None) != VERSION:
+    if fields.pop("version", None) not in (1, VERSION):
         raise ValueError(line)
     return Result(**fields)

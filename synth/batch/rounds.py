@@ -11,6 +11,7 @@ from attrs import define, field
 from synth.batch.job import Job, PackedLibrary, attempt, digest
 from synth.batch.results import Journal, Result
 from synth.batch.workers import Workers
+from synth.cost.model import MODEL
 from synth.errors import InputError
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
@@ -18,6 +19,10 @@ from synth.lang.parse import parse_type
 from synth.library import Library, parse
 from synth.library.file import write_library
 from synth.program import Program
+
+
+def _credible(task: Task) -> float:
+    return MODEL.least_confidence(len(task.examples))
 
 
 @define
@@ -31,6 +36,7 @@ class Batch:
     journal: Journal = field(factory=Journal)
     files: tuple[PythonFile, ...] = ()
     """Where the base library's Python primitives come from."""
+    min_confidence: float | None = None
     results: dict[Task, Result] = field(factory=dict, init=False)
     """The latest for each task."""
 
@@ -46,7 +52,7 @@ class Batch:
         memory = None if self.workers.scheduler else share
         jobs = []
         for task in self.waiting():
-            job = Job(task, packed, base, number, self.timeout, memory)
+            job = Job(task, packed, base, number, self.timeout, memory, self.min_confidence)
             if known := self._finished(job):
                 self.results[task] = known
                 yield task, known, True
@@ -60,15 +66,15 @@ class Batch:
             yield job.task, answer, False
 
     def solutions(self) -> list[Program]:
-        """In the order of the tasks, so that a resumed run learns the same.
+        """The credible ones, in the order of the tasks, so that a resumed run learns the same.
 
         Those over a task's own records are left out: their fields mean nothing to other tasks.
         """
-        found = (self.results[task] for task in self.tasks if task in self.results)
+        found = ((task, self.results[task]) for task in self.tasks if task in self.results)
         return [
             parse(f"({it.program}) :: {it.type}", self.base)
-            for it in found
-            if it.program and self._knows(it.type)
+            for task, it in found
+            if it.program and it.reaches(_credible(task)) and self._knows(it.type)
         ]
 
     def _knows(self, type: str | None) -> bool:
@@ -80,14 +86,16 @@ class Batch:
         return self.base.learn(self.solutions())
 
     def _finished(self, job: Job) -> Result | None:
-        earlier = self.journal.of(digest(job.task))
+        least = _credible(job.task) if job.min_confidence is None else job.min_confidence
+        earlier = [each for each in self.journal.of(digest(job.task)) if each.reaches(least)]
         for result in earlier:
             if result.status == "solved" and result.base == job.base and result.round <= job.round:
                 return result
         library = job.library.digest
         for result in earlier:
             same_search = result.library == library and result.timeout >= job.timeout
-            if same_search and result.status != "crashed":
+            same_demand = result.min_confidence == job.min_confidence
+            if same_search and same_demand and result.status != "crashed":
                 return result
         return None
 

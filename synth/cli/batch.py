@@ -12,7 +12,12 @@ from rich.progress import MofNCompleteColumn, Progress
 from synth.batch.results import Journal, Result
 from synth.batch.rounds import Batch
 from synth.batch.workers import Workers
-from synth.cli.options import add_library_options, add_timeout_option, library_from
+from synth.cli.options import (
+    add_confidence_option,
+    add_library_options,
+    add_timeout_option,
+    library_from,
+)
 from synth.cli.ranges import whole
 from synth.cores import CORES
 from synth.errors import InputError
@@ -34,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
         help='one {"name", "type", "examples"} a line; - is standard input',
     )
     add_timeout_option(parser, "a task")
+    add_confidence_option(parser)
     add("--out", metavar="RESULTS.jsonl", help="keep results here, and resume from it")
     add("--json", action="store_true", help="print each result as a JSON line")
     add_library_options(parser)
@@ -54,7 +60,8 @@ def run(options: Namespace) -> int:
     files = tuple(PythonFile.read(path) for path in options.primitives)
     jobs = min(options.jobs or min(CORES, MAX_DEFAULT_JOBS), len(tasks))
     with Workers(jobs, options.scheduler) as workers:
-        batch = Batch(tasks, library, workers, options.timeout, Journal(options.out), files)
+        journal, least = Journal(options.out), options.min_confidence
+        batch = Batch(tasks, library, workers, options.timeout, journal, files, least)
         for number in range(1, (options.rounds or 3 if options.learn else 1) + 1):
             if not _solve_round(batch, number, library, options) or not options.learn:
                 break
@@ -101,7 +108,10 @@ def _solve_round(batch: Batch, number: int, library: Library, options: Namespace
 
 def _line(result: Result) -> str:
     name = result.name if result.name.isprintable() else repr(result.name)
-    return f"{name}: {result.program or f'{result.status} ({result.reason})'}"
+    if not result.program:
+        return f"{name}: {result.status} ({result.reason})"
+    remark = "" if result.confidence is None else f"  -- confidence {result.confidence:.2f}"
+    return f"{name}: {result.program}{remark}"
 
 
 def _note(text: str) -> None:

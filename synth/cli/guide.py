@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from synth.cli.options import add_library_options, library_from
 from synth.cli.training import add_training_options, destination
+from synth.errors import needs_extra
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +21,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from synth.neural.guide_training import STEPS, TYPES, train_guide
+    with needs_extra("neural"):
+        from synth.neural.guide_training import STEPS, TYPES, train_guide
 
     out, library = destination(options), library_from(options)
     train_guide(library, out, options.type or TYPES, options.steps or STEPS, options.seed)

@@ -10,7 +10,7 @@ import numpy as np
 
 from synth.cli.ranges import whole
 from synth.cli.training import add_training_options, destination
-from synth.errors import InputError
+from synth.errors import InputError, needs_extra
 from synth.formats.margins import margins
 from synth.formats.numeric import looks_numeric, read_numbers
 from synth.formats.sheet import TOTALS
@@ -44,7 +44,8 @@ def run(options: Namespace) -> int:
 
 
 def _train(options: Namespace) -> None:
-    from synth.neural.problems import STEPS, train_refiner
+    with needs_extra("neural"):
+        from synth.neural.problems import STEPS, train_refiner
 
     out = destination(options)
     train_refiner(out, options.steps or STEPS, options.seed)
@@ -52,7 +53,8 @@ def _train(options: Namespace) -> None:
 
 
 def _fit(options: Namespace) -> None:
-    from synth.neural.regression import Underdetermined, expand, fit, monomials
+    with needs_extra("neural"):
+        from synth.neural.regression import Underdetermined, expand, fit, monomials
 
     table = read_table(
         options.table, options.target, sheet=options.sheet, encoding=options.encoding

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from synth.cli.ranges import seconds
+from synth.cli.ranges import probability, seconds
 from synth.formats.python import PythonFile
 from synth.library import Library, shipped_names
 
@@ -26,6 +26,11 @@ def add_primitives_option(parser: ArgumentParser) -> None:
 def add_timeout_option(parser: ArgumentParser, what: str, default: float = 10) -> None:
     help = f"seconds for {what} (default %(default)s)"
     parser.add_argument("--timeout", type=seconds, default=default, metavar="S", help=help)
+
+
+def add_confidence_option(parser: ArgumentParser) -> None:
+    help = "refuse answers of less confidence; 0 gives the best fit, even a coincidence"
+    parser.add_argument("--min-confidence", type=probability, metavar="P", help=help)
 
 
 def library_from(options: Namespace) -> Library:

@@ -25,3 +25,4 @@ def whole(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
 
 
 seconds = _option(ranges.positive)
+probability = _option(ranges.probability)

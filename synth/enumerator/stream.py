@@ -165,6 +165,7 @@ class _Row(Program):
     """A program whose term is read from the bank only if it is wanted."""
 
     __slots__ = ("_home", "_index")
+    confidence = None
 
     def __init__(self, home: tuple[Level, int], index: int, type: Type, cost: int) -> None:
         self._home = home

@@ -3,109 +3,168 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from operator import itemgetter
+from itertools import compress
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from primitives.values import FAIL
-from synth.enumerator.budget import Budget, Stopped
-from synth.filler.evidence import SAMPLE, Cells, diverse
-from synth.filler.learn import Lesson, NotFilled, Typed, learn
-from synth.filler.novelty import unlike_typed
-from synth.library import LibraryLike
+from synth.cost.layouts import varied, widths
+from synth.cost.model import MODEL
+from synth.enumerator.budget import Budget
+from synth.filler.doubts import Doubts, lone_rows
+from synth.filler.novelty import Cells
+from synth.lang.terms import Lam, abstract, mentions, shift
+from synth.lang.types import STRING, arrow
+from synth.library import Library, LibraryLike
 from synth.program import Program
+from synth.solver.confidence import Assessment
+from synth.solver.features import JUDGED
 from synth.solver.outcome import NotFound
+from synth.solver.search import Search
+from synth.spec.spec import Example, Spec
 
 __all__ = ["Cells", "Column", "NotFilled", "Typed", "fill_column"]
 
-_COMPARED = 2000
-"""Rival programs are run on this many different rows."""
-_SCREENED = 20 * SAMPLE
-"""So many rows are looked through, for a sample without those such as N/A."""
-_RETRIED = SAMPLE // 4
+_DIGIT = re.compile(r"\d")
+_SCANNED = 4000
+"""So many rows, from all over the table, are looked through for a sample."""
+_WITNESS_LINE = 9
+"""The cost of the lines of `cells` that only bring in witnesses."""
+
+
+class NotFilled(NotFound):
+    def __str__(self) -> str:
+        return self.detail
+
+
+@frozen
+class Typed:
+    inputs: Cells
+    output: str
+    number: int
 
 
 @frozen
 class Column:
     program: Program
-    """A function of Strings."""
+    """A function of Strings, with its confidence."""
     columns: Sequence[int]
     """The positions, within a row, of the cells that the program takes."""
     values: dict[Cells, str]
     """For each unfilled row, except those on which the program fails."""
+    confidences: dict[Cells, float]
+    """For each of those, the chance that its value is right."""
     doubts: dict[Cells, str | None]
-    """What a nearly as good program gives, or None where the row merely looks unlike the typed."""
+    """What a credible rival gives, or None where the row merely looks unlike the typed ones."""
     odd: Sequence[int]
     """The numbers of the typed rows that needed a case to themselves."""
 
 
 def fill_column(
-    typed: Mapping[Cells, Typed], unfilled: Sequence[Cells], library: LibraryLike, timeout: float
+    typed: Mapping[Cells, Typed],
+    unfilled: Sequence[Cells],
+    library: LibraryLike,
+    timeout: float,
+    effort: int | None = None,
 ) -> Column:
     """A program that gives every typed row, and its results on the others. Raises NotFilled."""
-    lesson, results = _learn_and_run(typed, unfilled, library, Budget(timeout))
-    best = lesson.best
-    return Column(best.program, best.columns, results, _doubts(lesson, typed, results), lesson.odd)
+    budget, searched = Budget(timeout), _with_witnesses(library)
+    spec = specification(typed, unfilled)
+    assessment = _solve(spec, searched, timeout, effort)
+    spare, values = budget.remaining(), _run(assessment.leader.program, unfilled, typed)
+    # The solver saw a sample of the unfilled rows. Others that it fails on get a second try.
+    failed = _sample(_readable([row for row in unfilled if row not in values], typed), JUDGED // 4)
+    if fresh := [row for row in failed if row not in spec.unlabelled]:
+        with suppress(NotFound):
+            wider = evolve(spec, unlabelled=(*fresh, *spec.unlabelled)[:JUDGED])
+            second = _solve(wider, searched, spare, effort)
+            program = second.leader.program
+            more = _run(program, unfilled, typed) if _run(program, fresh, typed) else {}
+            if len(more) > len(values):
+                assessment, values = second, more
+    whole = assessment.leader.program
+    program, columns = on_its_columns(whole, assessment.confidence)
+    outputs = {row: each.output for row, each in typed.items()}
+    confidences, doubts = Doubts(assessment, outputs, columns).of(values)
+    odd = sorted(typed[row].number for row in lone_rows(whole, list(typed)))
+    return Column(program, columns, values, confidences, doubts, odd)
 
 
-def _doubts(
-    lesson: Lesson, typed: Mapping[Cells, Typed], results: Mapping[Cells, str]
-) -> dict[Cells, str | None]:
-    compared = diverse(list(results), _COMPARED)
-    best = lesson.best
-
-    def taken(row: Cells) -> Cells:
-        return tuple(row[at] for at in best.columns)
-
-    unlike = unlike_typed(best.program, {taken(row): each.output for row, each in typed.items()})
-    doubts: dict[Cells, str | None] = {
-        row: None for row in compared if unlike(taken(row), results[row])
-    }
-    for rival in reversed(lesson.rivals):
-        for row, other in zip(compared, rival.on(compared), strict=True):
-            if isinstance(other, str) and other and other != results[row]:
-                doubts[row] = other
-    return doubts
+def specification(typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Spec:
+    """A column is an ordinary problem, with a sample of its unfilled rows as unlabelled inputs."""
+    examples = tuple(Example(row, each.output, number=each.number) for row, each in typed.items())
+    type = arrow(*[STRING] * (len(examples[0].inputs) + 1))
+    scanned = unfilled[:: 1 + len(unfilled) // _SCANNED]
+    unlabelled = _sample(_readable(scanned, typed) or scanned, JUDGED)
+    return Spec(type, examples, unlabelled=tuple(unlabelled))
 
 
-def _learn_and_run(
-    typed: Mapping[Cells, Typed], unfilled: Sequence[Cells], library: LibraryLike, budget: Budget
-) -> tuple[Lesson, dict[Cells, str]]:
-    """If the program fails on rows outside the sample, they join it for a second try."""
-    sample = diverse(_comparable(unfilled, list(typed), _SCREENED), SAMPLE)
+def _with_witnesses(library: LibraryLike) -> Library:
+    cells = Library.of("cells")
+    if library is None:
+        return cells
+    needed = [each for each in cells.components if each.cost >= _WITNESS_LINE or each.cost == 1]
+    return Library(needed) | Library.of(library)
+
+
+def _solve(spec: Spec, library: Library, seconds: float, effort: int | None) -> Assessment:
+    least = MODEL.thresholds["column"]
+    search = Search(spec, library, timeout=seconds, effort=effort, min_confidence=least)
     try:
-        lesson = learn(typed, sample, library, budget)
-    except Stopped:
-        raise NotFilled("timeout", "no rule was found in the time allowed") from None
-    spare = budget.remaining()
-    results = _run(lesson, unfilled, typed)
-    failed = _comparable([row for row in unfilled if row not in results], list(typed), SAMPLE)
-    if fresh := [row for row in failed if row not in sample][:_RETRIED]:
-        with suppress(Stopped, NotFound):
-            second = learn(typed, [*sample, *fresh], library, Budget(spare))
-            more = _run(second, unfilled, typed) if _run(second, fresh, typed) else {}
-            if len(more) > len(results):
-                return second, more
-    return lesson, results
+        search.best()
+    except NotFound as failure:
+        detail, nearest = _explained(failure), failure.nearest
+        raise NotFilled(failure.reason, detail, nearest=nearest, misses=failure.misses) from None
+    assert search.ranking.best is not None
+    return search.assess(search.ranking.best)
 
 
-def _run(lesson: Lesson, rows: Sequence[Cells], typed: Iterable[Cells]) -> dict[Cells, str]:
+def _explained(failure: NotFound) -> str:
+    if failure.reason == "slip" and failure.nearest:
+        [odd] = failure.misses
+        implied = failure.nearest.run(*odd.inputs)
+        return (
+            f"row {odd.number} is at odds with the other typed rows: it has {odd.output!r}, but"
+            f" their rule gives {'nothing' if implied is FAIL else repr(implied)}."
+            " Correct it, or type another row like it"
+        )
+    if failure.reason == "coincidence":
+        return "no rule was found: the typed cells fit one only by luck. Check them, or type more"
+    return "no rule was found that gives all the typed cells: check them, or type more"
+
+
+def on_its_columns(whole: Program, confidence: float | None = None) -> tuple[Program, list[int]]:
+    """The program as a function of only the columns that it reads, and their positions."""
+    body, width = whole.term, 0
+    while isinstance(body, Lam):
+        body, width = body.body, width + 1
+    read = [at for at in range(width) if mentions(body, width - 1 - at)] or [0]
+    for at in (each for each in range(width) if each not in read):
+        body = shift(body, -1, width - at)
+    term, type = abstract(body, len(read)), arrow(*[STRING] * (len(read) + 1))
+    return Program(term, type, Library().cost(term, type), confidence), read
+
+
+def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) -> dict[Cells, str]:
     """A row that is blank where the program reads it stays empty, unless such a row was typed."""
-    best = lesson.best
-    cells = itemgetter(*best.columns)
-    reads_blanks = any(not "".join(cells(row)).strip() for row in typed)
-    readable = [row for row in rows if reads_blanks or "".join(cells(row)).strip()]
-    pairs = zip(readable, best.on(readable), strict=True)
-    return {row: value for row, value in pairs if value and value is not FAIL}
+    program, columns = on_its_columns(whole)
+
+    def is_blank(row: Cells) -> bool:
+        return not any(row[at].strip() for at in columns)
+
+    reads_blanks = any(map(is_blank, typed))
+    gives_blanks = any(not each.output for each in typed.values())
+    readable = (row for row in rows if reads_blanks or not is_blank(row))
+    pairs = ((row, program.attempt(*[row[at] for at in columns])) for row in readable)
+    return {row: value for row, value in pairs if (value or gives_blanks) and value is not FAIL}
 
 
-def _comparable(rows: Sequence[Cells], typed: Sequence[Cells], count: int) -> list[Cells]:
-    """Leaves out rows such as N/A, which would count against every rule that reads a number."""
-    numeric = [all(re.search(r"\d", cell) for cell in cells) for cells in zip(*typed, strict=True)]
-    chosen = diverse(rows, count)
-    kept = [
-        row
-        for row in chosen
-        if all(re.search(r"\d", cell) for cell, needed in zip(row, numeric, strict=True) if needed)
-    ]
-    return kept or chosen
+def _sample(rows: Sequence[Cells], count: int) -> list[Cells]:
+    """As many layouts as there are."""
+    return varied(rows[:: 1 + len(rows) // _SCANNED], widths, count)
+
+
+def _readable(rows: Iterable[Cells], typed: Iterable[Cells]) -> list[Cells]:
+    """Less rows such as N/A among numbers, which would count against reading a number."""
+    numeric = [all(map(_DIGIT.search, cells)) for cells in zip(*typed, strict=True)]
+    return [row for row in rows if all(map(_DIGIT.search, compress(row, numeric)))]

@@ -15,7 +15,7 @@ from synth.lang.terms import Term, abstract, spine
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.neural.clues import Example
-from synth.solver.tailoring import tailored
+from synth.solver.pruning import specialised
 
 _INPUTS = 16
 _EFFORT = 60_000
@@ -38,7 +38,7 @@ def dreams(library: Library, type: Type, random: Random) -> Iterator[Dream]:
     share = random.uniform(0.3, 0.8)
     part = Library(
         evolve(each, cost=min(each.cost, random.randint(1, 2)))
-        for each in tailored(library, type).components
+        for each in specialised(library, type).components
         if random.random() < share / each.cost**1.5
     )
     arguments, result = signature(type)

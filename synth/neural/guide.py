@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
-import equinox as eqx
-import jax
-import jax.numpy as jnp
 import numpy as np
+from attrs import frozen
 from numpy.typing import NDArray
 
 from synth.errors import InputError, nearest
@@ -15,10 +14,12 @@ from synth.files import StrPath
 from synth.lang.types import Type, signature
 from synth.library import Component, Library
 from synth.library.file import MAX_COST, show_expression
-from synth.neural import clues, weights
+from synth.neural import archive, clues
 from synth.spec.spec import Spec
 
 SHIPPED = {"default": Path(__file__).parent / "trained" / "guide.npz"}
+DEPTH = 2
+"""Hidden layers."""
 
 # A line costs 1 while its chance is over _LIKELY, and 1 more each time that falls by _FALL.
 _LIKELY = 0.3
@@ -26,19 +27,14 @@ _FALL = 3.0
 _MAX_RISE = 4
 
 
-class Guide(eqx.Module):
+@frozen(eq=False)
+class Guide:
     """Outputs are keyed by the text of lines, so a guide survives edits of its library."""
 
-    lines: tuple[str, ...] = eqx.field(static=True)
-    kinds: tuple[str, ...] = eqx.field(static=True)
-    width: int = eqx.field(static=True)
-    perceptron: eqx.nn.MLP
-
-    def __init__(
-        self, key: jax.Array, lines: tuple[str, ...], kinds: tuple[str, ...], width: int = 256
-    ) -> None:
-        self.lines, self.kinds, self.width = lines, kinds, width
-        self.perceptron = eqx.nn.MLP(clues.SIZE + len(kinds), len(lines), width, depth=2, key=key)
+    lines: tuple[str, ...]
+    kinds: tuple[str, ...]
+    layers: Sequence[tuple[NDArray[np.float32], NDArray[np.float32]]]
+    """The weights and the biases of a perceptron, with ReLU between its layers."""
 
     def __call__(self, spec: Spec, library: Library) -> Library:
         """The same lines at other costs. What the guide was not trained on stays as it is."""
@@ -52,12 +48,18 @@ class Guide(eqx.Module):
 
     def chances(self, type: Type, examples: Sequence[clues.Example]) -> dict[str, float]:
         """For each line, the chance that the program behind the examples uses it."""
-        found = _chances(self.perceptron, self.read(type, examples))
-        return dict(zip(self.lines, found.tolist(), strict=True))
+        signal = inputs_for(self.kinds, type, examples).astype(np.float32)
+        for depth, (weights, biases) in enumerate(self.layers):
+            signal = weights @ (np.maximum(signal, 0) if depth else signal) + biases
+        return dict(zip(self.lines, ((1 + np.tanh(signal / 2.0)) / 2).tolist(), strict=True))
 
-    def read(self, type: Type, examples: Sequence[clues.Example]) -> NDArray[np.float16]:
-        kind = np.array(self.kinds) == kind_of(type)
-        return np.concatenate([clues.clues(examples), kind], dtype=np.float16)
+
+def inputs_for(
+    kinds: Sequence[str], type: Type, examples: Sequence[clues.Example]
+) -> NDArray[np.float16]:
+    """What the perceptron sees: the clues, and which of the kinds of task this is."""
+    kind = np.array(kinds) == kind_of(type)
+    return np.concatenate([clues.clues(examples), kind], dtype=np.float16)
 
 
 def load(source: StrPath = "default") -> Guide:
@@ -66,7 +68,18 @@ def load(source: StrPath = "default") -> Guide:
     if not Path(path).exists():
         hint = nearest(str(source), SHIPPED) or "; the shipped one is 'default'"
         raise InputError(f"no guide or file is called {str(source)!r}{hint}")
-    return weights.load(Guide, path)
+    settings, arrays = archive.read_network("Guide", path)
+    with archive.understanding(path):
+        lines, kinds = settings["lines"], settings["kinds"]
+        sizes = [clues.SIZE + len(kinds), *[settings["width"]] * DEPTH, len(lines)]
+        layers = [
+            (
+                archive.checked(arrays[f".perceptron.layers[{at}].weight"], (after, before)),
+                archive.checked(arrays[f".perceptron.layers[{at}].bias"], (after,)),
+            )
+            for at, (before, after) in enumerate(pairwise(sizes))
+        ]
+    return Guide(lines, kinds, layers)
 
 
 @lru_cache(maxsize=4096)
@@ -78,11 +91,6 @@ def kind_of(type: Type) -> str:
     """A task's type, without the order of its arguments."""
     arguments, result = signature(type)
     return f"{', '.join(sorted(map(str, arguments)))} -> {result}"
-
-
-@eqx.filter_jit
-def _chances(perceptron: eqx.nn.MLP, seen: NDArray[np.float16]) -> jax.Array:
-    return jax.nn.sigmoid(perceptron(jnp.asarray(seen, jnp.float32)))
 
 
 def _cost(component: Component, chance: float | None) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
+import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -17,7 +18,7 @@ from synth.lang.types import Type, is_function, variables
 from synth.library import Library
 from synth.neural import clues, weights
 from synth.neural.dreams import dreams
-from synth.neural.guide import Guide, kind_of, line_of
+from synth.neural.guide import DEPTH, inputs_for, kind_of, line_of
 from synth.neural.resuming import Checkpoint, repeat
 from synth.neural.training import Schedule, Trained, beside, train
 
@@ -42,6 +43,21 @@ _BATCH = 256
 
 Table = tuple[NDArray[np.float16], NDArray[np.bool_]]
 """What the guide sees of each dream, and which lines it used."""
+
+
+class Guide(eqx.Module):
+    """The form of `guide.Guide` that JAX can differentiate. A weights file goes by its name."""
+
+    lines: tuple[str, ...] = eqx.field(static=True)
+    kinds: tuple[str, ...] = eqx.field(static=True)
+    width: int = eqx.field(static=True)
+    perceptron: eqx.nn.MLP
+
+    def __init__(
+        self, key: jax.Array, lines: tuple[str, ...], kinds: tuple[str, ...], width: int = 256
+    ) -> None:
+        self.lines, self.kinds, self.width = lines, kinds, width
+        self.perceptron = eqx.nn.MLP(clues.SIZE + len(kinds), len(lines), width, DEPTH, key=key)
 
 
 def train_guide(
@@ -94,7 +110,7 @@ def _dream(
         type = types[step % len(types)]
         found = dreams(library, type, Random(f"{seed}/{step}"))
         for row, dream in enumerate(islice(found, _DREAMS_PER_NIGHT)):
-            seen[step, row] = guide.read(type, dream.examples)
+            seen[step, row] = inputs_for(guide.kinds, type, dream.examples)
             used[step, row, [column[line_of(each)] for each in dream.used]] = True
         return table, f"{np.count_nonzero(seen[..., clues.SIZE - 1]):,} programs"
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from synth.errors import InputError
-from synth.neural import weights
+from synth.neural import archive, weights
 from synth.neural.weights import Tree
 
 CHECKPOINT_SECONDS = 15
@@ -29,7 +29,7 @@ class Checkpoint:
         if self.path is None or not self.path.exists():
             self.save(0, state)  # a folder that cannot be written is found now, not at the end
             return 0, state
-        header, arrays = weights.read(self.path)
+        header, arrays = archive.read(self.path)
         if header.get("run") != json.loads(json.dumps(self.run)):
             raise InputError(
                 f"{self.path} is an unfinished run with other settings: "

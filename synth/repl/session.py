@@ -174,7 +174,8 @@ class Session:
         count, before = _number(argument, listing.page), len(listing.programs)
         for program in listing.more(count):
             number = Text(f"{len(listing.programs):>3}  ", "dim")
-            self._print(Text.assemble(number, _coloured(str(program), "haskell")))
+            remark = "" if program.confidence is None else f"  -- {program.confidence:.2f}"
+            self._print(Text.assemble(number, _coloured(str(program), "haskell"), (remark, "dim")))
         if len(listing.programs) < before + count:
             self.note("no more were found" if listing.programs else "no program was found")
 

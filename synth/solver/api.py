@@ -7,7 +7,7 @@ from synth.enumerator.budget import Budget, Stopped
 from synth.lang.types import Type
 from synth.library import Library, LibraryLike
 from synth.program import Program
-from synth.ranges import positive
+from synth.ranges import positive, probability
 from synth.solver.answers import Answers
 from synth.solver.outcome import NotFound
 from synth.solver.search import Search
@@ -30,16 +30,26 @@ def solve(
     seed: int = 0,
     memory: int | None = None,
     effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> Program:
     """The likeliest program that meets `spec`: examples, a Python predicate or MagicHaskeller's.
 
     `forbidden` holds examples that must be false, and `unlabelled` inputs on which a good answer
     is defined. `literals=False` allows only the library's constants. `guide` rewrites the
     library's costs for this problem. `timeout` is in seconds and `memory` in bytes; `effort`
-    counts candidates, and so gives the same result on any machine. Raises NotFound.
+    counts candidates, and so gives the same result on any machine.
+
+    Raises NotFound if nothing fits, or nothing with a `confidence` of `min_confidence`. With 0, the
+    answer is the best fit, however poor.
     """
-    options = {"literals": literals, "seed": seed, "memory": memory, "effort": effort}
-    return _search(spec, type, library, timeout, forbidden, unlabelled, guide, options).best()
+    options: dict[str, Any] = {
+        "literals": literals,
+        "seed": seed,
+        "memory": memory,
+        "effort": effort,
+        "min_confidence": min_confidence,
+    }
+    return search_for(spec, type, library, timeout, forbidden, unlabelled, guide, **options).best()
 
 
 def solutions(
@@ -55,30 +65,41 @@ def solutions(
     seed: int = 0,
     memory: int | None = None,
     effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> Answers:
     """The answer of `solve`, then others that differ from it and each other on some input.
 
     The stream ends when the budget is spent. Time that passes between requests does not count.
     """
-    options = {"literals": literals, "seed": seed, "memory": memory, "effort": effort}
-    return Answers(_search(spec, type, library, timeout, forbidden, unlabelled, guide, options))
-
-
-def _search(
-    spec: Specification,
-    type: str | Type | None,
-    library: LibraryLike,
-    timeout: float,
-    forbidden: Iterable[Sequence[Any]],
-    unlabelled: Iterable[Any],
-    guide: Guide | None,
-    options: dict[str, Any],
-) -> Search:
-    limits = {"timeout": timeout} | {
-        name: options[name] for name in ("memory", "effort") if options[name] is not None
+    options: dict[str, Any] = {
+        "literals": literals,
+        "seed": seed,
+        "memory": memory,
+        "effort": effort,
+        "min_confidence": min_confidence,
     }
-    for name, limit in limits.items():
-        positive(limit, name=name)
+    return Answers(
+        search_for(spec, type, library, timeout, forbidden, unlabelled, guide, **options)
+    )
+
+
+def search_for(
+    spec: Specification,
+    type: str | Type | None = None,
+    library: LibraryLike = None,
+    timeout: float = 10,
+    forbidden: Iterable[Sequence[Any]] = (),
+    unlabelled: Iterable[Any] = (),
+    guide: Guide | None = None,
+    **options: Any,
+) -> Search:
+    """The search that `solve` would run, with its arguments checked. `options` go to Search."""
+    positive(timeout, name="timeout")
+    for name in ("memory", "effort"):
+        if options.get(name) is not None:
+            positive(options[name], name=name)
+    if options.get("min_confidence") is not None:
+        probability(options["min_confidence"], name="min_confidence")
     clock = Budget(timeout)
     library = Library.of(library)
     try:

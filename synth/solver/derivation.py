@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from attrs import evolve, frozen
 
+from synth.cost.model import MODEL, NO_FEATURES, Features
 from synth.lang.terms import App, Lam, Term, Var, abstract, apply, substitute_variable
-from synth.solver.table import Table
+from synth.solver.index import Index
 
 RIVALS = 12
 
@@ -16,47 +19,58 @@ RIVALS = 12
 class Row:
     """A row of the bank, of which only the values on `columns` matter."""
 
-    table: Table
+    index: Index
     row: int
     columns: Sequence[int]
     cost: float
 
     @classmethod
-    def of(cls, table: Table, row: int, columns: Sequence[int]) -> Row:
-        return cls(table, int(row), columns, float(table.costs[row]))
+    def of(cls, index: Index, row: int, columns: Sequence[int]) -> Row:
+        return cls(index, int(row), columns, float(index.costs[row]))
 
     def term(self) -> Term:
-        return self.table.term(self.row)
+        return self.index.term(self.row)
 
     def variants(self) -> Iterator[Derivation]:
-        twins = self.table.twins(self.row, self.columns)
-        for row in self.table.cheapest(twins, RIVALS):
-            yield Row.of(self.table, row, self.columns)
+        equivalents = self.index.equivalents(self.row, self.columns)
+        for row in self.index.cheapest(equivalents, RIVALS):
+            yield Row.of(self.index, row, self.columns)
 
 
 @frozen(eq=False)
 class Node:
-    """`head` applied to `parts`; `price` is the cost of the head alone."""
+    """`head` applied to `parts`. `own` is the cost of the head alone, with that of its `traits`."""
 
-    head: Term
-    price: float
+    head: Term | None
+    own: float
     parts: tuple[Derivation, ...]
     cost: float
+    traits: Features
+    """Features that only the rule could see, such as a cut in the middle of a word."""
 
     @classmethod
-    def of(cls, head: Term, price: float, *parts: Derivation) -> Node:
-        return cls(head, price, parts, price + sum(part.cost for part in parts))
+    def of(
+        cls, head: Term, length: float, *parts: Derivation, traits: Features = NO_FEATURES
+    ) -> Node:
+        own = length + MODEL.cost(traits)
+        return cls(head, own, parts, own + sum(part.cost for part in parts), traits)
+
+    @classmethod
+    def wrapping(cls, whole: Derivation, cost: float, traits: Features) -> Node:
+        """The same term at a `cost` that its rule worked out, with that of its `traits` in it."""
+        return cls(None, cost - whole.cost, (whole,), cost, traits)
 
     def term(self) -> Term:
+        if self.head is None:
+            return self.parts[0].term()
         return apply(self.head, *(part.term() for part in self.parts))
 
     def variants(self) -> Iterator[Derivation]:
-        """Derivations with one row changed, which still meet the goal."""
+        """Derivations with one part changed, which still meet the goal."""
         for at, part in enumerate(self.parts):
             for variant in part.variants():
-                yield Node.of(
-                    self.head, self.price, *self.parts[:at], variant, *self.parts[at + 1 :]
-                )
+                parts = (*self.parts[:at], variant, *self.parts[at + 1 :])
+                yield evolve(self, parts=parts, cost=self.cost - part.cost + variant.cost)
 
 
 @frozen(eq=False)
@@ -95,6 +109,24 @@ class Let:
         return (Let.of(variant, self.body) for variant in self.value.variants())
 
 
+@frozen(eq=False)
+class Rivals:
+    """The cheapest of several derivations that meet the same goal; the others are its variants."""
+
+    best: Derivation
+    others: Sequence[Derivation]
+
+    @property
+    def cost(self) -> float:
+        return self.best.cost
+
+    def term(self) -> Term:
+        return self.best.term()
+
+    def variants(self) -> Iterator[Derivation]:
+        return chain(self.others, self.best.variants())
+
+
 def _occurrences(term: Term, index: int) -> int:
     match term:
         case Lam(body):
@@ -104,7 +136,24 @@ def _occurrences(term: Term, index: int) -> int:
     return term == Var(index)
 
 
-Derivation = Row | Node | Function | Let
+Derivation = Row | Node | Function | Let | Rivals
+
+
+def traits_of(found: Derivation) -> Counter[str]:
+    """The sum of the traits of all its nodes."""
+    traits = Counter[str]()
+    match found:
+        case Node(parts=parts):
+            traits.update(found.traits)
+        case Function(body) | Rivals(body):
+            parts = (body,)
+        case Let(value, body):
+            parts = (value, body)
+        case _:
+            parts = ()
+    for part in parts:
+        traits.update(traits_of(part))
+    return traits
 
 
 def cheaper(one: Derivation | None, other: Derivation | None) -> Derivation | None:

@@ -12,7 +12,7 @@ from synth.lang.types import Type
 
 
 class Goal:
-    """A type, and the values allowed on some columns of a scope. The other columns are free."""
+    """A type, and the values allowed on some columns of a context. The other columns are free."""
 
     __slots__ = ("allowed", "defined", "exact", "key", "type")
 

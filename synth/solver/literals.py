@@ -1,4 +1,4 @@
-"""Constants taken from the examples, and what they cost."""
+"""Constants taken from the examples: for a goal, and for the bank."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from primitives.values import INT_LIMIT
+from synth.cost.values import literal_cost
 from synth.lang.terms import Lit
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type, parts
 from synth.library import Component, Library
@@ -20,33 +21,14 @@ _SAMPLE, _LONGEST = 50, 500
 _MARK, _GAP, _WORD = re.compile(r"[\W_]"), re.compile(r"[\W_]{2,4}"), re.compile(r"[^\W\d_]+|\d+")
 _LETTER = re.compile(r"\w")
 
-# The price of any literal, and of its parts. A line of the library costs 1 at least.
-_SCALAR, _SIGN, _DIGIT_OF_A_DOUBLE = 1.5, 0.5, 0.8
-_STRING, _FIRST_LETTERS, _OTHER_CHARACTER = 1, 3, 0.5
-"""The first letters cost 1 each, so that a short word is not cheaper than a cut of the input."""
-
 # What a literal costs in the bank, and how many of each kind it gets.
 _USUAL, _LIKELY, _POSSIBLE = 1, 2, 3
 _MARKS_READ, _MARKS_WRITTEN, _GAPS, _WORDS, _EXCHANGED, _MENTIONED = 10, 4, 3, 8, 2, 12
 
 
-def price(value: Any, type: Type) -> float:
-    """The description length of a literal, on the scale of the library's costs."""
-    if type == INT:
-        if abs(value) >= INT_LIMIT:
-            return math.inf
-        return _SCALAR + _SIGN * bool(value < 0) + math.log10(max(abs(value), 1) + 1)
-    if type == DOUBLE:
-        return _SCALAR + _DIGIT_OF_A_DOUBLE * len(f"{value:g}".strip("0."))
-    if type == CHAR:
-        return _SCALAR + bool(value.isalnum())
-    text: str = value
-    letters = min(sum(map(str.isalnum, text)), _FIRST_LETTERS)
-    return _STRING + letters + _OTHER_CHARACTER * (len(text) - letters)
-
-
 def literal(value: Any, type: Type) -> Derivation:
-    return Node.of(Lit(value, type), price(value, type))
+    is_legal = type != INT or abs(value) < INT_LIMIT
+    return Node.of(Lit(value, type), literal_cost(value) if is_legal else math.inf)
 
 
 def roundings(value: float) -> list[float]:
@@ -76,13 +58,13 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
         outputs = [_texts(each.output) for each in examples]
         for text, cost in _text_literals(inputs, outputs):
             if len(examples) == 1 and len(text) > 1:  # nothing shows that it recurs
-                cost = math.ceil(price(text, STRING))
+                cost = math.ceil(literal_cost(text))
             costs.setdefault(Lit(text, STRING), cost)
             if len(text) == 1:
                 costs.setdefault(Lit(text, CHAR), max(cost, _LIKELY))
     if spec.predicate is not None:
         for term in spec.literals[:_MENTIONED]:
-            costs.setdefault(term, math.ceil(price(term.value, term.type)))
+            costs.setdefault(term, math.ceil(literal_cost(term.value)))
     held = {component.term: component.cost for component in library.components}
     return [
         Component(term, Scheme(term.type), cost)

@@ -9,7 +9,7 @@ from primitives.inverse import Calls, Inverse
 from primitives.inverses import fits
 from synth.enumerator import bank
 from synth.library import Library
-from synth.solver.rulebook import declarations
+from synth.solver.witness_index import declarations
 
 SHIFT = 2**24
 
@@ -24,9 +24,9 @@ def truth(value: bool, _: int) -> int:
 
 def magnitude(value: float, _: int) -> int:
     """Doubles that agree to six figures get equal or neighbouring keys."""
-    if abs(value) < 1e-12:
+    if not abs(value) >= 1e-12:  # an inverse may ask for NaN or infinity
         return 0
-    size = round((math.log(abs(value)) + 30.0) * 1e6)
+    size = round((math.log(min(abs(value), 1e308)) + 30.0) * 1e6)
     return size if value > 0.0 else -size
 
 

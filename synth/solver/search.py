@@ -1,31 +1,36 @@
-"""One search for a specification: rounds until there is an answer, then a look for a better."""
+"""One search: propose, verify, add a counterexample, rank; until an answer is credible."""
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 from attrs import evolve
 
+from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget, Stopped
 from synth.lang.terms import Term
 from synth.lang.values import freeze
 from synth.library import Library
 from synth.program import Program
-from synth.solver.focus import Focus
-from synth.solver.measures import prepare
-from synth.solver.meter import Meter
+from synth.solver import outcome, scheduler
+from synth.solver.confidence import Assessment
+from synth.solver.effort import Meter
 from synth.solver.outcome import NotFound
-from synth.solver.patience import LEAST_ROOM, SHARE_OF_TIMEOUT, Patience
-from synth.solver.ranking import evidence
+from synth.solver.ranking import Candidate, Ranking
 from synth.solver.rounds import Rounds
-from synth.solver.stand_ins import is_long, stand_ins
-from synth.spec.spec import Spec
+from synth.solver.shrinking import is_long, shrunk
+from synth.solver.verifier import LEAST_FOR_A_SLIP, RIVALRY, without
+from synth.solver.witnesses.pieces import families_of
+from synth.solver.working_set import WorkingSet
+from synth.spec.spec import Inputs, Spec
 
 HORIZON = 2
-"""Each round of `solutions` takes in answers that score this much more."""
+"""Each round of `solutions` takes in answers that cost this much more."""
 COMPARED_INPUTS = 40
 """Answers count as one if they agree on so many samples."""
 EXTRA_COLUMNS = 6
 """With some of those, the bank keeps apart the programs that agree on the examples."""
+CONCLUDING = 2
+"""Seconds past the timeout in which what was found is judged."""
 GRACE = 0.2
 """Seconds past the timeout for which answers already found are still given."""
 
@@ -43,111 +48,184 @@ class Search:
         literals: bool = True,
         seed: int = 0,
         memory: int | None = None,
+        min_confidence: float | None = None,
     ) -> None:
-        self.spec, library = spec, spec.extend(library)
+        self.spec, self.ranking = spec, Ranking()
+        library = spec.extend(library)
         self._library, self._timeout, self._literals, self._seed = library, timeout, literals, seed
+        usual = MODEL.least_confidence(len(spec.examples))
+        self._least = usual if min_confidence is None else min_confidence
         self._meter = Meter(Budget(timeout, memory), effort)
-        prepare(library)
+        self._witnesses = families_of(library, spec) if literals else []
+        self._assessed: dict[Candidate, tuple[int, Assessment]] = {}
         # A wrong answer is refuted soonest by a short example.
         self._ordered = evolve(spec, examples=tuple(sorted(spec.examples, key=is_long)))
-        self._rounds = self._rounds_on(self._ordered)
+        self._rounds = self._rounds_on(self._ordered, bottom_up=not self._witnesses)
 
     @property
     def tried(self) -> int:
         """Candidates of the bank, plus the steps of deduction at their worth in candidates."""
         return self._meter.tried
 
+    @property
+    def question(self) -> Inputs | None:
+        """After `best()`: the arguments of the example that would settle most."""
+        return self.assess(self.ranking.best).question if self.ranking.best else None
+
     def best(self) -> Program:
+        """The likeliest program. Raises NotFound if there is none, or none that is credible."""
         if (contradiction := self.spec.contradiction()) is not None:
             raise NotFound("contradiction", contradiction)
+        failure = NotFound("exhausted")
         try:
             with self._meter.budget.enforced():
-                self._find_first()
+                self._search()
         except Stopped as stop:
-            if self._rounds.judge.best is None:
-                raise self._failure(stop) from None
-        judge = self._rounds.judge
-        if judge.best is None:
-            raise self._rounds.failure("exhausted")
+            failure = NotFound(stop.reason, stop.detail if stop.reason == "timeout" else "")
+        failure.tried, failure.reach = self.tried, self._rounds.reach
+        # Concluding runs programs again, and a user's primitive may never return.
+        with suppress(Stopped), Budget(CONCLUDING).enforced():
+            if self.ranking.best or not failure.detail:
+                return self._conclude(failure)
+        raise failure
+
+    def _search(self) -> None:
+        if self._witnesses:  # they alone solve most columns, with no bank and so no compiler
+            self._rounds.play()
+            leader = self._leader()
+            if leader and "cuts" in self._witnesses and self._is_plain(leader):
+                return
+            self._rounds = self._rounds_on(self._ordered)
+        self._find_first()
+        while not self._leader():
+            self.ranking.margin = RIVALRY  # a longer program may be the more credible
+            if self._rounds.reach + 1 >= self.ranking.bound() or not self._rounds.play(widen=True):
+                return
+        self.ranking.margin = 0
         self._look_further()
-        return self.spec.answer(judge.priced(judge.best.program))
+
+    def assess(self, candidate: Candidate) -> Assessment:
+        """Its confidence and its rivals, among the fits so far."""
+        rivals = self.ranking.rivals(candidate)
+        if self._assessed.get(candidate, [None])[0] != len(rivals):
+            spec = without(self.spec, candidate.slip) if candidate.slip else self.spec
+            inputs = self._rounds.working.behaviour.similar
+            self._assessed[candidate] = len(rivals), Assessment(candidate, rivals, spec, inputs)
+        return self._assessed[candidate][1]
+
+    def _leader(self) -> Candidate | None:
+        """The best credible explanation: a fit, or a fit to all but one mistyped example."""
+        best = self.ranking.best
+        if not self._least:
+            return best
+        credible = [best] if best and self.assess(best).confidence >= self._least else []
+        slip = min(self.ranking.slips.values(), key=lambda each: each.score, default=None)
+        # Two examples that agree are too few to overrule a credible account of all three.
+        overrules = not credible or len(self.spec.examples) > LEAST_FOR_A_SLIP
+        if slip and overrules and not (best and best.score <= slip.score):
+            credible += [slip] * (self.assess(slip).confidence >= MODEL.thresholds["slip"])
+        return credible[-1] if credible else None
+
+    def _is_plain(self, leader: Candidate) -> bool:
+        """A doubtful fit, a case for one example or a slip among three may stand in for a loop."""
+        if leader.slip:
+            return len(self.spec.examples) > LEAST_FOR_A_SLIP
+        is_sure = self.assess(leader).confidence >= MODEL.thresholds["plain"]
+        return is_sure and not leader.features.get("lone branch")
+
+    def _rounds_on(self, spec: Spec, *, bottom_up: bool = True) -> Rounds:
+        working = WorkingSet(spec, self._library, self._seed, bottom_up=bottom_up)
+        return Rounds(
+            self._ordered,
+            working,
+            self.ranking,
+            self._meter,
+            self._witnesses,
+            literals=self._literals,
+        )
+
+    def _find_first(self) -> None:
+        """Once a long example is needed, shrunk ones take turns with it, likelier ones more."""
+        given = self._rounds
+        while not any(map(is_long, given.working.examples)):
+            if self.ranking.best or self._leader() or not given.play(widen=True):
+                return
+        rivals = [*map(self._rounds_on, shrunk(self._ordered))]
+        rivals.insert(2, given)
+        while rivals and not self.ranking.best:
+            dues = [each.effort * each.step_cost**0.5 * rank for rank, each in enumerate(rivals, 1)]
+            turn = rivals[dues.index(min(dues))]
+            try:
+                if not turn.play(widen=True):
+                    rivals.remove(turn)
+            finally:
+                self._rounds = turn if self.ranking.best else given
+
+    def _look_further(self) -> None:
+        meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
+        rounds, first = self._rounds, meter.tried
+        self._allow(min(budget.remaining(), scheduler.SHARE_OF_TIMEOUT * self._timeout))
+        with suppress(Stopped), meter.budget.enforced():
+            while (room := self.ranking.bound() - rounds.reach - 1) > 1 / 2:
+                best = self.ranking.best
+                doubt = 1 - self.assess(best).confidence if best else 1
+                limit = first + int(scheduler.further_effort(first, room, doubt) / rounds.step_cost)
+                meter.effort = limit if effort is None else min(effort, limit)
+                if not rounds.play():
+                    break
+        meter.budget, meter.effort = budget, effort
+
+    def _answer(self, candidate: Candidate) -> Program:
+        term, type = candidate.program.term, candidate.program.type
+        cost, confidence = self._library.cost(term, type), self.assess(candidate).confidence
+        return self.spec.answer(Program(term, type, cost, confidence))
+
+    def _conclude(self, failure: NotFound) -> Program:
+        self._rounds.verifier.simplify()
+        leader, best = self._leader(), self.ranking.best
+        if leader and leader.slip:
+            raise outcome.slip(failure, self.spec, self._answer(leader), leader.slip)
+        if leader:
+            return self._answer(leader)
+        if best:
+            raise outcome.coincidence(failure, self.spec, self._answer(best), self.question)
+        raise outcome.no_fit(failure, self.spec, self._rounds.partly_right(), self._library)
 
     def __iter__(self) -> Iterator[Program]:
         """Answers that differ on some input. The clock stops while the caller holds one."""
-        batch = [self.best()]
-        judge, focus = self._rounds.judge, self._rounds.focus
-        probes = focus.sample(COMPARED_INPUTS) or [()]
-        inputs = [*focus.ranking.unlabelled, *probes]
+        self.best()
+        ranking = self.ranking
+        if not self._rounds.working.bottom_up:
+            self._rounds = self._rounds_on(self._ordered)
+        working = self._rounds.working
+        probes = working.sample(COMPARED_INPUTS) or [()]
+        inputs = [*working.behaviour.unlabelled, *probes]
+        self._rounds.restart(probes[:EXTRA_COLUMNS])
         behaviours: set[Hashable] = set()
         seen: set[Term] = set()
-        self._rounds.restart(probes[:EXTRA_COLUMNS])
-        going = True
+        batch, going = [ranking.best] if ranking.best else [], True
         while True:
-            for program in batch:
-                seen.add(program.term)
-                behaviour = freeze([program.run(*each) for each in inputs])
+            for candidate in batch:
+                seen.add(candidate.program.term)
+                behaviour = freeze([candidate.program.attempt(*each) for each in inputs])
                 if behaviour not in behaviours:
                     behaviours.add(behaviour)
                     left = self._meter.budget.remaining()
-                    yield self.spec.answer(judge.priced(program))
+                    yield self._answer(candidate)
                     self._allow(left)
                 if self._meter.budget.remaining() < -GRACE:
                     return
             if not going:
                 return
-            judge.horizon = judge.bound() + HORIZON
+            ranking.horizon = ranking.bound() + HORIZON
             try:
                 with self._meter.budget.enforced():
                     going = self._rounds.play()
             except Stopped:
                 going = False
-            fresh = (each for term, each in judge.answers.items() if each and term not in seen)
-            ripe = [each for each in fresh if each.score < judge.horizon or not going]
-            batch = [each.program for each in sorted(ripe, key=lambda each: each.score)]
-
-    def _failure(self, stop: Stopped) -> NotFound:
-        """Looking for the nearest program runs primitives again, so that has a limit too."""
-        if stop.reason != "timeout" or not stop.detail:
-            with suppress(Stopped), Budget(1).enforced():
-                return self._rounds.failure(stop.reason)
-        return NotFound(stop.reason, stop.detail, tried=self.tried, reach=self._rounds.reach)
+            fresh = (each for term, each in ranking.fits.items() if term not in seen)
+            ripe = [each for each in fresh if each.score < ranking.horizon or not going]
+            batch = sorted(ripe, key=lambda each: each.score)
 
     def _allow(self, seconds: float) -> None:
         self._meter.budget = Budget(seconds, self._meter.budget.memory)
-
-    def _rounds_on(self, spec: Spec) -> Rounds:
-        focus = Focus(spec, self._library, self._seed)
-        return Rounds(self._ordered, focus, self._meter, literals=self._literals)
-
-    def _find_first(self) -> None:
-        """Once a long example is in focus, stand-ins take turns with it, likelier ones more."""
-        given = self._rounds
-        while not any(map(is_long, given.focus.examples)):
-            if not given.play() or given.judge.best:
-                return
-        rivals = [*map(self._rounds_on, stand_ins(self._ordered))]
-        rivals.insert(2, given)
-        while rivals:
-            dues = [each.fuel * each.drag**0.5 * rank for rank, each in enumerate(rivals, 1)]
-            turn = rivals[dues.index(min(dues))]
-            try:
-                if not turn.play():
-                    rivals.remove(turn)
-            finally:
-                if turn.judge.best:
-                    self._rounds, rivals = turn, []
-
-    def _look_further(self) -> None:
-        meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
-        rounds, judge = self._rounds, self._rounds.judge
-        support = max(evidence(each.output for each in self.spec.examples), 1)
-        patience = Patience(meter.tried, support, max(len(self.spec.examples), 1), self._literals)
-        self._allow(min(budget.remaining(), SHARE_OF_TIMEOUT * self._timeout))
-        with suppress(Stopped), meter.budget.enforced():
-            while (best := judge.best) and (room := best.score - rounds.reach - 1) > LEAST_ROOM:
-                extra = patience.extra(best.score, best.penalty, room) / rounds.drag
-                limit = patience.first + int(extra)
-                meter.effort = limit if effort is None else min(effort, limit)
-                if not rounds.play():
-                    break
-        meter.budget, meter.effort = budget, effort

@@ -127,6 +127,7 @@ class Problem:
             for *inputs, output in self.rows
         ]
         spec = specify(rows, arrow(*(each.type for each in encodings), self.result))
+        options = {**options, "min_confidence": 0}  # the standard asks only for a fit
         for program in search(spec, None, grammar.library, timeout, literals=literals, **options):
             body = grammar.sentence(program.term)
             if literals and self.allows(offsets_last(body)):

@@ -1,1 +1,1 @@
-"""The ways to reduce a goal to smaller ones. `repertoire.py` says which primitive offers which."""
+"""The rules of deduction, one kind a file. `synth.solver.rule` says what a rule is."""

@@ -1,33 +1,39 @@
-"""Concatenation, as a shortest path through the outputs.
+"""Concatenation, as a shortest path through the outputs. This file finds the edges.
 
-A node is a position in every output. An edge is a piece that all outputs have there: a row of the
-bank, a literal, one item, or a gap that is left to deduction. Edges of the last two kinds are dear
-to find, so each waits in the queue at a hopeful cost and is solved only when its turn comes.
+A place is a position in every output. An edge is a piece that all outputs have there: a proposal,
+a constant, a row of the bank, one item, or a gap that is left to deduction. The last two kinds are
+slow to find, so each waits in a queue at a lower bound of its cost, and is solved in its turn.
 """
 
 from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import count, islice
+from typing import Any, NamedTuple
 
-from primitives.inverse import Role
+from primitives import lists, searching
+from synth.cost.model import MODEL, Features
+from synth.enumerator.budget import Stopped
+from synth.lang.terms import Var
 from synth.lang.types import STRING
-from synth.solver.derivation import Derivation, Node
+from synth.solver import witness_index
+from synth.solver.context import Context
+from synth.solver.derivation import Derivation, Node, Rivals
 from synth.solver.goal import Goal
-from synth.solver.rulebook import Use
-from synth.solver.rules.move import Move, Weight
-from synth.solver.rules.pieces import Pieces
+from synth.solver.rule import Subproblem, rule
+from synth.solver.rules.occurrences import Occurrences, as_text
+from synth.solver.rules.paths import Edge, cheapest_paths
+from synth.solver.rules.proposed_edges import ProposedEdges
+from synth.solver.witness_index import Use
+from synth.solver.witnesses.pieces import pieces
+from synth.solver.witnesses.proposal import Proposal
 from synth.solver.words import TOKEN, Place, shared_at, split_words
 
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
-
-LEAST_FUEL = 25
-FUEL_FOR_A_GAP = 14
+EFFORT_FOR_A_GAP = 14
 HEAD_START = 40
 """Steps for easy edges before any gap is tried."""
 URGENT_LANDMARKS = 2
@@ -38,11 +44,11 @@ LONGEST_GAP = 200
 HARD_SHARE = 2
 """Gaps get so many times the steps of easy edges."""
 GAP_SHARES = (0, 1 / 20, 1 / 4)
-"""Of the fuel, for each try at a gap. Many get a glance before any gets a long look."""
+"""Of the effort, for each try at a gap. Many get a glance before any gets a long look."""
 SETBACK = 6
 """What a failed glance adds to the hoped-for cost of a gap."""
-FIRST_PIECES, FUEL_PER_PIECE = 4, 4
-"""So many pieces are tried at a place, and more by the square root of the fuel."""
+FIRST_PIECES, EFFORT_PER_PIECE = 4, 4
+"""So many pieces are tried at a place, and more by the square root of the effort."""
 STEPS_FOR_A_PLACE = 3
 SMALLEST_REST = 2
 """A joint and one more piece."""
@@ -54,20 +60,16 @@ WHOLE_TEXT, WHOLE_LIST = (10, 1.2), (25, 2)
 """A fixed part, and one for each item."""
 DEAREST_ITEM = 5.0
 
-SPLIT_WORD = 1.5
-"""The price of a cut between two letters or two digits."""
+MOST_PATHS, MOST_RIVALS = 30, 8
+_KNOWN = Node.of(Var(0), 0)
+"""Stands in the queue for an edge that the graph has already."""
 
 
-class _Path(NamedTuple):
-    """The pieces so far, each with what joins it to the rest and the price of that."""
+class _Pending(NamedTuple):
+    """An edge in the queue, with the cost of reaching its place."""
 
     cost: float
     place: Place
-    links: tuple[tuple[Use, float, Derivation], ...]
-
-
-class _Edge(NamedTuple):
-    path: _Path
     stop: Place
     joint: Use | None
     """None for the last piece."""
@@ -77,148 +79,195 @@ class _Edge(NamedTuple):
     """That have failed. The first is a look-up, and a gap that the bank lacks is hard."""
 
 
-def moves(scope: Scope, goal: Goal, fuel: float) -> Iterator[Move]:
-    if fuel < LEAST_FUEL or not goal.is_exact:
-        return
-    append, cons = scope.use(Role.APPEND, goal.type), scope.use(Role.CONS, goal.type)
-    if (append or cons) and any(goal.exact.values()):
-        weight = Weight.TEXT_PIECES if goal.type == STRING else Weight.LIST_PIECES
-        yield Move(weight, partial(_concatenate, scope, goal, append, cons))
+@rule("concatenation", lists.append, lists.cons, bottom_up=False)
+def concatenation(
+    goal: Goal, context: Context, effort: float, bound: float
+) -> Iterator[Subproblem]:
+    if any(goal.exact.values()):
+        kind = "text concatenation" if goal.type == STRING else "list concatenation"
+        yield Subproblem(partial(_concatenate, context, goal), kind=kind)
 
 
-def _concatenate(
-    scope: Scope, goal: Goal, append: Use | None, cons: Use | None, fuel: float, bound: float
-) -> Derivation | None:
-    return (
-        _Graph(scope, goal, append, cons, fuel, bound).search()
-        if bound > SMALLEST_REST + 1
-        else None
-    )
+def _concatenate(context: Context, goal: Goal, effort: float, bound: float) -> Derivation | None:
+    graph = _Graph(context, goal, effort)
+    if context.has_bank and bound > SMALLEST_REST + 1:
+        _Gaps(graph, effort, bound).search()
+    found: dict[Hashable, Derivation] = {}
+    with suppress(Stopped):  # the best comes first, so a limit loses only runners-up
+        paths = cheapest_paths(graph.edges, graph.end, context.meter)
+        for path in islice(paths, MOST_PATHS if graph.proposed else 1):
+            trials = [each.piece.trial for each in path.edges if isinstance(each.piece, Proposal)]
+            if len(found) < MOST_RIVALS and (behaviour := repr(trials)) not in found:
+                found[behaviour if context.unlabelled else path] = path.derivation()
+    ranked = sorted(found.values(), key=lambda each: each.cost)
+    return Rivals(ranked[0], ranked[1:]) if ranked and ranked[0].cost < bound else None
 
 
 class _Graph:
-    def __init__(
+    """The edges that are known. Those that need no bank are there from every place reached."""
+
+    def __init__(self, context: Context, goal: Goal, effort: float) -> None:
+        self.context, self.goal = context, goal
+        self.append, self.cons = (
+            context.use(each, goal.type) for each in (lists.append, lists.cons)
+        )
+        self.texts = [as_text(output) for output in goal.exact.values()]
+        self.end: Place = tuple(map(len, self.texts))
+        self.edges: dict[Place, list[Edge]] = {}
+        self.proposed: ProposedEdges | None = None
+        if goal.type == STRING and self.append and context.setting.witnesses:
+            afresh = not context.has_bank or (
+                effort >= MODEL.least_effort["proposals"] and not context.depth
+            )
+            given, found = pieces(context, goal, afresh=afresh)
+            if given:
+                with_labels = witness_index.lists(context.setting.library, searching.lookup)
+                self.proposed = ProposedEdges(given, found, self.texts, with_labels=with_labels)
+        self.open((0,) * len(self.end))
+
+    def open(self, start: Place) -> None:
+        """Add the proposed edges from `start`, and from every place that they lead to."""
+        pending = [start]
+        while pending:
+            if (place := pending.pop()) not in self.edges:
+                self.edges[place] = []
+                for piece, stop, traits in self.proposed.at(place) if self.proposed else ():
+                    self.context.meter.spend(1 / 8)
+                    self.add(place, piece, stop, None if stop == self.end else self.append, traits)
+                    pending.append(stop)
+
+    def add(
         self,
-        scope: Scope,
-        goal: Goal,
-        append: Use | None,
-        cons: Use | None,
-        fuel: float,
-        bound: float,
+        place: Place,
+        piece: Derivation | Proposal | str,
+        stop: Place,
+        joint: Use | None,
+        traits: Features,
     ) -> None:
-        self.scope, self.goal, self.append, self.cons = scope, goal, append, cons
-        self.fuel, self.bound = fuel, bound
+        self.edges[place].append(Edge(piece, stop, joint, {**traits, **self.traits_at(stop)}))
+
+    def traits_at(self, stop: Place) -> Features:
+        inside = split_words(self.texts, stop) if self.goal.type == STRING else 0
+        return {"split word": inside / len(stop)} if inside else {}
+
+
+class _Gaps:
+    """A best-first walk from the start, which adds edges from the bank and from deduction."""
+
+    def __init__(self, graph: _Graph, effort: float, bound: float) -> None:
+        context, goal = self.context, self.goal = graph.context, graph.goal
+        self.graph, self.append, self.cons, self.end = graph, graph.append, graph.cons, graph.end
+        self.effort, self.bound = effort, bound
         self.outputs: list[Sequence[Any]] = list(goal.exact.values())
-        self.end: Place = tuple(map(len, self.outputs))
         spare = bound - SMALLEST_REST
-        self.pieces = Pieces(scope.table(goal.type, spare), goal, fuel, spare)
-        self.sources = [scope.texts[column].lower() for column in goal.exact]
-        self.hope = min(self.pieces.table.reach + BEYOND_REACH, DEAREST_GAP)
+        self.pieces = Occurrences(context.index(goal.type, spare), goal, effort, spare)
+        self.sources = [context.texts[column].lower() for column in goal.exact]
+        self.hope = min(self.pieces.index.reach + BEYOND_REACH, DEAREST_GAP)
         fixed, each = WHOLE_TEXT if goal.type == STRING else WHOLE_LIST
         self.rate = min(DEAREST_ITEM / len(self.end), fixed / sum(self.end) + each / len(self.end))
         """For each item of any output that is still to be explained."""
-        self.queues: tuple[list[tuple[float, int, _Edge]], ...] = ([], [])
+        self.queues: tuple[list[tuple[float, int, _Pending]], ...] = ([], [])
         """Easy edges and hard ones."""
         self.order = count()
 
-    def search(self) -> Derivation | None:
-        meter, best = self.scope.meter, None
+    def search(self) -> None:
+        meter = self.context.meter
         reached: dict[Place, float] = {}
-        self._expand(_Path(0, (0,) * len(self.end), ()))
+        self._expand(0, (0,) * len(self.end))
         spent = [-HEAD_START, 0.0]
-        while any(self.queues) and sum(spent) < self.fuel:
+        while any(self.queues) and sum(spent) < self.effort:
             hard = not self.queues[0] or (bool(self.queues[1]) and spent[1] < HARD_SHARE * spent[0])
             edge, steps = heapq.heappop(self.queues[hard])[-1], meter.steps
-            path, stop, joint, piece, tries = edge
-            price = self._price(edge)
+            cost, place, stop, joint, piece, tries = edge
+            cost += self._joining(edge)
             ceiling = min(self.bound - 1, reached.get(stop, math.inf)) if joint else self.bound
-            spare = ceiling - path.cost - price
             if piece is None:
-                fuel = max(self.fuel * GAP_SHARES[tries], FUEL_FOR_A_GAP) if hard else 0
-                piece = self._solve(edge, fuel, spare)
+                effort = max(self.effort * GAP_SHARES[tries], EFFORT_FOR_A_GAP) if hard else 0
+                piece = self._solve(edge, effort, ceiling - cost)
                 if piece is not None:
                     self._push(edge._replace(piece=piece, tries=0))
                 elif tries + 1 < len(GAP_SHARES):
                     self._push(edge._replace(tries=tries + 1))
-            elif piece.cost < spare and joint is None:
-                best = _join(path, piece)
-                self.bound = best.cost
-            elif piece.cost < spare and joint is not None:
-                reached[stop] = path.cost + price + piece.cost
-                self._expand(_Path(reached[stop], stop, (*path.links, (joint, price, piece))))
+            elif cost + piece.cost < ceiling:
+                if piece is not _KNOWN:
+                    self.graph.add(place, piece, stop, joint, {})
+                if joint is None:
+                    self.bound = cost + piece.cost
+                else:
+                    reached[stop] = cost + piece.cost
+                    self._expand(reached[stop], stop)
             spent[hard] += meter.steps - steps
-        return best
 
-    def _price(self, edge: _Edge) -> float:
-        if edge.joint is None:
+    def _joining(self, edge: _Pending) -> float:
+        if edge.joint is None or edge.piece is _KNOWN:
             return 0
-        if self.goal.type != STRING:
-            return edge.joint.cost
-        inside = split_words(self.pieces.texts, edge.stop)
-        return edge.joint.cost + SPLIT_WORD * inside / len(self.end)
+        return edge.joint.cost + MODEL.cost(self.graph.traits_at(edge.stop))
 
-    def _push(self, edge: _Edge, *, urgent: bool = False) -> None:
+    def _push(self, edge: _Pending, *, urgent: bool = False) -> None:
         guess = self._hope(edge) + SETBACK * (edge.tries - 1) if edge.tries else EASY_EDGE
-        cost = edge.path.cost + self._price(edge) + (edge.piece.cost if edge.piece else guess)
+        cost = edge.cost + self._joining(edge) + (edge.piece.cost if edge.piece else guess)
         left = 0 if urgent else sum(self.end) - sum(edge.stop)
         queue = self.queues[edge.tries > 0]
         heapq.heappush(queue, (cost + self.rate * left, next(self.order), edge))
 
-    def _hope(self, edge: _Edge) -> float:
+    def _hope(self, edge: _Pending) -> float:
         """What a gap may cost. Text that no input holds must be made token by token."""
         if self.goal.type != STRING:
             return self.hope
-        spans = zip(self.pieces.texts, edge.path.place, edge.stop, strict=True)
+        spans = zip(self.pieces.texts, edge.place, edge.stop, strict=True)
         gaps = [text[start:stop] for text, start, stop in spans]
         if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
             return self.hope
         return self.hope + NEW_TOKEN * min(len(TOKEN.findall(gap[:LONGEST_GAP])) for gap in gaps)
 
-    def _solve(self, edge: _Edge, fuel: float, bound: float) -> Derivation | None:
-        spans = zip(self.outputs, edge.path.place, edge.stop, strict=True)
+    def _solve(self, edge: _Pending, effort: float, bound: float) -> Derivation | None:
+        spans = zip(self.outputs, edge.place, edge.stop, strict=True)
         parts = [output[start:stop] for output, start, stop in spans]
         if self.cons is not None and edge.joint is self.cons:
             item = Goal.of(self.cons.parameters[0], self.goal.exact, (part[0] for part in parts))
-            return self.scope.solve(item, fuel, bound)
+            return self.context.solve(item, effort, bound)
         part = Goal.of(self.goal.type, self.goal.exact, parts)
-        return self.scope.solve(part, fuel, bound, skip=Role.APPEND)
+        return self.context.solve(part, effort, bound, ("cases", "concatenation"))
 
-    def _expand(self, path: _Path) -> None:
-        self.scope.meter.spend(STEPS_FOR_A_PLACE)
-        place = path.place
-        if path.links:
-            self._push(_Edge(path, self.end, None, None))
+    def _expand(self, cost: float, place: Place) -> None:
+        self.context.meter.spend(STEPS_FOR_A_PLACE)
+        self.graph.open(place)
+        for edge in self.graph.edges[place]:
+            if isinstance(edge.piece, Proposal):
+                self._push(_Pending(cost + edge.cost, place, edge.stop, edge.joint, _KNOWN))
+        if cost:
+            self._push(_Pending(cost, place, self.end, None, None))
         if self.cons and all(at < end for at, end in zip(place, self.end, strict=True)):
-            self._push(_Edge(path, tuple(at + 1 for at in place), self.cons, None))
+            self._push(_Pending(cost, place, tuple(at + 1 for at in place), self.cons, None))
         if self.append is None or place == self.end:
             return
-        width = FIRST_PIECES + int(math.sqrt(self.fuel / FUEL_PER_PIECE))
+        width = FIRST_PIECES + int(math.sqrt(self.effort / EFFORT_PER_PIECE))
         known = set()
         for stop, piece in self.pieces.starting_at(place, width, self.rate):
             known.add(stop)
             if stop != self.end:
-                self._push(_Edge(path, stop, self.append, piece))
-            elif path.links:
-                self._push(_Edge(path, stop, None, piece))
+                self._push(_Pending(cost, place, stop, self.append, piece))
+            elif cost:
+                self._push(_Pending(cost, place, stop, None, piece))
         for stop in dict.fromkeys(self._stops(place)):
             if stop not in known and stop != place and stop != self.end:
-                self._push(_Edge(path, stop, self.append, None, tries=1))
-        if self.goal.type == STRING and self.scope.setting.literals is not None:
-            self._push_literals(path)
+                self._push(_Pending(cost, place, stop, self.append, None, tries=1))
+        if self.goal.type == STRING and self.context.setting.literals is not None:
+            self._push_literals(cost, place)
 
-    def _push_literals(self, path: _Path) -> None:
-        shared = shared_at(self.pieces.texts, path.place)
+    def _push_literals(self, cost: float, place: Place) -> None:
+        shared = shared_at(self.pieces.texts, place)
         ends = [token.end() for token in TOKEN.finditer(shared)]
         # A literal covers little, so it would wait long in the queue, whatever follows it.
         leads = {
-            stop[0] - path.place[0]
-            for stop in self.pieces.landmarks(path.place, URGENT_LANDMARKS)
-            if len({end - start for start, end in zip(path.place, stop, strict=True)}) == 1
+            stop[0] - place[0]
+            for stop in self.pieces.landmarks(place, URGENT_LANDMARKS)
+            if len({end - start for start, end in zip(place, stop, strict=True)}) == 1
         }.intersection(ends)
         for size in dict.fromkeys([*leads, *ends[:LITERAL_CUTS], *ends[-LITERAL_CUTS:]]):
-            stop = tuple(at + size for at in path.place)
-            edge = _Edge(path, stop, None if stop == self.end else self.append, None)
-            if path.links or edge.joint:
+            stop = tuple(at + size for at in place)
+            edge = _Pending(cost, place, stop, None if stop == self.end else self.append, None)
+            if cost or edge.joint:
                 self._push(
                     edge._replace(piece=self._solve(edge, 0, math.inf)), urgent=size in leads
                 )
@@ -238,9 +287,3 @@ class _Graph:
                 yield tuple(end - 1 for end in self.end)
             if self.cons is None:
                 yield tuple(at + 1 for at in place)
-
-
-def _join(path: _Path, last: Derivation) -> Derivation:
-    for joint, price, piece in reversed(path.links):
-        last = Node.of(joint.head, price, piece, last)
-    return last

@@ -1,7 +1,7 @@
 """Tests that can split a set of columns. A set is a bit mask, with a bit for each column in turn.
 
-They are the bank's Bool rows, and comparisons of its cheapest numbers with each other and with
-the values that they take, which the bank would reach late or never.
+They are the bank's Bool rows; comparisons of its cheapest numbers with each other and with the
+values that they take, which the bank would reach late or never; and any that are proposed.
 """
 
 from __future__ import annotations
@@ -10,34 +10,32 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from primitives.inverse import Role
+from primitives import logic
+from synth.cost.values import literal_cost
 from synth.enumerator.bank import FAILED
 from synth.lang.types import BOOL, INT
+from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
+from synth.solver.effort import scanned
 from synth.solver.goal import roundest
-from synth.solver.literals import literal, price
-from synth.solver.rulebook import Use
-from synth.solver.table import Ints, Table
-
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
+from synth.solver.index import Index, Ints
+from synth.solver.literals import literal
+from synth.solver.witness_index import Use
 
 Masks = NDArray[np.uint64]
 Truths = NDArray[np.bool_]
 
 MOST_COLUMNS = 64
 ALONE = 4
-"""A test that needs no branches found beside it gets so many times the fuel."""
-ROWS_PER_FUEL = 100
-FIRST_TESTS, TESTS_PER_FUEL = 300, 10
+"""A test that needs no branches found beside it gets so many times the effort."""
+FIRST_TESTS, TESTS_PER_EFFORT = 300, 10
 FIRST_NUMBERS = 200
-"""These, and one for each unit of fuel, are searched for numbers that vary."""
-FIRST_OPERANDS, PAIRS_PER_FUEL = 10, 9
+"""These, and one for each unit of effort, are searched for numbers that vary."""
+FIRST_OPERANDS, PAIRS_PER_EFFORT = 10, 9
 MOST_THRESHOLDS = 40
 """Numbers that are compared with literals."""
 MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -62,24 +60,36 @@ def members(subset: int, columns: Sequence[int]) -> list[int]:
 class Conditions:
     """The cheapest test for each pair of a set that `passes` and one that `fails`."""
 
-    def __init__(self, scope: Scope, columns: Sequence[int], fuel: float, bound: float) -> None:
+    def __init__(
+        self,
+        context: Context,
+        columns: Sequence[int],
+        effort: float,
+        bound: float,
+        proposed: Sequence[tuple[Derivation, Sequence[bool]]] = (),
+    ) -> None:
+        """Each of the `proposed` tests comes with its value on each of `columns`."""
         self._columns = list(columns)
         self._groups: list[tuple[Masks, Masks, NDArray[np.float64]]] = []
         self._builders: list[Callable[[int], Derivation]] = []
         self._starts = [0]
 
-        truths = scope.table(BOOL, bound)
-        keys = truths.keys[self._columns, : int(fuel * ROWS_PER_FUEL)]
-        costs = truths.costs[: keys.shape[1]]
-        self._add(keys == 1, keys != FAILED, costs, lambda row: Row.of(truths, row, columns))
-        self._add_comparisons(scope, fuel, bound)
+        holds = np.array([values for _, values in proposed], np.bool_).reshape(-1, len(columns)).T
+        costs = np.array([test.cost for test, _ in proposed])
+        self._add(holds, np.ones_like(holds), costs, lambda at: proposed[at][0])
+        if context.has_bank:
+            truths = context.index(BOOL, bound)
+            keys = truths.keys[self._columns, : scanned(effort / 2)]
+            costs = truths.costs[: keys.shape[1]]
+            self._add(keys == 1, keys != FAILED, costs, lambda row: Row.of(truths, row, columns))
+            self._add_comparisons(context, effort, bound)
 
         passes, fails, costs = map(np.concatenate, zip(*self._groups, strict=True))
-        scope.meter.sweep(len(costs) * (8 + len(columns)), steps=5)
+        context.meter.sweep(len(costs) * (8 + len(columns)), steps=5)
         order = np.argsort(costs, kind="stable")
         order = order[costs[order] < bound]
         _, firsts = np.unique((passes * MIXER + fails)[order], return_index=True)
-        self._kept = order[np.sort(firsts)][: FIRST_TESTS + int(fuel * TESTS_PER_FUEL)]
+        self._kept = order[np.sort(firsts)][: FIRST_TESTS + int(effort * TESTS_PER_EFFORT)]
         self.passes: Masks = passes[self._kept]
         self.fails: Masks = fails[self._kept]
         self.costs: NDArray[np.float64] = costs[self._kept]
@@ -100,44 +110,48 @@ class Conditions:
         self._builders.append(build)
         self._starts.append(self._starts[-1] + len(costs))
 
-    def _add_comparisons(self, scope: Scope, fuel: float, bound: float) -> None:
-        uses = {use.inverse: use for use in scope.uses(BOOL)[::-1] if use.parameters == (INT, INT)}
-        less, equal = uses.get(Role.LESS), uses.get(Role.EQUAL)
+    def _add_comparisons(self, context: Context, effort: float, bound: float) -> None:
+        less, equal = (
+            next((use for use in context.uses(each, BOOL) if use.parameters == (INT, INT)), None)
+            for each in (logic.less, logic.equal)
+        )
         if not less and not equal:
             return
-        table = scope.table(INT, bound - 2)
-        rows = table.distinct(np.arange(min(len(table), FIRST_NUMBERS + int(fuel))), self._columns)
-        keys = table.block(self._columns, rows)
+        index = context.index(INT, bound - 2)
+        rows = index.distinct(
+            np.arange(min(len(index), FIRST_NUMBERS + int(effort))), self._columns
+        )
+        keys = index.block(self._columns, rows)
         rows = rows[(keys != keys[0]).any(axis=0)][
-            : FIRST_OPERANDS + int(math.sqrt(PAIRS_PER_FUEL * fuel))
+            : FIRST_OPERANDS + int(math.sqrt(PAIRS_PER_EFFORT * effort))
         ]
         if less:
-            self._add_pairs(less, np.less, table, rows)
+            self._add_pairs(less, np.less, index, rows)
         if equal:
-            self._add_pairs(equal, np.equal, table, rows)
-        if scope.setting.literals is not None:
-            count = min(1 + int(fuel / len(self._columns)), MOST_THRESHOLDS)
-            self._add_thresholds(less, equal, table, rows[:count])
+            self._add_pairs(equal, np.equal, index, rows)
+        if context.setting.literals is not None:
+            count = min(1 + int(effort / len(self._columns)), MOST_THRESHOLDS)
+            self._add_thresholds(less, equal, index, rows[:count])
 
-    def _add_pairs(self, use: Use, compare: np.ufunc, table: Table, rows: Ints) -> None:
+    def _add_pairs(self, use: Use, compare: np.ufunc, index: Index, rows: Ints) -> None:
         lefts, rights = np.repeat(rows, len(rows)), np.tile(rows, len(rows))
-        keys = table.block(self._columns, rows)
+        keys = index.block(self._columns, rows)
         left, right = np.repeat(keys, len(rows), axis=1), np.tile(keys, len(rows))
 
         def build(at: int) -> Derivation:
-            operands = (Row.of(table, side[at], self._columns) for side in (lefts, rights))
+            operands = (Row.of(index, side[at], self._columns) for side in (lefts, rights))
             return Node.of(use.head, use.cost, *operands)
 
-        costs = use.cost + table.costs[lefts] + table.costs[rights]
+        costs = use.cost + index.costs[lefts] + index.costs[rights]
         self._add(compare(left, right), (left != FAILED) & (right != FAILED), costs, build)
 
     def _add_thresholds(
-        self, less: Use | None, equal: Use | None, table: Table, rows: Ints
+        self, less: Use | None, equal: Use | None, index: Index, rows: Ints
     ) -> None:
         for row in rows.tolist():
-            keys = table.keys[self._columns, row][:, None]
+            keys = index.keys[self._columns, row][:, None]
             values = np.unique(keys[keys != FAILED]).tolist()
-            term = Row.of(table, row, self._columns)
+            term = Row.of(index, row, self._columns)
             gaps = list(pairwise(values))
             if less and gaps:
                 ceilings = [roundest(low + 1, high) for low, high in gaps]
@@ -154,5 +168,5 @@ class Conditions:
             operands = (literal(values[at], INT), term)
             return Node.of(use.head, use.cost - PLAIN, *(operands if first else operands[::-1]))
 
-        costs = use.cost - PLAIN + term.cost + np.array([price(value, INT) for value in values])
+        costs = use.cost - PLAIN + term.cost + np.array([literal_cost(value) for value in values])
         self._add(holds, keys != FAILED, costs, build)

@@ -4,58 +4,60 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from primitives.inverse import Role
-from synth.lang.types import INT
+from primitives import logic
+from synth.lang.types import BOOL, INT
+from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
-from synth.solver.rulebook import Use
+from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.conditions import ALONE, MOST_COLUMNS, Conditions, masks_of, members
-from synth.solver.rules.move import Move, Weight
+from synth.solver.witness_index import Use
 
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
-
-LEAST_FUEL = 15
-FUEL_PER_GUESS = 20
+EFFORT_PER_GUESS = 20
 
 
-def moves(scope: Scope, use: Use, goal: Goal, fuel: float) -> Iterator[Move]:
-    decided = sum(value == (use.inverse is Role.OR) for value in goal.exact.values())
-    if fuel >= LEAST_FUEL and goal.is_exact and decided >= 2 and len(goal.exact) <= MOST_COLUMNS:
-        yield Move(Weight.TEST, partial(_connect, scope, use, goal))
+@rule("connectives", logic.both, logic.at_least_one)
+def connectives(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
+    for decisive, primitive in [(False, logic.both), (True, logic.at_least_one)]:
+        if list(goal.exact.values()).count(decisive) >= 2 and len(goal.exact) <= MOST_COLUMNS:
+            for use in context.uses(primitive, BOOL, bound):
+                yield Subproblem(partial(_connect, context, use, decisive, goal))
 
 
-def comparisons(scope: Scope, use: Use, goal: Goal) -> Iterator[Move]:
-    if use.parameters == (INT, INT) and goal.is_exact and len(goal.exact) <= MOST_COLUMNS:
-        yield Move(Weight.TEST, partial(_compare, scope, goal))
+@rule("comparisons", logic.less)
+def comparisons(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
+    uses = context.uses(logic.less, BOOL, bound)
+    if any(use.parameters == (INT, INT) for use in uses) and len(goal.exact) <= MOST_COLUMNS:
+        yield Subproblem(partial(_compare, context, goal))
 
 
-def _compare(scope: Scope, goal: Goal, fuel: float, bound: float) -> Derivation | None:
-    tests = Conditions(scope, list(goal.exact), ALONE * fuel, bound)
+def _compare(context: Context, goal: Goal, effort: float, bound: float) -> Derivation | None:
+    tests = Conditions(context, list(goal.exact), ALONE * effort, bound)
     truths = np.array([[value] for value in goal.exact.values()])
     right = np.flatnonzero((tests.passes == masks_of(truths)) & (tests.fails == masks_of(~truths)))
     return tests[right[0]] if len(right) else None
 
 
-def _connect(scope: Scope, use: Use, goal: Goal, fuel: float, bound: float) -> Derivation | None:
+def _connect(
+    context: Context, use: Use, decisive: bool, goal: Goal, effort: float, bound: float
+) -> Derivation | None:
     """Take a test that settles many columns and spoils none; the rest is a new goal."""
-    decisive, columns = use.inverse is Role.OR, list(goal.exact)
+    columns = list(goal.exact)
     [wanted] = masks_of(np.array([[value == decisive] for value in goal.exact.values()]))
     everything = np.uint64((1 << len(columns)) - 1)
-    tests = Conditions(scope, columns, ALONE * fuel, bound - use.cost - 2)
+    tests = Conditions(context, columns, ALONE * effort, bound - use.cost - 2)
     settled, open = (tests.passes, tests.fails) if decisive else (tests.fails, tests.passes)
     harmless = ((settled | open) == everything) & (settled & ~wanted == 0)
     useful = np.flatnonzero(harmless & (settled != 0) & (settled != wanted))
     outlay = (tests.costs[useful] + use.cost) / np.bitwise_count(settled[useful])
     best = None
-    tried = useful[np.argsort(outlay, kind="stable")][: 1 + int(fuel / FUEL_PER_GUESS)]
+    tried = useful[np.argsort(outlay, kind="stable")][: 1 + int(effort / EFFORT_PER_GUESS)]
     for rank, at in enumerate(tried, 1):
         first, rest = tests[at], goal.on(members(int(open[at]), columns))
         spare = (best.cost if best else bound) - use.cost - first.cost
-        if second := scope.solve(rest, fuel / rank, spare):
+        if second := context.solve(rest, effort / rank, spare):
             best = cheaper(best, Node.of(use.head, use.cost, first, second))
     return best

@@ -1,24 +1,25 @@
-"""Moves from the inverses that primitives declare: guess some arguments, deduce the others."""
+"""Subproblems from the inverses that primitives declare: guess some arguments, deduce the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from primitives.inverse import Allowed, Inverse, Role
+from primitives import folds, searching
+from primitives.inverse import Allowed, Inverse
 from primitives.inverses.fits import as_long, covers
 from primitives.values import INT_LIMIT
+from synth.cost.model import MODEL
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, list_of
+from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node
+from synth.solver.effort import scanned
 from synth.solver.goal import Goal
-from synth.solver.rulebook import Use
-from synth.solver.rules.guesses import ROWS_PER_FUEL, Guess, guesses, invert
-from synth.solver.rules.move import Attempt, Move, Weight, ranked
-
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
+from synth.solver.rule import Attempt, Subproblem, ranked, rule
+from synth.solver.rules.guesses import Guess, guesses, invert
+from synth.solver.witness_index import Use
 
 MOST_VALUES = 40
 """A column of a goal lists no more values than this."""
@@ -56,33 +57,40 @@ def _arguments(inverse: Inverse, allowed: Allowed, known: list[Any]) -> tuple[Al
     return (pooled[:MOST_VALUES],) if pooled else None
 
 
-def _promise(use: Use, inverse: Inverse, goal: Goal) -> float:
-    """The less an inverse guesses, and the rarer that it applies, the more fuel it deserves."""
+def _kind(use: Use, inverse: Inverse, goal: Goal) -> str:
+    """The less an inverse guesses, and the rarer that it applies, the larger its kind's share."""
     if use.is_users:
-        return Weight.USERS_INVERSE  # it was added for the problem at hand
-    if any(inverse.given.values()):
-        return Weight.SIFTED_GUESS / len(inverse.given)
+        return "user's inverse"  # it was added for the problem at hand
     if inverse.given:
-        return Weight.BLIND_GUESS
+        return "sifted guess" if any(inverse.given.values()) else "blind guess"
     if goal.type in use.parameters:
-        return Weight.REWORDING
+        return "rewording"  # such as undoing `reverse`, which applies to any output
     decodes = goal.type in (INT, CHAR, DOUBLE) or list_of(goal.type) in use.parameters
-    return Weight.DECODING if decodes else Weight.CONSTRUCTOR
+    return "decoding" if decodes else "constructor"
 
 
-def moves(
-    scope: Scope, use: Use, inverse: Inverse, goal: Goal, fuel: float, bound: float
-) -> Iterator[Move]:
+@rule("inversion", Inverse, exact=False)
+def inversion(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
+    for use in context.uses(Inverse, goal.type, bound):
+        yield from _undo(context, use, use.witness, goal, effort, bound)
+
+
+def _undo(
+    context: Context, use: Use, inverse: Inverse, goal: Goal, effort: float, bound: float
+) -> Iterator[Subproblem]:
     unknown = [at for at in range(len(use.parameters)) if at not in inverse.given]
-    weight = _promise(use, inverse, goal)
+    kind = _kind(use, inverse, goal)
+    promise = 1 / len(inverse.given) if kind == "sifted guess" else 1
     attempts: list[Attempt] = []
     seen: set[Hashable] = set()
-    for guess in guesses(scope, use, inverse.given, goal, fuel * weight, bound):
-        values = [row.table.values(row.row) for row in guess.values()]
+    for guess in guesses(
+        context, use, inverse.given, goal, effort * promise * MODEL.share(kind), bound
+    ):
+        values = [row.index.values(row.row) for row in guess.values()]
         columns = []
         for column, allowed in goal.allowed.items():
             columns.append(_arguments(inverse, allowed, [each[column] for each in values]))
-            scope.meter.spend(STEPS_PER_EXAMPLE)
+            context.meter.spend(STEPS_PER_EXAMPLE)
             if columns[-1] is None:
                 break
         if columns[-1] is None:
@@ -95,15 +103,15 @@ def moves(
         is_idle = goal.key in key or any(_only_wraps(each, goal) for each in subgoals.values())
         if key not in seen and not is_idle:
             seen.add(key)
-            attempt = partial(_complete, scope, use, goal, guess, subgoals)
-            if (cost := min(_known_list(scope, each, goal) for each in subgoals.values())) < inf:
-                yield Move(Weight.JOIN_OF_A_KNOWN_LIST / cost, attempt)
-            elif nearer := _nearer_the_input(scope, subgoals, goal):
-                attempt = partial(_complete, scope, use, goal, guess, nearer)
-                yield Move(Weight.NEARER_THE_INPUT, attempt)
+            attempt = partial(_complete, context, use, goal, guess, subgoals)
+            if (cost := min(_known_list(context, each, goal) for each in subgoals.values())) < inf:
+                yield Subproblem(attempt, 1 / cost, "join of a known list")
+            elif nearer := _nearer_the_input(context, subgoals, goal):
+                attempt = partial(_complete, context, use, goal, guess, nearer)
+                yield Subproblem(attempt, 1, "nearer the input")
             else:
                 attempts.append(attempt)
-    yield from ranked(weight, attempts)
+    yield from ranked(attempts, promise, kind)
 
 
 def _spelt(alloweds: Sequence[Allowed], use: Use, at: int) -> Sequence[Allowed]:
@@ -116,14 +124,16 @@ def _spelt(alloweds: Sequence[Allowed], use: Use, at: int) -> Sequence[Allowed]:
     ]
 
 
-def _nearer_the_input(scope: Scope, subgoals: Mapping[int, Goal], goal: Goal) -> dict[int, Goal]:
+def _nearer_the_input(
+    context: Context, subgoals: Mapping[int, Goal], goal: Goal
+) -> dict[int, Goal]:
     """If text is respelt with fewer characters that the inputs lack, the spelling with fewest."""
     [(position, subgoal), *others] = subgoals.items()
     if others or not subgoal.type == goal.type == STRING or not goal.is_exact:
         return {}
     spellings, before, after = [], 0, 0
     for column, output in goal.exact.items():
-        known = scope.alphabets[column]
+        known = context.alphabets[column]
         allowed = subgoal.allowed.get(column)
         if not isinstance(allowed, list) or len(allowed[0]) != len(output):
             return {}
@@ -138,16 +148,20 @@ def _foreign(alphabet: set[str], text: str) -> int:
     return len(set(text) - alphabet)
 
 
-def _known_list(scope: Scope, parts: Goal, joined: Goal) -> float:
-    """If the outputs fall into parts that a cheap list can be mapped or filtered to, its cost."""
+def _known_list(context: Context, parts: Goal, joined: Goal) -> float:
+    """If the outputs fall into parts that a cheap list can be mapped or filtered to, its cost.
+
+    Numerals are as telling: they spell a list of numbers.
+    """
     lists = parts.exact.values() if parts.type == list_of(joined.type) else ()
     if max(map(len, lists), default=0) < LEAST_PARTS or not all(map(all, lists)):
         return inf
-    costs, sieves = [inf], {Role.MAP: as_long, Role.FILTER: covers}
-    for use in scope.uses(parts.type):
-        if isinstance(use.inverse, Role) and (fits := sieves.get(use.inverse)):
-            table = scope.table(use.parameters[1], CHEAP_LIST)
-            costs += table.costs[table.select(fits, parts, ROWS_PER_FUEL, CHEAP_LIST)].tolist()
+    are_numerals = all(isinstance(x, str) and x.isdecimal() for each in lists for x in each)
+    costs = [CHEAP_LIST if are_numerals else inf]
+    for primitive, fits in [(folds.map_list, as_long), (searching.keep, covers)]:
+        for use in context.uses(primitive, parts.type):
+            index = context.index(use.parameters[1], CHEAP_LIST)
+            costs += index.costs[index.select(fits, parts, scanned(1), CHEAP_LIST)].tolist()
     return min(costs)
 
 
@@ -159,18 +173,18 @@ def _only_wraps(subgoal: Goal, goal: Goal) -> bool:
 
 
 def _complete(
-    scope: Scope,
+    context: Context,
     use: Use,
     goal: Goal,
     guess: Guess,
     subgoals: Mapping[int, Goal],
-    fuel: float,
+    effort: float,
     bound: float,
 ) -> Derivation | None:
     arguments: dict[int, Derivation] = dict(guess)
     spare = bound - use.cost - sum(row.cost for row in guess.values()) - len(subgoals)
     for position, subgoal in subgoals.items():
-        found = scope.solve(subgoal, fuel, spare + 1)
+        found = context.solve(subgoal, effort, spare + 1)
         if found is None:
             return None
         arguments[position] = found
@@ -178,5 +192,5 @@ def _complete(
     node = Node.of(use.head, use.cost, *(arguments[at] for at in sorted(arguments)))
     # An inverse leaves several arguments open where what each may be depends on the others.
     if sum(bool(subgoal.defined) for subgoal in subgoals.values()) > 1:
-        return node if scope.meets(node, goal) else None
+        return node if context.meets(node, goal) else None
     return node

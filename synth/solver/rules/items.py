@@ -1,29 +1,27 @@
-"""The calls of a function along a list, as the columns of a scope, where no result is known."""
+"""The calls of a function along a list, as the columns of a context, where no result is known."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from attrs import frozen
 
 from synth.lang.types import Type, is_list, signature
+from synth.solver.context import Context
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
-from synth.solver.rulebook import Use
+from synth.solver.index import Ints
 from synth.solver.rules.conditions import ALONE, MOST_COLUMNS, Conditions, Truths, truths_of
 from synth.solver.rules.lambdas import INNER_FUNDS
-from synth.solver.table import Ints
-
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
+from synth.solver.witness_index import Use
 
 SEES_ALL = 10_000
 SAMPLED = MOST_COLUMNS // 2
 CHECKED = 8
 """Programs that fit the examples with room among the columns are tried on the others."""
-CHECKED_PER_FUEL = 4
+CHECKED_PER_EFFORT = 4
 """If there was room for none."""
 
 Arguments = Mapping[int, Sequence[tuple[Any, ...]]]
@@ -31,20 +29,26 @@ Arguments = Mapping[int, Sequence[tuple[Any, ...]]]
 
 
 def each_of(source: Row, goal: Goal) -> Arguments:
-    lists = source.table.values(source.row)
+    lists = source.index.values(source.row)
     return {column: [(item,) for item in lists[column]] for column in goal.exact}
 
 
 @frozen
 class Items:
-    scope: Scope
+    context: Context
     """Its last variables are the function's own."""
     spans: list[tuple[list[int], Any]]
     """For each example that there was room for, the column of each call, and the output."""
 
     @classmethod
     def of(
-        cls, outer: Scope, use: Use, goal: Goal, calls: Arguments, fuel: float, sees: int = SEES_ALL
+        cls,
+        outer: Context,
+        use: Use,
+        goal: Goal,
+        calls: Arguments,
+        effort: float,
+        sees: int = SEES_ALL,
     ) -> Items | None:
         """The function is the first parameter of `use`. It `sees` outer lists up to that length."""
         known: dict[str, int] = {}
@@ -70,19 +74,19 @@ class Items:
         if not inputs:
             return None
         parameters, result = signature(use.parameters[0])
-        scope = outer.inner(outer.arguments + parameters, inputs, result)
-        scope.fund(INNER_FUNDS * fuel)
-        return cls(scope, spans)
+        context = outer.inner(outer.arguments + parameters, inputs, result)
+        context.fund(INNER_FUNDS * effort)
+        return cls(context, spans)
 
-    def tests(self, fuel: float, bound: float) -> tuple[Conditions, Ints, Truths]:
+    def tests(self, effort: float, bound: float) -> tuple[Conditions, Ints, Truths]:
         """The indices of those that are defined on every item, and their truths [column, index]."""
-        width = len(self.scope.inputs)
-        tests = Conditions(self.scope, range(width), ALONE * fuel, bound)
+        width = len(self.context.inputs)
+        tests = Conditions(self.context, range(width), ALONE * effort, bound)
         defined = np.flatnonzero(np.bitwise_count(tests.passes | tests.fails) == width)
         return tests, defined, truths_of(tests.passes[defined], width)
 
-    def checks(self, fuel: float) -> int:
-        return CHECKED if self.spans else CHECKED + int(CHECKED_PER_FUEL * fuel)
+    def checks(self, effort: float) -> int:
+        return CHECKED if self.spans else CHECKED + int(CHECKED_PER_EFFORT * effort)
 
 
 def _emptied(value: Any, type: Type, longest: int) -> Any:

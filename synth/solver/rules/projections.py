@@ -8,63 +8,67 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from primitives.inverse import Role
+from primitives import folds, positions
 from primitives.inverses.calls import embeddings
 from primitives.inverses.fits import supplies
 from synth.lang.terms import Var, spine
 from synth.lang.types import CHAR, is_tuple, signature
+from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node
+from synth.solver.effort import scanned
 from synth.solver.goal import Goal
-from synth.solver.rulebook import Use
-from synth.solver.rules.move import Attempt, Move, Weight, ranked
+from synth.solver.rule import Attempt, Subproblem, ranked, rule
+from synth.solver.witness_index import Use
 
-if TYPE_CHECKING:
-    from synth.solver.scope import Scope
-
-LEAST_FUEL = 60
-ROWS_PER_FUEL = 10
 INSPECTED = 12
 ENOUGH_TRACED = 2
 TRIED = 2
 
 
-def moves(scope: Scope, mapping: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
-    listed = mapping.parameters[1]
-    if fuel < LEAST_FUEL or scope.depth or not goal.is_exact or listed not in scope.arguments:
-        return iter(())
-    table, attempts = scope.table(goal.type, bound - 2), []
-    for row in table.select(supplies, goal, fuel * ROWS_PER_FUEL, bound - 2)[:INSPECTED].tolist():
-        match spine(table.term(row)):
-            case head, [function, Var(index)] if head == mapping.head:
-                if scope.arguments[-1 - index] != listed:
+@rule("projections", folds.map_list, outermost=True)
+def projections(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
+    for mapping in context.uses(folds.map_list, goal.type, bound):
+        yield from ranked(_projections(context, mapping, goal, effort, bound))
+
+
+def _projections(
+    context: Context, mapping: Use, goal: Goal, effort: float, bound: float
+) -> Sequence[Attempt]:
+    if (listed := mapping.parameters[1]) not in context.arguments:
+        return []
+    index, attempts = context.index(goal.type, bound - 2), []
+    for row in index.select(supplies, goal, scanned(effort / 20), bound - 2)[:INSPECTED].tolist():
+        match spine(index.term(row)):
+            case head, [function, Var(variable)] if head == mapping.head:
+                if context.arguments[-1 - variable] != listed:
                     continue
                 traced = {
-                    column: [_at(places, scope.inputs[column][-1 - index])]
+                    column: [_at(places, context.inputs[column][-1 - variable])]
                     for column, output in goal.exact.items()
-                    if (places := _places(output, table.values(row)[column])) is not None
+                    if (places := _places(output, index.values(row)[column])) is not None
                 }
                 if len(traced) >= min(len(goal.exact) / 2, ENOUGH_TRACED):
-                    side = Node.of(function, float(table.costs[row]) - mapping.cost - 1)
+                    side = Node.of(function, float(index.costs[row]) - mapping.cost - 1)
                     rest = Goal(listed, traced.items())
-                    attempts.append(partial(_choose, scope, mapping, goal, side, rest))
-    return ranked(Weight.PROJECTION, attempts[:TRIED])
+                    attempts.append(partial(_choose, context, mapping, goal, side, rest))
+    return attempts[:TRIED]
 
 
-def look_ups(scope: Scope, head: Use, goal: Goal, fuel: float, bound: float) -> Iterator[Move]:
+@rule("look-ups", positions.head, outermost=True)
+def look_ups(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     """A field of the one record that passes a test."""
-    if fuel < LEAST_FUEL or scope.depth or not goal.is_exact or goal.type == CHAR:
-        return
-    listed = Goal.of(head.parameters[0], goal.exact, ([each] for each in goal.exact.values()))
-    for use in scope.uses(listed.type):
-        if use.inverse is Role.MAP and is_tuple(signature(use.parameters[0])[0][0]):
-            for _, attempt in moves(scope, use, listed, fuel, bound - head.cost):
-                yield Move(Weight.LOOK_UP, partial(_first, head, attempt))
+    for head in context.uses(positions.head, goal.type, bound) if goal.type != CHAR else ():
+        listed = Goal.of(head.parameters[0], goal.exact, ([each] for each in goal.exact.values()))
+        for use in context.uses(folds.map_list, listed.type):
+            if is_tuple(signature(use.parameters[0])[0][0]):
+                for attempt in _projections(context, use, listed, effort, bound - head.cost):
+                    yield Subproblem(partial(_first, head, attempt))
 
 
-def _first(head: Use, attempt: Attempt, fuel: float, bound: float) -> Derivation | None:
-    found = attempt(fuel, bound - head.cost)
+def _first(head: Use, attempt: Attempt, effort: float, bound: float) -> Derivation | None:
+    found = attempt(effort, bound - head.cost)
     return found and Node.of(head.head, head.cost, found)
 
 
@@ -83,8 +87,8 @@ def _at(places: list[int], items: Sequence[Any]) -> Sequence[Any]:
 
 
 def _choose(
-    scope: Scope, mapping: Use, goal: Goal, side: Node, rest: Goal, fuel: float, bound: float
+    context: Context, mapping: Use, goal: Goal, side: Node, rest: Goal, effort: float, bound: float
 ) -> Derivation | None:
-    chosen = scope.solve(rest, fuel, bound - mapping.cost - side.cost)
+    chosen = context.solve(rest, effort, bound - mapping.cost - side.cost)
     node = chosen and Node.of(mapping.head, mapping.cost, side, chosen)
-    return node if node and scope.meets(node, goal) else None
+    return node if node and context.meets(node, goal) else None

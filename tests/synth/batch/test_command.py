@@ -105,7 +105,7 @@ def test_workers_get_the_users_primitives(folder):
     ("options", "message"),
     [
         (["--out", "tasks.jsonl"], "named twice"),
-        (["--out", "small.lib"], "small.lib, line 1: this is not a version 1 result"),
+        (["--out", "small.lib"], "small.lib, line 1: this is not a version 2 result"),
         (["--learn", "--save", "tasks.jsonl"], "named twice"),
         (["--learn", "--save", "nowhere/new.lib"], "a folder that exists"),
         (["--save", "small.lib"], "--save needs --learn"),

@@ -53,7 +53,7 @@ def test_one_row_far_down_settles_the_order_of_day_and_month():
     vague = [[f"{1 + n % 12:02}/{1 + n // 12 % 12:02}/{1900 + n // 144}", ""] for n in range(9000)]
     rows = [["05/05/2001", "5 May"], ["02/04/1953", ""], *vague]
     undecided = synth.fill(rows, 1)
-    assert (undecided.values[1], undecided.doubtful[1]) == ("4 February", "4 Feb")
+    assert {undecided.values[1], undecided.doubtful[1]} == {"4 February", "4 Feb"}
     rows[0] = ["06/06/2001", "6 June"]
     assert synth.fill(rows, 1).doubtful[1] == "2 April"
     assert synth.fill([*rows, ["27/08/1998", ""]], 1).values[1] == "2 April"

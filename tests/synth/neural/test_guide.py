@@ -8,7 +8,7 @@ from synth.cli import main
 from synth.errors import InputError
 from synth.lang.parse import parse_type
 from synth.library import Library
-from synth.neural import clues, guide
+from synth.neural import clues, guide, guide_training, weights
 from synth.neural.dreams import dreams
 from synth.neural.guide_training import train_guide
 from synth.spec.specify import specify
@@ -77,6 +77,14 @@ def test_training_lowers_the_loss_and_leaves_one_file(small):
     assert losses[-1] < losses[0] / 2
     assert costs(SORTING, small, guide.load(out))["sort"] == 1
     assert set(small.parent.iterdir()) == {small, out}
+
+
+def test_numpy_runs_the_network_that_was_trained():
+    trained = weights.load(guide_training.Guide, guide.SHIPPED["default"])
+    type, examples = parse_type("[Int] -> [Int]"), [((xs,), ys) for xs, ys in SORTING]
+    seen = guide.inputs_for(trained.kinds, type, examples).astype(np.float32)
+    expected = 1 / (1 + np.exp(-np.array(trained.perceptron(seen))))
+    assert [*guide.load().chances(type, examples).values()] == pytest.approx(expected, abs=1e-5)
 
 
 def test_bad_requests_are_explained(small, capsys):

@@ -23,7 +23,7 @@ def enter(capsys):
 
 
 def programs(output):
-    return re.findall(r"^ *(\d+)  (.*)", output, re.M)
+    return re.findall(r"^ *(\d+)  (.*?)(?:  -- [\d.]+)?$", output, re.M)
 
 
 def test_a_predicate_lists_programs_that_meet_it(enter):
@@ -31,6 +31,7 @@ def test_a_predicate_lists_programs_that_meet_it(enter):
     assert output.startswith("f :: String -> Int -> String\n")
     assert [number for number, _ in programs(output)] == ["1", "2", "3", "4"]
     assert all(synth.parse(text)("abcde", 2) == "de" for _, text in programs(output))
+    assert len(re.findall(r"  -- 0\.\d\d$", output, re.M)) == 4
     assert enter('it4 "abcde" 2') == '"de" :: String\n'
     outputs = programs(enter(":exemplify"))[:4]
     assert len({shown for _, shown in outputs}) > 1

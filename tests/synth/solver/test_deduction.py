@@ -19,7 +19,7 @@ from synth.lang.terms import Ref, subterms
 from synth.lang.types import CHAR, INT, signature, variables
 from synth.lang.unify import substitute
 from synth.library.file import read_library
-from synth.solver import patience
+from synth.solver import scheduler
 from synth.solver.goal import roundest
 
 EFFORT = 1_500_000
@@ -28,8 +28,7 @@ EFFORT = 1_500_000
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
     """These examples leave no doubt, so a long look for a better answer would show nothing."""
-    monkeypatch.setattr(patience, "_PER_UNIT", patience._PER_UNIT / 10)
-    monkeypatch.setattr(patience, "_MOST_MORE", 0)
+    monkeypatch.setattr(scheduler, "_DOUBTED", 2)
 
 
 ON_LISTS = {

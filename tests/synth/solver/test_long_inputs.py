@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import synth
-from synth.solver.stand_ins import stand_ins
+from synth.solver.shrinking import shrunk
 from synth.spec.specify import specify
 
 WORDS = "ox red fig tree lamp stone river orange window harbour".split()  # noqa: SIM905
@@ -46,7 +46,7 @@ def test_some_stand_ins_are_short_and_follow_the_rule(draw, rule):
     given = examples(draw, rule)
     [first, *_] = (
         spec.examples[0]
-        for spec in stand_ins(specify(given))
+        for spec in shrunk(specify(given))
         if all(rule(*each.inputs) == each.output for each in spec.examples)
     )
     assert len(first.inputs[0]) < len(given[0][0]) / 10

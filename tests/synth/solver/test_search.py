@@ -1,5 +1,6 @@
 """What `solve` and `solutions` promise, whatever way the answer is found."""
 
+import math
 import random
 from itertools import islice
 
@@ -11,8 +12,9 @@ import synth
 from synth.enumerator import budget
 from synth.lang.parse import parse_type
 from synth.library.file import read_library
+from synth.solver.measures import magnitude
+from synth.solver.pruning import specialised
 from synth.solver.search import Search
-from synth.solver.tailoring import tailored
 from synth.spec.specify import specify
 
 NOISE = [("qwhv", "Zx81k"), ("ploe", "7tRm"), ("mnas", "Ju0pq2"), ("ciwd", "Wy5"), ("kef", "B9oL3")]
@@ -108,7 +110,7 @@ def test_a_detour_through_another_type_is_taken_in_the_end():
 
 def test_a_library_of_many_types_is_not_multiplied_out(shared):
     many = synth.Library.load(shared / "libraries" / "magichaskeller_primitives.txt")
-    assert len(tailored(many, parse_type("String -> Int -> String"))) <= len(many)
+    assert len(specialised(many, parse_type("String -> Int -> String"))) <= len(many)
     assert synth.solve('f "abc" 2 == "aabbcc"', library=many, effort=300_000)("xy", 3) == "xxxyyy"
 
 
@@ -218,3 +220,8 @@ def test_solutions_can_be_sliced_without_disturbing_the_iteration():
     first = next(programs)
     assert programs[:3] == [first, programs[1], programs[2]]
     assert next(programs) == programs[1] != first
+
+
+def test_a_double_that_deduction_asks_for_may_be_out_of_range():
+    keys = [magnitude(value, 0) for value in (-math.inf, -1.0, math.nan, 1.0, math.inf)]
+    assert keys == sorted(set(keys))

@@ -1,0 +1,143 @@
+"""Fitting the weights of the ranking and of the confidences, with and without each fold."""
+
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from attrs import evolve
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.fitting import report
+from benchmarks.fitting.traces import Trace
+from primitives.values import FAIL
+from synth.cost.model import MODEL, CostModel, Features, chance
+from synth.filler.column import on_its_columns
+from synth.filler.doubts import Doubts
+
+STIFFNESS = 1.0
+"""Of the pull of each ranking weight towards its present value, which stands where data are few."""
+LEAST_LENGTH = 0.25
+"""The weight of a program's cost in its library. Users and guides set those costs to be heard."""
+
+
+class Sample(NamedTuple):
+    trace: Trace
+    features: Features
+    right: bool
+    weight: float = 1
+
+
+def _matrix(rows: Sequence[Features], names: Sequence[str]) -> np.ndarray:
+    return np.array([[each.get(name, 0) for name in names] for each in rows], float)
+
+
+def ranking(traces: Sequence[Trace]) -> dict[str, float]:
+    """The weights under which the right fits of each task are likeliest: a conditional logit."""
+    mixed = [each.fits for each in traces if len({right for _, right in each.fits}) == 2]
+    names = sorted({name for fits in mixed for each, _ in fits for name in each.features})
+    tables = [
+        (_matrix([each.features for each, _ in fits], names), np.array([r for _, r in fits]))
+        for fits in mixed
+    ]
+    start = _matrix([MODEL.features], names)[0]
+    length, prior = names.index("length"), names.index("prior")
+
+    def tied(point: np.ndarray) -> np.ndarray:
+        """Those of the length and the prior add up to 1, so scores stay on a library's scale."""
+        weights = point[1:].copy()
+        weights[prior] = 1 - weights[length]
+        return weights
+
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        scale, weights = point[0], tied(point)
+        total, pull = STIFFNESS * ((weights - start) ** 2).sum() / 2, STIFFNESS * (weights - start)
+        surplus = np.zeros(len(names))
+        for table, right in tables:
+            chances = softmax(-scale * table @ weights) + 1e-12
+            total -= np.log(chances[right].sum())
+            surplus += chances[right] @ table[right] / chances[right].sum() - chances @ table
+        slope = pull + scale * surplus
+        slope[length], slope[prior] = slope[length] - slope[prior], 0
+        return total, np.array([surplus @ weights, *slope])
+
+    bounds = [(0, None)] * (1 + len(names))
+    bounds[1 + length] = (LEAST_LENGTH, 1)
+    point = minimize(loss, [1, *start], jac=True, bounds=bounds).x
+    weights = {"nats per cost": point[0], **dict(zip(names, tied(point), strict=True))}
+    return {**MODEL.features, **{name: round(float(each), 3) for name, each in weights.items()}}
+
+
+def logistic(samples: Sequence[Sample]) -> dict[str, float]:
+    names = sorted({name for each in samples for name in each.features})
+    regression = LogisticRegression(max_iter=5000).fit(
+        _matrix([each.features for each in samples], names),
+        [each.right for each in samples],
+        [each.weight for each in samples],
+    )
+    weights = zip(["bias", *names], [*regression.intercept_, *regression.coef_[0]], strict=True)
+    return {name: round(float(each), 3) for name, each in weights}
+
+
+def fitted(
+    models: Mapping[int | None, CostModel], traces: Sequence[Trace], options: Namespace
+) -> dict[int | None, CostModel]:
+    """Each model, fitted to all but its fold. A task is judged by the one that has not seen it."""
+    models = {
+        fold: evolve(model, features=ranking([each for each in traces if each.task.fold != fold]))
+        for fold, model in models.items()
+    }
+    answers, assessments = [], []
+    for trace in traces:
+        MODEL.features.update(models[trace.task.fold].features)  # scores are the present model's
+        assessments.append(trace.assessment())
+        answers.append(Sample(trace, assessments[-1].figures, trace.ranked()[0][1]))
+    models = _with("confidence", models, answers)
+    rows = []
+    for trace, assessment in zip(traces, assessments, strict=True):
+        assessment.confidence = chance(models[trace.task.fold].confidence, assessment.figures)
+        if trace.task.is_column and assessment.confidence >= MODEL.thresholds["column"]:
+            program, typed = assessment.leader.program, trace.task.rows()[0]
+            doubts = Doubts(
+                assessment,
+                {row: each.output for row, each in typed.items()},
+                on_its_columns(program)[1],
+            )
+            for *cells, wanted in trace.task.held:
+                if (value := program.attempt(*cells)) is not FAIL and value:
+                    weight = min(1, 5 / len(trace.task.held))  # or long columns would decide all
+                    rows.append(
+                        Sample(trace, doubts.weigh(tuple(cells), value)[0], value == wanted, weight)
+                    )
+    models = _with("row_confidence", models, rows)
+    report.answers(
+        [
+            (each.trace, chance(models[each.trace.task.fold].confidence, each.features), each.right)
+            for each in answers
+        ],
+        options,
+    )
+    report.rows(
+        [
+            (
+                each.trace,
+                chance(models[each.trace.task.fold].row_confidence, each.features),
+                each.right,
+            )
+            for each in rows
+        ]
+    )
+    return models
+
+
+def _with(
+    section: str, models: Mapping[int | None, CostModel], samples: Sequence[Sample]
+) -> dict[int | None, CostModel]:
+    return {
+        fold: evolve(
+            model, **{section: logistic([s for s in samples if s.trace.task.fold != fold])}
+        )
+        for fold, model in models.items()
+    }

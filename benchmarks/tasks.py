@@ -1,0 +1,87 @@
+"""Every suite of tasks, in one form: some examples to show, and others to hold back."""
+
+import ast
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import frozen
+
+import synth
+from benchmarks import fill, trials, typed_requests
+from benchmarks.corpus import fold_of
+from primitives.logic import nearly_equal
+from synth.filler.column import Cells, Typed
+from synth.lang.types import holds_function, signature
+from synth.program import Program
+from synth.spec.specify import specify
+
+FUNCTIONS = ("mbpp", "everyday_functions", "psb1")
+COLUMNS = ("tde", "hard_bench", "bustle", "everyday_columns")
+OWN_FUNCTIONS = tuple(sorted(path.stem for path in typed_requests.BATCHES.glob("*.txt")))
+OWN_COLUMNS = tuple(sorted(path.stem for path in fill.FOLDER.glob("*.txt")))
+NEVER_FITTED = ("third", "unseen", "held_out")
+TYPED_ROWS = 3
+
+Example = tuple[Any, ...]
+
+
+@frozen
+class Task:
+    suite: str
+    name: str
+    shown: Sequence[Example]
+    held: Sequence[Example]
+    type: str | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.suite}: {self.name.replace(' | ', ' ')}"
+
+    @property
+    def fold(self) -> int:
+        return fold_of(self.label)
+
+    @property
+    def is_column(self) -> bool:
+        return self.suite in COLUMNS + OWN_COLUMNS
+
+    def rows(self) -> tuple[dict[Cells, Typed], list[Cells]]:
+        """A column's typed rows, and its unfilled ones."""
+        typed = {each[:-1]: Typed(each[:-1], each[-1], at) for at, each in enumerate(self.shown, 1)}
+        return typed, [each[:-1] for each in self.held]
+
+    def is_met_by(self, program: Program) -> bool:
+        try:
+            return all(nearly_equal(program(*inputs), output) for *inputs, output in self.held)
+        except (
+            synth.Failure,
+            synth.InputError,
+            TypeError,
+        ):  # a held example may be of another type
+            return False
+
+
+def read_suite(suite: str) -> Iterator[Task]:
+    """ "list_tasks" shows from two to ten examples of each, so that scarce ones are covered too."""
+    if suite in OWN_COLUMNS:
+        for name, rows in fill.read_tasks(fill.FOLDER / f"{suite}.txt").items():
+            examples = [*map(tuple, rows)]
+            yield Task(suite, name, examples[:TYPED_ROWS], examples[TYPED_ROWS:])
+    elif suite in OWN_FUNCTIONS:
+        for name, (shown, hidden) in typed_requests.read(suite).items():
+            whole, count = specify(f"{shown} && {hidden}"), len(specify(shown).examples)
+            examples = [(*each.inputs, each.output) for each in whole.examples]
+            takes_functions = any(map(holds_function, signature(whole.type)[0]))
+            if count and whole.predicate is None and not takes_functions:
+                yield Task(suite, name, examples[:count], examples[count:], str(whole.type))
+    elif suite == "list_tasks":
+        for at, line in enumerate(trials.data("list_tasks.jsonl").read_text().splitlines()):
+            task, count = json.loads(line), (2, 3, 5, 10)[at % 4]
+            examples = [(*inputs, output) for inputs, output in task["examples"]]
+            yield Task(suite, task["name"], examples[:count], examples[count:], task["type"])
+    else:
+        for line in trials.data(f"suites/{suite}.jsonl").read_text("utf-8").splitlines():
+            task = json.loads(line)
+            shown, held = ([*map(ast.literal_eval, task[part])] for part in ("shown", "held"))
+            yield Task(suite, task["name"], shown, held)

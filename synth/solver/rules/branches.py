@@ -1,0 +1,185 @@
+"""Programs that are each right on some of a goal's columns. Such a set, a cover, is a bit mask."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterable, Iterator
+from itertools import compress, cycle, islice
+
+import numpy as np
+
+from synth.cost.layouts import nearest
+from synth.cost.values import evidence
+from synth.lang.terms import Term, Var, subterms
+from synth.lang.types import BOOL
+from synth.solver.context import Context
+from synth.solver.derivation import Derivation, Node, Row, traits_of
+from synth.solver.effort import scanned
+from synth.solver.goal import Goal
+from synth.solver.rules.conditions import Conditions, masks_of, members
+
+POOL = 120
+SORTED = 3 * POOL
+"""So many branches are compared, to fill the pool with those that no other beats."""
+RECALLED = 30
+EFFORT_FOR_A_SUBSET = 10
+LEFTOVERS = 8
+SAMPLE_SIZES = (2, 1, 3, 1, 4)
+TRIED_GROUPS = 3
+_NOTHING = Node.of(Var(0), math.inf)
+GROWTH = 6
+"""A branch that takes in one more column may grow by this much. Past it, the fit is luck."""
+
+
+def _is_constant(branch: Derivation) -> bool:
+    return not any(isinstance(part, Var) for part in subterms(branch.term()))
+
+
+def _mask(hits: Iterable[bool]) -> int:
+    return sum(hit << bit for bit, hit in enumerate(hits))
+
+
+class Branches:
+    """The cheapest program known to be right on each set of columns. It outlives the round."""
+
+    def __init__(self, context: Context, goal: Goal, effort: float, own: float) -> None:
+        """`own` is what each further branch adds to a tree, beyond its test and its arm."""
+        self.context, self.goal, self.effort, self.own = context, goal, effort, own
+        self.columns = list(goal.allowed)
+        self.all = (1 << len(self.columns)) - 1
+        # Of two examples, one answered by a constant is half a listing, unless a flag selects it.
+        has_literals = context.setting.literals is not None
+        self.shuns_constants = (
+            has_literals and len(self.columns) == 2 and BOOL not in context.arguments
+        )
+        self.deduced: dict[Term, Derivation] = context.setting.kept.setdefault(
+            ("branches", context.arguments, goal.type), {}
+        )
+        is_new = goal.key not in context.branches
+        self.branches = context.branches.setdefault(goal.key, {})
+        for each in [*self.deduced.values()][-RECALLED:] if is_new and not context.depth else ():
+            self._try(each)
+
+    def _add(self, cover: int, branch: Derivation) -> bool:
+        if cover.bit_count() == 1 and self.shuns_constants and _is_constant(branch):
+            return False
+        better = cover not in self.branches or branch.cost < self.branches[cover].cost
+        if better:
+            self.branches[cover] = branch
+        return better
+
+    def gather_rows(self, bound: float) -> bool:
+        index = self.context.index(self.goal.type, bound)
+        hits = index.hits(self.goal, scanned(self.effort / 2))
+        self.context.meter.sweep(hits.size, steps=5)
+        covers, rows = np.unique(masks_of(hits), return_index=True)
+        worth = np.bitwise_count(covers) / (index.costs[rows] + self.own)
+        for at in np.argsort(-worth, kind="stable")[:SORTED]:
+            cover = int(covers[at])
+            self._add(cover, Row.of(index, rows[at], members(cover, self.columns)))
+        alike: dict[str, list[int]] = {}
+        for column, value in self.goal.exact.items():
+            alike.setdefault(repr(value), []).append(column)
+        for columns in sorted(alike.values(), key=len, reverse=True)[: self.context.most_branches]:
+            if constant := self.context.solve(self.goal.on(columns), 0, bound):
+                self._add(_mask(column in columns for column in self.columns), constant)
+        return True
+
+    def gather_deduced(self, tests: Conditions, bound: float) -> bool:
+        """Solve parts of the goal, and see what else each answer covers. True if that helped."""
+        count, helped = int(math.sqrt(self.effort / EFFORT_FOR_A_SUBSET)), False
+        for subset in islice(self._subsets(tests), count):
+            known = [each.cost for cover, each in self.branches.items() if not subset & ~cover]
+            part = self.goal.on(members(subset, self.columns))
+            if found := self.context.solve(part, self.effort / count, min([*known, bound])):
+                helped |= self._try(found)
+                self._remember(found)
+        return helped
+
+    def gather_groups(self, bound: float) -> bool:
+        """Without a bank: each column joins the group whose program grows least for it, if any."""
+        groups: dict[int, Derivation] = {}
+        for bit in (1 << at for at in range(len(self.columns))):
+            if not any(cover & bit for cover in groups if cover.bit_count() > 1):
+                groups = self._joined(groups, bit, bound)
+        for bit in [cover for cover in groups if cover.bit_count() == 1]:
+            # The others may have paired off by luck, so it tries each one of them too.
+            others = [1 << at for at in range(len(self.columns)) if 1 << at not in groups]
+            for other in others if len(others) == 2 else ():
+                self._solve(bit | other, bound)
+        for label in dict.fromkeys(map(repr, self.goal.exact.values())):
+            alike = [column for column, value in self.goal.exact.items() if repr(value) == label]
+            if fixed := self.context.solve(self.goal.on(alike), 0, bound):
+                self._try(fixed)
+        return True
+
+    def _joined(
+        self, groups: dict[int, Derivation], bit: int, bound: float
+    ) -> dict[int, Derivation]:
+        [column], inputs = members(bit, self.columns), self.context.inputs
+        left = list(groups)
+        for _ in range(min(len(left), TRIED_GROUPS)):
+            firsts = [(cover, each) for cover in left for each in members(cover, self.columns)]
+            cover, _ = firsts[nearest(inputs[column], [inputs[each] for _, each in firsts])]
+            left.remove(cover)
+            outputs = [self.goal.exact[each] for each in members(cover | bit, self.columns)]
+            limit = groups[cover].cost if cover.bit_count() > 1 else evidence(outputs)
+            if grown := self._solve(cover | bit, min(bound, limit + GROWTH)):
+                return {key: each for key, each in groups.items() if key != cover} | grown
+        return groups | {bit: next(iter(self._solve(bit, bound).values()), _NOTHING)}
+
+    def _solve(self, subset: int, bound: float) -> dict[int, Derivation]:
+        """A program for the subset, if there is one, under all the columns that it covers."""
+        part = self.goal.on(members(subset, self.columns))
+        found = self.context.solve(part, self.effort, bound, ("cases", "lookup"))
+        if found is None:
+            return {}
+        covers = {self._cover(each): each for each in [*islice(found.variants(), 3), found]}
+        for cover, each in covers.items():
+            self._add(cover, each)
+        return {max(reversed(covers), key=int.bit_count): found}
+
+    def _remember(self, found: Derivation) -> None:
+        """As a bare term, since its bank may go."""
+        term = found.term()
+        self.deduced[term] = Node.wrapping(Node.of(term, 0), found.cost, traits_of(found))
+
+    def _cover(self, branch: Derivation) -> int:
+        return _mask(self.goal.hits(self.context.run(branch, self.goal.type, self.context.inputs)))
+
+    def _try(self, branch: Derivation) -> bool:
+        return self._add(self._cover(branch), branch)
+
+    def _subsets(self, tests: Conditions) -> Iterator[int]:
+        """In turn: what good branches leave, a few at random, and a side of a cheap test."""
+        chance = random.Random(f"{self.context.setting.seed} {self.effort}")
+        bits = [1 << bit for bit in range(len(self.columns))]
+        pairs = zip(tests.passes, tests.fails, strict=True)
+        sides = (int(side) for pair in pairs for side in pair)
+        seen = {0, self.all}
+        for size in islice(cycle(SAMPLE_SIZES), 2 * len(bits)):
+            covers = [cover for cover in self.best() if cover.bit_count() > 1]
+            leftovers = [self.all & ~cover for cover in covers[:LEFTOVERS]]
+            left = self.all
+            for cover in covers:
+                if (cover & left).bit_count() > 1 and left & ~cover:
+                    left &= ~cover
+                    leftovers.insert(0, left)
+            needy = [bit for bit in bits if bit & left]
+            sample = chance.sample(needy, min(len(needy), size))
+            for options in (leftovers, [sum(sample)], sides):
+                if subset := next((each for each in options if each not in seen), 0):
+                    seen.add(subset)
+                    yield subset
+
+    def best(self) -> dict[int, Derivation]:
+        """Those whose covers no cheaper one contains, best value first."""
+        covers = [cover for cover in self.branches if cover not in (0, self.all)]
+        covers.sort(key=lambda cover: (self.branches[cover].cost + self.own) / cover.bit_count())
+        covers = covers[:SORTED]
+        masks = np.array(covers, np.uint64)
+        costs = np.array([self.branches[cover].cost for cover in covers])
+        beaten = ((masks[:, None] & ~masks == 0) & (costs[:, None] >= costs)).sum(axis=1) > 1
+        self.context.meter.spend(1 + len(covers) / 30)
+        return {cover: self.branches[cover] for cover in islice(compress(covers, ~beaten), POOL)}

@@ -1,0 +1,86 @@
+"""Writing an answer as a person would: respelling it, and finding steps that it can do without."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from primitives import lists, positions
+from primitives.values import FAIL
+from synth.cost.values import nats
+from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine, subterms
+from synth.lang.typed import Typed, annotate
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_function
+from synth.library import Library
+from synth.program import Program
+
+_APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
+_DROP, _TAIL = Ref(positions.drop), Ref(positions.tail)
+_SINGLETON, _SNOC = Ref(lists.singleton), Ref(lists.snoc)
+
+
+@lru_cache(maxsize=64)
+def _held(library: Library) -> set[Term]:
+    return {component.term for component in library.components}
+
+
+def respelt(term: Term, library: Library, *, literals: bool) -> Term:
+    """The same function: chains of `++` lean right, and lists are written out where possible."""
+    held = _held(library)
+    has_brackets = {_CONS, _EMPTY} <= held
+
+    def append(front: Term, back: Term) -> Term:
+        head, arguments = spine(front)
+        if head in (_APPEND, _CONS) and len(arguments) == 2:
+            return apply(head, arguments[0], append(arguments[1], back))
+        if literals and isinstance(front, Lit):
+            match spine(back):
+                case Lit(text), []:
+                    return Lit(f"{front.value}{text}", front.type)
+                case joint, [Lit() as second, rest] if joint == _APPEND:
+                    return apply(_APPEND, append(front, second), rest)
+        return back if front == _EMPTY else apply(_APPEND, front, back)
+
+    def visit(part: Term) -> Term:
+        if isinstance(part, Lam):
+            return Lam(visit(part.body))
+        if not isinstance(part, App):
+            return part
+        head, arguments = spine(part)
+        arguments = [visit(argument) for argument in arguments]
+        if head == _APPEND and len(arguments) == 2:
+            return append(*arguments)
+        match arguments:
+            case [Lit(char, type)] if head == _SINGLETON and type == CHAR and literals:
+                return Lit(char, STRING)
+            case [Lit(int(count)), App(inner, items)] if (head, inner) == (
+                _DROP,
+                _TAIL,
+            ) and literals:
+                if count >= 0:
+                    return apply(_DROP, Lit(count + 1, INT), items)
+        if head == _SINGLETON and has_brackets:
+            return apply(_CONS, arguments[0], _EMPTY)
+        if head == _SNOC and len(arguments) == 2 and has_brackets and _APPEND in held:
+            return append(arguments[0], apply(_CONS, arguments[1], _EMPTY))
+        return apply(head, *arguments)
+
+    return visit(term)
+
+
+def shorter_forms(program: Program, *, literals: bool) -> Iterator[Term]:
+    """The term with one call replaced by an argument of the same type, or by its constant value."""
+
+    def forms(node: Typed) -> Iterator[Term]:
+        term = node.term
+        if isinstance(term, Lam):
+            yield from map(Lam, forms(node.parts[0]))
+        elif isinstance(term, App):
+            if not is_function(node.type):
+                yield from (each.term for each in node.spine()[1] if each.type == node.type)
+            if literals and node.type in (INT, DOUBLE) and not node.free:
+                value = Program(term, node.type, 0).attempt()
+                if value is not FAIL and nats(value) <= sum(1 for _ in subterms(term)):
+                    yield Lit(value, node.type)
+            yield from (App(each, term.argument) for each in forms(node.parts[0]))
+            yield from (App(term.function, each) for each in forms(node.parts[1]))
+
+    return forms(annotate(program.term, program.type))

@@ -1,0 +1,121 @@
+"""The witness of `showNumber`: the numerals in the outputs, their values and their patterns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from primitives.cells.numbers import ROUNDINGS, ordinal, round_nearest, show_number, with_marks
+from primitives.values import FAIL
+from synth.solver.witnesses.proposal import Proposal
+
+_MARKS = [",.", ".,", " ,", " .", "'.", "\u00a0,", "\u202f,"]
+"""A grouping mark, then a decimal one."""
+_LAKHS = "[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}(?![0-9])"
+_LONGEST = 28
+_FIRST_FEW = 4
+_EXACT = 10**15
+"""A ratio whose denominator does not divide this has too many decimals to show them all."""
+_ORDINAL_ENDS = ("st", "nd", "rd", "th")
+
+
+class Numeral:
+    """One numeral from each output, all in the same place."""
+
+    def __init__(self, found: Sequence[re.Match[str]], marks: str, among: int) -> None:
+        self.found, self.marks, self.among, self.alone = found, marks, among, among == 1
+        self.wholes = [re.sub(r"\D", "", each["whole"]) for each in found]
+        self.decimals = [each["decimals"] or "" for each in found]
+        owed = [bool(each["open"] and each["close"]) for each in found]
+        self.bracketed = any(owed) and not all(owed)
+        self.values = [
+            Fraction(f"0{whole}.{decimals}0")
+            * (-1 if "-" in each["signs"] or (brackets and self.bracketed) else 1)
+            for each, whole, decimals, brackets in zip(
+                found, self.wholes, self.decimals, owed, strict=True
+            )
+        ]
+        self.unit = Fraction(1, 10 ** max(map(len, self.decimals)))
+
+    def is_nearest_to(self, numbers: Sequence[Any]) -> bool:
+        return all(
+            x is not FAIL and round_nearest(self.unit, x) == y
+            for x, y in zip(numbers, self.values, strict=True)
+        )
+
+    def spell(self, number: Proposal) -> Iterator[Proposal]:
+        """The ways to write `number` that give these numerals."""
+        if not self.is_nearest_to(number.values):
+            return
+        if all(each.string.startswith(_ORDINAL_ENDS, each.end()) for each in self.found):
+            yield number.then(ordinal)
+        binned = any(step.arguments and step.primitive in ROUNDINGS for step in number.steps)
+        endless = any(x is not FAIL and _EXACT % x.denominator for x in number.trial)
+        for pattern, is_odd in self._patterns(
+            list(number.values) != self.values, binned or endless
+        ):
+            for signed in self._signed(pattern):
+                piece = number.then(show_number, signed).having({"against convention": is_odd})
+                yield piece if self.marks == ",." else piece.then(with_marks, self.marks)
+
+    def _patterns(self, rounds: bool, bounded: bool) -> Iterator[tuple[str, bool]]:
+        """Each with whether it lets the decimals vary, though all the numerals have as many."""
+        fewest, most = min(map(len, self.decimals)), max(map(len, self.decimals))
+        zeros = any(each.endswith("0") for each in self.decimals)
+        if is_fixed := fewest == most:
+            yield self._whole + "." * bool(most) + "0" * most, False
+        if not (is_fixed and zeros):
+            fewest *= zeros
+            decimals = "0" * fewest + ("#" * (most - fewest) if rounds or bounded else "#*")
+            yield self._whole + "." * bool(decimals) + decimals, is_fixed and most > 0
+
+    @cached_property
+    def _whole(self) -> str:
+        if any(re.fullmatch(_LAKHS, each["whole"]) for each in self.found):
+            return "#,##,##0"
+        padded = any(len(whole) > 1 and whole[0] == "0" for whole in self.wholes)
+        width = min(map(len, self.wholes)) if padded else int(all(self.wholes))
+        grouped = any(self.marks[0] in each["whole"] for each in self.found)
+        unseen = all(len(whole) < 4 for whole in self.wholes) and self._currency
+        return "#,##0" if grouped or (unseen and not padded) else "0" * width or "#"
+
+    @cached_property
+    def _currency(self) -> str:
+        return self.found[0]["signs"].strip("+-")
+
+    def _signed(self, pattern: str) -> Iterator[str]:
+        signs = [each["signs"] for each in self.found]
+        plain = self._currency + pattern
+        if self.bracketed:
+            yield f"{plain};({plain})"
+        elif any("+" in sign for sign in signs):
+            yield f"+{plain};-{plain}"
+        elif self._currency and any(sign.endswith("-") for sign in signs):
+            yield f"{plain};{self._currency}-{pattern}"
+        else:
+            yield plain
+        if pattern.startswith("00"):  # the sign may count towards the width
+            yield f"{self._currency}0{pattern};-{plain}"
+
+
+def numerals(outputs: Sequence[str]) -> list[Numeral]:
+    """The first few and the last of the outputs' numerals, under each reading of their marks."""
+    distinct: dict[tuple[str, ...], Numeral] = {}
+    readings = [(marks, f"[{marks[0]}]", f"[{marks[1]}]") for marks in _MARKS]
+    for marks, group, point in [*readings, (",.", "(?!)", "(?!)")]:
+        lakhs = _LAKHS if group == "[,]" else "(?!)"
+        pattern = re.compile(
+            r"(?P<open>\()?(?P<signs>(?:(?<![\w%])[-+])?(?:[$€£¥₹]-?)?)"
+            rf"(?P<whole>{lakhs}|[0-9]{{1,3}}(?:{group}[0-9]{{3}})+(?![0-9])"
+            rf"|[0-9]+|(?<!\w)(?={point}[0-9]))"
+            rf"(?:{point}(?P<decimals>[0-9]+))?(?P<close>\))?"
+        )
+        rows = [list(pattern.finditer(output)) for output in outputs]
+        count = min(map(len, rows))
+        for place in [*range(min(count, _FIRST_FEW)), -1][: 2 * count]:
+            found = [row[place] for row in rows]
+            key = tuple(f"{each.start()} {each[0]}" for each in found)
+            if key not in distinct and all(len(each[0]) <= _LONGEST for each in found):
+                distinct[key] = Numeral(found, marks, among=count)
+    return list(distinct.values())

@@ -1,0 +1,92 @@
+"""What unlabelled inputs say about a proposal: it should be defined there, and look the same."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from primitives.values import FAIL
+from synth.cost.layouts import form
+from synth.cost.model import MODEL, Features
+from synth.solver.witnesses.proposal import Proposal
+
+_ANY = 0.3
+"""One input is evidence enough to prefer another proposal that is nearly as cheap."""
+_FAR_WIDTH = 4
+_OCCURRENCES = 4
+_NEAR = 24
+_LAST_WORD = re.compile(r"([^\W\d_]{2,})[\W_]+$")
+
+
+def undefined(piece: Proposal) -> Features:
+    return {"piece undefined": extent(value is FAIL or value == "" for value in piece.trial)}
+
+
+def unlike(piece: Proposal) -> Features:
+    """How far a text fails on unlabelled inputs, looks different, or has other neighbours there.
+
+    A token always looks right and a field always has the right neighbours, so it takes both
+    tests to weigh "Obispo" against "San Luis Obispo".
+    """
+    known = map(_neighbours, piece.values, map(str, piece.argument.values))
+    usual = [frozenset.intersection(*side) for side in zip(*known, strict=True)]
+    if len(piece.values) == 1:
+        usual.pop()  # one example cannot show that a word is a label
+
+    def strays(text: str, whole: Any) -> int:
+        sides = zip(usual, _neighbours(text, str(whole)), strict=False) if text else ()
+        return min(sum(bool(side) and side.isdisjoint(found) for side, found in sides), 2)
+
+    forms, lengths = set(map(form, piece.values)), set(map(len, piece.values))
+    texts = ["" if value is FAIL else value for value in piece.trial]
+    sameness = 1 - (len(forms) - 1) / len(piece.values)  # the more they vary, the less one says
+    distances = [abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text]
+    has_one_width = len(lengths) == 1 < len(piece.values) and distances
+    return {
+        **undefined(piece),
+        "piece in other company": extent(map(strays, texts, piece.argument.trial)),
+        "piece of other shape": sameness * extent(t != "" and form(t) not in forms for t in texts),
+        "piece of other width": sum(min(d, 1) for d in distances) / len(texts)
+        if has_one_width
+        else 0,
+    }
+
+
+@lru_cache(maxsize=16384)
+def _neighbours(value: str, cell: str) -> tuple[frozenset[str], ...]:
+    """How the value stands in the cell, the kinds of character around it, and the word before."""
+    parts = cell.lower().split(value.lower()) if value else [cell]
+    places = range(1, len(parts))[:_OCCURRENCES]
+    cuts = [(value.join(parts[:at]), value.join(parts[at:])) for at in places]
+    return (
+        frozenset("is there" for _ in cuts),
+        frozenset("whole" for left, right in cuts if not re.search(r"\w", left[-1:] + right[:1])),
+        frozenset(form(before.rstrip()[-1:]) for before, _ in cuts),
+        frozenset(form(after.lstrip()[:1]) for _, after in cuts),
+        frozenset(word for before, _ in cuts for word in _LAST_WORD.findall(before[-_NEAR:])),
+    )
+
+
+def best_of(pieces: Iterable[Proposal], tried: int, kept: int) -> list[Proposal]:
+    """Among pieces that agree on the examples, the best few that differ on the others."""
+    groups: dict[Any, list[Proposal]] = defaultdict(list)
+    for piece in pieces:
+        groups[piece.values].append(piece)
+    chosen = []
+    for group in groups.values():
+        distinct: dict[Any, Proposal] = {}
+        for piece in sorted(group, key=lambda each: each.total)[:tried]:
+            distinct.setdefault(piece.trial, piece)
+        chosen += sorted(distinct.values(), key=score)[:kept]
+    return chosen
+
+
+def score(piece: Proposal) -> float:
+    return piece.total + MODEL.cost(unlike(piece))
+
+
+def extent(verdicts: Iterable[float]) -> float:
+    """The share of inputs with some fault, and more for there being any."""
+    listed = list(verdicts)
+    return _ANY + sum(listed) / len(listed) if any(listed) else 0.0
