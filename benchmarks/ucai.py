@@ -143,7 +143,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}")
-    add("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    add("--seeds", type=int, nargs="+", default=[201, 202, 203])
     add("--worlds", default="", metavar="REGEX", help="only those that match")
     add("--cycles", type=int, default=300, help="of a life in a shipped world")
     add("--learning-period", type=int, default=LEARNING_PERIOD)

@@ -1,8 +1,8 @@
 """The agent: it holds a mixture of models, and takes the action that is best under it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import ceil, inf, isfinite, log
+from math import ceil, inf, isfinite, log, sqrt
 from random import Random
 
 import numpy as np
@@ -17,7 +17,7 @@ from agent.ucai.exploration import Exploration
 from agent.ucai.feature import Feature
 from agent.ucai.history import ENDED, History, variable
 from agent.ucai.mixture import Mixture
-from agent.ucai.planner import Plan
+from agent.ucai.planner import Planner
 from agent.ucai.search import ModelSearch
 from synth.errors import InputError
 from synth.lang.types import INT
@@ -33,6 +33,7 @@ UNCOUNTED = 2  # first cycles, in which a rule can refer to a past that never wa
 _OUTCOME = Feature(variable("o0"), INT, bits=4)
 _TAIL = 1 / 8  # of the return lies past the horizon of depth 1
 _DEPTHS = (1, 2, 3)  # at which a choice seeks its proof
+_NOISE = 1.5  # about two standard errors of a difference in mean reward, after one cycle
 _SLACK = 1.5  # the estimate of a lead may fall short of the exact one
 
 
@@ -102,7 +103,7 @@ class Agent:
         self._age = 0
         self._history: History | None = None
         self._bounds: list[Bounds] | None = None
-        self._plan: tuple[Plan, Hashable, int] | None = None  # with its premises and its expiry
+        self._planner = Planner(actions, float(discount), self._exploration)
 
     def start(self, observation: int) -> None:
         """Begin an episode. What was learned is kept."""
@@ -118,8 +119,8 @@ class Agent:
         if self._experience:
             repeats = self._observing.leader.stochastic or self._rewarding.leader.stochastic
             values = values + self._exploration.now(self._now(), repeats)
-        ties = np.flatnonzero(np.isclose(values, values.max(), rtol=1e-9, atol=0)).tolist()
-        return Choice(self._random.choice(ties), certified=False)
+        ties = np.isclose(values, values.max(), rtol=1e-9, atol=self._tolerance())
+        return Choice(self._random.choice(np.flatnonzero(ties).tolist()), certified=False)
 
     def observe(self, action: int, observation: int | None, reward: float) -> None:
         """Learn from what followed the action. An observation of None ends the episode."""
@@ -175,30 +176,25 @@ class Agent:
         return self._history
 
     def _estimates(self) -> NDArray[np.float64]:
-        """Each action's value, bonuses included, in units of the range of the rewards.
-
-        The last plan is followed until it expires or what it was made from changes.
-        """
+        """Each action's value, bonuses included, in units of the range of the rewards."""
         history = self._now()
         if not self._experience:
             return np.zeros(self._actions)
-        posteriors = self._observing.for_planning(), self._rewarding.for_planning()
-        models = frozenset((model, model.changed) for each in posteriors for _, model in each)
-        premises = models, self._exploration.version
-        if self._plan:
-            plan, made_from, expiry = self._plan
-            values = plan.values(history) if made_from == premises and self._age < expiry else None
-            if values is not None:
-                return values
         span = max(self._symbols) - min(self._symbols) or 1.0
         rewards = [reward / span for reward in self._symbols]
-        discount = float(self._discount)
-        plan = Plan(history, *posteriors, self._actions, rewards, discount, self._exploration)
-        # A young model of chance moves with every count, so its plans expire sooner.
-        self._plan = plan, premises, self._age + min(plan.lifetime, 1 + self._age // 24)
-        values = plan.values(history)
-        assert values is not None
-        return values
+        posteriors = self._observing.for_planning(), self._rewarding.for_planning()
+        return self._planner.values(history, *posteriors, rewards, self._age)
+
+    def _tolerance(self) -> float:
+        """How far below the best an action's value may be, for the two to count as tied.
+
+        Where the history seems not to matter, one action would be repeated for ever on a lead
+        that is only noise, and no pattern that involves another could come to light.
+        """
+        leaders = [each.posterior()[0][1] for each in (self._observing, self._rewarding)]
+        if any(any(each.window) for each in leaders) or not any(each.varies for each in leaders):
+            return 0.0
+        return _NOISE / sqrt(self._age)
 
     def _promising_depths(self, values: NDArray[np.float64]) -> list[int]:
         """The depths at which the best action may lead by more than the bounds leave open."""

@@ -36,9 +36,14 @@ class Exploration:
         self._tried: set[tuple[int, int]] = set()
 
     @property
+    def learning(self) -> bool:
+        """Whether the learning period is still on."""
+        return self._left > 0
+
+    @property
     def version(self) -> Hashable:
         """It changes whenever `in_plan` does."""
-        return self._left > 0, len(self._tried)
+        return self.learning, len(self._tried)
 
     def visit(self, history: History, action: int) -> None:
         """Record that the action was taken after this history."""
@@ -48,27 +53,27 @@ class Exploration:
 
     def optimistic(self, reward: Forecast) -> float:
         """An upper confidence bound on the expected reward."""
-        return reward.mean + reward.error * (_OPTIMISM if self._left > 0 else _LATER_OPTIMISM)
+        return reward.mean + reward.error * (_OPTIMISM if self.learning else _LATER_OPTIMISM)
 
     def unknown(self, forecast: Forecast) -> float:
         """How much of a forecast is worth testing. Later on, only a new context is."""
-        return forecast.uncertainty if self._left > 0 else forecast.novelty
+        return forecast.uncertainty if self.learning else forecast.novelty
 
     def in_plan(self, observation: int, action: int, unknown: float) -> float:
         """The bonus for an action after an observation, given how much of it is `unknown`."""
         bonus = unknown + ((observation, action) not in self._tried)
-        return bonus if self._left > 0 else bonus * _LATER_IN_PLAN
+        return bonus if self.learning else bonus * _LATER_IN_PLAN
 
     def now(self, history: History, repeats: bool) -> list[float]:
         """A further bonus for each action in the present cycle. `repeats` values later visits."""
         contexts = self._contexts(history).items()
-        again = _REPEAT if repeats and self._left > 0 else 0
+        again = _REPEAT if repeats and self.learning else 0
 
         def bonus(action: int) -> float:
             visits = ((self._visits[action, context], worth) for context, worth in contexts)
             return sum(worth * again / count if count else worth for count, worth in visits)
 
-        return [bonus(a) * (1 if self._left > 0 else _LATER_NOW) for a in range(self._actions)]
+        return [bonus(a) * (1 if self.learning else _LATER_NOW) for a in range(self._actions)]
 
     def _contexts(self, history: History) -> dict[Hashable, float]:
         return {

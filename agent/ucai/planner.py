@@ -7,7 +7,7 @@ graph grows from the present, the likeliest states first, until it is closed or 
 from collections.abc import Hashable, Sequence
 from functools import reduce
 from heapq import heappop, heappush
-from math import ceil, log
+from math import ceil, inf, log
 from operator import or_
 
 import numpy as np
@@ -19,9 +19,10 @@ from agent.ucai.history import ENDED, UNBOUNDED, History, Window, variable
 from agent.ucai.mixture import Posterior
 from synth.enumerator.loops import loop
 
-MAX_EDGES = 700
+SIZE, LARGE_SIZE = 600, 3000  # edges
+_LARGE_PAUSE = 24  # cycles after a large plan that was not closed
 MAX_DEPTH = 18  # where the step is read, and so no state recurs
-MAX_AGE = 8  # cycles for which a plan is followed
+MAX_AGE = 8  # cycles for which a plan is followed, unless it is closed
 KEPT_HISTORY = 24, 48  # cycles that a state may carry for features which read a whole list
 _LIST_EDGE_COST = 3  # such features make an edge this much slower
 _UNKNOWN = -1  # the state after an outcome that the models cannot foresee
@@ -29,11 +30,52 @@ _UNFORESEEN = -2  # such an observation: it equals no other, so its contexts are
 _ERROR, _MAX_SWEEPS = 0.01, 1000
 
 
+class Planner:
+    """Follows a plan until it expires or what it was made from changes, and then makes another.
+
+    A plan that is cut short can miss a distant reward. So after the learning period a large one is
+    tried now and then. While those come out closed they are cheap, since they last long.
+    """
+
+    def __init__(self, actions: int, discount: float, exploration: Exploration) -> None:
+        self._actions, self._discount, self._exploration = actions, discount, exploration
+        self._plan: Plan | None = None
+        self._premises: Hashable = None
+        self._expiry = 0.0
+        self._next_large = 0
+
+    def values(
+        self,
+        history: History,
+        observing: Posterior,
+        rewarding: Posterior,
+        rewards: Sequence[float],
+        age: int,
+    ) -> NDArray[np.float64]:
+        """The value of each action after this history, for an agent that is `age` cycles old."""
+        models = frozenset((model, model.changed) for _, model in observing + rewarding)
+        premises = models, self._exploration.version
+        is_valid = premises == self._premises and age < self._expiry
+        if self._plan and is_valid and (values := self._plan.values(history)) is not None:
+            return values
+        is_large = not self._exploration.learning and age >= self._next_large
+        settings = self._discount, self._exploration, LARGE_SIZE if is_large else SIZE
+        self._plan = Plan(history, observing, rewarding, self._actions, rewards, *settings)
+        if is_large and not self._plan.closed:
+            self._next_large = age + max(_LARGE_PAUSE, age // 4)
+        # A young model of chance moves with every count, so its plans expire sooner.
+        self._premises, self._expiry = premises, age + min(self._plan.lifetime, 1 + age // 16)
+        values = self._plan.values(history)
+        assert values is not None
+        return values
+
+
 class Plan:
     """Action values for the states near `history`, in the units of `rewards`.
 
     `observing` and `rewarding` predict the two halves of the percept, and `rewards[symbol]` is the
-    reward that a symbol stands for. A state outside the graph has the mean value of those inside.
+    reward that a symbol stands for. The graph has about `size` edges at most, and a state outside
+    it has the mean value of those inside.
     """
 
     def __init__(
@@ -45,6 +87,7 @@ class Plan:
         rewards: Sequence[float],
         discount: float,
         exploration: Exploration,
+        size: int = SIZE,
     ) -> None:
         self._actions, self._exploration = actions, exploration
         self._observe, self._reward = Forecaster(observing), Forecaster(rewarding, rewards)
@@ -60,8 +103,10 @@ class Plan:
         self._expanded: dict[int, int] = {}  # a state's row of `gains`
         self._gains: list[float] = []  # for each expanded state and action: reward plus bonus
         self._edges: list[tuple[int, int, float]] = []  # place in `gains`, next state, probability
-        depth = self._grow(self._shortened(history.within(self._window)), discount)
-        self.lifetime = min(MAX_AGE, 1 + depth // 3) if self._frontier else MAX_AGE
+        depth = self._grow(self._shortened(history.within(self._window)), discount, size)
+        self.closed = not self._frontier
+        """Whether it holds every state that the models foresee."""
+        self.lifetime = inf if self.closed else min(MAX_AGE, 1 + depth // 3)
         """For how many cycles it looks far enough ahead."""
         self._values = self._solve(discount)
 
@@ -88,11 +133,11 @@ class Plan:
         shorter = (history.within(Window(1, length, length, length)) for length in KEPT_HISTORY)
         return next((each for each in shorter if readings(each) == whole), history)
 
-    def _grow(self, root: History, discount: float) -> int:
+    def _grow(self, root: History, discount: float, size: int) -> int:
         """Expand states in order of discounted probability. Returns the greatest depth reached."""
         self._states[self._key(root)] = 0
         self._frontier.append((-1.0, 0, 0, root))
-        most, deepest = MAX_EDGES // (_LIST_EDGE_COST if self._list_readers else 1), 0
+        most, deepest = size // (_LIST_EDGE_COST if self._list_readers else 1), 0
         while self._frontier and max(len(self._edges), len(self._gains)) < most:
             if self._window.step and self._frontier[0][2] > MAX_DEPTH:
                 break

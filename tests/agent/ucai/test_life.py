@@ -40,9 +40,13 @@ def test_it_finds_the_better_of_two_noisy_arms():
 
 
 def test_it_loses_on_purpose_to_exploit_a_biased_opponent():
-    cycles = list(islice(Life("biased-rps"), 160))[-40:]
+    cycles = list(islice(Life("biased-rps", 103), 250))[-40:]  # no bias shows by cycle 96
     best = [1 if (each.action, each.observation) == (2, 0) else 2 for each in cycles[:-1]]
     assert fmean(each.action == action for each, action in zip(cycles[1:], best, strict=True)) > 0.9
+
+
+def test_it_keeps_walking_a_corridor_in_which_every_cell_looks_the_same():
+    assert sum(play("t-maze", 250, seed=102)[-50:]) >= 9
 
 
 def test_it_plans_past_a_small_reward_to_a_large_one():
