@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from primitives.primitive import Primitive
 from primitives.text import strip
 from synth.filler.layouts import Cells
 from synth.lang.parse import parse_type
@@ -16,9 +15,7 @@ def type_of_rule(arity: int) -> Type:
 
 
 def composed(
-    program: Program,
-    arguments: Sequence[tuple[int, Primitive | None]],
-    last: Primitive | None = None,
+    program: Program, arguments: Sequence[tuple[int, Term | None]], last: Term | None = None
 ) -> tuple[Program, list[int]]:
     """Each argument is a column, and perhaps a step that its cell goes through first.
 
@@ -26,8 +23,8 @@ def composed(
     """
     columns = list(dict.fromkeys(column for column, _ in arguments))
 
-    def after(step: Primitive | None, term: Term) -> Term:
-        return term if step is None else App(Ref(step), term)
+    def after(step: Term | None, term: Term) -> Term:
+        return term if step is None else App(step, term)
 
     passed = [after(step, Var(len(columns) - 1 - columns.index(at))) for at, step in arguments]
     term = expand(abstract(after(last, apply(program.term, *passed)), len(columns)))
@@ -48,4 +45,5 @@ def unindenting(program: Program, indented: Sequence[bool], rows: Collection[Cel
         program.attempt(*with_indents(row)) == program.attempt(*row) for row in rows
     ):
         return program
-    return composed(program, [(at, strip if flag else None) for at, flag in enumerate(indented)])[0]
+    steps = [Ref(strip) if flag else None for flag in indented]
+    return composed(program, list(enumerate(steps)))[0]
