@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from synth.filler.rule import Filled, Rule
 from synth.filler.tables import TableSource
-from synth.formats.apostrophes import guarded
+from synth.formats.apostrophes import at_risk
 from synth.formats.delimited import Delimited
 
 _LISTED = 5
@@ -58,9 +58,8 @@ class Summary:
             self._remarks[f"not read: {table.ask_to_calculate(column, numbers[0])}"] = None
         if isinstance(sheet := table.sheet, Delimited):
             if is_written and not sheet.verbatim:
-                self._guarded.add(
-                    source, [i for i in result.filled if guarded(values[i]) != values[i]]
-                )
+                risky = at_risk([values[index] for index in result.filled])
+                self._guarded.add(source, [result.filled[at] for at in risky])
             if sheet.encoding.rival:
                 remark = (
                     f"read as {sheet.encoding.name}; {sheet.encoding.rival} gives the same file"

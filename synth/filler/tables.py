@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from attrs import evolve
@@ -56,8 +58,8 @@ class TableSource(Source):
     def inputs(self, target: int) -> list[int]:
         """A column that is computed from the empty cells says nothing about them."""
         computed = self.table.sheet.dependants(self._empty(target), surely=True)
-        rows = {self.row(i) for i in range(len(self.numbers) if computed else 0)}
-        rows -= {self.row(index) for index in self.skipped(target)}
+        rows = set(self.sheet_rows if computed else ())
+        rows -= {self.sheet_rows[index] for index in self.skipped(target)}
         columns = {column for row, column in computed if row in rows}
         return [column for column in super().inputs(target) if column not in columns]
 
@@ -68,12 +70,19 @@ class TableSource(Source):
         skipped = self._skipped.values()
         for index in range(len(self.numbers)):
             if all(index not in each for each in skipped):
-                return self.table.sheet.reference(self.row(index), column)
+                return self.table.sheet.reference(self.sheet_rows[index], column)
         return address(self.table.top + 1, column)
 
-    def row(self, index: int) -> int:
-        """In the sheet."""
-        return self.numbers[index] - 1 - self.table.start
+    @cached_property
+    def sheet_rows(self) -> list[int]:
+        """Where each row stands in the sheet."""
+        first = 1 + self.table.start
+        return [number - first for number in self.numbers]
+
+    def saved(self, column: int) -> list[str]:
+        """The column as the file has it, without what was typed since."""
+        rows = map(self.table.sheet.grid.__getitem__, self.sheet_rows)
+        return [row[column] if column < len(row) else "" for row in rows]
 
     def outdate(self, target: int) -> None:
         """Once `target` is filled, the saved results of the formulas that read it are unknown."""
@@ -82,15 +91,14 @@ class TableSource(Source):
 
     def stored(self, target: int) -> list[int]:
         """The rows of the sheet in which the file has a typed cell."""
-        grid, skipped = self.table.sheet.grid, self.skipped(target)
-        rows = (self.row(index) for index in range(len(self.numbers)) if index not in skipped)
-        cells = ((row, grid[row][target]) for row in rows if target < len(grid[row]))
-        return [row for row, cell in cells if cell.strip() not in ("", EMPTY)]
+        cells, skipped = self.saved(target), self.skipped(target)
+        typed = (i for i in compress(count(), cells) if cells[i].strip() not in ("", EMPTY))
+        return [self.sheet_rows[index] for index in typed if index not in skipped]
 
     def _empty(self, target: int) -> Iterator[Place]:
         for index, row in enumerate(self.table.rows):
             if not "".join(row[target : target + 1]).strip() and index not in self.skipped(target):
-                yield self.row(index), target
+                yield self.sheet_rows[index], target
 
     @cached_property
     def _indented(self) -> Collection[int]:
@@ -125,15 +133,10 @@ def filled_file(source: TableSource, results: Sequence[Filled], as_formulas: boo
 
 def changes(source: TableSource, result: Filled) -> dict[int, str]:
     """By index, the cells of a result that the file does not have yet."""
-    grid, target = source.table.sheet.grid, source.position(result.rule.column, or_new=True)
+    target = source.position(result.rule.column, or_new=True)
     if target == len(source.names):
         return dict(enumerate(result.values))
-    rows = map(grid.__getitem__, map(source.row, range(len(result.values))))
-    return {
-        index: value
-        for index, (row, value) in enumerate(zip(rows, result.values, strict=True))
-        if value != (row[target] if target < len(row) else "")
-    }
+    return dict(compress(enumerate(result.values), map(ne, result.values, source.saved(target))))
 
 
 def written(
@@ -142,15 +145,15 @@ def written(
     formulas: Mapping[Any, Mapping[int, str]] | None = None,
 ) -> bytes:
     """The file with new cells, by column name and row index. A column that it lacks is added."""
-    table, edits = source.table, []
+    table, rows, edits = source.table, source.sheet_rows, []
     added = [name for name in columns if source.position(name, or_new=True) == len(source.names)]
     heading = table.top - table.start
     for name, new in columns.items():
         target = len(source.names) + added.index(name) if name in added else source.position(name)
-        cells = {source.row(index): text for index, text in new.items()}
+        cells = {rows[index]: text for index, text in new.items()}
         if heading >= 0 and target >= len(table.sheet.grid[heading]):
             cells[heading] = text_of(name)
-        computed = {source.row(i): text for i, text in (formulas or {}).get(name, {}).items()}
+        computed = {rows[i]: text for i, text in (formulas or {}).get(name, {}).items()}
         typed = [] if name in added else source.stored(target)
         edits.append(Edit(target, cells, typed, heading, computed))
     return table.sheet.edited(edits)
@@ -163,7 +166,7 @@ def formulas_of(source: TableSource, result: Filled) -> dict[int, str]:
     export = evolve(result.rule, samples=[rows[i] for i in result.filled]).export(len(rows))
     reference = source.table.sheet.reference
     return {
-        index: export.to_excel([reference(source.row(index), at) for at in positions])[1:]
+        index: export.to_excel([reference(source.sheet_rows[index], at) for at in positions])[1:]
         for index in result.filled
     }
 

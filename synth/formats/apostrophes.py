@@ -4,9 +4,11 @@ It is dropped on reading, so a filled table can be filled again and no text is l
 """
 
 import re
+from collections.abc import Sequence
 
 _OPERATOR = r"\s*[-+=@]"
 _FORMULA, _GUARD = re.compile(f"'*{_OPERATOR}"), re.compile(f"'{_OPERATOR}")
+_FORMULA_LINE = re.compile(r"\n'*+[^\S\n]*+[-+=@]")
 _CURRENCY = "[$€£¥₹]"
 _DIGITS = r"(?:\d{1,3}(?:(?:,\d\d)*[.,' \u00a0\u202f]\d{3})+|\d*)(?:[.,]\d+)?(?<=\d)"
 _HARMLESS = re.compile(
@@ -18,6 +20,13 @@ _HARMLESS = re.compile(
 
 def guarded(cell: str) -> str:
     return "'" + cell if _is_at_risk(cell) else cell
+
+
+def at_risk(cells: Sequence[str]) -> list[int]:
+    """The positions of the cells that `guarded` would change."""
+    if not _FORMULA_LINE.search("\n" + "\n".join(cells)):
+        return []
+    return [at for at, cell in enumerate(cells) if _is_at_risk(cell)]
 
 
 def unguarded(cell: str) -> str:

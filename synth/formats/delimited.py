@@ -59,8 +59,10 @@ class Delimited(Sheet):
         always = all(model and model[2].lstrip().startswith('"') for model in models) and not all(
             special.search(self.grid[index][column]) for index in edit.typed
         )
-        for index, text in edit.cells.items():
-            cell = text if self.verbatim else apostrophes.guarded(text)
+        cells = list(edit.cells.values())
+        for at in () if self.verbatim else apostrophes.at_risk(cells):
+            cells[at] = apostrophes.guarded(cells[at])
+        for index, cell in zip(edit.cells, cells, strict=True):
             if always or special.search(cell):
                 cell = '"' + cell.replace('"', '""') + '"'
             record, missing = records[index], column + 1 - widths[index]
@@ -72,11 +74,11 @@ class Delimited(Sheet):
                 records[index] = found[1] + cell + record[found.end() :]
 
     def indented(self) -> Collection[int]:
-        starts = (" ", self.delimiter + " ")
+        mark = self.delimiter + " "
         return {
             column
             for record in self.records
-            if record.startswith(starts[0]) or starts[1] in record
+            if record[:1] == " " or mark in record
             for column, cell in enumerate(_fields(record, self.delimiter))
             if cell.startswith(" ")
         }
@@ -101,10 +103,8 @@ def read_delimited(
         csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
         declared = _DECLARATION.fullmatch(head[0])
         delimiter = declared[1] if declared else _delimiter(head, column) or usual
-        records, marked = _records(chain(head, lines), delimiter), first.startswith(_BOM)
-        while batch := list(islice(records, rows)):
-            grid, texts = [row for row, _ in batch], [text for _, text in batch]
-            del batch
+        marked = first.startswith(_BOM)
+        for grid, texts in _batches(chain(head, lines), delimiter, rows):
             if declared:
                 grid[0], declared = [], None
             if not verbatim and apostrophes.may_be_in("".join(texts)):
@@ -118,8 +118,28 @@ def read_delimited(
         ) from None
 
 
-def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], str]]:
-    """The cells and the text of each row."""
+def _batches(
+    lines: Iterator[str], delimiter: str, size: int | None
+) -> Iterator[tuple[list[list[str]], list[str]]]:
+    """The cells and the text of so many rows at a time."""
+    done = 0
+    while texts := list(islice(lines, size)):
+        try:
+            grid = list(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            break
+        if len(grid) != len(texts):
+            break
+        yield grid, texts
+        done += len(texts)
+    # From here on a row may have several lines, or stray quotes.
+    records = _records(chain(texts, lines), delimiter, done)
+    while batch := list(islice(records, size)):
+        yield [row for row, _ in batch], [text for _, text in batch]
+
+
+def _records(lines: Iterator[str], delimiter: str, count: int) -> Iterator[tuple[list[str], str]]:
+    """The cells and the text of each row, of which `count` came before."""
     taken: list[str] = []
     returned: deque[str] = deque()
 
@@ -128,7 +148,7 @@ def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], 
             taken.append(line)
             yield line
 
-    count, row = 0, list[str]()
+    row: list[str] = []
     while True:
         try:
             for row in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):

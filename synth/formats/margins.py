@@ -13,11 +13,11 @@ _SAMPLED = 200
 _MOST_NOTES = 5
 _FEWEST_SUMMED = 4
 """Records above a row of totals that has no label. One fewer will do if it also has a gap."""
-_TOTAL_WORD = (
-    r"\b(?:(?:grand|sub|gesamt|zwischen|sous)[ -]?)?"
-    r"(?:totals?|totaa?le?|totaux|totalt|sum|summe|summa|suma|somme|soma|gesamt|insgesamt|razem"
-    r"|celkem|toplam|итого|всего|合計|合计|总计|합계|average|mean)\b"
-)
+_TOTAL_WORDS = (
+    "total totals totale totaal totaux totalt sum summe summa suma somme soma gesamt insgesamt"
+    " razem celkem toplam итого всего 合計 合计 总计 합계 average mean"
+).replace(" ", "|")
+_TOTAL_WORD = rf"\b(?:(?:grand|sub|gesamt|zwischen|sous)[ -]?)?(?:{_TOTAL_WORDS})\b"
 _TOTAL = re.compile(rf"\W*{_TOTAL_WORD}\W*", re.IGNORECASE)
 _NAMES_TOTAL = re.compile(_TOTAL_WORD, re.IGNORECASE)
 _NOTE = re.compile(
@@ -56,9 +56,8 @@ def margins(
         end -= 1
         found[end] = "is a note"
     totals: list[int] = []
-    labels = {row[table.label] for row in rows} if table.is_wide else ()
-    named = set(filter(_NAMES_TOTAL.search, labels))
-    candidates = {index for index in range(2, end) if named and rows[index][table.label] in named}
+    labels = [row[table.label] for row in rows[:end]] if table.is_wide else []
+    candidates = _naming_totals(labels) - {0, 1}
     for index in sorted(candidates | ({end - 1} if bottom else set())):
         is_at_foot = bottom and candidates.issuperset(
             range(index + 1, min(end, index + 1 + _MOST_NOTES))
@@ -66,6 +65,14 @@ def margins(
         if table.holds_totals(index, totals, is_at_foot):
             totals.append(index)
     return dict(sorted((found | dict.fromkeys(totals, TOTALS)).items()))
+
+
+def _naming_totals(labels: Sequence[str]) -> set[int]:
+    """Plain search first, which is many times as quick as the pattern."""
+    lowered = list(map(str.lower, labels))
+    words = filter("\n".join(lowered).__contains__, _TOTAL_WORDS.split("|"))
+    found = {index for word in words for index, label in enumerate(lowered) if word in label}
+    return {index for index in found if _NAMES_TOTAL.search(labels[index])}
 
 
 class _Columns:

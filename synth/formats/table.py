@@ -156,9 +156,14 @@ def _header_row(grid: Grid, column: str | None) -> int:
 
 
 def _table(sheet: Sheet, titles: list[str], top: int, start: int) -> Table:
+    header, width, first = [title.strip() for title in titles], len(titles), max(0, top + 1 - start)
+    body = list(sheet.grid[first:])
+    is_regular = {*map(len, body)} == {width} and all(map(str.strip, map("".join, body)))
+    if is_regular and titles not in body:
+        numbers = list(range(start + first + 1, start + first + 1 + len(body)))
+        return Table(header, body, numbers, sheet, top, start)
     rows, numbers = [], []
-    width, first = len(titles), max(0, top + 1 - start)
-    for number, row in enumerate(sheet.grid[first:], start + first + 1):
+    for number, row in enumerate(body, start + first + 1):
         if len(row) > width and filled(row[width:]):
             raise InputError(
                 f"row {number} has {len(row)} cells, but the header has {width}:"
@@ -167,4 +172,4 @@ def _table(sheet: Sheet, titles: list[str], top: int, start: int) -> Table:
         if "".join(row).strip() and row != titles:
             rows.append(row if len(row) == width else [*row[:width], *[""] * (width - len(row))])
             numbers.append(number)
-    return Table([title.strip() for title in titles], rows, numbers, sheet, top, start)
+    return Table(header, rows, numbers, sheet, top, start)
