@@ -40,7 +40,7 @@ def fill_by_lookup(
 ) -> Column:
     """Tries three forms: a cell is a key, the rule gives a key, or a key is cut out of a cell."""
     search = _Search(table, learn, typed, unfilled)
-    attempts = [
+    attempts: list[Callable[[], Column]] = [
         lambda: search.joined(search.whole_keys()),
         *(partial(search.keyed, *pair) for pair in islice(search.leading_to_typed(), _MOST_KEYS)),
         lambda: search.joined(search.cut_keys()),
@@ -75,7 +75,7 @@ class _Search:
         for key, at in pairs:
             spelled = {row[at]: _spelled(self._columns[key], row[at]) for row in self._shown}
             if all(spelled.values()):
-                typed = {(cell,): Typed((cell,), text, 0) for cell, text in spelled.items()}
+                typed: Examples = {(c,): Typed((c,), text, 0) for c, text in spelled.items()}
                 with suppress(NotFound):
                     others = dict.fromkeys((row[at],) for row in self._unfilled)
                     cut = self._learn(typed, list(others)).program
