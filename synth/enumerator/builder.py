@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from synth.enumerator.budget import Stopped
 from synth.enumerator.head import Head
@@ -10,6 +11,7 @@ from synth.enumerator.level import Level
 from synth.enumerator.memo import Memo
 from synth.enumerator.native.candidates import Block, Candidates, reads
 from synth.enumerator.native.hash_tables import FingerprintSet
+from synth.enumerator.native.operations import Operation
 from synth.enumerator.native.rows import MOST_ROWS_CACHED, Rows
 
 Plan = Sequence[tuple[Head, Sequence[tuple[Level, ...]]]]
@@ -22,43 +24,75 @@ _MOST_BYTES_CACHED = 2**31
 _USES_TO_CACHE = 2  # for each row; a level that is used once is evaluated as it goes
 
 
+class _Progress(NamedTuple):
+    """It is replaced as a whole, so that an interrupt cannot leave it half changed."""
+
+    kept: Sequence[Rows]
+    candidates: Candidates | None
+    """Those of the latest part of the plan."""
+    tried: int
+    """Of these."""
+    following: int | None
+    """Where the next part starts."""
+
+
 class LevelBuilder:
     """It can be stopped between batches, and go on later."""
 
-    def __init__(self, memo: Memo, empty: Level, plan: Plan) -> None:
-        """`empty` is a level of the same type and context."""
+    def __init__(
+        self,
+        memo: Memo,
+        empty: Level,
+        first: tuple[Plan, int | None],
+        plan_from: Callable[[int], tuple[Plan, int | None]],
+    ) -> None:
+        """`empty` has the level's type and context. `ContextBank.plan` gives the plan's parts."""
         self._memo = memo
-        self._constants = [head.operation for head, _ in plan if head.shape.is_polymorphic_constant]
-        self._candidates = Candidates(empty.columns, empty.type, self._blocks(plan))
-        self._progress: tuple[list[Rows], int] = [empty], 0
-        """The rows kept from each batch, and the number of candidates tried. They change as one."""
+        self._plan_from = plan_from
+        self._constants: list[Operation] = []
+        self._progress = self._start([empty], *first)
 
     def finish(self, seen: FingerprintSet) -> Level:
         """Try the remaining candidates against the behaviours `seen`. It may raise Stopped."""
-        memo, (batches, done) = self._memo, self._progress
-        most = min(_VALUES_PER_BATCH // batches[0].columns.width + 1, _CANDIDATES_PER_BATCH)
-        while done < self._candidates.count:
-            memo.check()
-            count = min(self._candidates.count - done, most)
-            if memo.budget.effort is not None:
-                count = min(count, memo.budget.effort - memo.tried)
-                if count <= 0:
-                    raise Stopped("effort")
-            before = seen.nbytes
-            rows = self._candidates.new_rows(done, count, seen)
-            self._progress = batches, done = [*batches, rows], done + count
-            memo.tried += count
-            memo.bookkeeping += 2 * rows.nbytes + seen.nbytes - before
+        while True:
+            kept, candidates, tried, following = self._progress
+            if candidates and tried < candidates.count:
+                self._try_a_batch(candidates, seen)
+            elif following is not None:
+                self._progress = self._start(kept, *self._plan_from(following))
+            else:
+                break
         level = self.so_far()
         if self._constants:
             level.without_constants = level.without(self._constants)
         return level
 
     def so_far(self) -> Level:
-        batches, done = self._progress
-        level = Level.join(batches)
-        self._progress = [level], done
+        level = Level.join(self._progress.kept)
+        self._progress = _Progress([level], *self._progress[1:])
         return level
+
+    def _start(self, kept: Sequence[Rows], plan: Plan, following: int | None) -> _Progress:
+        self._constants += [
+            head.operation for head, _ in plan if head.shape.is_polymorphic_constant
+        ]
+        candidates = Candidates(kept[0].columns, kept[0].type, self._blocks(plan)) if plan else None
+        return _Progress(kept, candidates, 0, following)
+
+    def _try_a_batch(self, candidates: Candidates, seen: FingerprintSet) -> None:
+        memo, (kept, _, tried, following) = self._memo, self._progress
+        memo.check()
+        most = min(_VALUES_PER_BATCH // kept[0].columns.width + 1, _CANDIDATES_PER_BATCH)
+        count = min(candidates.count - tried, most)
+        if memo.budget.effort is not None:
+            count = min(count, memo.budget.effort - memo.tried)
+            if count <= 0:
+                raise Stopped("effort")
+        before = seen.nbytes
+        rows = candidates.new_rows(tried, count, seen)
+        self._progress = _Progress([*kept, rows], candidates, tried + count, following)
+        memo.tried += count
+        memo.bookkeeping += 2 * rows.nbytes + seen.nbytes - before
 
     def _blocks(self, plan: Plan) -> list[Block]:
         """Also caches the values of each level that has now been used often enough."""

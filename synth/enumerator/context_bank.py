@@ -19,6 +19,8 @@ from synth.lang.types import Type, signature
 
 Arguments = tuple[Level, ...]
 
+_WORK_BETWEEN_ROWS = 5000
+
 
 class ContextBank:
     """A candidate belongs here if its head and arguments, between them, use all the variables.
@@ -60,17 +62,27 @@ class ContextBank:
             if free.least_cost <= cost
         ]
 
-    def plan(self, type: Type, cost: int) -> Plan:
-        """The candidates of this type and cost. The levels that they are built on get filled."""
+    def plan(self, type: Type, cost: int, start: int = 0) -> tuple[Plan, int | None]:
+        """Candidates of a type and cost, from the head at `start`; and the next `start`, or None.
+
+        The levels that they are built on get filled. Once that has taken a while it stops, so that
+        the first rows of a large level come before all its arguments have been found.
+        """
         if cost < self._free.least_cost:
-            return []
-        return [
-            (head, ways)
-            for heads, unused in self._heads(type, cost)
-            for head in heads
-            if self._has_data(head.shape, cost - head.cost)
-            if (ways := self._fill(head.shape.slots, cost - head.cost, unused))
-        ]
+            return [], None
+        memo, plan, place = self.memo, [], 0
+        limit = memo.work + _WORK_BETWEEN_ROWS
+        for heads, unused in self._heads(type, cost):
+            for head in heads[max(start - place, 0) :] if start else heads:
+                shape, rest = head.shape, cost - head.cost
+                if (not shape.lambdas or self._has_data(shape, rest)) and (
+                    ways := self._fill(shape.slots, rest, unused)
+                ):
+                    plan.append((head, ways))
+                    if memo.work > limit:
+                        return plan, place + heads.index(head) + 1
+            place += len(heads)
+        return plan, None
 
     def dependencies(self, bank: TypeBank) -> list[TypeBank] | None:
         """The banks whose growth alone could give it more candidates; None if it has more now."""
@@ -96,11 +108,9 @@ class ContextBank:
         return [*variables, (self._components(type, cost), self._free.every_type)]
 
     def _has_data(self, shape: Shape, cost: int) -> bool:
-        """False if it takes lambdas, and the least they can cost leaves too little for its data."""
-        if not (lambdas := shape.lambdas):
-            return True
-        if (found := self._data.get(key := (shape.data, cost - lambdas))) is None:
-            ways = (self._fill(shape.data, own, 0) for own in range(cost - lambdas + 1))
+        """False if the least that its lambdas can cost leaves too little for its data."""
+        if (found := self._data.get(key := (shape.data, most := cost - shape.lambdas))) is None:
+            ways = (self._fill(shape.data, own, 0) for own in range(len(shape.data), most + 1))
             found = self._data[key] = any(ways)
         return found
 

@@ -3,6 +3,8 @@
 import ctypes
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _BYTES_BETWEEN_COLLECTIONS = 2**27
 
@@ -25,3 +27,15 @@ class Garbage:
 
 
 GARBAGE = Garbage()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While a bank grows: it makes many objects and frees few, so collecting only rereads them."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

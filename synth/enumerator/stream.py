@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, count, groupby, islice, repeat
-from math import inf
 from operator import itemgetter
 from typing import Literal, overload
 
-from synth.enumerator.bank import FAILED, Bank
+import numpy as np
+from numpy.typing import NDArray
+
+from synth.enumerator.bank import Bank
 from synth.enumerator.budget import Budget, Stopped
+from synth.enumerator.garbage import collector_paused
 from synth.enumerator.grammar import grammar_for
 from synth.enumerator.inhabitants import count_functions
 from synth.enumerator.level import Level
@@ -31,6 +34,7 @@ BARREN_LEVELS = 3
 BARREN_WORK = 1_000_000
 _SHALLOW_COST = 30  # no cheaper program is too deep to read back
 _MOST_BANKS = 32
+_LEAST_STEP, _LARGEST_STEP = 2**13, 2**22  # candidates, between looks at an unfinished level
 
 Ending = Literal["max_cost", "exhausted", "barren", "too_deep"]
 
@@ -109,13 +113,18 @@ class Stream:
         for cost, levels in groupby(self._levels(), itemgetter(0)):
             yield cost, sum(len(rows) for _, _, rows in levels)
 
-    def _programs(self, cost: int, level: Level, rows: range) -> Iterator[Program]:
+    def _programs(self, cost: int, level: Level, rows: Sequence[int]) -> Iterator[Program]:
         return map(
             _Row, repeat((level, len(self._arguments))), rows, repeat(self.type), repeat(cost)
         )
 
-    def _levels(self) -> Iterator[tuple[int, Level, range]]:
-        """Runs of rows. A large level comes in several, so that its first rows come soon."""
+    def _levels(self) -> Iterator[tuple[int, Level, Sequence[int]]]:
+        """Runs of rows, in the stream's order.
+
+        Total programs that use every argument are given as they are found, so that the first rows
+        of a large level come soon. The others wait for its end: total ones first, and then those
+        that use the most arguments.
+        """
         unfound = count_functions(self._scheme)
         last_cost, last_work = 0, self.bank.memo.work
         for cost in count(1):
@@ -125,22 +134,29 @@ class Stream:
             if unfound <= 0 or self._is_exhausted(cost):
                 self.ending = "exhausted"
                 return
-            given, finished, effort = 0, False, 2**12
+            found, finished, ranks = 0, False, []
             while not finished:
-                if self.max_cost is not None or cost - last_cost <= BARREN_LEVELS:
-                    effort = min(4 * effort, 2**22)
-                elif self.bank.memo.work - last_work > BARREN_WORK:
+                is_barren = self.max_cost is None and cost - last_cost > BARREN_LEVELS
+                if is_barren and self.bank.memo.work - last_work > BARREN_WORK:
                     self.ending = "barren"
                     return
-                level, finished = self._advance(cost, effort)
+                level, finished = self._advance(cost)
                 if cost > _SHALLOW_COST and level and self._is_too_deep(level.term(0)):
                     self.ending = "too_deep"
                     return
-                if len(level) > given:
-                    yield cost, level, range(given, len(level))
-                    given, last_cost, last_work = len(level), cost, self.bank.memo.work
-            if unfound < inf:
-                unfound -= int((level.hashes() != FAILED).all(axis=1).sum())
+                if len(level) > found:
+                    ranks.append(self._ranks(level[found:]))
+                    if best := (found + np.flatnonzero(ranks[-1] == 0)).data:
+                        yield cost, level, best
+                    found, last_cost, last_work = len(level), cost, self.bank.memo.work
+            if ranks and (others := np.count_nonzero(every := np.concatenate(ranks))):
+                yield cost, level, np.argsort(every, kind="stable")[found - others :].data
+            unfound -= int(level.are_total().sum())
+
+    def _ranks(self, rows: Level) -> NDArray[np.int16]:
+        arity = len(self._arguments)
+        unused = arity - rows.arguments_used().astype(np.int16)
+        return np.where(rows.are_total(), unused, unused + arity + 1)
 
     def _is_exhausted(self, cost: int) -> bool:
         with _lock.current:
@@ -150,9 +166,11 @@ class Stream:
         """To be read back. Only a library with hardly anything in it ever gets that far."""
         return depth(body) + len(self._arguments) >= MAX_DEPTH
 
-    def _advance(self, cost: int, effort: int) -> tuple[Level, bool]:
-        with _lock.current:
-            self.bank.budget = Budget(memory=self._memory, effort=self.bank.tried + effort)
+    def _advance(self, cost: int) -> tuple[Level, bool]:
+        """The level as far as some more work gets it, and whether that is all of it."""
+        with _lock.current, collector_paused():
+            effort = self.bank.tried + min(_LEAST_STEP + self.bank.tried // 8, _LARGEST_STEP)
+            self.bank.budget = Budget(memory=self._memory, effort=effort)
             try:
                 return self.bank.level(self._result, cost), True
             except Stopped as stop:

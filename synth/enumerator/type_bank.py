@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -22,7 +23,7 @@ class Planner(Protocol):
     memo: Memo
     columns: Columns
 
-    def plan(self, type: Type, cost: int) -> Plan: ...
+    def plan(self, type: Type, cost: int, start: int = 0) -> tuple[Plan, int | None]: ...
 
     def narrower(self, type: Type, cost: int) -> Sequence[TypeBank]: ...
 
@@ -72,8 +73,9 @@ class TypeBank:
 
     def _fill(self, cost: int) -> None:
         memo, level = self._planner.memo, self.levels[0]
-        if self._builder is None and (plan := self._planner.plan(self.type, cost)):
-            self._builder = LevelBuilder(memo, level, plan)
+        if self._builder is None and (first := self._planner.plan(self.type, cost))[0]:
+            rest = partial(self._planner.plan, self.type, cost)
+            self._builder = LevelBuilder(memo, level, first, rest)
         if self._builder is not None:
             # An interrupt or a fork may fall between admitting a row and keeping it. The set is
             # then lost, and is made again from the rows that were kept.

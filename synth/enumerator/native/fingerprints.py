@@ -82,23 +82,28 @@ def operand(choice: Choice, column: int, row: int) -> int:
     return row if choice.values == at.UNREAD else call_key(node_in(choice, row), column)
 
 
+def counting_one(word: int) -> int:
+    """With 1 in its COUNT_BITS. A product of such words is another, and a sum counts its terms."""
+    return word & -(1 << at.COUNT_BITS) | 1
+
+
 @inlined
-def hash_of(m: Machine, code: int, node: Node, column: int) -> int:
+def hash_of(m: Machine, code: int, may_nest: int, node: Node, column: int) -> int:
     """Of a candidate's value on one input; 0 if it fails. `code`, if any, takes `m.operands`."""
     m.top = m.scratch
     value = at.FAILED
     if code:
         refuel(m)
-        value = bounded(m, invoke(code, m, m.operands))
+        value = bounded(m, invoke(code, m, m.operands), may_nest)
     if not code or m.deferred:
         m.deferred = 0
         value = value_at(m, node, column)
-    return 0 if value == at.FAILED else mix(1, digest(value, 0))
+    return 0 if value == at.FAILED else counting_one(mix(1, digest(m, value, 0)))
 
 
 def weight_of(column: int) -> int:
     """One round would be nearly linear, and sums of such weights would meet far too often."""
-    return mix(mix(mix(0, column), column), column) | 1
+    return counting_one(mix(mix(mix(0, column), column), column))
 
 
 def add_hashes(m: Machine, span: Span, column: int, start: int, end: int) -> None:
@@ -130,7 +135,8 @@ def add_hashes(m: Machine, span: Span, column: int, start: int, end: int) -> Non
                         return
                     m.operands[last] = word
                     shortcut = 0 if word == at.FAILED else usable
-                    store(slot + 1, hash_of(m, shortcut, node_at(job, index), column))
+                    node = node_at(job, index)
+                    store(slot + 1, hash_of(m, shortcut, span.opcode.may_nest, node, column))
                     store(slot, key)
                 store(sums + index, multiply_add(load(slot + 1), weight, load(sums + index)))
         start, run, row = stop, run + 1, 0

@@ -31,15 +31,15 @@ def python_result(m: Machine, opcode: Opcode, arguments: int) -> int:
         return ask_python(m, opcode, arguments)
     key = mix(1, opcode.serial)
     for position in range(opcode.arity):
-        key = mix(key, digest(load(arguments + position), 1))
+        key = mix(key, digest(m, load(arguments + position), 1))
     slot = 2 * (key & (at.PYTHON_CACHE_SLOTS - 1))
     if m.python_cache[slot] == key:
         return m.python_cache[slot + 1]
     result = ask_python(m, opcode, arguments)
     room = m.python_results + at.PYTHON_RESULT_WORDS - m.results_top[0]
-    if not is_stopped(m) and weight(result, 0, at.ADDRESS_MASK, room, 0) <= room:
+    if not is_stopped(m) and weight(m, result, True, room, 0) <= room:
         m.python_cache[slot] = key
-        m.python_cache[slot + 1] = relocate(result, m.results_top, 0, at.ADDRESS_MASK)
+        m.python_cache[slot + 1] = relocate(m, result, True, m.results_top)
     return result
 
 
@@ -100,7 +100,7 @@ def apply(m: Machine, node: Node, environment: Binding, stale: int) -> int:
         if result == at.FAILED and (not opcode.payload or m.deferred):
             m.deferred = 0
             result = python_result(m, opcode, frame)
-        result = bounded(m, result)
+        result = bounded(m, result, opcode.may_nest)
     elif opcode.kind == at.VARIABLE:
         function = look_up(environment, opcode)
         result = function if function == at.FAILED else enter(m, function, frame, arity)

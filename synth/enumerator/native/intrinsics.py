@@ -1,6 +1,6 @@
 """Machine instructions, each as a Python function and as the LLVM that replaces a call of it.
 
-In the LLVM, {0}, {1} and {2} are the operands, and {t} is the result and a prefix for other names.
+In the LLVM, {0}, {1} and so on are the operands. {t} is the result, and a prefix for other names.
 """
 
 import math
@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 INSTRUCTIONS: dict[Callable[..., Any], str] = {}
 ATTRIBUTES: dict[Callable[..., Any], str] = {}
 
-_interpreted: dict[int, Callable[[Any, int], int]] = {}
+_interpreted: dict[int, Callable[..., int]] = {}
 _POINTER = "{t}.b = shl i64 {0}, 3; {t}.p = inttoptr i64 {t}.b to ptr; "
 _WORD = 2**64
 _adding = threading.Lock()
@@ -60,6 +60,14 @@ def load_shared(address: int) -> int:
 @_instruction(_POINTER + "store i64 {1}, ptr {t}.p")
 def store(address: int, word: int) -> None:
     MEMORY[address] = word
+
+
+@_instruction(
+    _POINTER + "{t}.a = shl i64 {1}, 3; {t}.s = inttoptr i64 {t}.a to ptr; "
+    "{t}.v = load <4 x i64>, ptr {t}.s, align 8; store <4 x i64> {t}.v, ptr {t}.p, align 8"
+)
+def copy_four(target: int, source: int) -> None:
+    MEMORY[target : target + 4] = MEMORY[source : source + 4]
 
 
 @_instruction(_POINTER + "{t} = atomicrmw add ptr {t}.p, i64 {1} monotonic")
@@ -113,7 +121,15 @@ def invoke(code: int, machine: int, argument: int) -> int:
     return _interpreted[code](machine, argument)
 
 
-def register(entry: Callable[[Any, int], int]) -> int:
+@_instruction(
+    "{t}.f = inttoptr i64 {0} to ptr; {t} = call i64 {t}.f(i64 {1}, i64 {2}, i64 {3}, i64 {4})"
+)
+def invoke_evaluator(code: int, machine: int, node: int, environment: int, stale: int) -> int:
+    """Primitives are compiled apart from `interpreter.evaluate`, so they call it by address."""
+    return _interpreted[code](machine, node, environment, stale)
+
+
+def register(entry: Callable[..., int]) -> int:
     """The address by which `invoke` calls a function, when Python runs them both."""
     _interpreted[id(entry)] = entry
     return id(entry)

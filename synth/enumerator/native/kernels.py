@@ -11,14 +11,14 @@ from synth.enumerator.native.intrinsics import fetch_add, invoke, load, prefetch
 from synth.enumerator.native.layout import (
     Binding,
     CacheJob,
-    Closure,
     Job,
     Machine,
+    Node,
     ScanJob,
     TableJob,
 )
-from synth.enumerator.native.walks import digest, mix, relocate, weight
-from synth.enumerator.native.words import bind, copy, enter, is_stopped
+from synth.enumerator.native.walks import clear_walk_caches, digest, mix, relocate, weight
+from synth.enumerator.native.words import bind, enter, is_stopped
 
 _WORDS_PER_RUN = 512
 _NEARLY_FULL = at.PYTHON_RESULT_WORDS - 2**18
@@ -30,6 +30,7 @@ def drive(m: Machine, address: int) -> None:
     m.job = job = Job(address)
     m.thread = fetch_add(job + Job.threads, 1)
     m.evaluator, m.max_length = job.evaluator, job.max_length
+    clear_walk_caches(m)
     while True:
         first = fetch_add(job + Job.next, job.stride)
         if first >= job.count:
@@ -50,12 +51,6 @@ def clear_python_cache(m: Machine) -> None:
     m.results_top[0] = m.python_results
 
 
-def evaluate_closure(m: Machine, address: int) -> int:
-    """`evaluate` for primitives, which are compiled apart from it."""
-    closure = Closure(address)
-    return evaluate(m, closure.body, closure.environment, closure.stale)
-
-
 def call_closure(m: Machine, request: int) -> int:
     """For primitives that run in Python. The request is a closure, a count and the arguments."""
     return enter(m, load(request), request + 2, load(request + 1))
@@ -73,7 +68,8 @@ def admit(m: Machine, _: int) -> None:
             slot = (slot + 1) & mask
         if key and not table[slot]:
             table[slot] = keys[found] = key
-            copy(node_at(job, found), node_at(job, index), job.width)
+            for word in range(job.width):
+                store(node_at(job, found) + word, load(node_at(job, index) + word))
             found += 1
     job.found = found
 
@@ -114,23 +110,37 @@ def cache_values(m: Machine, column: int) -> None:
             return
         m.top = values + rows
         value = value_at(m, node_at(job, row), column)
-        key = digest(value, 1)
+        key = digest(m, value, 1)
         slot = mix(1, key) & mask
         while load(table + slot) and load(digests + load(table + slot) - 1) != key:
             slot = (slot + 1) & mask
         if not load(table + slot):
-            needed = weight(value, m, m + Machine.SIZE, Machine.SIZE, 0)
+            needed = weight(m, value, False, Machine.SIZE, 0)
             if load(cursor) + needed > end:  # threads take room in runs, to keep apart
                 needed += min(rows - row, _WORDS_PER_RUN)
                 store(cursor, fetch_add(job + Job.heap, needed))
                 end = load(cursor) + needed
                 if end > job.heap_end:
                     return
-            store(values + count, relocate(value, cursor, m, m + Machine.SIZE))
+            store(values + count, relocate(m, value, False, cursor))
             store(digests + count, key)
             count += 1
             store(table + slot, count)
         job.values[column * rows + row] = load(values + load(table + slot) - 1)
+
+
+def arguments_in(node: Node) -> int:
+    """A bit for each argument of the search that a term mentions."""
+    opcode, found = node.opcode, 0
+    if opcode.kind == at.VARIABLE and opcode.sort == at.ARGUMENT_SORT:
+        found = 1 << min(opcode.payload, 62)
+    for position in range(opcode.arity):
+        found |= arguments_in(node.children[position])
+    return found
+
+
+def find_arguments(m: Machine, index: int) -> None:
+    ScanJob(m.job).results[index] = arguments_in(node_at(m.job, index))
 
 
 def scan(m: Machine, index: int) -> None:
@@ -145,7 +155,7 @@ def scan(m: Machine, index: int) -> None:
             refuel(m)
             result = evaluate(m, job.relation, environment, 0)
         else:
-            result = digest(result, job.exact)
+            result = digest(m, result, job.exact)
         if not job.all_must_hold:
             job.results[index * job.columns + position] = result
         elif not result or result == at.FAILED:

@@ -31,7 +31,9 @@ MAX_ARITY = 15
 ANY_SORT, ARGUMENT_SORT = 0, 1  # `sorts` defines the others
 UNREAD = -1  # for `Choice.values`
 
-CALL_CACHE_SLOTS = 2**15
+COUNT_BITS = 6  # the lowest bits of a fingerprint count the inputs on which the term is defined
+CALL_CACHE_SLOTS = 2**11  # it fits the fastest memory, and a larger one hits hardly more often
+WALK_CACHE_SLOTS = 2**9
 PYTHON_CACHE_SLOTS = 2**17
 STACK_WORDS = 2**15
 PYTHON_RESULT_WORDS = 2**22
@@ -52,6 +54,8 @@ class Opcode(Struct):
     serial: int
     """Its key in the cache of Python's results, or 0 if they are not to be cached."""
     associative: int
+    may_nest: int
+    """0 if its result is known to be a list of numbers or characters."""
     sort: int
     """A variable's. Its index counts only the binders of this sort."""
     binder_bits: int
@@ -113,7 +117,7 @@ class Job(Struct):
     count: int
     stride: int
     evaluator: int
-    """The code of `evaluate_closure`, for primitives to call."""
+    """The code of `evaluate`, for primitives to call."""
     callback: int
     """The code that asks Python to run a primitive."""
     stop: int
@@ -206,6 +210,9 @@ class Machine(Struct):
     operands: Array[int] = inline(MAX_ARITY + 4)
     stack: Array[int] = inline(STACK_WORDS + 2**10)  # a frame may start just within STACK_WORDS
     call_cache: Array[int] = inline(2 * CALL_CACHE_SLOTS)
+    digests: Array[int] = inline(2 * WALK_CACHE_SLOTS)
+    weights: Array[int] = inline(2 * WALK_CACHE_SLOTS)
+    """Like `digests`: words that were met in this job and lie outside the machine, with results."""
     python_cache: Array[int] = inline(2 * PYTHON_CACHE_SLOTS)
     python_results: Array[int] = inline(PYTHON_RESULT_WORDS)
     scratch: Array[int] = inline(2**25)

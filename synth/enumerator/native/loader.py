@@ -27,8 +27,8 @@ Source = str | tuple[Function, Type]
 """The name of a kernel, or a primitive's function."""
 
 _KERNELS = (
-    "drive", "evaluate_closure", "call_closure", "fingerprint", "write_node", "admit", "number",
-    "cache_values", "scan",
+    "drive", "evaluate", "call_closure", "fingerprint", "write_node", "admit", "number",
+    "cache_values", "scan", "find_arguments",
 )  # fmt: skip
 # The files that decide what code comes out.
 _TOOLCHAIN = (

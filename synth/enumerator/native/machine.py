@@ -15,7 +15,7 @@ from synth.cores import threads
 from synth.deadlines import GRACE, Overdue, interrupt, interruptible
 from synth.enumerator.native.layout import Job, Machine
 from synth.enumerator.native.loader import callback, entry, kernel
-from synth.enumerator.native.memory import address_of
+from synth.enumerator.native.memory import SLACK, address_of
 from synth.interrupts import deferring_interrupts
 from synth.lang.convert import Undefined
 
@@ -34,7 +34,7 @@ class Host:
     """Python's side of a machine. As a `Space`, it holds values until its kernel moves on."""
 
     def __init__(self) -> None:
-        self._words = np.zeros(Machine.SIZE, np.int64)
+        self._words = np.zeros(Machine.SIZE + SLACK, np.int64)
         self.machine = Machine(address_of(self._words))
         self.check: Callable[[], None] = lambda: None
         self.error: BaseException | None = None
@@ -117,7 +117,7 @@ def run(
     `work` is about how many values that takes. `check` is called now and then, and may raise.
     """
     job.kernel, job.count, job.stride = kernel(name), count, min(count // 64 + 1, 256)
-    job.evaluator, job.callback = kernel("evaluate_closure"), callback(_answer)[0]
+    job.evaluator, job.callback = kernel("evaluate"), callback(_answer)[0]
     if work <= _WORK_FOR_ONE_THREAD or hasattr(current, "pooled"):
         _drive(job, check)
         return

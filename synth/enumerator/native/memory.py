@@ -13,6 +13,9 @@ BYTES = memoryview((ctypes.c_char * (2**48 - 8)).from_address(0)).cast("B")
 MEMORY = BYTES.cast("q")
 """The address space, by word. An address is good for as long as its array or arena lives."""
 
+SLACK = 4
+"""Words that are left after the last value, as compiled code copies several at a time."""
+
 _LARGEST_CHUNK = 2**22
 _Nothing = ctypes.c_char * 0
 
@@ -50,7 +53,7 @@ class Arena:
         self._next = self._end = 0
 
     def reserve(self, count: int) -> int:
-        if self._next + count >= self._end:
+        if self._next + count + SLACK >= self._end:
             # Pages cost nothing until they are touched.
             chunk = np.empty(count + min(32 + 2 * self.used, _LARGEST_CHUNK), np.int64)
             self.keep(chunk)

@@ -30,9 +30,22 @@ from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
 from synth.lang.structure import Structural
 from synth.lang.terms import Definition, Generic, Lam, Lit, Ref, Skill, Term, Var
-from synth.lang.types import INT, RATIO, Type, arrow, holds_function, is_list, parts, signature
+from synth.lang.types import (
+    BOOL,
+    CHAR,
+    INT,
+    RATIO,
+    Type,
+    arrow,
+    holds_function,
+    is_list,
+    list_of,
+    parts,
+    signature,
+)
 
 _ALL_LAZY = -1
+_FLAT_LISTS = {*map(list_of, [BOOL, CHAR, INT])}
 _serials = count(1)
 
 
@@ -59,7 +72,8 @@ class Operation:
         """Python runs it on many candidates at once. Calls on numbers and characters recur so
         often that the machine's cache of results serves them better."""
         serial, associative = next(_serials) * takes_data, _is_associative(term)
-        record = _record(kind, self.parameters, lazy, payload, serial, sort, associative)
+        nests = self.result not in _FLAT_LISTS
+        record = _record(kind, self.parameters, lazy, payload, serial, sort, associative, nests)
         self.opcode = put(self._space, record)
         ANSWERS[self.opcode] = self
 
@@ -152,6 +166,7 @@ def _record(
     serial: int = 0,
     sort: int = at.ANY_SORT,
     associative: bool = False,
+    may_nest: bool = True,
 ) -> list[int]:
     counts, bound = 0, list[Type]()
     for position, parameter in enumerate(parameters):
@@ -166,6 +181,7 @@ def _record(
         binders=counts,
         serial=serial,
         associative=associative,
+        may_nest=may_nest,
         sort=sort,
         binder_bits=bits_of(bound),
     )

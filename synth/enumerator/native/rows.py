@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from primitives.values import FAIL
 from synth.enumerator.native.hash_tables import number
 from synth.enumerator.native.inputs import Columns
-from synth.enumerator.native.layout import ARGUMENT_SORT, CacheJob, Node, ScanJob
+from synth.enumerator.native.layout import ARGUMENT_SORT, COUNT_BITS, CacheJob, Node, ScanJob
 from synth.enumerator.native.machine import ANSWERS
 from synth.enumerator.native.memory import MEMORY, Arena, Words, address_of, put, view
 from synth.enumerator.native.operations import (
@@ -124,6 +124,18 @@ class Rows:
         """Each row's value on each input."""
         runs = _evaluate(self.columns, self._chosen(rows))
         return [CODEC.decode(row, self.type) for _, words in runs for row in words.tolist()]
+
+    def are_total(self) -> NDArray[np.bool_]:
+        """Whether each row is defined on every input, of which there must be fewer than 64."""
+        assert self.columns.width < 1 << COUNT_BITS
+        return np.asarray(self.fingerprints % (1 << COUNT_BITS) == self.columns.width)
+
+    def arguments_used(self) -> NDArray[np.uint8]:
+        """How many of the arguments each row mentions."""
+        found = np.zeros(self.size, np.int64)
+        job = ScanJob.new(results=address_of(found))
+        self.columns.run("find_arguments", job, self._nodes, self.size, self.size // 4)
+        return np.bitwise_count(found)
 
     def hashes(
         self, inputs: Sequence[Sequence[Any]] | None = None, rows: Indices | None = None

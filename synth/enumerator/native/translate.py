@@ -62,14 +62,15 @@ class Signature(NamedTuple):
 
 
 def translate(entries: Mapping[str, Function]) -> str:
-    """A module that defines each symbol as `int64 (int64 machine, int64 argument)`."""
+    """A module with a C function of words for each symbol. One that raises gives FAILED."""
     module = _Module()
     for symbol, function in entries.items():
         callee = module.include(function, "alwaysinline")
         result = f"extractvalue {callee.returned} %r, 0" if callee.results else "add i64 0, 0"
+        words = ", ".join(f"i64 %p.{name}" for name in callee.parameters)
         module.lines += [
-            f"define i64 @{symbol}(i64 %m, i64 %a) nounwind {{",
-            f"%r = call {callee.returned} {callee.symbol}(i64 %m, i64 %a)",
+            f"define i64 @{symbol}({words}) nounwind {{",
+            f"%r = call {callee.returned} {callee.symbol}({words})",
             f"%raised = extractvalue {callee.returned} %r, {len(callee.results)}",
             f"%result = {result}",
             f"%word = select i1 %raised, i64 {FAILED}, i64 %result",

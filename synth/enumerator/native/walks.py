@@ -3,7 +3,7 @@
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.intrinsics import folded_product, inlined, load, multiply_add, store
 from synth.enumerator.native.layout import Machine
-from synth.enumerator.native.words import address, copy, is_character, is_sequence, sequence, size
+from synth.enumerator.native.words import address, is_character, is_sequence, sequence, size
 
 _UNKNOWN = at.FAILED + 2  # no value is this low
 _ODD = 0x6545F4914F6CDD1D
@@ -20,17 +20,32 @@ def flat_digest(word: int) -> int:
     """Of a scalar, or of a sequence of them, which is the hot case; else _UNKNOWN."""
     if word < at.REFERENCE:
         return word
-    if word >= at.DOUBLE:
+    if word >= at.DOUBLE or (size(word) and load(address(word)) >= at.REFERENCE):
         return _UNKNOWN
     state, highest = multiply_add(size(word), _GOLDEN, _ODD), 0
-    for offset in range(size(word)):
-        element = load(address(word) + offset)
-        state = folded_product(state ^ element, _ODD)
-        highest = max(highest, element)
+    last = address(word) + size(word) - 1
+    for place in range(address(word), last + 1, 2):  # two at a time; an odd one counts twice
+        left, right = load(place), load(min(place + 1, last))
+        state = folded_product(state ^ left, _ODD ^ right)
+        highest = max(highest, left, right)
     return state if highest < at.REFERENCE else _UNKNOWN
 
 
-def deep_digest(word: int, exact: int) -> int:
+def slot_in(cache: int, word: int) -> int:
+    return cache + 2 * ((word + (word >> at.ADDRESS_BITS)) & (at.WALK_CACHE_SLOTS - 1))
+
+
+def outlasts_job(m: Machine, word: int) -> bool:
+    """Whether what it refers to cannot change while the machine works on its job."""
+    return not m <= address(word) < m + Machine.SIZE
+
+
+def clear_walk_caches(m: Machine) -> None:
+    for slot in range(at.WALK_CACHE_SLOTS):
+        m.digests[2 * slot] = m.weights[2 * slot] = 0
+
+
+def deep_digest(m: Machine, word: int, exact: int) -> int:
     if word >= at.CLOSURE:
         return word
     if word >= at.DOUBLE:
@@ -38,17 +53,24 @@ def deep_digest(word: int, exact: int) -> int:
         return mix(_ODD, bits if exact or bits != _NEGATIVE_ZERO else 0)
     state = mix(_ODD, size(word))
     for offset in range(size(word)):
-        element = load(address(word) + offset)
-        flat = flat_digest(element)
-        state = mix(state, deep_digest(element, exact) if flat == _UNKNOWN else flat)
+        part = element = load(address(word) + offset)
+        if element >= at.REFERENCE:
+            slot, key = slot_in(m.digests, element), -element if exact else element
+            part = load(slot + 1)
+            if load(slot) != key:
+                part = digest(m, element, exact)
+                if outlasts_job(m, element):
+                    store(slot, key)
+                    store(slot + 1, part)
+        state = mix(state, part)
     return state
 
 
 @inlined
-def digest(word: int, exact: int) -> int:
+def digest(m: Machine, word: int, exact: int) -> int:
     """Equal values have equal digests, wherever they lie. If `exact`, -0.0 differs from 0.0."""
     flat = flat_digest(word)
-    return deep_digest(word, exact) if flat == _UNKNOWN else flat
+    return deep_digest(m, word, exact) if flat == _UNKNOWN else flat
 
 
 def is_flat(items: int) -> bool:
@@ -66,47 +88,60 @@ def is_nested(items: int) -> bool:
     return not is_character(first) and size(items) <= at.MAX_ARITY + 1 and not is_flat(items)
 
 
-def weight(word: int, low: int, high: int, most: int, depth: int) -> int:
+def weight(m: Machine, word: int, everywhere: bool, most: int, depth: int) -> int:
     """The words that `relocate` would take; counting stops past `most`, or if it is too deep."""
-    if word < at.REFERENCE or word >= at.CLOSURE or not low <= address(word) < high:
+    if not is_moved(m, word, everywhere):
         return 0
     if word >= at.DOUBLE:
         return 1
     total = size(word) if depth < at.DEEPEST else most + 1
     for offset in range(size(word)):
         element = load(address(word) + offset)
-        if element >= at.REFERENCE and total <= most and low <= address(element) < high:
-            flat = element < at.DOUBLE and is_flat(element)
-            total += size(element) if flat else weight(element, low, high, most - total, depth + 1)
+        if total <= most and is_moved(m, element, everywhere):
+            slot = slot_in(m.weights, element)
+            part = load(slot + 1)
+            if load(slot) != element or depth + part >= at.DEEPEST:  # it is no deeper than heavy
+                part = weight(m, element, everywhere, most - total, depth + 1)
+                if total + part <= most and outlasts_job(m, element):
+                    store(slot, element)
+                    store(slot + 1, part)
+            total += part
     return total
 
 
-def relocate(word: int, cursor: int, low: int, high: int) -> int:
-    """Copy what lies between `low` and `high` to the address in `cursor`, and advance that."""
-    if word < at.REFERENCE or word >= at.CLOSURE or not low <= address(word) < high:
+def is_moved(m: Machine, word: int, everywhere: bool) -> bool:
+    return at.REFERENCE <= word < at.CLOSURE and (everywhere or not outlasts_job(m, word))
+
+
+def relocate(m: Machine, word: int, everywhere: bool, cursor: int) -> int:
+    """Copy a value to the address in `cursor`, and advance that.
+
+    Only its parts within the machine are copied, unless it is those from `everywhere`.
+    """
+    if not is_moved(m, word, everywhere):
         return word
     count = size(word) if word < at.DOUBLE else 1
     start = load(cursor)
     store(cursor, start + count)
     if word >= at.DOUBLE:
-        copy(start, address(word), 1)
+        store(start, load(address(word)))
         return at.DOUBLE + start
     for offset in range(count):
         element = load(address(word) + offset)
         if element >= at.REFERENCE:
-            element = relocate(element, cursor, low, high)
+            element = relocate(m, element, everywhere, cursor)
         store(start + offset, element)
     return sequence(start, count)
 
 
 @inlined
-def bounded(m: Machine, word: int) -> int:
+def bounded(m: Machine, word: int, may_nest: int) -> int:
     """The value, or FAILED if it is larger than search allows."""
     if is_sequence(word):
         longest = m.max_length
         if size(word) > longest:
             return at.FAILED
         heaviest = at.WEIGHT_PER_LENGTH * longest
-        if is_nested(word) and weight(word, 0, at.ADDRESS_MASK, heaviest, 0) > heaviest:
+        if may_nest and is_nested(word) and weight(m, word, True, heaviest, 0) > heaviest:
             return at.FAILED
     return word

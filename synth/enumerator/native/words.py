@@ -8,9 +8,10 @@ import sys
 from primitives.values import INT_LIMIT
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.intrinsics import (
+    copy_four,
     from_bits,
     inlined,
-    invoke,
+    invoke_evaluator,
     load,
     load_shared,
     store,
@@ -54,8 +55,9 @@ def allocate(m: Machine, count: int) -> int:
 
 
 def copy(target: int, source: int, count: int) -> None:
-    for offset in range(count):
-        store(target + offset, load(source + offset))
+    """It may read and write three words too many, so nothing may yet lie beyond the target."""
+    for offset in range(0, count, 4):
+        copy_four(target + offset, source + offset)
 
 
 def tick(m: Machine) -> None:
@@ -173,14 +175,12 @@ def bind(m: Machine, environment: Binding, value: int, sort: int) -> Binding:
 @inlined
 def enter(m: Machine, function: int, arguments: int, count: int) -> int:
     """A closure's value on the `count` words at `arguments`; it may be FAILED."""
-    closure, entered = Closure(address(function)), Closure(m.frame)
-    m.frame += Closure.SIZE
+    closure, frame = Closure(address(function)), m.frame
     environment = closure.environment
     for position in range(count):
         environment = bind(m, environment, load(arguments + position), closure.sorts[position])
-    entered.body, entered.environment, entered.stale = closure.body, environment, closure.stale
-    result = invoke(m.evaluator, m, entered)
-    m.frame = entered
+    result = invoke_evaluator(m.evaluator, m, closure.body, environment, closure.stale)
+    m.frame = frame
     return result
 
 

@@ -1,21 +1,31 @@
 import gc
 import itertools
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
+from benchmarks import yardstick
 from primitives.values import FAIL, Just
 from synth.enumerator import context_bank, grammar, stream
 from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import Limits, evaluate
+from synth.lang.terms import abstract, mentions
 from synth.lang.typed import annotate
 from synth.lang.types import signature
 from synth.lang.values import freeze
 
-# Cumulative by cost: (found here with seed 0, known to exist).
+LIBRARIES = Path(yardstick.__file__).with_name("libraries")
+PINNED = {
+    ("first_order", "String -> String"): [1, 3, 10, 36, 106, 338, 1033, 3193, 9786],
+    ("higher_order", "[Int] -> [Int]"): [1, 2, 6, 16, 52, 166, 561, 1920],
+    ("polymorphic", "[a] -> [[a]]"): [1, 2, 6, 17, 59, 194],
+    ("records", "[(String, [Int])] -> [(Int, String)]"): [1, 3, 8, 15],  # from cost 6
+}
+# For the reference libraries, cumulative by cost: (found here with seed 0, known to exist).
 COUNTS = {
     ("strings", "String -> String"): (
         [2, 3, 7, 18, 36, 104, 236, 648, 1627, 4268, 11303, 29617],
@@ -57,8 +67,51 @@ def cumulative(type, library, max_cost, seed=0):
     return list(itertools.accumulate(count for _, count in counts))
 
 
+def rows_of(programs, cost):
+    """The row in its level of each program of one cost, in the stream's order."""
+    arguments, result = signature(programs.type)
+    level = programs.bank.level(result, cost)
+    rows = {abstract(level.term(row), len(arguments)): row for row in range(len(level))}
+    listed = itertools.takewhile(lambda program: program.cost <= cost, programs)
+    return level, [rows[program.term] for program in listed if program.cost == cost]
+
+
+@pytest.mark.parametrize(("name", "type"), PINNED)
+def test_counts_by_cost(name, type):
+    counts = synth.enumerate(type, LIBRARIES / f"{name}.lib", 9).counts()
+    pinned = PINNED[name, type]
+    assert [count for _, count in itertools.islice(counts, len(pinned))] == pinned
+
+
+def test_counts_are_those_of_a_plain_enumerator_and_the_inputs_tell_nearly_all_apart():
+    programs = synth.enumerate("String -> String", LIBRARIES / "first_order.lib", 6)
+    counts, inputs = [count for _, count in programs.counts()], programs.bank.memo.inputs
+    texts = [text for (text,) in inputs]
+    assert counts == yardstick.count_behaviours(texts, 6)
+    more = yardstick.count_behaviours(texts + yardstick.random_inputs(200), 6)
+    assert sum(counts) >= 0.99 * sum(more)
+
+
+def test_within_a_cost_total_programs_that_use_their_arguments_come_first(monkeypatch):
+    def rank(program):
+        body = program.term.body.body
+        is_partial = any(program.attempt(*row) is FAIL for row in programs.bank.memo.inputs)
+        return program.cost, is_partial, -mentions(body, 0) - mentions(body, 1)
+
+    stream.forget()
+    monkeypatch.setattr(stream, "_LEAST_STEP", 20)  # so that levels come in many parts
+    monkeypatch.setattr(context_bank, "_WORK_BETWEEN_ROWS", 0)
+    programs = synth.enumerate("(a -> b) -> [a] -> [b]", "lists", 6)
+    listed = list(programs)
+    ranks = [*map(rank, listed)]
+    assert ranks == sorted(ranks)
+    assert {each[1:] for each in ranks} >= {(False, -2), (False, 0), (True, -2)}
+    assert [str(each) for each in listed[:2]] == [r"\_ _ -> []", r"\f xs -> map f xs"]
+    assert list(programs) == listed
+
+
 @pytest.mark.parametrize(("name", "type"), COUNTS)
-def test_counts_by_cost(shared, name, type):
+def test_counts_on_the_reference_libraries(shared, name, type):
     pinned, existing = COUNTS[name, type]
     library = shared / "libraries" / f"{name}.lib"
     assert cumulative(type, library, len(pinned)) == pinned
@@ -106,8 +159,8 @@ def test_each_term_has_its_type_reads_back_and_runs_as_compiled(query, index, se
     program = programs[index]
     assert annotate(program.term, programs.type).type == programs.type
     assert synth.parse(str(program)) == program
-    level = programs.bank.level(signature(program.type)[1], program.cost)
-    row = index - sum(each.cost < program.cost for each in programs[:index])
+    level, rows = rows_of(programs, program.cost)
+    row = rows[index - sum(each.cost < program.cost for each in programs[:index])]
     inputs = sample_inputs(programs.bank.memo.types, 12, seed)
     reference = evaluate(program.term, program.type, Limits(programs.bank.memo.max_length))
     assert level.values([row]) == [[reference(*each) for each in programs.bank.memo.inputs]]
@@ -119,11 +172,11 @@ def test_each_term_has_its_type_reads_back_and_runs_as_compiled(query, index, se
 def test_nested_lambdas_read_back_as_they_ran(library_of, type):
     programs = synth.enumerate(type, library_of("map", "foldr", "(-)", "(:)"), max_cost=10)
     dearest = [program for program in programs if program.cost == 10]
-    level, memo = programs.bank.level(signature(programs.type)[1], 10), programs.bank.memo
+    (level, rows), memo = rows_of(programs, 10), programs.bank.memo
     nested = [row for row, program in enumerate(dearest) if str(program).count("\\") > 2]
     assert len(nested) > 30
     sample = nested[:: len(nested) // 30]
-    for row, values in zip(sample, level.values(sample), strict=True):
+    for row, values in zip(sample, level.values([rows[k] for k in sample]), strict=True):
         reference = evaluate(dearest[row].term, programs.type, Limits(memo.max_length))
         for value, arguments in zip(values, memo.inputs, strict=True):
             if len(repr(arguments)) < 30:  # on longer ones, three loops may run out of steps
@@ -131,8 +184,8 @@ def test_nested_lambdas_read_back_as_they_ran(library_of, type):
 
 
 def assert_runs_as_compiled(programs):
-    bank, result = programs.bank, signature(programs.type)[1]
-    rows = [row for cost, _ in programs.counts() for row in bank.level(result, cost).values()]
+    bank, levels = programs.bank, [rows_of(programs, cost) for cost, _ in programs.counts()]
+    rows = [values for level, rows in levels for values in level.values(rows)]
     assert len(rows) > 1
     for program, row in zip(programs, rows, strict=True):
         assert [program.attempt(*each) for each in bank.memo.inputs] == row
@@ -344,7 +397,8 @@ def test_every_combination_of_truth_values_is_a_test_input():
 def test_inputs_that_take_functions_run_as_the_reference_does(library_of, type):
     programs = synth.enumerate(type, library_of("0 :: Int", "succ :: Int -> Int"), max_cost=4)
     dearest = [program for program in programs if program.cost == 4]
+    level, rows = rows_of(programs, 4)
     assert len(dearest) > 2
     inputs = programs.bank.memo.inputs
     expected = [[evaluate(each.term, each.type)(*row) for row in inputs] for each in dearest]
-    assert programs.bank.level(dearest[0].type.arguments[1], 4).values() == expected
+    assert level.values(rows) == expected
