@@ -1,124 +1,122 @@
-"""Enumeration speed and memory, beside the plain enumerator and MagicHaskeller's known times."""
+"""Enumeration in programs a second, beside a plain Python enumerator and MagicHaskeller."""
 
 import argparse
-import operator
 import resource
 import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from attrs import frozen
 
 import synth
-from benchmarks.reference import find
+from benchmarks import reference, yardstick
 from synth.enumerator.stream import forget
+
+LIBRARIES = Path(__file__).with_name("libraries")
 
 
 @frozen
-class Row:
-    """What MagicHaskeller 0.9.6.7 did, with its time in units of the yardstick."""
+class Workload:
+    """Every program of a type up to a cost, from an empty memo."""
 
-    library: str
+    name: str
     type: str
     cost: int
-    behaviours: int
+    programs: int
+
+    def library(self) -> synth.Library:
+        return synth.Library.load(LIBRARIES / f"{self.name}.lib")
+
+    def run(self, library: synth.Library) -> int:
+        forget()
+        return sum(1 for _ in synth.enumerate(self.type, library, self.cost))
+
+
+@frozen
+class PeerWorkload(Workload):
+    """What MagicHaskeller 0.9.6.7 found, with its time in units of the reference yardstick."""
+
     yardsticks: float
     megabytes: int
 
-    def load(self) -> synth.Library:
-        return synth.Library.load(find(f"libraries/{self.library}.lib"))
+    def library(self) -> synth.Library:
+        return synth.Library.load(reference.find(f"libraries/{self.name}.lib"))
 
 
-ROWS = (
-    Row("strings", "String -> String", 13, 69_925, 11, 903),
-    Row("higher_order", "String -> String", 11, 72_066, 12, 849),
-    Row("polymorphic", "[Int] -> [Int]", 8, 1_196, 2.2, 136),
+@frozen
+class PythonWorkload(Workload):
+    """The yardstick's own functions, as a user's primitives."""
+
+    def library(self) -> synth.Library:
+        library = synth.Library()
+        for type, functions in yardstick.FUNCTIONS.items():
+            for function in functions:
+                name = f"user{len(library.components)}"
+                library |= synth.primitive(type, name=name)(function)
+        return library
+
+
+YARDSTICKS_JOB = Workload("first_order", "String -> String", yardstick.COST, 44_142)
+WORKLOADS = (
+    YARDSTICKS_JOB,
+    Workload("higher_order", "[Int] -> [Int]", 10, 33_358),
+    Workload("polymorphic", "[a] -> [[a]]", 7, 1_007),
+    Workload("records", "[(String, [Int])] -> [(Int, String)]", 10, 63),
+    PythonWorkload("users_python", "String -> String", yardstick.COST, 44_142),
 )
-_PYTHON_STRINGS = [
-    ("String", lambda: ""),
-    ("Char", lambda: " "),
-    ("Int", lambda: 0),
-    ("Int -> Int", lambda n: n + 1),
-    ("String -> String -> String", operator.concat),
-    ("String -> String", lambda text: text[::-1]),
-    ("Int -> String -> String", lambda n, text: text[:n]),
-    ("Int -> String -> String", lambda n, text: text[n:]),
-    ("String -> Int", len),
-    ("Char -> String -> String", operator.concat),
-    ("String -> Bool", operator.not_),
-    ("Bool -> String -> String -> String", lambda test, yes, no: yes if test else no),
-    ("Int -> String -> String", lambda n, text: text[-n:] if n else ""),
-    ("Int -> String -> String", lambda n, text: text[: -n or None]),
-    ("Char -> String -> String", lambda mark, text: text.partition(mark)[2]),
-]
+PEER_WORKLOADS = (
+    PeerWorkload("strings", "String -> String", 13, 69_925, 10, 903),
+    PeerWorkload("higher_order", "String -> String", 11, 72_066, 11, 849),
+    PeerWorkload("polymorphic", "[Int] -> [Int]", 8, 1_196, 2.25, 136),
+)
 
 
-def yardstick() -> float:
-    """CPU seconds of the plain enumerator on the first row."""
-    command = [sys.executable, find("libraries/plain_enumerator.py"), "13", "64"]
+@frozen
+class Timing:
+    programs: int
+    candidates: int
+    seconds: float
+    cpu_seconds: float
+    megabytes: int
+
+
+def reference_yardstick() -> float:
+    """CPU seconds of the plain enumerator against which MagicHaskeller was timed."""
+    command = [sys.executable, reference.find("libraries/plain_enumerator.py"), "13", "64"]
     return float(subprocess.check_output(command, text=True).split()[-1])
-
-
-def python_library() -> synth.Library:
-    """The first row's library, as a user would write it."""
-    library = synth.Library()
-    for number, (type, function) in enumerate(_PYTHON_STRINGS):
-        library |= synth.primitive(type, name=f"user{number}")(function)
-    return library
-
-
-def count_programs(type: str, library: synth.Library, cost: int) -> int:
-    """From an empty memo, making every Program."""
-    forget()
-    return sum(1 for _ in synth.enumerate(type, library, cost))
 
 
 def _megabytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
-def _time_row(row: Row, in_python: bool) -> tuple[int, float, int]:
-    library = python_library() if in_python else row.load()
-    count_programs(row.type, library, 2)  # loads the machine code
-    times, peaks = [], []
+def _time(workload: Workload) -> Timing:
+    """The median of three, with the peak of memory after the first."""
+    library, times, peaks = workload.library(), [], []
+    synth.enumerate(workload.type, library)  # loads the machine code
     for _ in range(3):
-        started = time.perf_counter()
-        found = count_programs(row.type, library, row.cost)
-        times.append(time.perf_counter() - started)
+        started = time.perf_counter(), time.process_time()
+        found = workload.run(library)
+        times.append((time.perf_counter() - started[0], time.process_time() - started[1]))
         peaks.append(_megabytes())
-    return found, sorted(times)[1], peaks[0]
+    tried = synth.enumerate(workload.type, library).bank.tried
+    return Timing(found, tried, *np.median(times, axis=0), peaks[0])
 
 
-def _time_millions(millions: int) -> tuple[list[float], int, int]:
-    programs = synth.enumerate(ROWS[0].type, ROWS[0].load())
-    started, marks = time.perf_counter(), []
+def _time_millions(millions: int) -> tuple[list[float], int, float, int]:
+    """The seconds to each million; then the values tried, the CPU seconds and the megabytes."""
+    programs = synth.enumerate(YARDSTICKS_JOB.type, YARDSTICKS_JOB.library())
+    started, cpu, marks = time.perf_counter(), time.process_time(), []
     for million in range(1, millions + 1):
         programs[million * 10**6]
         marks.append(time.perf_counter() - started)
-    return marks, programs.bank.tried, _megabytes()
-
-
-def _cache_miss_seconds() -> float:
-    """One dependent load from a 512 MB table."""
-    import numba
-
-    table = (np.arange(2**26) * 1_664_525 + 1_013_904_223) % 2**26  # one cycle through all
-
-    @numba.njit
-    def chase(table, steps):
-        place = 0
-        for _ in range(steps):
-            place = table[place]
-        return place
-
-    chase(table, 1)
-    started = time.perf_counter()
-    chase(table, 5_000_000)
-    return (time.perf_counter() - started) / 5_000_000
+    values = programs.bank.tried * len(programs.bank.memo.inputs)
+    return marks, values, time.process_time() - cpu, _megabytes()
 
 
 def _alone(function: Any, *arguments: Any) -> Any:
@@ -127,17 +125,59 @@ def _alone(function: Any, *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def _plot(path: str, speed_ups: list[float], marks: list[float]) -> None:
+def own_libraries() -> list[float]:
+    """Gives the programs a second."""
+    rates, unit = [], sorted(yardstick.seconds() for _ in range(3))[1]
+    print(f"yardstick: {unit:.2f} s")
+    print("library       cost  programs  candidates  seconds    CPU  programs/s   MB  yardsticks")
+    for workload in WORKLOADS:
+        t = _alone(_time, workload)
+        rates.append(t.programs / t.seconds)
+        print(
+            f"{workload.name:<13} {workload.cost:>4} {t.programs:>9,} {t.candidates:>11,}"
+            f" {t.seconds:>8.3f} {t.cpu_seconds:>6.3f} {rates[-1]:>11,.0f}"
+            f" {t.megabytes:>4} {t.seconds / unit:>11.3f}"
+        )
+    return rates
+
+
+def beside_magichaskeller() -> None:
+    unit = sorted(reference_yardstick() for _ in range(3))[1]
+    print(f"reference yardstick: {unit:.2f} s")
+    print(
+        "library       cost  programs  seconds    CPU   MB | MagicHaskeller  seconds   MB | ratio"
+    )
+    for peer in PEER_WORKLOADS:
+        t, seconds = _alone(_time, peer), peer.yardsticks * unit
+        print(
+            f"{peer.name:<13} {peer.cost:>4} {t.programs:>9,} {t.seconds:>8.3f}"
+            f" {t.cpu_seconds:>6.3f} {t.megabytes:>4} | {peer.programs:>14,} {seconds:>8.1f}"
+            f" {peer.megabytes:>4} | {seconds / t.seconds:>5.0f}"
+        )
+
+
+def long_run(millions: int) -> list[float]:
+    """Gives the seconds to each million."""
+    marks, values, cpu_seconds, megabytes = _alone(_time_millions, millions)
+    print(
+        f"{millions} million programs: {marks[-1]:.1f} s and {megabytes:,} MB,"
+        f" at {marks[0] * millions / marks[-1]:.0%} of the first million's rate"
+    )
+    print(f"{1e9 * cpu_seconds / values:.0f} ns of CPU for each candidate on each test input")
+    return marks
+
+
+def plot(path: str, rates: list[float], marks: list[float]) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3), layout="constrained")
     left, right = figure.subplots(1, 2)
-    bars = left.barh([row.library for row in ROWS], speed_ups, color="#5645d4")
-    left.bar_label(bars, fmt="%.0f", padding=3)
-    left.set(xlabel="times MagicHaskeller's speed", xlim=(0, 1.12 * max(speed_ups)))
+    bars = left.barh([workload.name for workload in WORKLOADS], rates, color="#5645d4", log=True)
+    left.bar_label(bars, fmt="{:,.0f}", padding=3)
+    left.set(xlabel="programs a second", xlim=(10, 8 * max(rates)))
     left.invert_yaxis()
     right.plot([0, *marks], range(len(marks) + 1), marker="o", color="#5645d4")
-    right.set(xlabel="seconds", ylabel="million behaviours (strings)")
+    right.set(xlabel="seconds", ylabel="million programs (first_order)")
     for axes in left, right:
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=120)
@@ -145,34 +185,16 @@ def _plot(path: str, speed_ups: list[float], marks: list[float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--millions", type=int, default=10, help="behaviours in the long run")
+    parser.add_argument("--peer", action="store_true", help="only MagicHaskeller's rows")
+    parser.add_argument("--millions", type=int, default=10, help="programs in the long run")
     parser.add_argument("--plot", metavar="FILE.png")
     options = parser.parse_args()
-    unit = sorted(yardstick() for _ in range(3))[1]
-    print(f"yardstick: {unit:.2f} s")
-    print("library       cost  behaviours  seconds   MB | MagicHaskeller  seconds   MB | speed-up")
-    speed_ups = []
-    for row in ROWS:
-        found, seconds, megabytes = _alone(_time_row, row, False)
-        speed_ups.append(row.yardsticks * unit / seconds)
-        print(
-            f"{row.library:<13} {row.cost:>4} {found:>11,} {seconds:>8.3f} {megabytes:>4} |"
-            f" {row.behaviours:>14,} {row.yardsticks * unit:>8.1f} {row.megabytes:>4} |"
-            f" {speed_ups[-1]:>8.0f}"
-        )
-    found, seconds, _ = _alone(_time_row, ROWS[0], True)
-    print(
-        f"strings as users' Python: {found:,} in {seconds:.2f} s, {seconds / unit:.2f} yardsticks"
-    )
-    marks, candidates, megabytes = _alone(_time_millions, options.millions)
-    print(
-        f"{len(marks)} million behaviours: {marks[-1]:.1f} s and {megabytes:,} MB,"
-        f" at {marks[0] * len(marks) / marks[-1]:.0%} of the first million's rate"
-    )
-    each, miss = 1e9 * marks[-1] / candidates, 1e9 * _alone(_cache_miss_seconds)
-    print(f"{each:.0f} ns a candidate: {each / miss:.1f} times one cache miss ({miss:.0f} ns)")
+    if options.peer:
+        beside_magichaskeller()
+        return
+    rates, marks = own_libraries(), long_run(options.millions) if options.millions else []
     if options.plot:
-        _plot(options.plot, speed_ups, marks)
+        plot(options.plot, rates, marks)
 
 
 if __name__ == "__main__":

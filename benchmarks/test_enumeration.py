@@ -1,24 +1,24 @@
-"""`pytest benchmarks`: throughput through `synth.enumerate`, with the yardstick in the same run."""
+"""`pytest benchmarks`: programs a second through `synth.enumerate`, beside the yardstick."""
 
 import pytest
 
-from benchmarks import enumeration
-from benchmarks.reference import FOLDER
-
-pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason=f"no {FOLDER}: set SYNTH_DATA")
+from benchmarks import enumeration, yardstick
 
 
 @pytest.fixture(scope="module")
-def yardstick():
-    return enumeration.yardstick()
+def unit():
+    return yardstick.seconds()
 
 
-@pytest.mark.parametrize("row", enumeration.ROWS, ids=lambda row: row.library)
-def test_throughput(benchmark, row, yardstick, capsys):
-    arguments = row.type, row.load(), row.cost
-    found = benchmark.pedantic(enumeration.count_programs, arguments, rounds=5, warmup_rounds=1)
-    assert found >= row.behaviours
-    speed_up = row.yardsticks * yardstick / benchmark.stats["median"]
-    benchmark.extra_info.update(behaviours=found, yardstick=yardstick, speed_up=speed_up)
-    with capsys.disabled():
-        print(f" {row.library}: {speed_up:.0f} times MagicHaskeller (yardstick {yardstick} s)")
+@pytest.mark.parametrize("workload", enumeration.WORKLOADS, ids=lambda workload: workload.name)
+def test_throughput(benchmark, workload, unit, capsys):
+    found = benchmark.pedantic(workload.run, [workload.library()], rounds=5, warmup_rounds=1)
+    assert found == workload.programs
+    if benchmark.stats:  # there are none with --benchmark-disable
+        seconds = benchmark.stats["median"]
+        benchmark.extra_info.update(programs=found, rate=found / seconds, yardstick=unit)
+        with capsys.disabled():
+            print(
+                f" {workload.name}: {found / seconds:,.0f} programs a second,"
+                f" in {seconds / unit:.3f} yardsticks of {unit:.2f} s"
+            )
