@@ -12,7 +12,13 @@ from attrs import evolve
 
 from synth.cli.fill_files import check_paths, for_output, table_kind
 from synth.cli.fill_summary import Summary, report
-from synth.cli.options import add_library_options, add_timeout_option, library_from
+from synth.cli.options import (
+    add_confidence_option,
+    add_library_options,
+    add_timeout_option,
+    library_from,
+)
+from synth.cli.ranges import whole
 from synth.errors import InputError
 from synth.files import RULE, read_text, reading, write_text, writing
 from synth.filler import rule_file
@@ -41,6 +47,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--ask", action="store_true", help="ask for the most doubtful row, and learn again")
     add("--formulas", action="store_true", help="write formulas into the workbook, not values")
     add_timeout_option(parser, "learning", 5)
+    add("--effort", type=whole(1), metavar="N", help="a limit on candidates, alike on any machine")
+    add_confidence_option(parser)
     add("--sheet", metavar="NAME", help="where several have the column")
     add("--encoding", help="of CSV, where the file leaves it open")
     add(
@@ -144,7 +152,9 @@ def _fill(
         return source, fill_table(source, wanted)
     options.library = options.library or "cells"
     lookup = options.lookup and TableSource(read_table(options.lookup, encoding=options.encoding))
-    learner = Learner(options.timeout, library_from(options), lookup)
+    learner = Learner(
+        options.timeout, library_from(options), lookup, options.effort, options.min_confidence
+    )
     if options.ask:
         from synth.cli.fill_questions import ask
 

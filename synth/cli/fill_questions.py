@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from attrs import evolve
 
-from synth.cli.fill_summary import doubt
+from synth.cli.fill_summary import by_doubt, doubt
 from synth.filler.kinds import EMPTY
 from synth.filler.rule import Filled
 from synth.filler.tables import TableSource
@@ -41,10 +41,9 @@ def ask(
 
 
 def _questions(results: list[Filled], asked: set[tuple[str, int]]) -> Iterator[tuple[Filled, int]]:
-    """First the rows on which two programs differ, then unusual ones, then failures."""
+    """The doubtful rows, and then those on which the rule fails."""
     for result in results:
-        doubtful = sorted(result.doubtful, key=lambda index: result.doubtful[index] is None)
-        for index in [*doubtful, *result.failed]:
+        for index in [*by_doubt(result), *result.failed]:
             if (result.rule.column, index) not in asked:
                 yield result, index
 
@@ -76,6 +75,7 @@ def _with_cells(result: Filled, cells: dict[tuple[str, int], str]) -> Filled:
         result,
         filled=[index for index in result.filled if index not in own],
         failed=[index for index in result.failed if index not in own],
+        confidences={i: chance for i, chance in result.confidences.items() if i not in own},
         doubtful={index: other for index, other in result.doubtful.items() if index not in own},
     )
 

@@ -52,7 +52,7 @@ class Summary:
         self._doubtful.add(source, result.doubtful)
         for index, reason in result.skipped.items():
             self._skipped[reason].add(source, [index])
-        for index in islice(result.doubtful, _LISTED - len(self._doubts)):
+        for index in islice(by_doubt(result), _LISTED - len(self._doubts)):
             self._doubts.append(f"  row {source.numbers[index]}: {doubt(result, index)}")
         for column, numbers in table.uncalculated().items():
             self._remarks[f"not read: {table.ask_to_calculate(column, numbers[0])}"] = None
@@ -69,7 +69,9 @@ class Summary:
     def lines(self, is_one_of_several: bool) -> Iterator[str]:
         rule, odd = self._rule, self._odd
         yield f"program{f' for {rule.column!r}' * is_one_of_several}: {rule.program}"
-        yield f"filled {self._filled.counted()} from {', '.join(map(repr, rule.columns))}"
+        confidence = rule.program.confidence
+        sure = "" if confidence is None else f", with confidence {confidence:.2f}"
+        yield f"filled {self._filled.counted()} from {', '.join(map(repr, rule.columns))}{sure}"
         if self._failed.count:
             yield f"left {self._failed.counted()} empty, where it fails: {self._failed.listed()}"
         for reason, rows in self._skipped.items():
@@ -90,10 +92,16 @@ class Summary:
             )
 
 
+def by_doubt(result: Filled) -> list[int]:
+    """The doubtful rows, the least sure first."""
+    return sorted(result.doubtful, key=lambda index: result.confidences.get(index, 0))
+
+
 def doubt(result: Filled, index: int) -> str:
     other = result.doubtful[index]
     reason = "which is unlike the typed cells" if other is None else f"or {other!r}"
-    return f"{result.values[index]!r}, {reason}"
+    chance = f" (confidence {result.confidences[index]:.2f})" if result.confidences else ""
+    return f"{result.values[index]!r}, {reason}{chance}"
 
 
 def report(source: TableSource, result: Filled) -> dict[str, object]:
@@ -102,6 +110,8 @@ def report(source: TableSource, result: Filled) -> dict[str, object]:
         "program": str(result.program),
         "columns": result.columns,
         "values": result.values,
+        "confidence": result.program.confidence,
+        "confidences": [result.confidences.get(index) for index in range(len(result.values))],
         "filled": len(result.filled),
         **{
             name: [source.numbers[index] for index in getattr(result, name)]

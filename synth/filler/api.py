@@ -17,6 +17,8 @@ def fill(
     *,
     library: LibraryLike = None,
     lookup: Any = None,
+    effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> Filled: ...
 @overload
 def fill(
@@ -26,6 +28,8 @@ def fill(
     *,
     library: LibraryLike = None,
     lookup: Any = None,
+    effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> list[Filled]: ...
 def fill(
     rows: Any,
@@ -34,16 +38,20 @@ def fill(
     *,
     library: LibraryLike = None,
     lookup: Any = None,
+    effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> Filled | list[Filled]:
     """Fill the empty cells of `column` from the other columns. The rows are not changed.
 
     `rows` is a pandas, Polars, PyArrow or Dask table, or dicts, or lists under a header row, or
     bare lists if `column` is a position. A list of columns gives a list of results. `lookup` is a
-    second table, or a dict, in which the rule looks something up.
+    second table, or a dict, in which the rule looks something up. `effort` and `min_confidence` are
+    as for `solve`.
     """
     if isinstance(lookup, dict):
         lookup = [("key", "value"), *lookup.items()]
-    learner = Learner(timeout, library, None if lookup is None else source_of(lookup, True))
+    second = None if lookup is None else source_of(lookup, True)
+    learner = Learner(timeout, library, second, effort, min_confidence)
     names = column if isinstance(column, list) else [column]
     if not names:
         raise InputError("name at least one column")

@@ -13,6 +13,7 @@ from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget
 from synth.filler.doubts import Doubts, lone_rows
 from synth.filler.novelty import Cells
+from synth.filler.running import Runner
 from synth.lang.terms import Lam, abstract, mentions, shift
 from synth.lang.types import STRING, arrow
 from synth.library import Library, LibraryLike
@@ -66,18 +67,19 @@ def fill_column(
     library: LibraryLike,
     timeout: float,
     effort: int | None = None,
+    min_confidence: float | None = None,
 ) -> Column:
     """A program that gives every typed row, and its results on the others. Raises NotFilled."""
     budget, searched = Budget(timeout), _with_witnesses(library)
     spec = specification(typed, unfilled)
-    assessment = _solve(spec, searched, timeout, effort)
+    assessment = _solve(spec, searched, timeout, effort, min_confidence)
     spare, values = budget.remaining(), _run(assessment.leader.program, unfilled, typed)
     # The solver saw a sample of the unfilled rows. Others that it fails on get a second try.
     failed = _sample(_readable([row for row in unfilled if row not in values], typed), JUDGED // 4)
     if fresh := [row for row in failed if row not in spec.unlabelled]:
         with suppress(NotFound):
             wider = evolve(spec, unlabelled=(*fresh, *spec.unlabelled)[:JUDGED])
-            second = _solve(wider, searched, spare, effort)
+            second = _solve(wider, searched, spare, effort, min_confidence)
             program = second.leader.program
             more = _run(program, unfilled, typed) if _run(program, fresh, typed) else {}
             if len(more) > len(values):
@@ -107,8 +109,10 @@ def _with_witnesses(library: LibraryLike) -> Library:
     return Library(needed) | Library.of(library)
 
 
-def _solve(spec: Spec, library: Library, seconds: float, effort: int | None) -> Assessment:
-    least = MODEL.thresholds["column"]
+def _solve(
+    spec: Spec, library: Library, seconds: float, effort: int | None, least: float | None
+) -> Assessment:
+    least = MODEL.thresholds["column"] if least is None else least
     search = Search(spec, library, timeout=seconds, effort=effort, min_confidence=least)
     try:
         search.best()
@@ -130,6 +134,8 @@ def _explained(failure: NotFound) -> str:
         )
     if failure.reason == "coincidence":
         return "no rule was found: the typed cells fit one only by luck. Check them, or type more"
+    if failure.reason == "effort":
+        return "no rule was found with the effort allowed: allow more, or check the typed cells"
     return "no rule was found that gives all the typed cells: check them, or type more"
 
 
@@ -146,17 +152,11 @@ def on_its_columns(whole: Program, confidence: float | None = None) -> tuple[Pro
 
 
 def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) -> dict[Cells, str]:
-    """A row that is blank where the program reads it stays empty, unless such a row was typed."""
+    """Its value on each row on which it has one."""
     program, columns = on_its_columns(whole)
-
-    def is_blank(row: Cells) -> bool:
-        return not any(row[at].strip() for at in columns)
-
-    reads_blanks = any(map(is_blank, typed))
-    gives_blanks = any(not each.output for each in typed.values())
-    readable = (row for row in rows if reads_blanks or not is_blank(row))
-    pairs = ((row, program.attempt(*[row[at] for at in columns])) for row in readable)
-    return {row: value for row, value in pairs if (value or gives_blanks) and value is not FAIL}
+    examples = {tuple(row[at] for at in columns): each.output for row, each in typed.items()}
+    results = Runner(program, examples).results([[row[at] for row in rows] for at in columns])
+    return {row: value for row, value in zip(rows, results, strict=True) if value is not None}
 
 
 def _sample(rows: Sequence[Cells], count: int) -> list[Cells]:

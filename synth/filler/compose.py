@@ -29,7 +29,8 @@ def composed(
     passed = [after(step, Var(len(columns) - 1 - columns.index(at))) for at, step in arguments]
     term = expand(abstract(after(last, apply(program.term, *passed)), len(columns)))
     steps = sum(step is not None for step in [last, *(step for _, step in arguments)])
-    return Program(term, type_of_rule(len(columns)), program.cost + steps), columns
+    type = type_of_rule(len(columns))
+    return Program(term, type, program.cost + steps, program.confidence), columns
 
 
 def unindenting(program: Program, indented: Sequence[bool], rows: Collection[Cells]) -> Program:

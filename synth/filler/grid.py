@@ -1,10 +1,10 @@
 """Filling one column of a table: learn from the typed rows, then run on the others."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 
-from attrs import evolve, field, frozen
+from attrs import evolve, frozen
 
+from synth.enumerator.budget import Budget
 from synth.errors import InputError
 from synth.filler.column import Cells, Column, NotFilled, Typed, fill_column
 from synth.filler.compose import unindenting
@@ -14,7 +14,7 @@ from synth.filler.rule import Filled, Rule, placed
 from synth.filler.source import Source
 from synth.formats.margins import is_missing
 from synth.library import LibraryLike
-from synth.ranges import positive
+from synth.ranges import positive, probability
 from synth.solver.outcome import NotFound
 
 
@@ -22,22 +22,38 @@ from synth.solver.outcome import NotFound
 class Learner:
     """The settings of the search."""
 
-    timeout: float = field(
-        default=5, validator=lambda _, __, value: positive(value, name="timeout")
-    )
+    timeout: float = 5
     library: LibraryLike = None
     lookup: Source | None = None
     """A second table, in which the rule looks something up."""
+    effort: int | None = None
+    min_confidence: float | None = None
+
+    def __attrs_post_init__(self) -> None:
+        positive(self.timeout, name="timeout")
+        if self.effort is not None:
+            positive(self.effort, name="effort")
+        if self.min_confidence is not None:
+            probability(self.min_confidence, name="min_confidence")
 
     def learn(self, typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Column:
-        learn = partial(fill_column, library=self.library, timeout=self.timeout)
+        budget = Budget(self.timeout)
+
+        def attempt(typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Column:
+            """A lookup takes several, so each leaves time for the next."""
+            seconds = self.timeout if self.lookup is None else budget.remaining() / 2
+            return fill_column(
+                typed, unfilled, self.library, seconds, self.effort, self.min_confidence
+            )
+
         try:
             if self.lookup is None:
-                return learn(typed, unfilled)
-            return fill_by_lookup(self.lookup, learn, typed, unfilled)
+                return attempt(typed, unfilled)
+            return fill_by_lookup(self.lookup, attempt, typed, unfilled)
         except NotFound as error:
-            if error.reason != "contradiction" and (gap := _gap(list(typed.values()))):
-                raise NotFilled(error.reason, gap) from None
+            is_explained = error.reason in ("contradiction", "slip")
+            if not is_explained and (gap := _gap(list(typed.values()))):
+                error.detail = gap
             raise
 
 
@@ -83,6 +99,7 @@ def fill_grid(
     return evolve(
         result,
         failed=[index for index in result.failed if "".join(inputs[index]).strip()],
+        confidences={index: column.confidences[inputs[index]] for index in result.filled},
         odd=[source.numbers.index(number) for number in column.odd],
     )
 

@@ -105,7 +105,8 @@ class _Search:
             if all(row[at] or joins[at](row[count:]) is not None for at in read)
         }
         doubts = {row[count:]: other for row, other in column.doubts.items()}
-        return evolve(column, program=program, columns=columns, values=values, doubts=doubts)
+        confidences = {row[count:]: chance for row, chance in column.confidences.items()}
+        return Column(program, columns, values, confidences, doubts, column.odd)
 
     def leading_to_typed(self) -> Iterator[tuple[int, int]]:
         """Pairs of a key column, and a column that holds every typed cell."""

@@ -22,6 +22,8 @@ class Partitioned:
         self.rule, self._frame = rule, frame
         self.program: Program = rule.program
         self.columns = list(rule.columns)
+        self.skipped: dict[int, str] = {}
+        self.confidences: dict[int, float] = {}
         self.rows = _filled_lazily([rule], frame) if rows is None else rows
         source = Frame(self.rows._meta)
         self.values = self.rows[source.names[source.position(rule.column)]]
@@ -49,6 +51,9 @@ class Partitioned:
     def _outcomes(self) -> Any:
         meta = _outcomes(self._frame._meta, self.rule)
         return self._frame.map_partitions(_outcomes, self.rule, meta=meta).compute()
+
+    def _repr_html_(self) -> str:
+        return self.rule._repr_html_()
 
     def __repr__(self) -> str:
         return f"<{self.rule.column!r} of {self.rows.npartitions} partitions by {self.program}>"

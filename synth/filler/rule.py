@@ -137,6 +137,9 @@ class Filled:
     """Typed rows that needed a case to themselves, or that a saved rule would fill otherwise."""
     skipped: dict[int, str]
     """Rows that are no records, such as totals, each with the reason."""
+    confidences: dict[int, float] = field(factory=dict)
+    """For each filled row, the chance that it is right. A saved rule has no rivals to weigh against
+    it, and so gives none."""
     rows: Any = field(default=(), eq=False)
     """A copy of the table as it was given, with the column filled."""
 

@@ -1,7 +1,8 @@
 """Running a learned program on whole columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from synth.filler.blindness import Sight, sight_of
 from synth.filler.layouts import Cells
@@ -19,8 +20,7 @@ Outcome = tuple[list[str | None], list[int]]
 
 class Runner:
     def __init__(self, program: Program, examples: Mapping[Cells, str]) -> None:
-        self._program, self._sight = program, sight_of(program.term)
-        self._is_unlike = unlike_typed(program, examples)
+        self._program, self._examples, self._sight = program, examples, sight_of(program.term)
         self._reads_blanks = any(not "".join(row).strip() for row in examples)
         self._gives_blanks = "" in examples.values()
 
@@ -31,27 +31,30 @@ class Runner:
         result = self._program.attempt(*row)
         return result if isinstance(result, str) and (result or self._gives_blanks) else None
 
-    def over(self, columns: Columns) -> Outcome:
+    def results(self, columns: Columns) -> list[str | None]:
+        return self.over(columns, judging=False)[0]
+
+    def over(self, columns: Columns, judging: bool = True) -> Outcome:
         results: list[str | None] = []
         unlike: list[int] = []
         for start, batch in _batches(columns, _MOST_ROWS):
-            more, doubted = self._batch(batch)
+            more, doubted = self._batch(batch, judging)
             results += more
             unlike += (start + index for index in doubted)
         return results, unlike
 
-    def _batch(self, columns: Columns) -> Outcome:
-        if len(columns[0]) >= _FEWEST_IN_BULK:
+    def _batch(self, columns: Columns, judging: bool) -> Outcome:
+        if len(columns[0]) >= _FEWEST_IN_BULK and (judging or self._sight):
             from synth.filler.bulk import ControlCharacter
 
             with suppress(ControlCharacter):
-                return self._in_bulk(columns)
+                return self._in_bulk(columns, judging)
         rows = list(zip(*columns, strict=True))
         results = self._each(rows)
-        doubted = {row for row, result in results.items() if self._doubts(row, result)}
+        doubted = {row for row, result in results.items() if judging and self._doubts(row, result)}
         return [results[row] for row in rows], [i for i, row in enumerate(rows) if row in doubted]
 
-    def _in_bulk(self, columns: Columns) -> Outcome:
+    def _in_bulk(self, columns: Columns, judging: bool) -> Outcome:
         """Rows of one layout whose results also have one layout are judged as one."""
         import numpy as np
 
@@ -71,6 +74,8 @@ class Runner:
                 results[index] = result
             texts = [result or "" for result in others]
             kinds[rest] = -1 - Layouts([texts], Sight(reach=np.inf)).firsts
+        if not judging:
+            return results, []
         _, firsts, inverse = np.unique(kinds * count + layouts.firsts, True, True)
         doubted = [self._doubts(tuple(c[i] for c in columns), results[i]) for i in firsts.tolist()]
         return results, np.flatnonzero(np.array(doubted)[inverse]).tolist()
@@ -80,6 +85,10 @@ class Runner:
 
     def _doubts(self, row: Cells, result: str | None) -> bool:
         return bool(result and self._is_unlike(row, result))
+
+    @cached_property
+    def _is_unlike(self) -> Callable[[Cells, str], bool]:
+        return unlike_typed(self._program, self._examples)
 
 
 def _batches(columns: Columns, size: int, first: int = 0) -> Iterator[tuple[int, Columns]]:

@@ -206,7 +206,10 @@ def test_reports_use_the_rows_of_the_file(fill):
     text = "Title\nday,short\n6/6/2001,6 June\n\n2/4/1953,\nsoon,\n"
     report = json.loads(fill(text, "--json")[1])
     assert (report["failed"], report["doubtful"]) == ([6], [5])
-    assert "row 5: '4 February', or '2 April'" in fill(text)[2]
+    assert [each is None for each in report["confidences"]] == [True, False, True]
+    confidence = f"(confidence {report['confidences'][1]:.2f})"
+    assert f"row 5: '4 February', or '2 April' {confidence}" in fill(text)[2]
+    assert fill(text, "--min-confidence", "1", "--effort", "10000000")[:2] == (1, b"")
 
 
 def test_python_and_the_table_together(fill, tmp_path):

@@ -59,3 +59,29 @@ def test_a_lookup_in_a_dict_or_a_frame(lookup):
 def test_a_lookup_that_lacks_a_typed_cell_is_refused():
     with pytest.raises(synth.NotFound, match="lookup table"):
         synth.fill([["IT", "Italy"], ["ES", "Spain"], ["SE"]], 1, lookup=COUNTRIES)
+
+
+@pytest.mark.parametrize("blank", [None, ""])
+def test_a_cell_may_be_typed_as_empty(blank):
+    typed = {"Al Jo Ek": "Jo", "Bob Lind": "<empty>", "Cy Van Ng": "Van", "Di Wu": " <empty>"}
+    rows = [*map(list, typed.items()), ["Ed Ray", blank], ["Fay Ann Lee", blank]]
+    result = synth.fill(rows, 1)
+    assert result.values == ["Jo", None, "Van", None, None, "Ann"]
+    assert (result.filled, result.failed) == ([4, 5], [])
+    assert synth.Rule.loads(result.rule.dumps()).apply(rows).values == result.values
+
+
+def test_each_filled_cell_has_a_confidence():
+    rows = [["06/06/2001", "6 June"], ["02/04/1953"], ["05/05/1970"], ["soon"]]
+    result = synth.fill(rows, 1, effort=10**7)
+    assert list(result.confidences) == result.filled == [1, 2]
+    assert 0 < result.confidences[1] < result.confidences[2] <= 1
+    with pytest.raises(synth.NotFound) as refusal:
+        synth.fill(rows, 1, effort=10**7, min_confidence=1)
+    assert refusal.value.reason == "coincidence"
+
+
+@pytest.mark.parametrize("option", [{"effort": 0}, {"min_confidence": 2}, {"timeout": -1}])
+def test_settings_are_checked(option):
+    with pytest.raises(synth.InputError, match=next(iter(option))):
+        synth.fill([["a", "A"], ["b"]], 1, **option)
