@@ -24,7 +24,7 @@ from synth.solver.outcome import NotFound
 from synth.solver.search import Search
 from synth.spec.spec import Example, Spec
 
-__all__ = ["Cells", "Column", "NotFilled", "Typed", "fill_column"]
+__all__ = ["Cells", "Column", "NotFilled", "Typed", "explained", "fill_column"]
 
 _DIGIT = re.compile(r"\d")
 _SCANNED = 4000
@@ -43,6 +43,10 @@ class Typed:
     inputs: Cells
     output: str
     number: int
+
+    @property
+    def example(self) -> Example:
+        return Example(self.inputs, self.output, number=self.number)
 
 
 @frozen
@@ -94,7 +98,7 @@ def fill_column(
 
 def specification(typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Spec:
     """A column is an ordinary problem, with a sample of its unfilled rows as unlabelled inputs."""
-    examples = tuple(Example(row, each.output, number=each.number) for row, each in typed.items())
+    examples = tuple(each.example for each in typed.values())
     type = arrow(*[STRING] * (len(examples[0].inputs) + 1))
     scanned = unfilled[:: 1 + len(unfilled) // _SCANNED]
     unlabelled = _sample(_readable(scanned, typed) or scanned, JUDGED)
@@ -117,13 +121,14 @@ def _solve(
     try:
         search.best()
     except NotFound as failure:
-        detail, nearest = _explained(failure), failure.nearest
+        detail, nearest = explained(failure), failure.nearest
         raise NotFilled(failure.reason, detail, nearest=nearest, misses=failure.misses) from None
     assert search.ranking.best is not None
     return search.assess(search.ranking.best)
 
 
-def _explained(failure: NotFound) -> str:
+def explained(failure: NotFound) -> str:
+    """For someone who typed cells. The number of an example is that of its row."""
     if failure.reason == "slip" and failure.nearest:
         [odd] = failure.misses
         implied = failure.nearest.run(*odd.inputs)

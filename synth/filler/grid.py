@@ -53,7 +53,7 @@ class Learner:
         except NotFound as error:
             is_explained = error.reason in ("contradiction", "slip")
             if not is_explained and (gap := _gap(list(typed.values()))):
-                error.detail = gap
+                raise NotFilled(error.reason, gap[1], misses=[gap[0].example]) from None
             raise
 
 
@@ -119,19 +119,20 @@ def _typed(rows: Sequence[Typed]) -> dict[Cells, Typed]:
                 "contradiction",
                 f"rows {first.number} and {row.number} are alike, but one has {first.output!r}"
                 f" and the other {row.output!r}",
+                misses=[first.example, row.example],
             )
     if not typed:
         raise InputError(f"row {rows[0].number} is typed, but is blank elsewhere: type another row")
     return typed
 
 
-def _gap(rows: Sequence[Typed]) -> str | None:
-    """Names a typed row that lacks a cell which most others have: a likely cause of failure."""
+def _gap(rows: Sequence[Typed]) -> tuple[Typed, str] | None:
+    """A typed row that lacks a cell which most others have, and a message that blames it."""
     for cells in zip(*(row.inputs for row in rows), strict=True):
         lacking = [(row, cell) for row, cell in zip(rows, cells, strict=True) if is_missing(cell)]
         if lacking and (2 * len(lacking) <= len(rows) or len(rows[0].inputs) == 1):
             row, cell = lacking[0]
-            return (
+            return row, (
                 f"no rule gives all the typed cells, and row {row.number} has {row.output!r} though"
                 f" one of its other cells is {repr(cell) if cell.strip() else 'blank'}."
                 " Clear what is typed there, or type another row like it"

@@ -236,5 +236,6 @@ def _doubting_the_encoding(table: Table) -> Iterator[None]:
             raise
         message = f"{error}\n{encoding.advice()}"
         if isinstance(error, NotFound):
-            raise NotFilled(error.reason, message) from None
+            nearest, misses = error.nearest, error.misses
+            raise NotFilled(error.reason, message, nearest=nearest, misses=misses) from None
         raise InputError(message) from None

@@ -180,7 +180,8 @@ def _choose(parts: Parts, column: str | None, name: str | None) -> tuple[str, Va
     if len(named) > 1:
         listed = ", ".join(map(repr, named))
         raise InputError(f"the sheets {listed} all have a column {column!r}: choose one")
-    title = (named or titles)[0]
+    with_rows = [title for title in titles if sum(map(any, tops[title])) > 1]  # so not a cover
+    title = (named or with_rows or titles)[0]
     return title, values(title)
 
 

@@ -13,6 +13,8 @@ from synth.enumerator.budget import Stopped
 from synth.errors import Failure, InputError
 from synth.filler.grid import Learner
 from synth.filler.rule import Rule
+from synth.lang.data import data_types
+from synth.lang.declarations import show_data
 from synth.lang.parse import parse_term
 from synth.lang.types import Scheme, is_function, show_scheme, signature
 from synth.library import Library
@@ -76,27 +78,43 @@ class Answerer:
         learner = Learner(self.limits.seconds / 2, self.cells)
         return Filler(learner, self.library, self._memory).fill(job)
 
-    def _solutions(self, spec: Spec, library: Library) -> Iterable[Program]:
-        return synth.solutions(spec, None, library, self.limits.seconds, memory=self._memory)
+    def _solutions(
+        self, spec: Spec, library: Library, min_confidence: float | None = None
+    ) -> Iterable[Program]:
+        seconds, memory = self.limits.seconds, self._memory
+        return synth.solutions(
+            spec, None, library, seconds, memory=memory, min_confidence=min_confidence
+        )
 
     def _search(self, job: Search) -> Iterator[Event]:
         query = self._read(job)
-        programs: Iterable[Program]
         if isinstance(query, Spec):
-            known = [*(example.inputs for example in query.examples[:1]), *query.probes]
-            yield _query("specification", scheme := Scheme(query.type), known)
-            programs = self._solutions(query, self.library)
+            yield from self._solve(job, query)
         elif isinstance(query, Expression):
-            yield _query("expression", scheme := query.scheme)
-            programs = [query.program]
-            if not is_function(scheme.type):
+            yield _query("expression", query.scheme)
+            if is_function(query.scheme.type):
+                yield _answer(query.program, of_program(query.program))
+            else:
                 yield {"event": "value", "value": show_result(query.program)}
-                return
         else:
-            yield _query("type", scheme := query)
-            programs = synth.enumerate(show_scheme(scheme), self.library, memory=self._memory)
-        for program in islice(programs, job.count):
-            yield _answer(program, of_program(program, query if isinstance(query, Spec) else None))
+            yield _query("type", query)
+            programs = synth.enumerate(show_scheme(query), self.library, memory=self._memory)
+            yield from (_answer(each, of_program(each)) for each in islice(programs, job.count))
+
+    def _solve(self, job: Search, spec: Spec) -> Iterator[Event]:
+        known = [*(example.inputs for example in spec.examples[:1]), *spec.probes]
+        yield _query("specification", Scheme(spec.type), known)
+        try:
+            for program in islice(self._solutions(spec, self.library), job.count):
+                yield _answer(program, of_program(program, spec))
+        except NotFound as error:
+            if error.reason != "coincidence" or error.nearest is None:
+                raise
+            # The fit is shown for what it is, with the example that would put it to the test.
+            yield _answer(error.nearest, of_program(error.nearest, spec))
+            if error.question is not None:
+                yield questions.about_input(job.text, spec, [error.nearest], error.question)
+            raise NotFound(error.reason, "this fit is likely luck, so add examples") from None
 
     def _complete(self, job: Search) -> Iterator[Event]:
         """The cells come first, since they are what the user waits for."""
@@ -109,7 +127,7 @@ class Answerer:
         yield _rule(outcome.program, rule)
         programs = [outcome.program]
         with suppress(NotFound):
-            found = self._solutions(spec, self.cells if rule else self.library)
+            found = self._solutions(spec, self.cells if rule else self.library, min_confidence=0)
             for program in islice((each for each in found if each != programs[0]), job.count - 1):
                 programs.append(program)
                 yield _rule(program, rule and evolve(rule, program=program))
@@ -120,8 +138,9 @@ class Answerer:
         spec = outcome.spec if outcome else self._read(job)
         if not isinstance(spec, Spec):
             raise InputError("only the answers to examples or a predicate can be told apart")
-        terms = (parse_term(text, self.library.names, spec.type)[0] for text in job.programs)
-        programs = [Program(term, spec.type, 0) for term in terms]
+        names = spec.extend(self.library).names
+        terms = (parse_term(text, names, spec.type)[0] for text in job.programs)
+        programs = [spec.answer(Program(term, spec.type, 0)) for term in terms]
         if outcome:
             return questions.about_table(outcome, programs, not job.file, job.seed)
         return questions.about_text(job.text, spec, programs, job.seed)
@@ -134,6 +153,7 @@ def _query(kind: str, scheme: Scheme, known: Sequence[tuple[Any, ...]] = ()) -> 
         "event": "query",
         "kind": kind,
         "type": show_scheme(scheme),
+        "declarations": list(map(show_data, data_types(scheme.type))),
         "parameters": list(map(str, parameters)),
         "sample": list(map(sample_of, known[0] if known else (), parameters)),
     }
@@ -142,7 +162,7 @@ def _query(kind: str, scheme: Scheme, known: Sequence[tuple[Any, ...]] = ()) -> 
 def _rule(program: Program, rule: Rule | None) -> Event:
     """An answer to a table."""
     if rule is None:
-        return _answer(program, of_program(program, None))
+        return _answer(program, of_program(program))
     return _answer(program, of_rule(rule)) | {"rule": rule.dumps()}
 
 
@@ -151,6 +171,6 @@ def _answer(program: Program, exports: Exports) -> Event:
         "event": "answer",
         "program": coloured(str(program), "haskell"),
         "cost": program.cost,
-        "confidence": getattr(program, "confidence", None),
+        "confidence": program.confidence,
         "exports": exports,
     }

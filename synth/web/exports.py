@@ -25,7 +25,7 @@ def of_rule(rule: Rule) -> Exports:
     return {"Python": [_form(export.to_python, "python")], **_formulas(export, rule.references)}
 
 
-def of_program(program: Program, spec: Spec | None) -> Exports:
+def of_program(program: Program, spec: Spec | None = None) -> Exports:
     """The Python holds for every input. Formulas read columns called a, b and so on."""
     python = [_form(program.to_python, "python")]
     parameters, result = signature(program.type)

@@ -1,14 +1,14 @@
 """Filling a column of the page's table: by `synth.fill`, or by `synth.solve` if cells are lists."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-import synth
 from primitives.values import FAIL
+from synth.cost.model import MODEL
 from synth.errors import InputError
 from synth.filler.grid import Learner, fill_grid
 from synth.filler.kinds import EMPTY, TEXT
@@ -18,6 +18,8 @@ from synth.filler.tables import TableSource, fill_table
 from synth.formats.apostrophes import guarded
 from synth.library import Library
 from synth.program import Program
+from synth.solver.api import search_for
+from synth.solver.confidence import agreement
 from synth.solver.outcome import NotFound
 from synth.spec.spec import Inputs, Spec
 from synth.spec.specify import specify
@@ -28,7 +30,8 @@ from synth.web.jobs import Event, Search
 
 _UNLABELLED = 20
 """Unfilled rows that guide the search for further answers."""
-_BLAMED = re.compile(r"\brows? (\d+)(?: and (\d+))?")
+_COMPARED_ROWS = 3000
+"""Of a table of values, on which rival programs are run."""
 
 
 @frozen
@@ -45,7 +48,9 @@ class Outcome:
     write: Callable[[Any], str]
     """From a value of the program's to a cell."""
     doubtful: dict[int, list[str]] = field(factory=dict)
-    """With what other credible rules give there, if any does."""
+    """The least sure first, with what other credible rules give there, if any does."""
+    odd: Sequence[int] = ()
+    """Typed rows that needed a case to themselves, or that a saved rule would fill otherwise."""
     skipped: Sequence[int] = ()
     rule: Rule | None = None
 
@@ -65,11 +70,7 @@ class Filler:
             rows[index][target] = ""
         if not job.rule and not any(row[target].strip() for row in rows):
             raise InputError(f"type {header[target]!r} for at least one row")
-        source = source_of(job.file, header, rows)
-        try:
-            outcome = self._outcome(job, source, rows, target)
-        except NotFound as error:
-            raise _unexplained(error, source, target) from None
+        outcome = self._outcome(job, source_of(job.file, header, rows), rows, target)
         for index in exceptions:
             for cells in outcome.unfilled, outcome.values, outcome.doubtful:
                 cells.pop(index, None)
@@ -81,29 +82,41 @@ class Filler:
             return self._solved(source, rows, target, 2 * seconds)
         try:
             return _of_rule(source, self._filled(source, target, job.rule))
-        except NotFound:
-            if may_hold_values and grid.holds_whole_numbers(rows):
+        except NotFound as error:
+            blamed = error.misses if error.reason == "slip" or not error.nearest else ()
+            if may_hold_values and not blamed and grid.holds_whole_numbers(rows):
                 with suppress(InputError, NotFound):  # as for factorials
                     return self._solved(source, rows, target, seconds)
-            raise
+            cells = [(source.numbers.index(each.number), target) for each in blamed]
+            raise Unexplained(error.reason, str(error), *cells) from None
 
     def _filled(self, source: Source, target: int, saved: str | None) -> Filled:
         title, rule = source.names[target], None
         if saved:
             rule = evolve(rule_in(saved, "the rule", self.learner.library), column=title, kind=TEXT)
         if isinstance(source, TableSource):
-            [result] = fill_table(source, [rule or title], self.learner)
-        else:
-            result = rule.fill(source) if rule else fill_grid(source, target, self.learner)
-        return result
+            return fill_table(source, [rule or title], self.learner)[0]
+        return rule.fill(source) if rule else fill_grid(source, target, self.learner)
 
     def _solved(self, source: Source, rows: Rows, target: int, seconds: float) -> Outcome:
         spec, unfilled = grid.read_grid(rows, target, self.library)
-        program = synth.solve(spec, None, self.library, seconds, memory=self.memory)
-        results = {row: program.run(*inputs) for row, inputs in unfilled.items()}
+        search = search_for(spec, None, self.library, seconds, memory=self.memory)
+        try:
+            program = search.best()
+        except NotFound as error:
+            raise grid.unexplained(error, rows, target) from None
+        assert search.ranking.best
+        rivals = search.assess(search.ranking.best).rivals
+        results = {row: program.attempt(*inputs) for row, inputs in unfilled.items()}
         values = {row: grid.write_cell(each) for row, each in results.items() if each is not FAIL}
+        doubtful = {}
+        for row in islice(values, _COMPARED_ROWS):
+            readings = ((spec.answer(each).attempt(*unfilled[row]), odds) for each, odds in rivals)
+            votes = [(grid.write_cell(each), odds) for each, odds in readings if each is not FAIL]
+            if agreement(values[row], votes) < MODEL.thresholds["row"]:
+                doubtful[row] = [next(other for other, _ in votes if other != values[row])]
         columns = {at: source.names[at] for at in grid.input_columns(rows, target)}
-        return Outcome(program, spec, columns, unfilled, values, grid.write_cell)
+        return Outcome(program, spec, columns, unfilled, values, grid.write_cell, doubtful)
 
 
 def _of_rule(source: Source, result: Filled) -> Outcome:
@@ -113,6 +126,7 @@ def _of_rule(source: Source, result: Filled) -> Outcome:
     failed = [row for row in result.failed if "".join(cells[row]).strip()]
     examples = [(*inputs, output) for inputs, output in rule.examples.items()]
     unlabelled = [cells[row] for row in result.filled[:_UNLABELLED]]
+    doubts = sorted(result.doubtful.items(), key=lambda pair: result.confidences.get(pair[0], 0))
     return Outcome(
         rule.program,
         specify(examples, rule.program.type, unlabelled=unlabelled),
@@ -120,7 +134,8 @@ def _of_rule(source: Source, result: Filled) -> Outcome:
         {row: cells[row] for row in sorted([*result.filled, *failed])},
         {row: result.values[row] or "" for row in result.filled},
         str,
-        {row: [other] if other else [] for row, other in result.doubtful.items()},
+        {row: [other] if other else [] for row, other in doubts},
+        result.odd,
         list(result.skipped),
         rule,
     )
@@ -136,16 +151,8 @@ def _event(outcome: Outcome, typed: Sequence[str]) -> Event:
         "values": outcome.values,
         "doubtful": outcome.doubtful,
         "failed": [row for row in outcome.unfilled if row not in outcome.values],
+        "odd": outcome.odd,
         "skipped": outcome.skipped,
         "copied": {row: copy for row, (cell, copy) in enumerate(copies) if copy != cell},
         "rule": outcome.rule and outcome.rule.dumps(),
     }
-
-
-def _unexplained(error: NotFound, source: Source, target: int) -> Unexplained:
-    if isinstance(error, Unexplained):
-        return error
-    named = _BLAMED.search(str(error))
-    numbers = [int(each) for each in named.groups() if each] if named else []
-    cells = [(source.numbers.index(n), target) for n in numbers if n in source.numbers]
-    return Unexplained(error.reason, str(error), *cells)

@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from synth.errors import InputError, brief
+from synth.filler.column import explained
 from synth.formats.literals import read_column, read_literals
 from synth.library import Library
 from synth.solver.outcome import NotFound, Reason
@@ -78,6 +81,15 @@ def read_grid(rows: Rows, target: int, library: Library) -> tuple[Spec, dict[int
         index = (typed if named[1] == "example" else blank)[int(named[2]) - 1]
         column = columns[int(named[3]) - 1] if named[3] else target
         raise CellError(f"row {index + 1}{error.message[named.end() :]}", (index, column)) from None
+
+
+def unexplained(error: NotFound, rows: Rows, target: int) -> Unexplained:
+    """The failure of a search on what `read_grid` gave, in terms of rows."""
+    typed = [index for index, row in enumerate(rows) if row[target]]
+    misses = [evolve(each, number=typed[each.number - 1] + 1) for each in error.misses]
+    message = explained(NotFound(error.reason, nearest=error.nearest, misses=misses))
+    blamed = misses if error.reason == "slip" else ()
+    return Unexplained(error.reason, message, *((each.number - 1, target) for each in blamed))
 
 
 def write_cell(value: Any) -> str:

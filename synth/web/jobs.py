@@ -111,6 +111,8 @@ class Try:
     program: str = field(validator=instance_of(str))
     type: str = field(validator=instance_of(str))
     arguments: list[str] = field(validator=_list_of(instance_of(str), 50))
+    declarations: list[str] = field(factory=list, validator=_list_of(instance_of(str), 100))
+    """Of the data types within `type`, which examples of dicts bring with them."""
 
 
 Job = Open | Download | Search | Exemplify | Try

@@ -1,7 +1,7 @@
 """ "Which is right?": inputs on which readings of the examples differ, with what each gives."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -27,7 +27,7 @@ def about_table(
     """The table's own rows come before made-up ones, and of those the doubtful come first."""
     asked = set[Hashable]()
     for row, inputs in _rows_to_ask(outcome, programs if may_add_rows else (), seed):
-        results = (program.run(*inputs) for program in programs)
+        results = (program.attempt(*inputs) for program in programs)
         given = [None if each is FAIL else outcome.write(each) for each in results]
         own = [] if row is None else [outcome.values[row], *outcome.doubtful.get(row, ())]
         choices = [each for each in dict.fromkeys([*own, *given]) if each is not None]
@@ -56,27 +56,27 @@ def _rows_to_ask(
 
 
 def about_text(text: str, spec: Spec, programs: Sequence[Program], seed: int) -> Iterator[Event]:
-    """Each output on offer comes with the numbers of the answers that give it."""
-    parameters, result = signature(spec.type)
     for each in differences(programs, MOST_QUESTIONS, like=_known_inputs(spec), seed=seed):
-        if "<function>" in map(show_value, each.inputs, parameters):
-            continue
-        choices: dict[str, Event] = {}
-        for number, output in enumerate(each.outputs, 1):
-            shown = show_value(output, result)
-            choice: Event = {"output": shown, "answers": [], "fails": output is FAIL}
-            choices.setdefault(shown, choice)["answers"].append(number)
-        yield question(text, spec, each.inputs, choices.values())
+        if "<function>" not in map(show_value, each.inputs, signature(spec.type)[0]):
+            yield about_input(text, spec, programs, each.inputs)
 
 
-def question(text: str, spec: Spec, inputs: Inputs, choices: Iterable[Event]) -> Event:
-    """`opening` is the query with a further example, all but its output."""
-    call = spec.show_call(inputs)
-    equals = "~=" if DOUBLE in parts(signature(spec.type)[1]) else "=="
+def about_input(text: str, spec: Spec, programs: Sequence[Program], inputs: Inputs) -> Event:
+    """Each choice has the numbers of the answers that give it.
+
+    `opening` is the query with a further example, all but its output.
+    """
+    call, (_, result) = spec.show_call(inputs), signature(spec.type)
+    choices: dict[str, Event] = {}
+    for number, program in enumerate(programs, 1):
+        shown = show_value(output := program.run(*inputs), result)
+        choice: Event = {"output": shown, "answers": [], "fails": output is FAIL}
+        choices.setdefault(shown, choice)["answers"].append(number)
+    equals = "~=" if DOUBLE in parts(result) else "=="
     return {
         "event": "difference",
         "call": coloured(call, "haskell"),
-        "choices": list(choices),
+        "choices": list(choices.values()),
         "opening": f"{_open_to_conjunction(text, spec)}\n&& {call} {equals} ",
     }
 

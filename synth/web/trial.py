@@ -5,8 +5,9 @@ from typing import Any
 
 from synth.errors import InputError
 from synth.formats.literals import read_column
+from synth.lang.declarations import parse_data
 from synth.lang.escapes import IN_DOUBLE_QUOTES, quote
-from synth.lang.names import Names
+from synth.lang.names import Names, names_of_types, type_named
 from synth.lang.parse import parse_scheme, parse_term
 from synth.lang.show import show_value
 from synth.lang.types import CHAR, STRING, Type, signature, variables
@@ -17,7 +18,11 @@ from synth.web.jobs import Try
 
 def result_of(job: Try, names: Names) -> str:
     """The call is read as one expression, so that its arguments settle the type of its result."""
-    type = parse_scheme(job.type).type
+    for declaration in job.declarations:
+        if type_named(declaration.removeprefix("data ").partition(" ")[0], names) is None:
+            data = parse_data(declaration.removeprefix("data "), names)
+            names = {**names, **names_of_types([data])}
+    type = parse_scheme(job.type, names).type
     parameters, _ = signature(type)
     if len(job.arguments) != len(parameters):
         raise InputError(f"it takes {len(parameters)} argument(s), not {len(job.arguments)}")

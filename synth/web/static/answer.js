@@ -66,7 +66,7 @@ function offerExports(part, exports) {
 }
 
 // Gives the function that runs the program, if every argument is typed.
-function offerTrial(part, { program }, { type, parameters, sample, titles = parameters }) {
+function offerTrial(part, { program }, { type, declarations, parameters, sample, titles = parameters }) {
   const fields = titles.map((title, at) =>
     element("input", { value: sample[at] ?? "", title, placeholder: title, ariaLabel: `Argument ${at + 1}: ${title}` }),
   );
@@ -79,7 +79,7 @@ function offerTrial(part, { program }, { type, parameters, sample, titles = para
     clearTimeout(pause);
     show("Running…", "", true);
     channel.ask(
-      { program: plain(program), type, arguments: fields.map((field) => field.value) },
+      { program: plain(program), type, declarations, arguments: fields.map((field) => field.value) },
       {
         queued: () => show("Waiting for another run to end…", "", true),
         value: ({ value }) => show(value),

@@ -11,7 +11,7 @@ import * as summary from "./summary.js";
 import * as table from "./table.js";
 
 const TYPING_PAUSE = 350;
-const NOTHING = { columns: [], values: {}, doubtful: {}, failed: [], skipped: [], copied: {}, rule: null };
+const NOTHING = { columns: [], values: {}, doubtful: {}, failed: [], odd: [], skipped: [], copied: {}, rule: null };
 
 let filled = NOTHING, failed = new Set();
 let basis = null; // the draft as it was when `filled` was asked for
@@ -25,7 +25,7 @@ export const values = () => Object.fromEntries(Object.entries(filled.values).fil
 
 grid.on.look = (row) => {
   if (draft.exceptions.includes(row)) return { state: "exception", note: "An exception: the rule does not learn from it." };
-  if (!isOpen(row)) return {};
+  if (!isOpen(row)) return filled.odd.includes(row) ? { state: "odd", note: "The rule for the other rows gives something else. Check this cell." } : {};
   if (failed.has(row)) return { state: "failed", note: "The rule gives nothing for this row. Type its value." };
   const [value, others] = [filled.values[row], filled.doubtful[row]];
   if (value === undefined) return {};
@@ -118,7 +118,7 @@ function show(result, isOld = false) {
   grid.blame([]);
   grid.markInputs(filled.columns);
   setBusy(false);
-  const marked = { doubtful: open(Object.keys(filled.doubtful)), failed: open(filled.failed) };
+  const marked = { doubtful: open(Object.keys(filled.doubtful)), failed: open(filled.failed), odd: filled.odd };
   summary.show(filled === NOTHING ? null : open(Object.keys(filled.values)).length, isOld, filled.skipped, marked);
 }
 
@@ -128,7 +128,7 @@ function keepOld() {
   const isSame = (row) => draft.header.every((_, at) => table.cell(row, at) === table.cell(row, at, basis));
   const same = (cells) => Object.fromEntries(Object.entries(cells).filter(([row]) => isSame(row)));
   const { values, doubtful, failed, copied } = filled;
-  show({ ...filled, values: same(values), doubtful: same(doubtful), failed: failed.filter(isSame), copied: same(copied), rule: null }, true);
+  show({ ...filled, values: same(values), doubtful: same(doubtful), failed: failed.filter(isSame), odd: [], copied: same(copied), rule: null }, true);
 }
 
 function refuse({ reason, message, cells = [], unexplained }, reveals) {

@@ -44,9 +44,10 @@ function submit() {
 }
 
 function search() {
-  let programs = [], compared = 0;
+  let programs = [], compared = 0, asked = null;
   const compare = () => {
     clearTimeout(lull);
+    if (asked) return questions.show([asked], "One more example would put this fit to the test.");
     if (programs.length < 2) return questions.hide();
     if (programs.length > compared) exemplify([...programs]);
     compared = programs.length;
@@ -59,6 +60,7 @@ function search() {
       clearTimeout(lull);
       lull = setTimeout(compare, LULL);
     },
+    difference: (each) => (asked = question(each)),
     done: compare,
     stopped: compare,
     refused(error) {

@@ -1,4 +1,4 @@
-// The counts under the table, and the buttons that step through its doubtful and its failed rows.
+// The counts under the table, and the buttons that step through its marked rows.
 import { byId, figure } from "./dom.js";
 import { draft } from "./drafts.js";
 import * as grid from "./grid.js";

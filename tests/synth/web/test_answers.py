@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode, b64encode
+from functools import partial
 
 import openpyxl
 import pytest
@@ -17,6 +18,7 @@ from synth.web.grid import read_grid, write_cell
 from synth.web.jobs import Download, Exemplify, Limits, Open, Search, Try
 
 LIBRARY, CELLS = synth.Library.of(None), synth.Library.of("cells")
+WORDS = ["apple", "pear", "cherry", "plum", "lemon", "grape", "melon"]
 
 
 def reply(job, seconds=10):
@@ -78,6 +80,8 @@ def test_a_written_cell_reads_back(value):
         ([["[1]", "1", "a"], ["[2]", "", "b"]], [(1, 1)], "row 2"),
         ([["[1]", "1"], ["[2]", ""], ["[1]", "2"]], [(0, 1), (2, 1)], "rows 1 and 3"),
         ([["", ""], ["a", "b"], ["a", "c"]], [(1, 1), (2, 1)], "rows 2 and 3"),
+        ([[f"[{n}, 7, {n * n}]", str(n * n + (n == 6))] for n in range(1, 9)], [(5, 1)], "row 6"),
+        ([[f"k{n} {w}", w + "x" * (n == 3)] for n, w in enumerate(WORDS)], [(3, 1)], "row 4"),
         ([["a", ""]], [], "at least one row"),
     ],
 )
@@ -103,11 +107,11 @@ def test_a_workbook_comes_back_as_the_command_writes_it(tmp_path):
         ["Total", 25.19],
     ):
         book.active.append(row)
-    book.create_sheet("Notes").append(["Who", "What"])
+    book.create_sheet("Cover", 0).append(["Sales"])
     book.save(path := tmp_path / "sales.xlsx")
     file = {"name": path.name, "data": b64encode(path.read_bytes())}
     table = events(Open(file=file))["table"]
-    assert (table["sheets"], table["numbers"]) == (["Sheet", "Notes"], [2, 3, 4, 5])
+    assert (table["sheets"], table["numbers"]) == (["Cover", "Sheet"], [2, 3, 4, 5])
     asked = {"file": file | {"sheet": table["sheet"]}, "header": table["header"], "column": 2}
     filled = events(Search(**asked, count=1))["filled"]
     assert (filled["values"], filled["skipped"]) == ({2: "4.2"}, [3])
@@ -233,3 +237,29 @@ def test_made_up_inputs_are_of_the_users_own_words_and_part_the_best_answers_fir
     for question in asked:
         assert set(re.findall(r"\w+", plain(question["call"]).lower())) <= {"f", "report", "pdf"}
     assert 2 not in asked[0]["choices"][0]["answers"]
+
+
+def test_a_row_of_values_that_rivals_dispute_is_doubtful():
+    rows = [["[1, 2, 3]", "3"], ["[1, 2]", "2"], ["[1]", ""], ["[9, 4]", ""]]
+    found = events(Search(rows=rows, count=1))
+    assert list(found["filled"]["doubtful"]) == [3]
+    assert found["difference"]["row"] == 3
+    assert {*found["difference"]["outputs"]} <= {"2", "4", "9"}
+
+
+def test_a_fit_by_luck_is_shown_as_such_with_an_example_to_add(monkeypatch):
+    monkeypatch.setattr(synth, "solutions", partial(synth.solutions, effort=300_000))
+    text = "1 -> True; 2 -> False; 3 -> False; 4 -> True; 5 -> True; 6 -> False; 7 -> True"
+    found = events(Search(text=text))
+    assert found["error"]["reason"] == "coincidence"
+    assert found["answer"]["confidence"] < 0.5
+    assert found["difference"]["opening"].endswith(" == ")
+
+
+def test_answers_on_dicts_can_be_tried_and_told_apart():
+    text = '{"name": "Al", "age": 3} -> 4; {"name": "Bo", "age": 7} -> 8'
+    query, *answers, _ = reply(Search(text=text, count=2))
+    programs = [plain(answer["program"]) for answer in answers]
+    known = {name: query[name] for name in ("type", "declarations")}
+    assert reply(Try(program=programs[0], arguments=query["sample"], **known))[0]["value"] == "4"
+    assert reply(Exemplify(text=text, programs=programs))[0]["event"] == "difference"
