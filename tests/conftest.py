@@ -8,10 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from primitives import BUILTINS
 from synth.cores import CORES
 from synth.enumerator import budget
-from synth.enumerator.native.operations import machine_code
 
 settings.register_profile(
     "quick",
@@ -36,12 +34,6 @@ def pytest_cmdline_main(config):
     if is_whole and config.option.numprocesses is None and not config.option.usepdb:
         config.option.numprocesses, config.option.dist = min(CORES, 4), "worksteal"
         config.option.benchmark_disable = True
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection(session):
-    if session.config.pluginmanager.has_plugin("dsession"):
-        machine_code(BUILTINS)  # or, on a first run, each worker would compile the same code
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -15,19 +15,13 @@ from synth.enumerator.level import Level
 from synth.enumerator.memo import Memo
 from synth.enumerator.native.layout import FAILED
 from synth.enumerator.native.memory import Words
-from synth.enumerator.native.operations import compile_ahead
 from synth.enumerator.native.rows import Rows, hashes_of
 from synth.lang.terms import Term
 from synth.lang.types import Type
 from synth.library import Library
 from synth.library.component import Component
 
-__all__ = ["FAILED", "Bank", "prepare"]
-
-
-def prepare(library: Library, measures: Iterable[Callable[[Any, Any], Any]] = ()) -> None:
-    """Name what searches will run, so that a first run compiles it together. Optional."""
-    compile_ahead([*library.definitions, *measures])
+__all__ = ["FAILED", "Bank"]
 
 
 class Bank:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from synth.enumerator.head import Bindings, Head, Shape, slot_for
-from synth.enumerator.native.operations import compile_ahead, makes_functions
+from synth.enumerator.native.operations import makes_functions
 from synth.lang.types import (
     INT,
     Scheme,
@@ -45,14 +45,6 @@ def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]
     lists = [list_of(type) for type in data]
     elements = _in_order([*asked, *declared, *lists, *(pairs if paired else ())]) or (INT,)
     return _shared_grammar(library, elements, opaque)
-
-
-@lru_cache(maxsize=64)
-def _shared_grammar(
-    library: Library, elements: tuple[Type, ...], opaque: frozenset[str]
-) -> Grammar:
-    compile_ahead(library.definitions)
-    return Grammar(library, elements, opaque)
 
 
 class Grammar:
@@ -130,6 +122,9 @@ class Grammar:
             ways = [way for type in types if (way := match(parameter, type, own))]
             self._fits[parameter, known] = ways
         return ways
+
+
+_shared_grammar = lru_cache(maxsize=64)(Grammar)
 
 
 @frozen

@@ -1,15 +1,8 @@
 """Functions that are compiled, and run on the cells of a table with a wanted value beside each."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Any
-
-from primitives.inverse import Calls, Inverse
-from primitives.inverses import fits
-from synth.enumerator import bank
-from synth.library import Library
-from synth.solver.witness_index import declarations
 
 SHIFT = 2**24
 
@@ -40,23 +33,3 @@ def locate(part: Sequence[Any], output: Sequence[Any]) -> int:
         if output[start : start + len(part)] == part:
             return start * SHIFT + len(part)
     return 0
-
-
-@lru_cache(maxsize=64)
-def prepare(library: Library) -> None:
-    """On a first run, compiling them all together saves a start of the compiler for each."""
-    inverses = (each for component in library.components for each in declarations(component))
-    sieves = (each.given.values() for each in inverses if isinstance(each, Inverse | Calls))
-    own: list[Callable[..., Any]] = [
-        number,
-        truth,
-        magnitude,
-        length,
-        locate,
-        fits.inside,
-        fits.covers,
-        fits.supplies,
-        fits.is_permutation,
-    ]
-    relations = dict.fromkeys([*own, *(sieve for each in sieves for sieve in each if sieve)])
-    bank.prepare(library, relations)

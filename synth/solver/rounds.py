@@ -14,7 +14,6 @@ from synth.solver.derivation import Derivation, Row
 from synth.solver.effort import Meter
 from synth.solver.index import Index
 from synth.solver.literals import constant, harvest
-from synth.solver.measures import prepare
 from synth.solver.pruning import stages, without_branches
 from synth.solver.ranking import Ranking
 from synth.solver.scheduler import FIRST_ROUND, GROWTH
@@ -54,7 +53,6 @@ class Rounds:
         self._setting = Setting(library, None, [], witnesses, scheduler.deduce, meter, working.seed)
         self._stages, self._is_lean = [], False
         if working.bottom_up:
-            prepare(library)
             (deduced, enumerated), *self._stages = stages(library, spec, literals=literals)
             self._is_lean = enumerated not in (library, without_branches(library))
             constants = harvest(working.spec, library) if literals else None

@@ -6,8 +6,8 @@ The code is written in Python, on the words that `layout` describes.
     interpreter                      the evaluator of terms
     kernels, fingerprints            the loops over many terms and test inputs
     lower, calls                     a primitive's source, rewritten to work on words
-    translate, build, compiler       from such Python to object code
-    loader, linker, object_cache     from a function to the address of its code
+    build, translate, llvm           from such Python to object code
+    loader, object_cache             from a function to the address of its code
     machine                          running a kernel on threads, and answering its calls
 
 The rest is what the enumerator sees: `inputs`, `operations`, `rows`, `candidates`, `hash_tables`.

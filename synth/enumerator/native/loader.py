@@ -1,45 +1,44 @@
-"""Machine code by address: compiled on first use, then loaded from a cache on disk.
+"""Machine code by address: compiled when a search first reaches it, then cached on disk.
 
 Where the kernels cannot be compiled, Python runs the very functions that would have been.
 """
 
 import ctypes
+import hashlib
 import inspect
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType
-from typing import Any, TypeVar
+from typing import Any
 
 from primitives.primitive import Primitive
-from synth.enumerator.native.object_cache import ObjectFile, digest, find, symbols_for
+from synth.enumerator.native import object_cache
+from synth.enumerator.native.object_cache import digest
 from synth.files import private_cache
 from synth.forks import Lock
 from synth.lang.types import Type
 
-S = TypeVar("S")
 Function = Callable[..., Any]
-Source = str | tuple[Function, Type]
-"""The name of a kernel, or a primitive's function."""
 
 _KERNELS = (
     "drive", "evaluate", "call_closure", "fingerprint", "write_node", "admit", "number",
     "cache_values", "scan", "find_arguments",
 )  # fmt: skip
+_KERNEL_SYMBOLS = [f"kernel_{name}" for name in _KERNELS]
 # The files that decide what code comes out.
 _TOOLCHAIN = (
     "structs", "layout", "intrinsics", "words", "walks", "runtime", "methods", "interpreter",
-    "kernels", "fingerprints", "lower", "calls", "translate", "compiler", "loop_compiler",
+    "kernels", "fingerprints", "lower", "calls", "translate", "llvm", "loop_compiler",
 )  # fmt: skip
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 _loading = Lock()
-_addresses: dict[str, int] = {}
-_interpreting = os.environ.get("MAGICSYNTH_COMPILE") == "0"
+_linked: dict[str, list[int] | None] = {}
 _seconds_compiling = 0.0
 _compiling_since: float | None = None
 
@@ -59,78 +58,91 @@ def seconds_compiling() -> float:
     return _seconds_compiling + (time.monotonic() - since if since else 0)
 
 
-def load(functions: Sequence[tuple[Function, Type]]) -> list[int]:
-    """The address of each function's code on words, or 0 if it has to run on Python's values."""
-    global _interpreting
-    keys = [key_of(function, type) for function, type in functions]
-    wanted: dict[str, Source] = {name: name for name in _KERNELS}
-    wanted |= zip(keys, functions, strict=True)
-    with _loading.current:
-        if not _interpreting and not provide(wanted, _compile):
-            _interpreting = not _addresses.keys() >= set(_KERNELS)
-        if _interpreting:
-            from synth.enumerator.native.build import interpreted
+@cache
+def load(function: Function, type: Type) -> int:
+    """The address of a primitive's code on words, or 0 if it has to run on Python's values."""
+    if _compiled_kernels() is None:
+        from synth.enumerator.native import build, intrinsics
 
-            _addresses.update({k: interpreted(s) for k, s in wanted.items() if k not in _addresses})
-        return [_addresses.setdefault(key, 0) for key in keys]
+        lowered = build.lowered(function, type)
+        return intrinsics.register(build.catching(lowered)) if lowered else 0
+    symbol = symbol_for(function, type)
+    return (provide([symbol], partial(_compile_primitive, symbol, function, type)) or [0])[0]
 
 
 @cache
 def kernel(name: str) -> int:
-    load([])
-    return _addresses[name]
+    if addresses := _compiled_kernels():
+        return addresses[_KERNELS.index(name)]
+    from synth.enumerator.native import build, intrinsics
+
+    return intrinsics.register(build.kernel(name))
 
 
 @cache
 def entry(name: str) -> Callable[[Any, int], int]:
     """A kernel, for Python to call with a machine and a word."""
-    code = kernel(name)
-    if _interpreting:
-        from synth.enumerator.native.intrinsics import invoke
+    if _compiled_kernels():
+        return _Entry(kernel(name))
+    from synth.enumerator.native import build
 
-        return partial(invoke, code)
-    return _Entry(code)
+    return build.kernel(name)
 
 
 @cache
 def callback(function: Callable[[int, int], int]) -> tuple[int, object]:
     """The address by which kernels call a Python function, and what keeps that address good."""
-    load([])
-    if _interpreting:
-        from synth.enumerator.native.intrinsics import register
+    if _compiled_kernels():
+        thunk = _Entry(function)
+        return ctypes.cast(thunk, ctypes.c_void_p).value or 0, thunk
+    from synth.enumerator.native import intrinsics
 
-        return register(function), None
-    thunk = _Entry(function)
-    return ctypes.cast(thunk, ctypes.c_void_p).value or 0, thunk
+    return intrinsics.register(function), None
 
 
-def provide(
-    wanted: Mapping[str, S], compile: Callable[[Mapping[str, S]], Sequence[ObjectFile]]
-) -> list[int] | None:
-    """The address of the code for each key. What is not cached is compiled; None if that fails."""
-    if _interpreting:
-        return None
+def provide(symbols: Sequence[str], compile: Callable[[], bytes]) -> list[int] | None:
+    """The addresses of the symbols of one object, which is compiled unless it is in the cache.
+
+    None if its code is empty, or cannot be had on this machine.
+    """
     with _loading.current:
-        try:
-            if (missing := wanted.keys() - _addresses.keys()) and (folder := _folder()):
-                _link(find(folder, missing))
-            if sources := {key: each for key, each in wanted.items() if key not in _addresses}:
-                with _stopped_clock():
-                    files = compile(sources)
-                if folder := _folder():  # without one, each process compiles for itself
-                    for file in files:
-                        file.save(folder)
-                _link(files)
-        except (ImportError, OSError) as error:
-            print(f"warning: running slowly, as compiling failed: {error}", file=sys.stderr)
-            return None
-        return [_addresses[key] for key in wanted]
+        if (name := symbols[0]) not in _linked and os.environ.get("MAGICSYNTH_COMPILE") != "0":
+            try:
+                _linked[name] = _link(symbols, compile)
+            except (ImportError, OSError) as error:
+                print(f"warning: running slowly, as compiling failed: {error}", file=sys.stderr)
+        return _linked.setdefault(name, None)
 
 
-def _compile(sources: Mapping[str, Source]) -> list[ObjectFile]:
-    from synth.enumerator.native.build import compile_all
+def _link(symbols: Sequence[str], compile: Callable[[], bytes]) -> list[int] | None:
+    from synth.enumerator.native.llvm import link
 
-    return compile_all(sources)
+    folder = _folder()  # without one, each process compiles for itself
+    if not folder or (code := object_cache.read(folder / symbols[0])) is None:
+        with _stopped_clock():
+            code = compile()
+            if folder:
+                object_cache.write(folder / symbols[0], code)
+    return link(code, symbols) if code else None
+
+
+def _compiled_kernels() -> list[int] | None:
+    return provide(_KERNEL_SYMBOLS, _compile_kernels)
+
+
+def _compile_kernels() -> bytes:
+    from synth.enumerator.native import build, llvm, translate
+
+    kernels = dict(zip(_KERNEL_SYMBOLS, map(build.kernel, _KERNELS), strict=True))
+    return llvm.object_code(translate.translate(kernels))
+
+
+def _compile_primitive(symbol: str, function: Function, type: Type) -> bytes:
+    from synth.enumerator.native import build, llvm, translate
+
+    if (lowered := build.lowered(function, type)) is None:
+        return b""
+    return llvm.object_code(translate.translate({symbol: lowered}, inlines=True), quickly=True)
 
 
 @contextmanager
@@ -143,26 +155,18 @@ def _stopped_clock() -> Iterator[None]:
         _seconds_compiling, _compiling_since = seconds_compiling(), None
 
 
-def _link(files: Sequence[ObjectFile]) -> None:
-    from synth.enumerator.native.linker import link
-
-    for file in files:
-        addresses = link(file.code, symbols_for(file.keys).values())
-        _addresses.update(dict(zip(file.keys, addresses, strict=True)) | _addresses)
-
-
 @cache
 def _folder() -> Path | None:
-    from synth.enumerator.native.linker import target
+    from synth.enumerator.native.llvm import target
 
-    sources = [digest(Path(__file__).with_name(f"{name}.py").read_bytes()) for name in _TOOLCHAIN]
+    files = (Path(__file__).with_name(f"{name}.py") for name in _TOOLCHAIN)
+    sources = hashlib.blake2b(b"".join(map(Path.read_bytes, files))).hexdigest()
     return private_cache(f"native-{digest(sources, target(), sys.implementation.cache_tag)}")
 
 
-@cache
-def key_of(function: Function, *details: object) -> str:
-    """It changes if the function does, or any function or constant that it names."""
-    return digest(list(_essence(function.__code__, function.__globals__, set())), *details)
+def symbol_for(function: Function, *details: object) -> str:
+    """A name that changes if the function does, or any function or constant that it names."""
+    return "f" + digest([*_essence(function.__code__, function.__globals__, set())], *details)
 
 
 def _essence(code: CodeType, names: dict[str, Any], seen: set[CodeType]) -> Iterator[object]:

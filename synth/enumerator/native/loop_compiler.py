@@ -6,6 +6,7 @@ ever pays for importing numba.
 
 import gc
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +18,7 @@ from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic, register_jitable
 from numba.np.arrayobj import get_itemsize
 
-from synth.enumerator.native.compiler import object_code
+from synth.enumerator.native.llvm import object_code
 
 _OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -51,8 +52,8 @@ def compile_helpers(function: Callable[..., Any]) -> Callable[..., Any]:
     return jitted
 
 
-def standalone(symbol: str, source: str) -> Any:
-    """An LLVM module that defines only the symbol."""
+def standalone(symbol: str, source: str) -> str:
+    """LLVM's assembly language for a module that defines only the symbol."""
     namespace: dict[str, Any] = {"__name__": __name__, "array": array, "jit": compile_helpers}
     exec(source, namespace)
     compiled = numba.njit("int64(int64)", **_OPTIONS)(namespace["entry"])
@@ -65,13 +66,12 @@ def standalone(symbol: str, source: str) -> Any:
             definition.linkage = "internal"
             if definition.is_function:  # only now: numba would compile each copy of it
                 definition.add_function_attribute("alwaysinline")
-    return module
+    return str(module)
 
 
 if __name__ == "__main__":
     gc.disable()  # the process is short-lived, and collecting takes a fifth of its time
-    code = object_code(module := standalone(sys.argv[1], sys.stdin.read()))
-    for each in module.functions:
-        if each.is_declaration and each.name.startswith(("numba", "NRT", "Py", "_Py")):
-            raise SystemExit(f"the loop would need {each.name} from numba's runtime")
+    code = object_code(standalone(sys.argv[1], sys.stdin.read()))
+    if needed := re.search(rb"\0_?((numba|NRT|_?Py[A-Z_])\w*)\0", code):  # in its table of symbols
+        raise SystemExit(f"the loop would need {needed[1].decode()} from numba's runtime")
     sys.stdout.buffer.write(code)

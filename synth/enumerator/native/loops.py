@@ -1,18 +1,18 @@
 """A caller's own loops over numpy arrays, compiled and cached as the kernels are."""
 
 import ctypes
+import os
 import struct
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
-from functools import cache, wraps
+import sys
+from collections.abc import Callable
+from functools import cache, partial, wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ParamSpec
 
 import numpy as np
 
-from synth.enumerator.native.loader import key_of, provide
-from synth.enumerator.native.object_cache import ObjectFile, symbols_for
+from synth.enumerator.native.loader import provide, symbol_for
 
 P = ParamSpec("P")
 
@@ -20,7 +20,7 @@ _Kind = tuple[str, int]
 """The numpy type code of an argument, and its number of dimensions."""
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.c_char_p, ctypes.c_char_p)
-# `compiler` optimises once, after linking, so numba need not.
+# `llvm` optimises once, after linking, so numba need not.
 _SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
 _SOURCE = """
 import numpy as np
@@ -70,17 +70,27 @@ def _entry(function: Callable[..., int], kinds: tuple[_Kind, ...]) -> Callable[.
     source = _SOURCE.format(
         module=function.__module__, name=function.__name__, size=size, arguments=",".join(arguments)
     )
-    addresses = provide({key_of(function, source, _numba_version()): source}, _compile)
+    symbol = symbol_for(function, source, _numba_version())
+    addresses = provide([symbol], partial(_compile, symbol, source))
     return _Entry(addresses[0]) if addresses else None
 
 
-def _compile(sources: Mapping[str, str]) -> list[ObjectFile]:
-    from synth.enumerator.native.build import output_of, start_child
+def _compile(symbol: str, source: str) -> bytes:
+    import subprocess
 
-    ((key, symbol),) = symbols_for([*sources]).items()
-    with ExitStack() as stack:
-        child = start_child("loop_compiler", [symbol], sources[key], stack, **_SETTINGS)
-        return [ObjectFile([key], output_of(child))]
+    # The child must import this very package, wherever it was imported from.
+    path = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", f"{__package__}.loop_compiler", symbol],
+        input=source.encode(),
+        capture_output=True,
+        env=os.environ | _SETTINGS | {"PYTHONPATH": path},
+        start_new_session=True,  # Ctrl-C is for the parent to handle
+        check=False,
+    )
+    if child.returncode:
+        raise ChildProcessError(" ".join(child.stderr.decode(errors="replace").splitlines()[-3:]))
+    return child.stdout
 
 
 def _numba_version() -> bytes:

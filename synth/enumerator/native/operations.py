@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -29,7 +29,7 @@ from synth.lang.data import compares_maps
 from synth.lang.evaluate import evaluate, evaluate_lazily
 from synth.lang.parse import scheme_of
 from synth.lang.structure import Structural
-from synth.lang.terms import Definition, Generic, Lam, Lit, Ref, Skill, Term, Var
+from synth.lang.terms import Generic, Lam, Lit, Ref, Skill, Term, Var
 from synth.lang.types import (
     BOOL,
     CHAR,
@@ -102,7 +102,6 @@ class Operation:
             case Lit(value):
                 return at.CONSTANT, int(CODEC.encode([value], self.type, self._space)[0]), 0
             case Ref(Structural() as structural):
-                machine_code(structures.NEEDED)
                 return self._define(structures.definition(structural, self.type))
             case Ref(Generic()):
                 return self._define(lower(self.term, self.type))
@@ -145,7 +144,7 @@ class Relation(Operation):
     """
 
     def __init__(self, function: Callable[..., Any], type: Type) -> None:
-        self._code = machine_code([function])[0]
+        self._code = machine_code(function)
         name = f"the test {getattr(function, '__name__', function)}"
         self.function = total(lambda *values: _as_int(interruptible(name, function, *values)))
         super().__init__(Var(0), type)
@@ -218,12 +217,7 @@ def _code_at(primitive: Primitive, type: Type) -> int:
     """
     scheme = scheme_of(primitive)
     fits = _binders_of(scheme.type) == _binders_of(type) and not compares_maps(scheme, type)
-    return _code_of(primitive) if fits else 0
-
-
-@lru_cache(maxsize=1024)
-def _code_of(primitive: Primitive) -> int:
-    return machine_code([primitive])[0]
+    return machine_code(primitive) if fits else 0
 
 
 def makes_functions(term: Term, type: Type) -> bool:
@@ -250,21 +244,13 @@ def _any_call_makes_functions(core: Core) -> bool:
     return any(map(_any_call_makes_functions, children(core)))
 
 
-def compile_ahead(wanted: Iterable[Definition | Callable[..., Any]]) -> None:
-    """Load the code of some definitions and relations, so that a first run compiles it together."""
-    machine_code(wanted)
+def machine_code(wanted: Primitive | Callable[..., Any]) -> int:
+    """The address of the code of a primitive or a relation; 0 if it runs in Python."""
+    source = _source(wanted)
+    return load(*source) if source else 0
 
 
-def machine_code(wanted: Iterable[Definition | Callable[..., Any]]) -> list[int]:
-    """An address, or 0, for each definition or relation."""
-    sources = [_source(each) for each in wanted]
-    addresses = iter(load([source for source in sources if source]))
-    return [next(addresses) if source else 0 for source in sources]
-
-
-def _source(wanted: Definition | Callable[..., Any]) -> tuple[Callable[..., Any], Type] | None:
-    if isinstance(wanted, Skill):
-        return None
+def _source(wanted: Primitive | Callable[..., Any]) -> tuple[Callable[..., Any], Type] | None:
     if not isinstance(wanted, Primitive):
         package = str(getattr(wanted, "__module__", "")).partition(".")[0]
         is_ours = inspect.isfunction(wanted) and package in ("primitives", "synth")

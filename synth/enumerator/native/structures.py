@@ -54,7 +54,7 @@ def field_if_tag(tag, index, value):
 
 
 NEEDED = (if_tag, if_empty, if_zero, has_tag, field_if_tag, *_MAPPERS.values(), *_TUPLES.values())
-"""These share one start of the compiler."""
+"""These are compiled, though not all are shipped."""
 
 
 def definition(operation: Structural, type: Type) -> Core | None:

@@ -61,9 +61,12 @@ class Signature(NamedTuple):
         return "{" + ", ".join([*map(_llvm, self.results), "i1"]) + "}"
 
 
-def translate(entries: Mapping[str, Function]) -> str:
-    """A module with a C function of words for each symbol. One that raises gives FAILED."""
-    module = _Module()
+def translate(entries: Mapping[str, Function], inlines: bool = False) -> str:
+    """A module with a C function of words for each symbol. One that raises gives FAILED.
+
+    If it `inlines`, every function that is not `outlined` is marked to be inlined.
+    """
+    module = _Module("alwaysinline" * inlines)
     for symbol, function in entries.items():
         callee = module.include(function, "alwaysinline")
         result = f"extractvalue {callee.returned} %r, 0" if callee.results else "add i64 0, 0"
@@ -80,7 +83,8 @@ def translate(entries: Mapping[str, Function]) -> str:
 
 
 class _Module:
-    def __init__(self) -> None:
+    def __init__(self, attributes: str) -> None:
+        self._attributes = attributes
         self.lines = [*intrinsics.DECLARATIONS]
         self.raising: set[Function] = set()
         self._signatures: dict[Function, Signature] = {}
@@ -92,7 +96,7 @@ class _Module:
             symbol = f"@{function.__name__}.{len(self._signatures)}"
             signature = self._signatures[function] = Signature(symbol, *_types_of(function))
             definition = _Body(self, function, signature).define(
-                ATTRIBUTES.get(function, attributes)
+                ATTRIBUTES.get(function, attributes or self._attributes)
             )
             self.lines += definition
         return self._signatures[function]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from synth.enumerator.native.object_cache import ObjectFile, find
+from synth.enumerator.native import object_cache, translate
 
 SCRIPT = r"""
 import synth
@@ -33,26 +33,21 @@ def test_python_gives_what_machine_code_does(compiled):
     assert run(MAGICSYNTH_COMPILE="0").stdout == compiled
 
 
-@pytest.mark.parametrize(
-    "breakage", ["sys.modules['llvmlite'] = None", "sys.executable = '/no/such/python'"]
-)
-def test_a_machine_that_cannot_compile_gets_an_answer_and_one_warning(breakage, tmp_path):
-    script = f"import sys, synth; {breakage}; print(synth.enumerate('[a] -> [a]', 'lists')[2])"
+def test_a_machine_that_cannot_compile_gets_an_answer_and_one_warning(tmp_path):
+    script = "import sys, synth; sys.modules['llvmlite'] = None\n"
+    script += "print(synth.enumerate('[a] -> [a]', 'lists')[2])"
     result = run(script, MAGICSYNTH_CACHE=str(tmp_path))
     assert result.stdout == "\\xs -> reverse xs\n"
     assert result.stderr.count("compiling failed") == 1
 
 
 def test_a_second_run_compiles_nothing(compiled):
-    assert run("import sys; sys.executable = None\n" + SCRIPT).stdout == compiled
+    assert run(f"{SCRIPT}import sys; assert '{translate.__name__}' not in sys.modules").stdout
 
 
 @pytest.mark.parametrize("damage", [lambda _: b"", lambda code: code[:-9], bytes.swapcase])
 def test_a_damaged_file_is_not_loaded(damage, tmp_path):
-    file = ObjectFile(["1", "2"], b"some\nobject code")
-    file.save(tmp_path)
-    assert find(tmp_path, {"2", "3"}) == [file]
-    assert find(tmp_path, {"3"}) == []
-    (path,) = tmp_path.iterdir()
+    object_cache.write(path := tmp_path / "f", b"some object code")
+    assert object_cache.read(path) == b"some object code"
     path.write_bytes(damage(path.read_bytes()))
-    assert find(tmp_path, {"2"}) == []
+    assert object_cache.read(path) is None

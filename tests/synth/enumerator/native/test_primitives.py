@@ -42,8 +42,8 @@ EDGES = {
 # Left out are those that count up to their argument: the compiled path gives up sooner.
 NUMERIC = [
     each
-    for each, code in zip(BUILTINS, machine_code(BUILTINS), strict=True)
-    if code and each.name not in {*EXPLOSIVE, "isPrime", "divisors"}
+    for each in BUILTINS
+    if machine_code(each) and each.name not in {*EXPLOSIVE, "isPrime", "divisors"}
     if variables(scheme_of(each).type) or EDGES.keys() & parts(scheme_of(each).type)
 ]
 
@@ -140,7 +140,5 @@ def test_a_sum_of_doubles_is_the_same_on_every_python():
 
 
 def test_what_is_searched_by_default_is_compiled():
-    in_python = [
-        p.name for p, code in zip(SEARCHED, machine_code(SEARCHED), strict=True) if not code
-    ]
+    in_python = [each.name for each in SEARCHED if not machine_code(each)]
     assert len(in_python) <= 5, in_python

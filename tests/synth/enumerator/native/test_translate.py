@@ -3,15 +3,13 @@
 import ctypes
 import math
 
-import llvmlite.binding as llvm
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from synth.enumerator.native import intrinsics
-from synth.enumerator.native.compiler import object_code
 from synth.enumerator.native.layout import FAILED, Binding
-from synth.enumerator.native.linker import link
+from synth.enumerator.native.llvm import link, object_code
 from synth.enumerator.native.translate import translate
 
 TABLE = bytes([3, 200, 7, 0])
@@ -74,7 +72,7 @@ PURE = [division, logic, loops, reals, fibonacci, wrapping]
 @pytest.fixture(scope="module")
 def compiled():
     entries = {f"test_{function.__name__}": function for function in [*PURE, last_value]}
-    addresses = link(object_code(llvm.parse_assembly(translate(entries))), entries)
+    addresses = link(object_code(translate(entries)), entries)
     entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
     return dict(zip(entries.values(), map(entry, addresses), strict=True))
 
