@@ -12,7 +12,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
-from uuid import uuid4
 
 import platformdirs
 from attrs import frozen
@@ -173,7 +172,7 @@ def _descriptor(path: StrPath) -> int | None:
 @contextmanager
 def _drafting(path: StrPath) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid4().hex}")
+    draft = target.with_name(f".{os.urandom(16).hex()}")
     try:
         with draft.open("xb") as file:
             if target.exists():

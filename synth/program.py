@@ -3,7 +3,6 @@
 import reprlib
 from collections.abc import Callable
 from copy import copy
-from html import escape
 from typing import Any
 
 from primitives.values import BIG_INT_LIMIT, FAIL
@@ -91,6 +90,8 @@ class Program:
         return f"<Program {self}>"
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         return f"<pre><code>{escape(f'{self}')}\n  :: {escape(f'{self.type}')}</code></pre>"
 
     def __eq__(self, other: object) -> bool:

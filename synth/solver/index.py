@@ -1,6 +1,7 @@
 """The rows that a bank holds of one type, indexed for the questions that deduction asks."""
 
 import math
+import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -28,7 +29,7 @@ BATCH = 256
 INDEX_FROM = 4000
 """Below this many rows, a scan is quicker than sorting an index."""
 
-_MIXERS = np.random.default_rng(0).integers(1, 2**62, 256) | 1
+_MIXERS = np.frombuffer(random.Random(0).randbytes(8 * 256), np.int64) | 1
 _NO_ROWS = np.zeros(0, np.int64)
 
 _MEASURES: dict[Type, Callable[[Any, int], int]] = {
