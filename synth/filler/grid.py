@@ -17,6 +17,8 @@ from synth.library import LibraryLike
 from synth.ranges import positive, probability
 from synth.solver.outcome import NotFound
 
+_BARE = "is typed, but is blank elsewhere"
+
 
 @frozen
 class Learner:
@@ -69,6 +71,7 @@ def fill_grid(
     given = [i for i, output in enumerate(outputs) if output.strip() and i not in skipped]
     if not given:
         raise InputError(f"{name!r} is empty: type its first few cells")
+    skipped = skipped | {i: _BARE for i in given if not "".join(inputs[i]).strip()}
     kind = kind_of(values[index] for index in given if outputs[index].strip() != EMPTY)
     examples = zip(given, examples_of([values[index] for index in given], kind), strict=True)
     typed = _typed([Typed(inputs[i], output, source.numbers[i]) for i, output in examples])
@@ -122,7 +125,7 @@ def _typed(rows: Sequence[Typed]) -> dict[Cells, Typed]:
                 misses=[first.example, row.example],
             )
     if not typed:
-        raise InputError(f"row {rows[0].number} is typed, but is blank elsewhere: type another row")
+        raise InputError(f"row {rows[0].number} {_BARE}: type another row")
     return typed
 
 

@@ -10,8 +10,11 @@ from attrs import frozen
 from synth.errors import InputError
 
 _WESTERN = "cp1252"
-_LATIN = ("cp1250", "cp1254", "cp1257")
-_OTHERS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5")
+_LATIN = ("cp1250", "cp1254", "cp1257", "iso8859-2")
+_OTHERS = (
+    *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
 _CANDIDATES = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", _WESTERN, *_LATIN, *_OTHERS]
 _SAMPLE_BYTES = 200_000
 _CLEAR, _NOISE = 30, 0.001

@@ -20,6 +20,7 @@ _TOTAL_WORDS = (
 _TOTAL_WORD = rf"\b(?:(?:grand|sub|gesamt|zwischen|sous)[ -]?)?(?:{_TOTAL_WORDS})\b"
 _TOTAL = re.compile(rf"\W*{_TOTAL_WORD}\W*", re.IGNORECASE)
 _NAMES_TOTAL = re.compile(_TOTAL_WORD, re.IGNORECASE)
+_STATISTIC = re.compile(r"(?i)\W*(?:min|max|m..imum|median|avg|count|std?\.? ?(?:dev)?)\W*")
 _NOTE = re.compile(
     r"(?i)[*†©#]|(?:sources?|notes?|quelle|fuente)\s*:|page \d|end of\b"
     r"|\(?[\d,]+ (?:rows|records)\b"
@@ -64,6 +65,9 @@ def margins(
         )
         if table.holds_totals(index, totals, is_at_foot):
             totals.append(index)
+    for index in range(max(1, end - _MOST_NOTES), end if bottom else 0):
+        if index - 1 in totals and table.goes_with_totals(rows[index]):
+            totals.append(index)
     return dict(sorted((found | dict.fromkeys(totals, TOTALS)).items()))
 
 
@@ -103,8 +107,10 @@ class _Columns:
 
     def is_note(self, row: Sequence[str]) -> bool:
         words = len(row[0].split())
-        if words < 2 or "".join(row[1:]).strip():
+        if "".join(row[1:]).strip():
             return False
+        if words < 2:
+            return row[0].strip() == "```"  # the end of a table that was copied from Markdown
         if _NOTE.match(row[0]):
             return not any(map(_NOTE.match, self._firsts[: 1 + len(self._firsts) // 2]))
         usual = sorted(len(cell.split()) for cell in self._firsts)[len(self._firsts) // 2]
@@ -132,6 +138,11 @@ class _Columns:
         for at in numbers if is_total else ():
             self._totalled[at] += numbers[at]
         return is_total
+
+    def goes_with_totals(self, row: Sequence[str]) -> bool:
+        """As a maximum or an invoice's tax does, if it follows them at the foot."""
+        label = row[self.label]
+        return bool(_TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label) or self._has_gap(row))
 
     def _has_gap(self, row: Sequence[str]) -> bool:
         return any(not row[at].strip() for at in self._usual)

@@ -124,6 +124,7 @@ SALES = (
         ("", "Total,14,7.85,27.15\n", "row 6, which totals"),
         ("", "Yhteensä,14,7.85,\n", "row 6, which totals"),
         (",pcs,EUR,EUR\n", "", "row 2, which gives units"),
+        ("", ",,,9.99\n", "row 6, which is typed, but is blank elsewhere"),
         ("", "Total,14,,\n\nSource: 2 shops\n", "row 8, which is a note"),
     ],
 )
