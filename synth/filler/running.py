@@ -1,9 +1,10 @@
 """Running a learned program on whole columns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from synth.cost.layouts import form
 from synth.filler.blindness import Sight, sight_of
 from synth.filler.layouts import Cells
 from synth.filler.novelty import unlike_typed
@@ -88,7 +89,22 @@ class Runner:
 
     @cached_property
     def _is_unlike(self) -> Callable[[Cells, str], bool]:
-        return unlike_typed(self._program, self._examples)
+        """No fitted weight excuses a cell that is plainly of another kind."""
+        is_doubted = unlike_typed(self._program, self._examples)
+        tests = [*map(_is_foreign, zip(*self._examples, strict=True))]
+        tests.append(_is_foreign(filter(None, self._examples.values())))
+        return lambda row, result: (
+            any(test(cell) for test, cell in zip(tests, (*row, result), strict=True))
+            or is_doubted(row, result)
+        )
+
+
+def _is_foreign(known: Iterable[str]) -> Callable[[str], bool]:
+    """Whether a cell has letters or digits that none of these has, or lacks what all have."""
+    signs = [set(form(cell)) for cell in known]
+    shared = set.intersection(*signs) if len(signs) > 1 else set()
+    absent = set("a9").difference(*signs)
+    return lambda cell: not (shared <= (own := set(form(cell))) and absent.isdisjoint(own))
 
 
 def _batches(columns: Columns, size: int, first: int = 0) -> Iterator[tuple[int, Columns]]:

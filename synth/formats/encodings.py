@@ -10,7 +10,7 @@ from attrs import frozen
 from synth.errors import InputError
 
 _WESTERN = "cp1252"
-_LATIN = ("cp1250", "cp1254", "cp1257", "iso8859-2")
+_LATIN = ("cp1250", "cp1254", "cp1257", "iso8859-2", "mac-roman", "cp850")
 _OTHERS = (
     *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5"),

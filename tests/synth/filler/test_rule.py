@@ -1,4 +1,5 @@
 import csv
+import re
 import tomllib
 from contextlib import suppress
 from pathlib import Path
@@ -35,6 +36,14 @@ def test_a_saved_rule_fills_another_table_and_lists_what_to_check(tmp_path):
     assert result.values == ["Ray", None, "(42)", "Gil", "Yu"]
     assert (result.filled, result.failed, result.odd) == ([0, 2], [1], [3])
     assert list(result.doubtful) == [2]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_doubted"),
+    [("Madonna", True), ("Ed 4711", True), ("7 Ed Ray", True), ("Zoë Maximilienne", False)],
+)
+def test_a_row_of_another_kind_is_doubted(name, is_doubted):
+    assert bool(synth.Rule.loads(LAST).apply([{"name": name}]).doubtful) == is_doubted
 
 
 def test_the_file_holds_an_untyped_row_only_for_a_new_layout():
@@ -132,3 +141,9 @@ def test_saving_replaces_only_a_rule(tmp_path):
     path.write_text("# Mine\n" + LAST)
     rule.save(path)
     assert path.read_text() == rule.dumps()
+
+
+def test_the_manual_shows_a_file_that_opens():
+    manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text("utf-8")
+    [text] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert synth.Rule.loads(text).dumps() == text
