@@ -11,6 +11,7 @@ from synth.cli.ranges import whole
 from synth.enumerator import stream
 from synth.enumerator.budget import Stopped
 from synth.errors import InputError
+from synth.lang.templates import Templates
 
 _ENDINGS = {
     "exhausted": "there are no more programs of this type",
@@ -44,12 +45,14 @@ def run(options: Namespace) -> int:
             {"cost": cost, "programs": count} for cost, count in programs.counts()
         )
     else:
-        records = ({"cost": each.cost, "program": str(each)} for each in programs)
+        show = Templates(programs.type).show
+        records = ({"cost": each.cost, "program": show(each.term)} for each in programs)
     most = options.n or (20 if options.max_cost is None else None)
     shown = 0
     try:
         for record in islice(records, most):
-            print(json.dumps(record) if options.json else "{:>3}  {}".format(*record.values()))
+            line = json.dumps(record) if options.json else "{:>3}  {}".format(*record.values())
+            sys.stdout.write(line + "\n")
             shown += 1
     except Stopped as stop:
         print(f"error: {stop}", file=sys.stderr)

@@ -36,7 +36,7 @@ class _Overload(NamedTuple):
 
 def is_default(leaf: Term) -> bool:
     """Whether the parser, left to itself, reads this leaf's text as this leaf."""
-    overload = _overload(leaf)
+    overload = overload_of(leaf)
     return not (overload and overload.meant)
 
 
@@ -60,7 +60,8 @@ def disambiguated(root: Typed, required: Annotations) -> Annotations:
     return {**added, **required}
 
 
-def _overload(leaf: Term) -> _Overload | None:
+def overload_of(leaf: Term) -> _Overload | None:
+    """None if the leaf's text can mean nothing else."""
     if isinstance(leaf, Ref):
         shipped = leaf.definition.name in _OVERLOADED and leaf.definition in SHIPPED
         return _among_namesakes(leaf.definition) if shipped else None
@@ -87,7 +88,7 @@ def _misread(root: Typed, annotations: Annotations) -> list[Typed]:
         elif parts:
             body = read(parts[0])
             loose = Typed(term, (body,), typings.abstraction(body.step.typing))
-        elif overload := _overload(term):
+        elif overload := overload_of(term):
             leaves.append((node, overload, loose := Typed(term, (), _left_open(overload))))
         else:
             loose = Typed(term, (), node.step)
@@ -134,7 +135,7 @@ def _places(nodes: list[Typed], index: int) -> Iterator[Typed]:
     head = call = nodes[index]
     while index and isinstance(nodes[index - 1].term, App) and nodes[index - 1].parts[0] is call:
         call = nodes[index := index - 1]
-    if call is not head and (overload := _overload(head.term)):
+    if call is not head and (overload := overload_of(head.term)):
         usual = signature(overload.options[0])[0]
         for argument, expected in zip(call.spine()[1], usual, strict=False):
             if not variables(argument.type) and match(expected, argument.type) is None:

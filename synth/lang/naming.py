@@ -1,5 +1,6 @@
 """Short names for variables, suited to their types."""
 
+import re
 from collections.abc import Container
 from functools import lru_cache
 
@@ -14,6 +15,11 @@ def variable_name(type: Type, taken: Container[str]) -> str:
             if (numbered := f"{name}{suffix or ''}") not in taken:
                 return numbered
         suffix += 1
+
+
+def may_name_a_variable(name: str) -> bool:
+    """True of every name that a printed variable or a local function can have."""
+    return bool(re.fullmatch(r"(.s{0,2}|m[xy]|go)\d*", name))
 
 
 @lru_cache(maxsize=1024)

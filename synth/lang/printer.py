@@ -72,6 +72,13 @@ def _style(definition: Definition) -> _Style:
     )
 
 
+def is_plain(definition: Definition) -> bool:
+    """Whether it is always written as its name, followed by its arguments."""
+    name = definition.name
+    has_notation = name in _BACKTICKED or any(name == each for each, _ in _TEMPLATES)
+    return name.isidentifier() and not has_notation and not isinstance(definition, Structural)
+
+
 def show_literal(literal: Lit) -> str:
     if isinstance(literal.value, str):
         return quote(literal.value, "'" if literal.type == CHAR else '"')

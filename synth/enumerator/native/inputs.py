@@ -15,6 +15,7 @@ from synth.enumerator.native.operations import CODEC
 from synth.enumerator.native.sorts import bits_of, sort_of
 from synth.enumerator.native.structs import Array
 from synth.forks import cached
+from synth.lang.terms import Term
 from synth.lang.types import Type
 
 _LEAST_MAX_LENGTH = 256
@@ -41,6 +42,8 @@ class Workspace:
         longest = max([_length(value) for row in inputs for value in row], default=0)
         self.max_length = min(max(_LEAST_MAX_LENGTH, 4 * longest), at.LONGEST)
         """A longer list is a failure."""
+        self.subterms: dict[tuple[int, ...], Term] = {}
+        """Some that were read lately, by their node and the sorts of the variables around it."""
         self._sample = sample
         self._environments: dict[tuple[tuple[tuple[Type, int], ...], int], Words] = {}
         self._samples: dict[tuple[Type, int], Words] = {}

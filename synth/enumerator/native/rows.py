@@ -36,6 +36,7 @@ MOST_ROWS_CACHED = 2**21
 _ROWS_AT_ONCE = 4096
 _WORDS_AT_ONCE = 2**22  # pages that stay untouched cost nothing
 _BYTES_PER_OBJECT = 80
+_MOST_SUBTERMS = 2**15
 _NO_NODES, _NO_WORDS = np.empty((0, Node.SIZE), np.int64), np.empty(0, np.int64)
 _OPCODE, _CHILDREN = Node.opcode, Node.children
 
@@ -118,7 +119,10 @@ class Rows:
     def term(self, row: int) -> Term:
         """The last argument is `Var(0)`."""
         node = self._address + range(self.size)[row] * self._nodes.shape[1]
-        return _term(node, (ARGUMENT_SORT,) * len(self.columns.workspace.types))
+        space = self.columns.workspace
+        if len(space.subterms) > _MOST_SUBTERMS:
+            space.subterms.clear()
+        return _term(node, (ARGUMENT_SORT,) * len(space.types), space.subterms)
 
     def values(self, rows: Indices | None = None) -> list[list[Any]]:
         """Each row's value on each input."""
@@ -261,12 +265,15 @@ def _call_node(function: Callable[..., Any], left: Type, right: Type) -> tuple[i
     return on_variables(Relation(function, arrow(left, right, INT)), space), space
 
 
-def _term(node: int, sorts: tuple[int, ...]) -> Term:
+def _term(node: int, sorts: tuple[int, ...], known: dict[tuple[int, ...], Term]) -> Term:
     """`sorts` are those of the variables in scope, innermost first."""
     operation = ANSWERS[MEMORY[node + _OPCODE]]
     term: Term = operation.term
     if isinstance(term, Var):
         term = Var([i for i, sort in enumerate(sorts) if sort == operation.sort][term.index])
     for child, bound in enumerate(operation.binder_sorts, node + _CHILDREN):
-        term = App(term, abstract(_term(MEMORY[child], bound[::-1] + sorts), len(bound)))
+        inner = bound[::-1] + sorts
+        if (body := known.get(key := (MEMORY[child], *inner))) is None:
+            body = known[key] = _term(key[0], inner, known)
+        term = App(term, abstract(body, len(bound)) if bound else body)
     return term
