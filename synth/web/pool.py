@@ -21,7 +21,8 @@ class Pool:
         """`seconds` is the time for one job, counted from when a worker takes it."""
         self._recipe, self._size, self._seconds = recipe, size, seconds
         self._waiting: deque[Ticket] = deque()
-        self._idle = 0
+        self._idle: list[Worker] = []
+        """The last to come free goes first: it is likeliest to have the user's file parsed."""
         self._stirred = asyncio.Event()
         self._keepers: list[asyncio.Task[None]] = []
 
@@ -40,7 +41,7 @@ class Pool:
             self._waiting.pop().close(_STOPPING)
 
     def submit(self, job: Job, extra_seconds: float = 0) -> Ticket:
-        if len(self._waiting) - self._idle >= self._recipe.limits.queue:
+        if len(self._waiting) - len(self._idle) >= self._recipe.limits.queue:
             raise Busy
         ticket = Ticket(job, self._seconds + extra_seconds)
         self._waiting.append(ticket)
@@ -57,7 +58,7 @@ class Pool:
 
     def _announce(self) -> None:
         """Tell each job that has no worker ready for it its place in the queue, if that is new."""
-        for ahead, ticket in enumerate(self._waiting, -self._idle):
+        for ahead, ticket in enumerate(self._waiting, -len(self._idle)):
             if 0 <= ahead != ticket.ahead:
                 ticket.ahead = ahead
                 ticket.lines.put_nowait(line_of({"event": "queued", "ahead": ahead}))
@@ -89,11 +90,12 @@ class Pool:
 
     async def _next_for(self, worker: Worker) -> Ticket | None:
         """None if the worker dies while it waits."""
-        self._idle += 1
-        while worker.is_alive and not self._waiting:
+        self._idle.append(worker)
+        while worker.is_alive and not (self._waiting and worker is self._idle[-1]):
             self._stirred.clear()
             await self._stirred.wait()
-        self._idle -= 1
+        self._idle.remove(worker)
+        self._stirred.set()  # it may now be another's turn
         ticket = self._waiting.popleft() if worker.is_alive else None
         self._announce()
         return ticket

@@ -72,6 +72,10 @@ def test_a_heavy_search_blocks_nothing_and_ends_with_its_connection(server, hope
             assert value(server, "1 + 1") == "2"
 
 
+def test_jobs_in_a_row_go_to_one_worker_which_may_have_their_file_parsed(server):
+    assert len({value(server, 'unruly "pid"') for _ in range(4)}) == 1
+
+
 @pytest.fixture(scope="module")
 def narrow(serve):
     with serve("--queue", "1", "--memory", "256") as running:
