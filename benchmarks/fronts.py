@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from argparse import ArgumentParser
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -49,13 +50,20 @@ def compare(title: str, small: int, workload: Workload, repeats: int) -> None:
     print(f"  {title}: {few:.0f} ms for {small:,}, {many:.0f} ms for {10 * small:,}", flush=True)
 
 
+def family(pid: int) -> list[psutil.Process]:
+    return [psutil.Process(pid), *psutil.Process(pid).children()]
+
+
+def cpu_seconds(pid: int) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in family(pid))
+
+
 @contextmanager
 def measuring(title: str, pid: int, started: float) -> Iterator[None]:
     print(f"{title}: ready in {time.perf_counter() - started:.2f} s", flush=True)
     yield
-    family = [psutil.Process(pid), *psutil.Process(pid).children()]
-    cpu = sum(sum(each.cpu_times()[:2]) for each in family)
-    memory = " + ".join(f"{each.memory_info().rss / 2**20:.0f}" for each in family)
+    cpu = cpu_seconds(pid)
+    memory = " + ".join(f"{each.memory_info().rss / 2**20:.0f}" for each in family(pid))
     print(f"  {cpu:.1f} s of CPU in all, {memory} MB at the end, load {os.getloadavg()[0]:.1f}")
 
 
@@ -121,17 +129,29 @@ def repl(repeats: int) -> None:
             )
 
 
-def serve(repeats: int) -> None:
-    started = time.perf_counter()
+@contextmanager
+def serving() -> Iterator[tuple[int, Callable[..., dict[str, Any]]]]:
+    """A server's process id, and a function that asks it and gives the reply's events by kind."""
     command = [sys.executable, "-m", "synth", "serve", "--port", "0", "--queue", "20"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     client = httpx.Client(base_url=server.stdout.readline().strip(), timeout=300, trust_env=False)
 
-    def ask(path: str, **job: Any) -> None:
-        last = json.loads(client.post(f"api/{path}", json=job).text.splitlines()[-1])
-        if last["event"] != "done":
-            raise SystemExit(last["message"])
+    def ask(path: str, **job: Any) -> dict[str, Any]:
+        lines = client.post(f"api/{path}", json=job).text.splitlines()
+        events = {event["event"]: event for event in map(json.loads, lines)}
+        if "error" in events:
+            raise SystemExit(events["error"]["message"])
+        return events
 
+    try:
+        with client:
+            yield server.pid, ask
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.communicate()
+
+
+def serve(repeats: int) -> None:
     def attempt(length: int) -> None:
         ask("try", program="reverse", type="String -> String", arguments=["x" * length])
 
@@ -140,24 +160,47 @@ def serve(repeats: int) -> None:
             grids = [examples(3) for _ in range(count)]
             list(visitors.map(lambda rows: ask("search", rows=rows, count=1), grids))
 
-    try:
-        with client, measuring("serve", server.pid, started):
-            for count in 1, 5:
-                compare(
-                    f"{count} answer(s), by rows",
-                    10,
-                    lambda n, count=count: ask("search", rows=examples(n), count=count),
-                    repeats,
-                )
-            compare("try it, by characters", 1000, attempt, repeats)
-            compare("searches at once, until the last ends", 2, crowd, repeats)
-    finally:
-        server.send_signal(signal.SIGINT)
-        server.communicate()
+    started = time.perf_counter()
+    with serving() as (pid, ask), measuring("serve", pid, started):
+        for count in 1, 5:
+            compare(
+                f"{count} answer(s), by rows",
+                10,
+                lambda n, count=count: ask("search", rows=examples(n), count=count),
+                repeats,
+            )
+        compare("try it, by characters", 1000, attempt, repeats)
+        compare("searches at once, until the last ends", 2, crowd, repeats)
+
+
+def files(repeats: int) -> None:
+    """The page's steps on a CSV file. Filling includes the rule's exports."""
+
+    def timed(step: str, path: str, **job: Any) -> dict[str, Any]:
+        before = cpu_seconds(pid)
+        events = ask(path, **job)
+        seconds.setdefault(step, []).append(cpu_seconds(pid) - before)
+        return events
+
+    print("files: CPU time of the server and its workers")
+    with serving() as (pid, ask):
+        for count in 1000, 10_000, 100_000:
+            seconds: dict[str, list[float]] = {}
+            for _ in range(repeats):
+                rows = examples(count)
+                text = "Id,Name\n" + "".join(f"{n},{row[0]}\n" for n, row in enumerate(rows))
+                file = {"name": "people.csv", "data": b64encode(text.encode()).decode()}
+                table = {"file": file, "header": ["Id", "Name", "Last"]}
+                typed = {index: rows[index][1] for index in range(2)}
+                timed("open", "open", file=file)
+                filled = timed("fill", "search", **table, edits={2: typed}, count=1)["filled"]
+                timed("download", "download", **table, edits={2: typed | filled["values"]})
+            steps = (f"{step} {statistics.median(each):.2f} s" for step, each in seconds.items())
+            print(f"  {count:,} rows: {', '.join(steps)}", flush=True)
 
 
 def main() -> None:
-    fronts = {"commands": commands, "repl": repl, "serve": serve}
+    fronts = {"commands": commands, "repl": repl, "serve": serve, "files": files}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=fronts)
     parser.add_argument("--repeats", type=int, default=5, help="the median counts")

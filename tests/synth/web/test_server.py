@@ -73,7 +73,8 @@ def test_a_heavy_search_blocks_nothing_and_ends_with_its_connection(server, hope
 
 
 def test_jobs_in_a_row_go_to_one_worker_which_may_have_their_file_parsed(server):
-    assert len({value(server, 'unruly "pid"') for _ in range(4)}) == 1
+    # An earlier test's job may still be ending.
+    server.wait_until(lambda: len({value(server, 'unruly "pid"') for _ in range(4)}) == 1)
 
 
 @pytest.fixture(scope="module")
