@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from attrs import evolve
 
-from synth.cli.fill_files import check_paths, for_output, table_kind
+from synth.cli.fill_files import check_paths, for_output, lookup_table, table_kind
 from synth.cli.fill_summary import Summary, report
 from synth.cli.options import (
     add_confidence_option,
@@ -26,7 +26,7 @@ from synth.filler.grid import Learner
 from synth.filler.kinds import EMPTY
 from synth.filler.rule import Filled, Rule, rules_in
 from synth.filler.tables import TableSource, fill_table, filled_file
-from synth.formats.table import find_column, read_table, read_tables
+from synth.formats.table import find_column, read_tables
 from synth.solver.outcome import NotFound
 
 _STREAMED = 20_000
@@ -44,6 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--save-rule", metavar="FILE", help="keep what was learned, for --rule")
     add("--rule", metavar="FILE", help="fill by a saved rule, and add its column if need be")
     add("--lookup", metavar="TABLE", help="a second table, in which the rule looks something up")
+    add("--lookup-sheet", metavar="NAME", help="a sheet of that table, or else of TABLE")
     add("--ask", action="store_true", help="ask for the most doubtful row, and learn again")
     add("--formulas", action="store_true", help="write formulas into the workbook, not values")
     add_timeout_option(parser, "learning", 5)
@@ -109,6 +110,8 @@ def run(options: Namespace) -> int:
 def _check_options(options: Namespace) -> None:
     if not options.column and not options.rule:
         raise InputError("name the column to fill with --column, or a saved rule with --rule")
+    if options.lookup_sheet and not options.lookup:
+        options.lookup = options.table
     for name in ("lookup", "ask") if options.rule else ():
         if getattr(options, name):
             raise InputError(f"--{name} is for learning a rule, so it does not go with --rule")
@@ -151,7 +154,7 @@ def _fill(
     if options.rule:
         return source, fill_table(source, wanted)
     options.library = options.library or "cells"
-    lookup = options.lookup and TableSource(read_table(options.lookup, encoding=options.encoding))
+    lookup = options.lookup and TableSource(lookup_table(options))
     learner = Learner(
         options.timeout, library_from(options), lookup, options.effort, options.min_confidence
     )

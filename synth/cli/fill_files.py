@@ -1,14 +1,17 @@
-"""Where `synth fill` may write. All is checked before the work starts."""
+"""The other files of `synth fill`. Where it may write is checked before the work starts."""
 
 import re
 import sys
 from argparse import Namespace
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from synth.errors import InputError
-from synth.files import RULE, FileKind, check_destination, is_stream, same_file
+from synth.files import RULE, FileKind, check_destination, is_stream, read_bytes, same_file
 from synth.formats.delimited import Delimited
-from synth.formats.table import Table
+from synth.formats.sheet import MAX_BYTES
+from synth.formats.table import Table, parse_table
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 
@@ -38,6 +41,19 @@ def check_paths(options: Namespace, table: Table, prints: bool) -> None:
             )
         check_destination(path, kind)
         read.append(path)
+
+
+def lookup_table(options: Namespace) -> Table:
+    """It may be in UTF-8 though --encoding is given for the first table."""
+    data = read_bytes(options.lookup, MAX_BYTES)
+    parse = partial(parse_table, data, options.lookup, sheet=options.lookup_sheet)
+    with suppress(InputError):
+        return parse(encoding="utf-8")
+    table = parse(encoding=options.encoding)
+    sheet = table.sheet
+    if isinstance(sheet, Delimited) and any(sheet.encoding.reread(r) != r for r in sheet.records):
+        raise InputError(f"{options.lookup}: {sheet.encoding.advice()}")
+    return table
 
 
 def table_kind(table: Table) -> FileKind:

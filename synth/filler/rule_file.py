@@ -26,7 +26,11 @@ FORMAT, VERSION = "magicsynth rule", 1
 MAX_BYTES = 64 * MIB
 MAX_COLUMNS = 100
 _MOST_EXAMPLES, _MOST_SAMPLES = 200, 30
-_KEYS = ("column", "type", "from", "references", "program", "examples", "samples", "lookups")
+_KEYS = (
+    *("column", "type", "number_format", "from", "references"),
+    *("program", "examples", "samples", "lookups"),
+)
+_LONGEST_FORMAT = 255
 _UNQUOTABLE = re.compile(r"[\x00-\x1f\x7f]|'''|'$")
 
 
@@ -47,6 +51,8 @@ class Fields:
     """How a spreadsheet formula reads each column in the first row."""
     samples: Sequence[Cells] = field(default=(), eq=False)
     """Other rows. An export must agree with the program on them."""
+    number_format: str = ""
+    """That of the typed cells, if they were in a workbook."""
 
 
 def write_rules(rules: Iterable[Fields]) -> str:
@@ -79,6 +85,8 @@ def _lines(rule: Fields) -> Iterator[str]:
     text = str(program)
     yield f"column = {_value(rule.column)}"
     yield f"type = {_value(rule.kind)}"
+    if rule.number_format:
+        yield f"number_format = {_value(rule.number_format)}"
     yield f"from = {_value(list(rule.columns))}"
     yield f"references = {_value(list(rule.references))}"
     yield "program = " + (_value(text) if _UNQUOTABLE.search(text) else f"'''{text}'''")
@@ -129,7 +137,10 @@ def _rule(entry: Mapping[str, Any], primitives: Sequence[Primitive]) -> Fields:
         raise InputError("references must name a cell, such as A2, for each column in from")
     samples = _rows(entry, "samples", len(columns))
     column = _one(entry, "column", str | int)
-    return Fields(program, columns, column, examples, kind, references, samples)
+    code = _one(entry, "number_format", str, "")
+    if len(code) > _LONGEST_FORMAT or re.search(r"[\x00-\x1f\ufffe\uffff]", code):
+        raise InputError("number_format is not one that a workbook can have")
+    return Fields(program, columns, column, examples, kind, references, samples, code)
 
 
 _ADDRESS = r"[A-Z]{1,3}[0-9]{1,7}"

@@ -17,6 +17,7 @@ from synth.filler.rule import Filled, Rule
 from synth.filler.source import Source
 from synth.formats.delimited import Delimited
 from synth.formats.margins import margins
+from synth.formats.number_format import GENERAL, as_general
 from synth.formats.sheet import Edit, Place, address
 from synth.formats.table import Table
 from synth.solver.outcome import NotFound
@@ -128,7 +129,8 @@ def filled_file(source: TableSource, results: Sequence[Filled], as_formulas: boo
     """The file that the table came from, with the results in it."""
     cells = {each.rule.column: changes(source, each) for each in results}
     formulas = {each.rule.column: formulas_of(source, each) for each in results if as_formulas}
-    return written(source, cells, formulas)
+    formats = {each.rule.column: each.rule.number_format for each in results}
+    return written(source, cells, formulas, formats)
 
 
 def changes(source: TableSource, result: Filled) -> dict[int, str]:
@@ -143,6 +145,7 @@ def written(
     source: TableSource,
     columns: Mapping[Any, Mapping[int, str]],
     formulas: Mapping[Any, Mapping[int, str]] | None = None,
+    formats: Mapping[Any, str] | None = None,
 ) -> bytes:
     """The file with new cells, by column name and row index. A column that it lacks is added."""
     table, rows, edits = source.table, source.sheet_rows, []
@@ -155,7 +158,7 @@ def written(
             cells[heading] = text_of(name)
         computed = {rows[i]: text for i, text in (formulas or {}).get(name, {}).items()}
         typed = [] if name in added else source.stored(target)
-        edits.append(Edit(target, cells, typed, heading, computed))
+        edits.append(Edit(target, cells, typed, heading, computed, (formats or {}).get(name, "")))
     return table.sheet.edited(edits)
 
 
@@ -194,12 +197,16 @@ def _learned(source: TableSource, target: int, learner: Learner, hidden: list[in
 
 
 def _as_stored(source: TableSource, result: Filled) -> Filled:
+    """With the number format of the typed cells, and values as they will show in it."""
     target, sheet = source.position(result.rule.column, or_new=True), source.table.sheet
-    if sheet.is_workbook:
-        shown = sheet.as_stored(target, source.stored(target))
-        for index in result.filled:
-            result.values[index] = shown(result.values[index])
-    return result
+    if not sheet.is_workbook:
+        return result
+    rule = result.rule
+    if typed := source.stored(target):
+        rule = evolve(rule, number_format=sheet.number_format(target, typed))
+    for index in result.filled if rule.number_format == GENERAL else ():
+        result.values[index] = as_general(result.values[index])
+    return evolve(result, rule=rule)
 
 
 def _check_encoding(source: TableSource, result: Filled) -> None:

@@ -1,22 +1,25 @@
 """Between the values that a workbook stores and the text that is read from them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from operator import attrgetter
 from typing import Any
 
 from attrs import frozen
+from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import to_excel
 from python_calamine import CellError
 
 from synth.formats import number_format
 from synth.formats.durations import read_duration, show_duration
+from synth.formats.number_format import GENERAL, TEXT_FORMAT
 from synth.formats.sheet_xml import Stored, Value
 
 NUMBERS = {int, float}
 _DEFAULT_STYLE = "0"
+_AMOUNT = re.compile(r"-?(?:([$€£¥])|\b)[\d,]+(?:\.\d+)?%?")
 
 
 def plain_texts(values: Sequence[Sequence[Any]]) -> list[list[str]]:
@@ -37,9 +40,15 @@ def iso_format(value: Any, text: str) -> str | None:
     return {time: "hh:mm:ss", timedelta: "[h]:mm:ss"}.get(type(value))
 
 
-def kinds_of(texts: Iterable[str]) -> set[type]:
-    """For a column with no typed cell: numbers, if all would show unchanged as numbers."""
-    are_numbers = all(number_format.read(text, "General") is not None for text in texts if text)
+def kinds_of(texts: Sequence[str], code: str) -> set[type]:
+    """For a column with no typed cell. With no format, numbers if all would show as they are."""
+    if is_timedelta_format(code):
+        return {timedelta}
+    if is_date_format(code):
+        return {date if any("-" in text for text in texts) else time}
+    if code:
+        return {str if code == TEXT_FORMAT else float}
+    are_numbers = all(number_format.read(text, GENERAL) is not None for text in texts if text)
     return {float if are_numbers else str}
 
 
@@ -54,19 +63,19 @@ class Storage:
     formats: Mapping[str, str]
     epoch: datetime
 
-    def shown(self, text: str) -> str:
-        """A number with no format loses the zeros at its end, rather than become text."""
-        if self._holds_numbers() and self.style not in self.formats:
-            return re.sub(r"^(-?(?:0|[1-9]\d*))(?:\.0+|(\.\d*?)0+)$", r"\1\2", text)
-        return text
-
     def stored(self, text: str, formula: str, old_style: str) -> Stored:
+        """A formula gives text, which is turned into a value wherever a spreadsheet can read it."""
         value, style = self._value_and_style(text, old_style)
-        if formula and isinstance(value, float) and style not in self.formats:
+        if not formula or isinstance(value, str):
+            return Stored(value, style, formula)
+        if isinstance(value, bool):
+            return Stored(value, style, f'({formula})="TRUE"')
+        if found := _AMOUNT.fullmatch(text):
+            bare = f'SUBSTITUTE({formula},"{found[1]}","")' if found[1] else formula
+            return Stored(value, style, f"VALUE({bare})")
+        if not self._holds_numbers() and not text.startswith("-"):
             return Stored(value, style, f"VALUE({formula})")
-        if formula and not isinstance(value, str):  # a formula gives text, already formatted
-            return Stored(text, _DEFAULT_STYLE, formula)
-        return Stored(value, style, formula)
+        return Stored(text, _DEFAULT_STYLE, formula)
 
     def _value_and_style(self, text: str, old_style: str) -> tuple[Value, str]:
         if text and self._holds_numbers():
@@ -82,7 +91,7 @@ class Storage:
         return self.kinds <= NUMBERS
 
     def _format(self, style: str) -> str:
-        return self.formats.get(style, "General")
+        return self.formats.get(style, GENERAL)
 
     def _other_value(self, text: str) -> Value | None:
         kinds = self.kinds

@@ -15,6 +15,8 @@ from itertools import groupby
 
 from attrs import frozen
 
+GENERAL, TEXT_FORMAT = "General", "@"
+
 _TOKEN = re.compile(r'(?is)"[^"]*"|\[[^]]*\]|[\\_*].|general|e[-+]|/[1-9]\d*|.')
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d+\.?\d*)\]")
 _RELATIONS = {
@@ -33,6 +35,11 @@ _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 def general(number: float) -> str:
     rounded = f"{number:.15g}"  # a spreadsheet's precision
     return f"{Decimal(rounded):f}" if "e" in rounded else rounded
+
+
+def as_general(text: str) -> str:
+    """A numeral without the zeros at its end, which a number with no format does not show."""
+    return re.sub(r"^(-?(?:0|[1-9]\d*))(?:\.0+|(\.\d*?)0+)$", r"\1\2", text)
 
 
 def show(value: float | str, code: str) -> str:

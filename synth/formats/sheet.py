@@ -1,7 +1,7 @@
 """What the readers of CSV and of xlsx have in common: a grid of text that can be written back."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from attrs import field, frozen
@@ -32,6 +32,8 @@ class Edit:
     """The row of the header."""
     formulas: Mapping[int, str] = field(factory=dict)
     """In a workbook, such a row gets the formula, with its cell as the saved result."""
+    number_format: str = ""
+    """In a workbook, what the cells take if there is no typed one. `@` is that of text."""
 
 
 class Sheet:
@@ -45,9 +47,9 @@ class Sheet:
         """The file again, with all else as it was."""
         raise NotImplementedError
 
-    def as_stored(self, column: int, typed: Sequence[int]) -> Callable[[str], str]:
-        """From the text of a new cell to what the file will show for it."""
-        return str
+    def number_format(self, column: int, typed: Sequence[int]) -> str:
+        """That of the typed cells, if the file has such things."""
+        return ""
 
     def uncalculated(self) -> Collection[Place]:
         """The formulas that were saved without their results. The grid has a blank."""

@@ -1,7 +1,7 @@
 """xlsx workbooks. A cell is read as the text that it shows, so 7 in the format 000 is 007."""
 
 import io
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from functools import cached_property, partial
 from itertools import chain, product
@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook
 from synth.errors import InputError, nearest
 from synth.formats import number_format, sheet_xml
 from synth.formats.cell_values import NUMBERS, Storage, iso_format, kinds_of, plain_texts
+from synth.formats.number_format import GENERAL, TEXT_FORMAT
 from synth.formats.sheet import MAX_PREAMBLE, TOTALS, Edit, Place, Sheet, address, header_naming
 from synth.formats.sheet_xml import Formula, Range
 from synth.formats.stale import stale_cells
@@ -48,8 +49,14 @@ class Worksheet(Sheet):
             for title in {self.title, *stale}
         }
         for edit in edits:
-            body = [text for row, text in edit.cells.items() if row != edit.heading]
-            storage = self._storage(edit.column, edit.typed, body)
+            if edit.typed:
+                storage = self._storage(edit.column, edit.typed)
+            else:
+                body = [text for row, text in edit.cells.items() if row != edit.heading]
+                style = parts.add_style(edit.number_format, changed)
+                formats = parts.number_formats | ({style: edit.number_format} if style else {})
+                kinds = kinds_of(body, edit.number_format)
+                storage = Storage(kinds, style or "0", formats, parts.epoch)
             cells = {
                 row: partial(storage.stored, text, edit.formulas.get(row, ""))
                 for row, text in edit.cells.items()
@@ -59,8 +66,11 @@ class Worksheet(Sheet):
         changed[parts.workbook] = sheet_xml.recalculating(parts.text(parts.workbook))
         return parts.saved(changed)
 
-    def as_stored(self, column: int, typed: Sequence[int]) -> Callable[[str], str]:
-        return self._storage(column, typed).shown if typed else str
+    def number_format(self, column: int, typed: Sequence[int]) -> str:
+        storage = self._storage(column, typed)
+        if storage.kinds & {str, bool}:
+            return TEXT_FORMAT if str in storage.kinds else ""
+        return storage.formats.get(storage.style, GENERAL)
 
     def uncalculated(self) -> Collection[Place]:
         return self.unknown
@@ -113,10 +123,8 @@ class Worksheet(Sheet):
             for title, part in self.parts.sheets.items()
         }
 
-    def _storage(self, column: int, typed: Sequence[int], new: Iterable[str] = ()) -> Storage:
+    def _storage(self, column: int, typed: Sequence[int]) -> Storage:
         formats, epoch = self.parts.number_formats, self.parts.epoch
-        if not typed:
-            return Storage(kinds_of(new), "0", formats, epoch)
         style = sheet_xml.style_at(self.parts.text(self.parts.sheets[self.title]), typed[0], column)
         return Storage({type(self.values[row][column]) for row in typed}, style, formats, epoch)
 

@@ -10,12 +10,14 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from xml.etree.ElementTree import Element, fromstring
+from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_REVERSE
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from synth.errors import InputError
+from synth.formats.number_format import GENERAL, TEXT_FORMAT
 from synth.formats.sheet import MAX_BYTES
 from synth.formats.sheet_xml import Range
 
@@ -24,6 +26,7 @@ _MAIN_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml",
     ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
 }
+_LAST_BUILTIN = 163
 _FORMATS = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
 """openpyxl's own number 44 lacks its semicolons."""
 
@@ -69,6 +72,29 @@ class Parts:
                 codes[str(index)] = known.get(int(style.get("numFmtId", 0)), "")
         return {at: code for at, code in codes.items() if code.lower() not in ("", "general", "@")}
 
+    def add_style(self, code: str, changed: dict[str, str]) -> str | None:
+        """The index of a new style with that number format, or None if it needs or can have none.
+
+        `changed` holds the new text of parts, and gains that of the styles.
+        """
+        part = next(iter(self._linked(self.workbook, "styles").values()), None)
+        if part is None or code in ("", GENERAL, TEXT_FORMAT):
+            return None
+        xml = changed.get(part) or self.text(part)
+        root = fromstring(xml)
+        if not (index := len(root.findall("{*}cellXfs/{*}xf"))):
+            return None
+        declared = [int(each.attrib["numFmtId"]) for each in root.iterfind("{*}numFmts/{*}numFmt")]
+        if (number := BUILTIN_FORMATS_REVERSE.get(code)) is None:
+            number = 1 + max([_LAST_BUILTIN, *declared])
+            if root.find("{*}numFmts") is None:
+                xml = re.sub(r"<((?:\w+:)?)styleSheet\b[^>]*>", r"\g<0><\1numFmts/>", xml, count=1)
+            new = f'numFmt numFmtId="{number}" formatCode={quoteattr(code)}'
+            xml = _appended(xml, "numFmts", new, len(declared))
+        new = f'xf numFmtId="{number}" fontId="0" fillId="0" borderId="0" applyNumberFormat="1"'
+        changed[part] = _appended(xml, "cellXfs", new, index)
+        return str(index)
+
     def totals_rows(self, sheet: str) -> Iterator[Range]:
         """Of the tables that are declared on a sheet."""
         for table in map(self._root, self._linked(sheet, "table").values()):
@@ -109,3 +135,13 @@ class Parts:
             for link in (self._root(links) if links in self._archive.namelist() else ())
             if link.get("Type", "").endswith(f"/{kind}")
         }
+
+
+def _appended(xml: str, name: str, element: str, count: int) -> str:
+    """With one more `element`, given without its brackets, in the list that has `count` of them."""
+
+    def longer(found: re.Match[str]) -> str:
+        prefix, content = found.groups("")
+        return f'<{prefix}{name} count="{count + 1}">{content}<{prefix}{element}/></{prefix}{name}>'
+
+    return re.sub(rf"(?s)<((?:\w+:)?){name}\b[^>]*?(?:/>|>(.*?)</\1{name}>)", longer, xml, count=1)

@@ -89,6 +89,13 @@ def test_bad_options_are_refused_before_anything_runs(words, message, capsys):
     assert message in capsys.readouterr().err
 
 
+def test_a_report_does_not_replace_another_kind_of_file(tmp_path, capsys):
+    (notes := tmp_path / "notes.txt").write_text("keep me")
+    with pytest.raises(SystemExit, match="2"):
+        main(["--micro", "1", "--report", str(notes)])
+    assert ("is no web page" in capsys.readouterr().err, notes.read_text()) == (True, "keep me")
+
+
 def test_a_person_can_pass_a_task(spawn, tmp_path):
     mine = tmp_path / "mine.py"
     mine.write_text(

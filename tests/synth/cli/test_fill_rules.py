@@ -3,6 +3,7 @@
 import doctest
 import shutil
 import subprocess
+from datetime import datetime
 from pathlib import Path
 from types import ModuleType
 
@@ -86,22 +87,25 @@ def test_a_saved_rule_exports_for_cells_that_start_with_spaces(fill):
 def test_formulas_give_the_filled_cells_when_recalculated(tmp_path):
     book = openpyxl.Workbook()
     for row in [
-        ["Name", "Id", "Label", "Twice"],
-        ["Al Ek", 7, "EK-007", 14],
-        ["Bob Lind", 42, "LIND-042", 84],
-        ["Cy Ng", 130, "NG-130", 260],
-        ["Di Worth", 5],
-        ['Ed "O=1"', 61],
+        ["Name", "Id", "Day", "Label", "Twice", "Date"],
+        ["Al Ek", 7, "20200513", "EK-007", 14, datetime(2020, 5, 13)],
+        ["Bob Lind", 42, "20211104", "LIND-042", 84, datetime(2021, 11, 4)],
+        ["Cy Ng", 930, "19990228", "NG-930", 1860, datetime(1999, 2, 28)],
+        ["Di Worth", 5, "20010317"],
+        ['Ed "O=1"', 611, "19871201"],
     ]:
         book.active.append(row)
         book.active.cell(book.active.max_row, 2).number_format = "000"
+        book.active.cell(book.active.max_row, 5).number_format = '"£"#,##0.00'
     book.save("in.xlsx")
-    assert main(["fill", "in.xlsx", "-cLabel", "-cTwice", "--formulas", "-oout.xlsx"]) == 0
-    wanted = [("WORTH-005", 10), ('"O=1"-061', 122)]
+    assert (
+        main(["fill", "in.xlsx", "-cLabel", "-cTwice", "-cDate", "--formulas", "-oout.xlsx"]) == 0
+    )
+    wanted = [("WORTH-005", 10, datetime(2001, 3, 17)), ('"O=1"-611', 1222, datetime(1987, 12, 1))]
 
     def cells(name, **options):
         sheet = openpyxl.load_workbook(name, **options).active
-        return list(sheet.iter_rows(min_row=5, min_col=3, values_only=True))
+        return list(sheet.iter_rows(min_row=5, min_col=4, values_only=True))
 
     assert cells("out.xlsx", data_only=True) == wanted
     assert {cell[0] for row in cells("out.xlsx") for cell in row} == {"="}
@@ -120,6 +124,32 @@ def test_a_saved_rule_keeps_its_lookup_table(fill):
     assert (
         fill("Order\nSE-3\nXX-4\n", "--rule", "r.rule").out == "Order,Where\nSE-3,Sweden\nXX-4,\n"
     )
+
+
+def test_a_lookup_table_is_not_misread(fill):
+    text, options = "id,who\n1,Jan Nowak\n2,Anna Kowalska\n3,\n", ["-cwho", "--lookup", "ids.csv"]
+    names = text.replace("3,", "3,Lech Wałęsa")
+    Path("ids.csv").write_text(names, "cp1250")
+    assert "ids.csv: the file may be in" in fill(text, *options, status=2).err
+    for encoding in ("cp1250", "utf-8"):
+        Path("ids.csv").write_text(names, encoding)
+        fill(text, *options, "--encoding", "cp1250", "-o", "out.csv")
+        assert Path("out.csv").read_text("cp1250") == names
+
+
+def test_a_lookup_in_another_sheet():
+    book = openpyxl.Workbook()
+    book.create_sheet("Staff")
+    tables = (
+        [["id", "out"], [7, "Ann"], [8, "Bo"], [9]],
+        [["id", "who"], [9, "Cy"], [8, "Bo"], [7, "Ann"]],
+    )
+    for sheet, rows in zip(book, tables, strict=True):
+        for row in rows:
+            sheet.append(row)
+    book.save("in.xlsx")
+    assert main(["fill", "in.xlsx", "-cout", "--lookup-sheet", "staff", "-oout.xlsx"]) == 0
+    assert openpyxl.load_workbook("out.xlsx").active["B4"].value == "Cy"
 
 
 def test_a_question_settles_the_doubtful_rows(spawn):

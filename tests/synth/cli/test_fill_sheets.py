@@ -2,6 +2,8 @@
 
 import json
 import re
+from datetime import datetime
+from pathlib import Path
 from zipfile import ZipFile
 
 import openpyxl
@@ -159,3 +161,31 @@ def test_a_saved_rule_adds_its_column():
     fill("-c", "out", "--save-rule", "r.rule")
     save(sheet_of([["A title"], ["id", "a"], [1, "z:9"], [2, "none"], [3, "w:31"]]))
     assert column(fill("--rule", "r.rule"), "C") == ["out", 9, None, 31]
+
+
+@pytest.mark.parametrize(
+    ("given", "typed", "code", "stored"),
+    [
+        (["3 May 2020", "14 Jun 2021", "9 Jan 1999"], [datetime(2020, 5, 3), datetime(2021, 6, 14)],
+         "mm-dd-yy", datetime(1999, 1, 9)),
+        (["x 1204.5", "yy 3", "z 17.25"], [1204.5, 3], '"€"#,##0.00', 17.25),
+        (["x 1.25", "yy 3.5", "z 1.10"], [1.25, 3.5], "General", 1.1),
+        (["v 1.25", "ww 3.5", "z 1.10"], ["1.25", "3.5"], "General", "1.10"),
+        (["x 02139", "yy 10001", "z 73301"], ["02139", "10001"], "General", "73301"),
+    ],
+    ids=["date", "amount", "number", "version", "code"],
+)  # fmt: skip
+def test_a_new_column_is_stored_as_the_typed_cells_were(given, typed, code, stored):
+    save(sheet_of([["a", "out"], *zip(given, typed, strict=False)], B=code))
+    fill("-c", "out", "--save-rule", "r.rule")
+    save(sheet_of([["id", "a"], [1, given[2]]], A="000"))
+    sheet = fill("--rule", "r.rule")
+    assert (sheet["C2"].value, sheet["C2"].number_format) == (stored, code)
+    assert (sheet["C1"].value, sheet["A2"].number_format) == ("out", "000")
+
+
+def test_a_rule_from_csv_loses_no_zero_in_a_workbook():
+    Path("t.csv").write_text("a,out\nx 1.25,1.25\nyy 3.50,3.50\n")
+    assert main(["fill", "t.csv", "-c", "out", "--save-rule", "r.rule"]) == 0
+    save(sheet_of([["id", "a"], [1, "z 1.10"]]))
+    assert fill("--rule", "r.rule")["C2"].value == "1.10"
