@@ -7,20 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from attrs import evolve
 from scipy.optimize import minimize
-from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit, softmax
 
 from benchmarks.fitting import report
 from benchmarks.fitting.traces import Trace
 from primitives.values import FAIL
 from synth.cost.model import MODEL, CostModel, Features, chance
-from synth.filler.column import on_its_columns
 from synth.filler.doubts import Doubts
 
 STIFFNESS = 1.0
 """Of the pull of each ranking weight towards its present value, which stands where data are few."""
 LEAST_LENGTH = 0.25
 """The weight of a program's cost in its library. Users and guides set those costs to be heard."""
+ASSURING = {
+    *("agreement", "unanimity", "compression", "evidence", "plenty", "distinct outputs"),
+    *("gives text", "has unlabelled", "answer"),
+}
+"""The figures that may raise a confidence. All others may only lower it."""
 
 
 class Sample(NamedTuple):
@@ -71,14 +74,19 @@ def ranking(traces: Sequence[Trace]) -> dict[str, float]:
 
 
 def logistic(samples: Sequence[Sample]) -> dict[str, float]:
+    """A logistic regression, in which no figure counts the other way from what it means."""
     names = sorted({name for each in samples for name in each.features})
-    regression = LogisticRegression(max_iter=5000).fit(
-        _matrix([each.features for each in samples], names),
-        [each.right for each in samples],
-        [each.weight for each in samples],
-    )
-    weights = zip(["bias", *names], [*regression.intercept_, *regression.coef_[0]], strict=True)
-    return {name: round(float(each), 3) for name, each in weights}
+    table = _matrix([{**each.features, "bias": 1} for each in samples], ["bias", *names])
+    right, counts = np.array([(each.right, each.weight) for each in samples], float).T
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, pull = table @ weights, np.array([0, *weights[1:]])
+        total = counts @ (np.logaddexp(0, logits) - right * logits) + pull @ pull / 2
+        return total, (counts * (expit(logits) - right)) @ table + pull
+
+    bounds = [(None, None), *((0, None) if name in ASSURING else (None, 0) for name in names)]
+    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    return {name: round(float(each), 3) for name, each in zip(["bias", *names], found, strict=True)}
 
 
 def fitted(
@@ -100,11 +108,7 @@ def fitted(
         assessment.confidence = chance(models[trace.task.fold].confidence, assessment.figures)
         if trace.task.is_column and assessment.confidence >= MODEL.thresholds["column"]:
             program, typed = assessment.leader.program, trace.task.rows()[0]
-            doubts = Doubts(
-                assessment,
-                {row: each.output for row, each in typed.items()},
-                on_its_columns(program)[1],
-            )
+            doubts = Doubts(assessment, {row: each.output for row, each in typed.items()})
             for *cells, wanted in trace.task.held:
                 if (value := program.attempt(*cells)) is not FAIL and value:
                     weight = min(1, 5 / len(trace.task.held))  # or long columns would decide all

@@ -10,7 +10,8 @@ import synth
 from benchmarks.suites import COLUMN_EFFORT
 from benchmarks.tasks import Task
 from synth.cost.prior import Prior, choices, root
-from synth.filler.column import on_its_columns, specification
+from synth.filler.column import specification
+from synth.filler.steps import on_its_columns
 from synth.program import Program
 from synth.solver.confidence import Assessment
 from synth.solver.features import Behaviour

@@ -35,6 +35,11 @@ def chance(weights: Features, features: Features) -> float:
     return (1 + math.tanh((weights["bias"] + weighed(weights, features)) / 2)) / 2
 
 
+def log_odds(probability: float) -> float:
+    kept = min(max(probability, 1e-3), 1 - 1e-3)
+    return math.log(kept / (1 - kept))
+
+
 @frozen
 class CostModel:
     features: Features

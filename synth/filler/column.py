@@ -12,9 +12,9 @@ from synth.cost.layouts import varied, widths
 from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget
 from synth.filler.doubts import Doubts, lone_rows
-from synth.filler.novelty import Cells
+from synth.filler.layouts import Cells
 from synth.filler.running import Runner
-from synth.lang.terms import Lam, abstract, mentions, shift
+from synth.filler.steps import on_its_columns
 from synth.lang.types import STRING, arrow
 from synth.library import Library, LibraryLike
 from synth.program import Program
@@ -91,7 +91,7 @@ def fill_column(
     whole = assessment.leader.program
     program, columns = on_its_columns(whole, assessment.confidence)
     outputs = {row: each.output for row, each in typed.items()}
-    confidences, doubts = Doubts(assessment, outputs, columns).of(values)
+    confidences, doubts = Doubts(assessment, outputs).of(values)
     odd = sorted(typed[row].number for row in lone_rows(whole, list(typed)))
     return Column(program, columns, values, confidences, doubts, odd)
 
@@ -142,18 +142,6 @@ def explained(failure: NotFound) -> str:
     if failure.reason == "effort":
         return "no rule was found with the effort allowed: allow more, or check the typed cells"
     return "no rule was found that gives all the typed cells: check them, or type more"
-
-
-def on_its_columns(whole: Program, confidence: float | None = None) -> tuple[Program, list[int]]:
-    """The program as a function of only the columns that it reads, and their positions."""
-    body, width = whole.term, 0
-    while isinstance(body, Lam):
-        body, width = body.body, width + 1
-    read = [at for at in range(width) if mentions(body, width - 1 - at)] or [0]
-    for at in (each for each in range(width) if each not in read):
-        body = shift(body, -1, width - at)
-    term, type = abstract(body, len(read)), arrow(*[STRING] * (len(read) + 1))
-    return Program(term, type, Library().cost(term, type), confidence), read
 
 
 def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) -> dict[Cells, str]:

@@ -9,7 +9,7 @@ more, into a probability.
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from primitives.values import FAIL
 from synth.cost.model import AMPLE, MODEL, Features, chance
@@ -25,6 +25,14 @@ LEAST_ODDS = 0.002
 """A rival that is less likely than this, against the leader, is not run."""
 
 
+class Rival(NamedTuple):
+    program: Program
+    odds: float
+    """Against the leader."""
+    blind_odds: float
+    """The same, without the unlabelled inputs: an odd output there may be the right one."""
+
+
 class Assessment:
     def __init__(
         self, leader: Candidate, others: Sequence[Candidate], spec: Spec, inputs: Sequence[Inputs]
@@ -32,21 +40,21 @@ class Assessment:
         """`others` are the other fits, best first, to be compared with the leader on `inputs`."""
         self.leader, self._spec, self._inputs = leader, spec, inputs
         self._outputs = [leader.program.attempt(*each) for each in inputs]
-        odds = {each: MODEL.odds(each.score - leader.score) for each in others[:MOST_RIVALS]}
+        rivals = (_against(leader, each) for each in others[:MOST_RIVALS])
+        self.others = [each for each in rivals if max(each.odds, each.blind_odds) >= LEAST_ODDS]
+        """Every likely fit but the leader."""
         # Many spellings of one behaviour are no likelier than its best.
-        distinct = {repr(self._outputs): (leader.program, 1.0, self._outputs)}
-        self.others = [(each.program, own) for each, own in odds.items() if own >= LEAST_ODDS]
-        """Every likely fit but the leader, with its odds against it."""
-        for program, own in self.others:
-            outputs = [program.attempt(*each) for each in inputs]
-            distinct.setdefault(repr(outputs), (program, own, outputs))
+        distinct = {repr(self._outputs): (1.0, self._outputs)}
+        for rival in self.others:
+            outputs = [rival.program.attempt(*each) for each in inputs]
+            distinct.setdefault(repr(outputs), (rival.odds, outputs))
         self._readings = list(distinct.values())
 
     @cached_property
     def agreements(self) -> list[float]:
         """For each input, the share of the fits' probability that gives the leader's output."""
         return [
-            agreement(output, [(outputs[at], odds) for _, odds, outputs in self._readings[1:]])
+            agreement(output, [(outputs[at], odds) for odds, outputs in self._readings[1:]])
             for at, output in enumerate(self._outputs)
         ]
 
@@ -63,7 +71,7 @@ class Assessment:
         return {
             **figures(own, score, evidence(known), len(known), len({*map(repr, known)})),
             "agreement": sum(self.agreements) / count if self.agreements else 1,
-            "unanimity": 1 / sum(odds for _, odds, _ in self._readings),
+            "unanimity": 1 / sum(odds for odds, _ in self._readings),
             "failures": sum(output is FAIL for output in self._outputs) / count,
             "search": math.log(1 + leader.tried / 1000),
             "has unlabelled": bool(spec.unlabelled),
@@ -88,10 +96,10 @@ class Assessment:
         ]
         return self._inputs[min(options)[-1]] if options else None
 
-    @property
-    def rivals(self) -> list[tuple[Program, float]]:
-        """One fit for each other behaviour, with its odds against the leader."""
-        return [(program, odds) for program, odds, _ in self._readings[1:]]
+
+def _against(leader: Candidate, other: Candidate) -> Rival:
+    blind = other.blind_score - leader.blind_score
+    return Rival(other.program, MODEL.odds(other.score - leader.score), MODEL.odds(blind))
 
 
 def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
@@ -115,7 +123,8 @@ def figures(own: Features, score: float, listing: float, examples: int, distinct
         "distinct outputs": math.log(max(distinct, 1)),
         "has cases": bool(own.get("branch")),
         "has a lone case": bool(own.get("lone branch")),
-        "is a lookup": bool(own.get("lookup")),
+        "remembers an output": own.get("remembered output", 0),
+        "literals": math.log(1 + own.get("literals", 0)),
         "ignores arguments": bool(own.get("unused arguments") or own.get("ignores its input")),
         "odd outputs": own.get("odd outputs", 0) + own.get("broken invariants", 0),
     }

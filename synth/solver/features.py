@@ -9,6 +9,7 @@ from typing import Any
 from primitives.values import FAIL
 from synth.cost.layouts import shape, varied, widths
 from synth.cost.model import Features
+from synth.cost.values import nats
 from synth.lang.terms import Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.program import Program
@@ -83,6 +84,9 @@ class Behaviour:
             "fails on unlabelled": extent(output is FAIL for output in outputs),
             "odd outputs": sum(self.oddity(each) for each in outputs if each is not FAIL)
             / (len(outputs) or 1),
+            "literals": sum(
+                nats(each.value) for each in {*subterms(body)} if isinstance(each, Lit)
+            ),
             "broken invariants": self.invariants.surprise(program),
         }
 

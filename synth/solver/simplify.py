@@ -35,7 +35,7 @@ def respelt(term: Term, library: Library, *, literals: bool) -> Term:
             match spine(back):
                 case Lit(text), []:
                     return Lit(f"{front.value}{text}", front.type)
-                case joint, [Lit() as second, rest] if joint == _APPEND:
+                case joint, [Lit() as second, rest] if joint in (_APPEND, _CONS):
                     return apply(_APPEND, append(front, second), rest)
         return back if front == _EMPTY else apply(_APPEND, front, back)
 

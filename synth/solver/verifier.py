@@ -68,10 +68,11 @@ class Verifier:
         The variants that lose stay in the ranking, as rivals.
         """
         best, ranking = self.check(found), self._ranking
+        rivalry = RIVALRY * (1 if self._working.bottom_up else 2)  # without a bank they are few
         while not best or best is ranking.best or best.penalty > 0 or ranking.horizon:
             score = best.score if best else math.inf
             for variant in sorted(found.variants(), key=lambda each: each.cost)[:MOST_VARIANTS]:
-                rival = self.check(variant) if variant.cost < ranking.bound() + RIVALRY else None
+                rival = self.check(variant) if variant.cost < ranking.bound() + rivalry else None
                 if rival and rival.score < score:
                     found, best = variant, rival
                     break

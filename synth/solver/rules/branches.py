@@ -10,7 +10,8 @@ from itertools import compress, cycle, islice
 import numpy as np
 
 from synth.cost.layouts import nearest
-from synth.cost.values import evidence
+from synth.cost.model import MODEL
+from synth.cost.values import DIGIT, LETTER, evidence, nats
 from synth.lang.terms import Term, Var, subterms
 from synth.lang.types import BOOL
 from synth.solver.context import Context
@@ -62,12 +63,22 @@ class Branches:
             self._try(each)
 
     def _add(self, cover: int, branch: Derivation) -> bool:
-        if cover.bit_count() == 1 and self.shuns_constants and _is_constant(branch):
-            return False
+        if cover.bit_count() == 1 and _is_constant(branch):
+            if self.shuns_constants:
+                return False
+            branch = self._remembering(branch, members(cover, self.columns)[0])
         better = cover not in self.branches or branch.cost < self.branches[cover].cost
         if better:
             self.branches[cover] = branch
         return better
+
+    def _remembering(self, constant: Derivation, column: int) -> Derivation:
+        """A long constant for one example is likelier to be that example, learned by heart."""
+        length = nats(self.goal.exact.get(column, False))
+        traits = {"remembered output": length / (length + DIGIT + LETTER)}
+        if self.context.setting.literals is None and self.context.has_bank:
+            return constant
+        return Node.wrapping(constant, constant.cost + MODEL.cost(traits), traits)
 
     def gather_rows(self, bound: float) -> bool:
         index = self.context.index(self.goal.type, bound)

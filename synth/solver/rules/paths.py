@@ -28,7 +28,7 @@ from synth.solver.witness_index import Use
 from synth.solver.witnesses.proposal import PIECE, Proposal, constant_cost, cost_in
 from synth.solver.words import Place
 
-MARGIN = 2.5
+MARGIN = 4
 """Paths that cost this much more than the first are of no interest."""
 _SHARED = 3
 """The most of a proposal's earlier steps that others are expected to pay for."""
