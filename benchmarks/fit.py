@@ -24,23 +24,30 @@ from benchmarks.tasks import (
     NEVER_FITTED,
     OWN_COLUMNS,
     OWN_FUNCTIONS,
+    RECURSIVE,
     Task,
     read_suite,
 )
 from synth.cost.model import FILE, MODEL, CostModel
 from synth.cost.prior import count
+from synth.lang.data import data_types
 from synth.program import Program
 
-SUITES = [*FUNCTIONS, "list_tasks", *OWN_FUNCTIONS, *COLUMNS, *OWN_COLUMNS]
+SUITES = [*FUNCTIONS, "list_tasks", *OWN_FUNCTIONS, *RECURSIVE, *COLUMNS, *OWN_COLUMNS]
 FOLDS = range(corpus.FOLDS)
 _MOST_ANSWER = 400
-"""Characters. A longer right answer is a listing of cases, which teaches the prior nothing."""
+"""Characters."""
 
 
 def counted(written: Sequence[Program], answers: dict[str, Program], fold: int | None) -> CostModel:
     """The present model, with a prior that has not seen the fold's answers."""
     others = [program for label, program in answers.items() if corpus.fold_of(label) != fold]
     return evolve(MODEL, counts=count((each.term, each.type) for each in [*written, *others]))
+
+
+def _teaches(answer: Program) -> bool:
+    """A long answer is a listing of cases, and one on a task's own types says nothing of others."""
+    return len(str(answer)) < _MOST_ANSWER and not data_types(answer.type)
 
 
 def searched(tasks: Sequence[Task], folder: Path, options: Namespace) -> list[Trace]:
@@ -72,7 +79,7 @@ def main() -> None:
     tasks = [task for suite in SUITES if suite not in NEVER_FITTED for task in read_suite(suite)]
     traces = searched(tasks, folder, options)
     answers = {each.task.label: answer for each in traces if (answer := each.answer())}
-    answers = {label: each for label, each in answers.items() if len(str(each)) < _MOST_ANSWER}
+    answers = {label: each for label, each in answers.items() if _teaches(each)}
     header = corpus.ANSWERS.read_text("utf-8").partition("\n")[0]
     lines = [header, *(f"{label} | {answers[label]}" for label in sorted(answers))]
     corpus.ANSWERS.write_text("\n".join(lines) + "\n", "utf-8")

@@ -27,6 +27,7 @@ import synth
 from benchmarks import trials
 from benchmarks.corpus import FOLDS
 from benchmarks.tasks import COLUMNS, FUNCTIONS, OWN_COLUMNS, Task, read_suite
+from synth.filler.kinds import EMPTY
 from synth.neural import guide
 
 VERDICTS = ("right", "wrong", "no answer", "refused")
@@ -60,10 +61,11 @@ def score_function(task: Task, options: Namespace) -> Outcome:
 
 
 def score_column(task: Task, options: Namespace) -> Outcome:
-    rows = [*task.shown, *((*inputs, "") for *inputs, _ in task.held)]
-    result = synth.fill(rows, -1, options.timeout)
+    rows = [(*inputs, output or EMPTY) for *inputs, output in task.shown]
+    rows += [(*inputs, "") for *inputs, _ in task.held]
+    result = synth.fill(rows, -1, options.timeout, effort=options.effort * COLUMN_EFFORT)
     wanted = {row: example[-1] for row, example in enumerate(task.held, len(task.shown))}
-    wrong = [row for row, output in wanted.items() if result.values[row] != output]
+    wrong = [row for row, output in wanted.items() if (result.values[row] or "") != output]
     notes = [
         f"{result.values[row]!r}{'?' * (row in result.doubtful)} for {wanted[row]!r}"
         for row in wrong[:3]

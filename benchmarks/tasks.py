@@ -8,7 +8,7 @@ from typing import Any
 from attrs import frozen
 
 import synth
-from benchmarks import fill, trials, typed_requests
+from benchmarks import fill, recursive_tasks, trials, typed_requests
 from benchmarks.corpus import fold_of
 from primitives.logic import nearly_equal
 from synth.filler.column import Cells, Typed
@@ -20,7 +20,8 @@ FUNCTIONS = ("mbpp", "everyday_functions", "psb1")
 COLUMNS = ("tde", "hard_bench", "bustle", "everyday_columns")
 OWN_FUNCTIONS = tuple(sorted(path.stem for path in typed_requests.BATCHES.glob("*.txt")))
 OWN_COLUMNS = tuple(sorted(path.stem for path in fill.FOLDER.glob("*.txt")))
-NEVER_FITTED = ("third", "unseen", "held_out")
+RECURSIVE = ("recursion", "recursion_unseen")
+NEVER_FITTED = ("third", "unseen", "held_out", "recursion_unseen")
 TYPED_ROWS = 3
 
 Example = tuple[Any, ...]
@@ -75,6 +76,9 @@ def read_suite(suite: str) -> Iterator[Task]:
             takes_functions = any(map(holds_function, signature(whole.type)[0]))
             if count and whole.predicate is None and not takes_functions:
                 yield Task(suite, name, examples[:count], examples[count:], str(whole.type))
+    elif suite in RECURSIVE:
+        for each in recursive_tasks.split(unseen=suite in NEVER_FITTED):
+            yield Task(suite, *each)
     elif suite == "list_tasks":
         for at, line in enumerate(trials.data("list_tasks.jsonl").read_text().splitlines()):
             task, count = json.loads(line), (2, 3, 5, 10)[at % 4]

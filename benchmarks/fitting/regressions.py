@@ -1,7 +1,7 @@
 """Fitting the weights of the ranking and of the confidences, with and without each fold."""
 
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,19 @@ from scipy.special import expit, softmax
 from benchmarks.fitting import report
 from benchmarks.fitting.traces import Trace
 from primitives.values import FAIL
-from synth.cost.model import MODEL, CostModel, Features, chance
+from synth.cost.model import MODEL, CostModel, Features
 from synth.filler.doubts import Doubts
+from synth.solver.confidence import Assessment
 
 STIFFNESS = 1.0
 """Of the pull of each ranking weight towards its present value, which stands where data are few."""
 LEAST_LENGTH = 0.25
 """The weight of a program's cost in its library. Users and guides set those costs to be heard."""
+COLUMN_WEIGHT = 20
+"""The most that all the rows of one column weigh, or long columns would decide everything."""
 ASSURING = {
-    *("agreement", "unanimity", "compression", "evidence", "plenty", "distinct outputs"),
-    *("gives text", "has unlabelled", "answer"),
+    *("agreement", "unanimity", "compression", "evidence", "plenty"),
+    *("gives text", "takes data", "probability", "answer"),
 }
 """The figures that may raise a confidence. All others may only lower it."""
 
@@ -97,51 +100,38 @@ def fitted(
         fold: evolve(model, features=ranking([each for each in traces if each.task.fold != fold]))
         for fold, model in models.items()
     }
-    answers, assessments = [], []
+    assessed = []
     for trace in traces:
         MODEL.features.update(models[trace.task.fold].features)  # scores are the present model's
-        assessments.append(trace.assessment())
-        answers.append(Sample(trace, assessments[-1].figures, trace.ranked()[0][1]))
-    models = _with("confidence", models, answers)
-    rows = []
-    for trace, assessment in zip(traces, assessments, strict=True):
-        assessment.confidence = chance(models[trace.task.fold].confidence, assessment.figures)
+        assessment = trace.assessment()
+        assessed.append((assessment, Sample(trace, assessment.figures, trace.ranked()[0][1])))
+    for section, is_column in [("confidence", False), ("column_confidence", True)]:
+        models = _with(section, models, [s for a, s in assessed if a.is_column == is_column])
+    answers, rows = [], []
+    for assessment, (trace, _, right, _) in assessed:
+        assessment.confidence = assessment.under(models[trace.task.fold])
+        answers.append((trace, assessment.confidence, right))
         if trace.task.is_column and assessment.confidence >= MODEL.thresholds["column"]:
-            program, typed = assessment.leader.program, trace.task.rows()[0]
-            doubts = Doubts(assessment, {row: each.output for row, each in typed.items()})
-            for *cells, wanted in trace.task.held:
-                if (value := program.attempt(*cells)) is not FAIL and value:
-                    weight = min(1, 5 / len(trace.task.held))  # or long columns would decide all
-                    rows.append(
-                        Sample(trace, doubts.weigh(tuple(cells), value)[0], value == wanted, weight)
-                    )
+            rows += _rows(trace, assessment)
     models = _with("row_confidence", models, rows)
-    report.answers(
-        [
-            (each.trace, chance(models[each.trace.task.fold].confidence, each.features), each.right)
-            for each in answers
-        ],
-        options,
-    )
-    report.rows(
-        [
-            (
-                each.trace,
-                chance(models[each.trace.task.fold].row_confidence, each.features),
-                each.right,
-            )
-            for each in rows
-        ]
-    )
+    report.answers(answers, options)
+    report.rows([(s.trace, models[s.trace.task.fold].of_a_row(s.features), s.right) for s in rows])
     return models
+
+
+def _rows(trace: Trace, assessment: Assessment) -> Iterator[Sample]:
+    held, typed = trace.task.held, trace.task.rows()[0]
+    doubts = Doubts(assessment, {row: each.output for row, each in typed.items()})
+    for *cells, wanted in held:
+        if (value := assessment.leader.program.attempt(*cells)) is not FAIL and value:
+            features, _ = doubts.weigh(tuple(cells), value)
+            yield Sample(trace, features, value == wanted, min(4, COLUMN_WEIGHT / len(held)))
 
 
 def _with(
     section: str, models: Mapping[int | None, CostModel], samples: Sequence[Sample]
 ) -> dict[int | None, CostModel]:
-    return {
-        fold: evolve(
-            model, **{section: logistic([s for s in samples if s.trace.task.fold != fold])}
-        )
-        for fold, model in models.items()
-    }
+    def without(fold: int | None) -> dict[str, float]:
+        return logistic([each for each in samples if each.trace.task.fold != fold])
+
+    return {fold: evolve(model, **{section: without(fold)}) for fold, model in models.items()}

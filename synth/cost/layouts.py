@@ -22,6 +22,8 @@ def widths(value: Any) -> str:
     """A value's layout: for text, its marks, its capitals and the width of each number."""
     if isinstance(value, str):
         value = value[:_LONGEST]
+        if not value.isascii():
+            value = "".join("A" if each.isupper() else each for each in value)
         for pattern, sign in _RUNS:
             value = pattern.sub(sign, value)
         return _LETTERS.sub("a", value)

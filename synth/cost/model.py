@@ -21,6 +21,8 @@ SWITCHED_OFF = frozenset(filter(None, os.environ.get("MAGICSYNTH_WITHOUT", "").s
 
 AMPLE = 6
 """Examples. With so many, a doubtful answer is more likely wrong than merely one of several."""
+_RULE_IN_A_ROW = 0.3
+"""A wrong rule is often right on most rows, so this root of its confidence bounds a row's."""
 
 Features = Mapping[str, float]
 NO_FEATURES: Features = MappingProxyType({})
@@ -46,6 +48,8 @@ class CostModel:
     """The cost of a unit of each feature. The candidate of the least total is the answer."""
     confidence: Features
     """Log-odds that an answer is right, for each of its figures."""
+    column_confidence: Features
+    """The same for a rule that gives text, and was found with unlabelled inputs at hand."""
     row_confidence: Features
     """The same for its value on one row."""
     thresholds: Features
@@ -71,6 +75,11 @@ class CostModel:
     def least_confidence(self, examples: int) -> float:
         """Of an answer, by default. Few examples leave the best of answers in doubt."""
         return self.thresholds["answer"] * min(max(examples - 1, 0) / (AMPLE - 1), 1)
+
+    def of_a_row(self, features: Features) -> float:
+        """Its confidence. However usual the row, a doubtful rule leaves some doubt on it."""
+        rule = chance({"bias": features["answer"]}, NO_FEATURES)
+        return min(chance(self.row_confidence, features), math.pow(rule, _RULE_IN_A_ROW))
 
     def share(self, kind: str) -> float:
         return 0 if kind in SWITCHED_OFF else self.shares.get(kind, 1)

@@ -44,6 +44,11 @@ def literal_cost(value: Any) -> float:
     return 1 + nats(value) / NATS_PER_COST
 
 
+def novelty_rate(novel: int, count: int) -> float:
+    """The chance that one more value is new, if so many of `count` were: Good-Turing, smoothed."""
+    return (novel + 1 / 2) / (count + 1)
+
+
 def evidence(outputs: Iterable[Any]) -> float:
     """The cost of listing the outputs: what a program must undercut to compress them.
 

@@ -116,7 +116,8 @@ def _with_witnesses(library: LibraryLike) -> Library:
 def _solve(
     spec: Spec, library: Library, seconds: float, effort: int | None, least: float | None
 ) -> Assessment:
-    least = MODEL.thresholds["column"] if least is None else least
+    if least is None:
+        least = min(MODEL.thresholds["column"], MODEL.least_confidence(len(spec.examples)))
     search = Search(spec, library, timeout=seconds, effort=effort, min_confidence=least)
     try:
         search.best()

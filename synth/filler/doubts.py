@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
-from synth.cost.model import MODEL, Features, chance, log_odds
+from synth.cost.model import MODEL, Features, log_odds
 from synth.filler.layouts import Cells
 from synth.filler.novelty import Novelty
 from synth.filler.steps import choosers, on_its_columns
@@ -15,14 +15,14 @@ from synth.solver.confidence import Assessment, agreement
 
 _SCANNED, _COMPARED = 20_000, 3000
 """Of so many different rows from all over the table, so many of varied layouts are weighed."""
-_LEAST_SHOWN = 0.15
-"""The odds, against the answer, from which a rival's value is worth showing."""
+_CREDIBLE = 0.15
+"""The odds, against the answer, from which a rival's value is a doubt, and is shown."""
 
 
 class Doubts:
     def __init__(self, assessment: Assessment, typed: Mapping[Cells, str]) -> None:
         """The assessed programs take whole rows."""
-        self._confidence, self._rivals = assessment.confidence, assessment.others
+        self._confidence, self._rivals = assessment.confidence, assessment.rivals
         program, self._columns = on_its_columns(assessment.leader.program)
         self._novelty = Novelty(program, {self._read(row): each for row, each in typed.items()})
 
@@ -31,8 +31,8 @@ class Doubts:
         confidences, doubts = dict.fromkeys(values, self._confidence), {}
         for row in varied([*values][:: 1 + len(values) // _SCANNED], widths, _COMPARED):
             features, alternative = self.weigh(row, values[row])
-            confidences[row] = chance(MODEL.row_confidence, features)
-            if confidences[row] < MODEL.thresholds["row"]:
+            confidences[row] = MODEL.of_a_row(features)
+            if confidences[row] < MODEL.thresholds["row"] or alternative:
                 doubts[row] = alternative
         return confidences, doubts
 
@@ -40,19 +40,15 @@ class Doubts:
         """The figures behind a row's confidence, and the likeliest other value, if credible."""
         # Many spellings of one reading are no likelier than its best.
         odds: dict[str, float] = {}
-        blind_odds: dict[str, float] = {}
-        for rival in self._rivals:
-            if (other := rival.program.attempt(*row)) is not FAIL and other and other != value:
-                odds.setdefault(other, rival.odds)
-                blind_odds[other] = max(blind_odds.get(other, 0), rival.blind_odds)
+        for program, own in self._rivals:
+            if (other := program.attempt(*row)) is not FAIL and other and other != value:
+                odds.setdefault(other, own)
         features = {
             "answer": log_odds(self._confidence),
             "dissent": math.sqrt(1 - agreement(value, [*odds.items()])),
-            "blind dissent": 1 - agreement(value, [*blind_odds.items()]),
             **self._novelty(self._read(row), value),
         }
-        credible = (each for each in odds if max(odds[each], blind_odds[each] / 2) >= _LEAST_SHOWN)
-        return features, next(credible, None)
+        return features, next((each for each in odds if odds[each] >= _CREDIBLE), None)
 
     def _read(self, row: Cells) -> Cells:
         return tuple(row[at] for at in self._columns)

@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 
 from synth.cost.layouts import form
-from synth.cost.model import MODEL, Features, chance, log_odds
+from synth.cost.model import MODEL, Features, log_odds
+from synth.cost.values import novelty_rate
 from synth.filler.layouts import Cells
 from synth.filler.steps import choosers, tallies
 from synth.program import Program
@@ -26,7 +27,6 @@ def _traits(given: str, output: str) -> Traits:
     before, after, lowered = form(given), form(output), output.lower()
     return {
         "input marks": set(before),
-        "input pairs": set(pairwise(f"^{before}$")),
         "input numbers": [before.count("9")],
         "parts left over": [sum(part not in lowered for part in _PART.findall(given.lower()))],
         "output form": [after],
@@ -45,10 +45,8 @@ class _Peers:
         self._seen, self._surprises = {}, {}
         for name in rows[0]:
             self._seen[name] = seen = Counter(chain.from_iterable(each[name] for each in rows))
-            # As Good and Turing reckon it: a new value is as likely as it was for a typed row to
-            # have one that no other had.
             novel = sum(any(seen[value] == 1 for value in each[name]) for each in rows)
-            self._surprises[name] = 1 - (novel + 1 / 2) / (len(rows) + 1)
+            self._surprises[name] = 1 - novelty_rate(novel, len(rows))
 
     def novelty(self, traits: Traits) -> Features:
         """For each trait with a value that none of them has, how surprising that is: 0 to 1."""
@@ -93,6 +91,6 @@ def unlike_typed(program: Program, typed: Mapping[Cells, str]) -> Callable[[Cell
 
     def is_doubted(row: Cells, result: str) -> bool:
         features = {**novelty(row, result), "answer": log_odds(SURE)}
-        return chance(MODEL.row_confidence, features) < least
+        return MODEL.of_a_row(features) < least
 
     return is_doubted

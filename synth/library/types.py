@@ -9,6 +9,7 @@ from synth.lang.structure import Role, operations_of
 from synth.lang.terms import Definition, Ref
 from synth.lang.types import Type, is_tuple, signature
 from synth.library.component import Component
+from synth.library.traversals import traversals
 
 MOST_FIELDS = 14
 """Machine code calls no constructor with more, so that is not searched. Its fields are."""
@@ -17,7 +18,7 @@ _NARROW = 3
 
 
 def lines_for(type: Type) -> Iterator[Component]:
-    """The constructors, fields and tests of the data types and wide tuples within the type.
+    """The constructors, fields, tests and traversals of its data types and wide tuples.
 
     `case` and folds are left to deduction: their branches bind too many variables to enumerate.
     """
@@ -31,6 +32,8 @@ def lines_for(type: Type) -> Iterator[Component]:
             if each.role in (Role.CONSTRUCTOR, Role.FIELD, Role.TEST):
                 is_partial = each.role is Role.FIELD and len(constructors) > 1
                 yield from _line(each, 1 + is_partial)
+        for skill, cost in traversals(part) if isinstance(part.name, DataType) else ():
+            yield from _line(skill, cost)
 
 
 def _line(definition: Definition, cost: int) -> Iterator[Component]:

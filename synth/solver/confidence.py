@@ -9,12 +9,12 @@ more, into a probability.
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from primitives.values import FAIL
-from synth.cost.model import AMPLE, MODEL, Features, chance
-from synth.cost.values import evidence
-from synth.program import Program
+from synth.cost.model import AMPLE, MODEL, CostModel, Features, chance
+from synth.cost.values import evidence, novelty_rate
+from synth.lang.data import data_types
 from synth.solver.ranking import Candidate
 from synth.spec.spec import Inputs, Spec
 
@@ -25,14 +25,6 @@ LEAST_ODDS = 0.002
 """A rival that is less likely than this, against the leader, is not run."""
 
 
-class Rival(NamedTuple):
-    program: Program
-    odds: float
-    """Against the leader."""
-    blind_odds: float
-    """The same, without the unlabelled inputs: an odd output there may be the right one."""
-
-
 class Assessment:
     def __init__(
         self, leader: Candidate, others: Sequence[Candidate], spec: Spec, inputs: Sequence[Inputs]
@@ -40,14 +32,14 @@ class Assessment:
         """`others` are the other fits, best first, to be compared with the leader on `inputs`."""
         self.leader, self._spec, self._inputs = leader, spec, inputs
         self._outputs = [leader.program.attempt(*each) for each in inputs]
-        rivals = (_against(leader, each) for each in others[:MOST_RIVALS])
-        self.others = [each for each in rivals if max(each.odds, each.blind_odds) >= LEAST_ODDS]
-        """Every likely fit but the leader."""
+        rivals = [(each.program, MODEL.odds(each.score - leader.score)) for each in others]
+        self.rivals = [(each, odds) for each, odds in rivals[:MOST_RIVALS] if odds >= LEAST_ODDS]
+        """Every likely fit but the leader, with its odds against it."""
         # Many spellings of one behaviour are no likelier than its best.
         distinct = {repr(self._outputs): (1.0, self._outputs)}
-        for rival in self.others:
-            outputs = [rival.program.attempt(*each) for each in inputs]
-            distinct.setdefault(repr(outputs), (rival.odds, outputs))
+        for program, odds in self.rivals:
+            outputs = [program.attempt(*each) for each in inputs]
+            distinct.setdefault(repr(outputs), (odds, outputs))
         self._readings = list(distinct.values())
 
     @cached_property
@@ -68,19 +60,34 @@ class Assessment:
         score = leader.score - MODEL.cost(
             {name: own.get(name, 0) for name in ("slip", "slip size")}
         )
+        listing = evidence(known)
         return {
-            **figures(own, score, evidence(known), len(known), len({*map(repr, known)})),
+            **figures(own, score, listing, len(known)),
             "agreement": sum(self.agreements) / count if self.agreements else 1,
-            "unanimity": 1 / sum(odds for odds, _ in self._readings),
+            "unanimity": 1 / (odds := sum(each for each, _ in self._readings)),
+            # A list of the outputs fits too, and agrees with no program on any other input.
+            "probability": 1 / (odds + MODEL.odds(listing - score)),
             "failures": sum(output is FAIL for output in self._outputs) / count,
             "search": math.log(1 + leader.tried / 1000),
-            "has unlabelled": bool(spec.unlabelled),
+            "takes data": bool(data_types(spec.type)),
             "gives text": all(isinstance(each, str) for each in known),
         }
 
+    @property
+    def is_column(self) -> bool:
+        """Its rivals met real inputs, not made-up ones, so its figures weigh otherwise."""
+        return bool(self._spec.unlabelled and self.figures["gives text"])
+
     @cached_property
     def confidence(self) -> float:
-        return chance(MODEL.confidence, self.figures)
+        return self.under(MODEL)
+
+    def under(self, model: CostModel) -> float:
+        weights = model.column_confidence if self.is_column else model.confidence
+        # A constant is right only if the next output is no new one, whatever its rivals.
+        is_constant = self.leader.features.get("ignores its input") and self._spec.examples
+        most = 1 - novelty_rate(1, len(self._spec.examples)) if is_constant else 1
+        return min(chance(weights, self.figures), most)
 
     @cached_property
     def question(self) -> Inputs | None:
@@ -97,11 +104,6 @@ class Assessment:
         return self._inputs[min(options)[-1]] if options else None
 
 
-def _against(leader: Candidate, other: Candidate) -> Rival:
-    blind = other.blind_score - leader.blind_score
-    return Rival(other.program, MODEL.odds(other.score - leader.score), MODEL.odds(blind))
-
-
 def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
     """Each rival is its output and its odds. One that fails says nothing against a value."""
     votes = [
@@ -110,17 +112,16 @@ def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
     return (1 + sum(odds for same, odds in votes if same)) / (1 + sum(odds for _, odds in votes))
 
 
-def figures(own: Features, score: float, listing: float, examples: int, distinct: int) -> Features:
-    """Those that need no run. `listing` is the cost of the outputs; `distinct` counts them."""
+def figures(own: Features, score: float, listing: float, examples: int) -> Features:
+    """Those that need no run. `listing` is the cost of the outputs."""
     saved, score = listing - score, max(score, 1)
     return {
         "compression": math.copysign(math.log(1 + abs(saved)), saved),
+        "deficit": max(-saved, 0) / 10,
         "evidence": math.log(1 + listing),
         "size": math.log(score),
         "surprise": math.log(max(own["prior"], 1) / max(own["length"], 1)),
-        "scarcity": 1 / max(examples, 1),
         "plenty": math.log(max(examples / (2 * AMPLE), 1)),
-        "distinct outputs": math.log(max(distinct, 1)),
         "has cases": bool(own.get("branch")),
         "has a lone case": bool(own.get("lone branch")),
         "remembers an output": own.get("remembered output", 0),

@@ -9,13 +9,6 @@ from synth.lang.terms import Term
 from synth.program import Program
 from synth.spec.spec import Example
 
-_OF_UNLABELLED = (
-    "odd outputs",
-    "piece in other company",
-    "piece of other shape",
-    "piece of other width",
-)
-
 
 @frozen(eq=False)
 class Candidate:
@@ -30,13 +23,6 @@ class Candidate:
     @property
     def score(self) -> float:
         return MODEL.cost(self.features)
-
-    @property
-    def blind_score(self) -> float:
-        """Without the features that come from running it on unlabelled inputs."""
-        return self.score - MODEL.cost(
-            {name: self.features.get(name, 0) for name in _OF_UNLABELLED}
-        )
 
     @property
     def penalty(self) -> float:

@@ -12,7 +12,7 @@ from synth.lang.values import freeze
 from synth.library import Library
 from synth.program import Program
 from synth.solver import outcome, scheduler
-from synth.solver.confidence import Assessment
+from synth.solver.confidence import SURE, Assessment
 from synth.solver.effort import Meter
 from synth.solver.outcome import NotFound
 from synth.solver.ranking import Candidate, Ranking
@@ -130,7 +130,9 @@ class Search:
         """A doubtful fit, a case for one example or a slip among three may stand in for a loop."""
         if leader.slip:
             return len(self.spec.examples) > LEAST_FOR_A_SLIP
-        is_sure = self.assess(leader).confidence >= MODEL.thresholds["plain"]
+        assessment = self.assess(leader)
+        compresses = assessment.figures["compression"] > 0
+        is_sure = assessment.confidence >= (MODEL.thresholds["plain"] if compresses else SURE)
         return is_sure and not leader.features.get("lone branch")
 
     def _rounds_on(self, spec: Spec, *, bottom_up: bool = True) -> Rounds:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from math import floor
+from math import floor, lcm
 from operator import ne
 
 from primitives.cells import dates, tokens
 from primitives.cells.numbers import read_number
 from primitives.lists import length, null
-from primitives.logic import at_most, equal, less
+from primitives.logic import equal, less
 from primitives.searching import is_prefix_of, is_suffix_of
 from primitives.values import FAIL
 from synth.cost.layouts import nearest
@@ -111,8 +111,8 @@ def _thresholds(column: Proposal) -> Iterator[Proposal]:
         for low, high in pairwise(sorted(set(number.values))):
             bound = Fraction(roundest(floor(low * _FINEST) + 1, floor(high * _FINEST)), _FINEST)
             yield Proposal(less, number, bound)
-            yield Proposal(at_most, number, low).having({"against convention": 1})
-            yield Proposal(less, number, high).having({"against convention": 1})
+            for end in (low + Fraction(1, lcm(low.denominator, high.denominator)), high):
+                yield Proposal(less, number, end).having({"against convention": 1})
 
 
 def _calendar(column: Proposal) -> Iterator[Proposal]:
