@@ -40,6 +40,11 @@ def isqrt(n):
     return root
 
 
+@primitive("Int -> Bool", name="isSquare")
+def is_square(n):
+    return n >= 0 and isqrt(n) * isqrt(n) == n
+
+
 @primitive("Int -> [Int]")
 def divisors(n):
     small = [d for d in range(1, bounded(isqrt(n)) + 1) if n % d == 0]
@@ -90,3 +95,9 @@ def windows(size, xs):
 def segments(xs):
     bounded(len(xs) * len(xs) * len(xs) // 6)
     return [xs[i:j] for i in range(len(xs)) for j in range(i + 1, len(xs) + 1)]
+
+
+@primitive("(a -> a -> b) -> [a] -> [b]", name="pairsWith")
+def pairs_with(f, xs):
+    bounded(len(xs) * len(xs) // 2)
+    return [f(x, y) for i, x in enumerate(xs) for y in xs[i + 1 :]]

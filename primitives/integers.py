@@ -132,6 +132,11 @@ def is_prime(n):
     return n > 1
 
 
+@primitive("Int -> Bool", name="isLeapYear")
+def is_leap_year(year):
+    return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+
+
 @primitive("[Int] -> Int", name="sum")
 def sum_of(xs):
     return sum(xs)

@@ -47,6 +47,12 @@ def counter(xs):
     return [(xs[group[0]], len(group)) for group in places_by_key(xs)]
 
 
+@primitive("Ord k => [k] -> [(k, Int)]", name="mostCommon")
+def most_common(xs):
+    counts = counter(xs)
+    return [counts[i] for _, i in sorted([(-pair[1], i) for i, pair in enumerate(counts)])]
+
+
 @primitive("Map k v -> [(k, v)]", name="toList")
 def to_list(table):
     return list(table)

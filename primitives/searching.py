@@ -168,3 +168,17 @@ def is_subsequence_of(part, xs):
         if matched < len(part) and x == part[matched]:
             matched += 1
     return matched == len(part)
+
+
+@primitive("(a -> Bool) -> [a] -> [[a]]", name="splitBefore")
+def split_before(test, xs):
+    cuts = [i for i, x in enumerate(xs) if i == 0 or test(x)] + [len(xs)]
+    return [xs[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1)]
+
+
+@primitive("Eq a => [[a]] -> [a]", name="commonPrefix")
+def common_prefix(xss):
+    first, last, size = min(xss), max(xss), 0
+    while size < len(first) and first[size] == last[size]:
+        size += 1
+    return first[:size]

@@ -190,3 +190,18 @@ def intersect(xs, ys):
 @primitive("(a -> a -> Bool) -> [a] -> [a] -> [a]", name="intersectBy")
 def intersect_by(same, xs, ys):
     return [x for x in xs if any(same(x, y) for y in ys)]
+
+
+@primitive("Ord a => [a] -> Bool", name="isSorted")
+def is_sorted(xs):
+    return all(xs[i] <= xs[i + 1] for i in range(len(xs) - 1))
+
+
+@primitive("Eq a => [a] -> Bool", name="allEqual")
+def all_equal(xs):
+    return all(x == xs[0] for x in xs)
+
+
+@primitive("Eq a => [a] -> [a]")
+def duplicates(xs):
+    return [xs[i] for i, first in enumerate(first_places(xs)) if first != i]

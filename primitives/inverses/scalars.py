@@ -1,6 +1,7 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Undoing arithmetic, comparisons and constructors."""
 
+import math
 from itertools import pairwise
 
 from primitives import doubles, integers, logic, records
@@ -42,6 +43,20 @@ def bounds(output):
     return [output[0]], [output[-1]]
 
 
+def whole_number(output):
+    """A quotient times its divisor may be a little off."""
+    return [round(output)] if math.isclose(output, round(output), rel_tol=1e-12) else []
+
+
+def is_small_exponent(exponent, _):
+    return exponent == 2 or exponent == 3
+
+
+def roots(output, exponent):
+    root = round(abs(output) ** (1 / exponent))
+    return [each for each in dict.fromkeys([root, -root]) if each**exponent == output]
+
+
 def contents(constructor):
     return undo(lambda output: [output.value] if isinstance(output, constructor) else [])
 
@@ -58,11 +73,12 @@ INVERSES = [
     (integers.div, undo(dividends, {1: None})),
     (integers.div, undo(divisors, {0: None})),
     (integers.mod, undo(moduli, {0: None})),
+    (integers.power, undo(roots, {1: is_small_exponent})),
     (integers.from_to, Inverse(bounds)),
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
     (doubles.sqrt, undo(lambda root: [root * root] if root >= 0 else [])),
-    (doubles.to_double, undo(lambda output: [int(output)] if output == int(output) else [])),
+    (doubles.to_double, undo(whole_number)),
     (logic.not_, undo(lambda output: [not output])),
     (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
     (logic.at_most, undo(no_less, {0: None})),

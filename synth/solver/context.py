@@ -27,7 +27,7 @@ from synth.solver.index import Index
 from synth.solver.literals import constant
 from synth.solver.witness_index import Need, Use, universe_of, uses_for
 from synth.solver.words import texts_in
-from synth.spec.spec import Inputs
+from synth.spec.spec import Example, Inputs
 
 LEAST_EFFORT = 3
 """With less, a goal is only looked up."""
@@ -64,6 +64,8 @@ class Setting:
     ]
     meter: Meter
     seed: int
+    examples: Sequence[Example] = ()
+    """All of them, for a rule that needs more than the working set holds."""
     kept: dict[Hashable, Any] = field(factory=dict)
     """What rules have worked out that stays true when the examples or the bank change."""
     inner: dict[Hashable, Context] = field(factory=dict)

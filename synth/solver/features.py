@@ -59,6 +59,13 @@ class Behaviour:
         outputs = [example.output for example in self.spec.examples[:SURVEYED]]
         return set(map(shape, outputs)), set(map(widths, outputs))
 
+    @cached_property
+    def _informative(self) -> list[int]:
+        """The arguments, less any that only repeats the length of another."""
+        columns = [*zip(*(each.inputs for each in self.spec.examples[:SURVEYED]), strict=True)]
+        lengths = [tuple(map(len, each)) for each in columns if isinstance(each[0], str | list)]
+        return [at for at in range(self.arity) if not columns or columns[at] not in lengths]
+
     def agree(self, one: Program, other: Program) -> bool:
         """Whether `one` gives what `other` does, on the similar inputs on which that is defined."""
         return all(other.attempt(*each) in (FAIL, one.attempt(*each)) for each in self.similar)
@@ -71,7 +78,7 @@ class Behaviour:
         if self.unlabelled:  # a table has columns that play no part
             unused = self.arity * (not any(mentions(body, at) for at in range(self.arity)))
         else:
-            unused = sum(not self._uses(program, body, at, probes) for at in range(self.arity))
+            unused = sum(not self._uses(program, body, at, probes) for at in self._informative)
         lambdas = [part for part in subterms(body) if isinstance(part, Lam)]
         outputs = [program.attempt(*each) for each in self.unlabelled]
         return {

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any
 
 from primitives.inverses.fits import covers
-from primitives.values import FAIL
+from primitives.values import FAIL, Map
 from synth.cost.layouts import shape
 from synth.cost.values import NATS_PER_COST
 from synth.program import Program
@@ -69,7 +69,9 @@ class Invariants:
 def _like(value: Any, chance: Random, spellings: dict[str, str], *, resize: bool = False) -> Any:
     if isinstance(value, str) and len(value) > 1:
         return _SMALL_LETTERS.sub(lambda word: spellings[word[0]], value)
-    if isinstance(value, list) and value:
+    if isinstance(value, Map):
+        return Map((key, _like(each, chance, spellings)) for key, each in value)
+    if type(value) is list and value:
         items = [_like(each, chance, spellings) for each in value]
         more = chance.randint(-1, 2) if resize and not isinstance(value[0], list) else 0
         items += chance.choices(items, k=more)

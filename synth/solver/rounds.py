@@ -50,7 +50,9 @@ class Rounds:
         self.reach = 0
         """The cost up to which the bank holds every program."""
         self.effort: float = FIRST_ROUND if working.bottom_up else scheduler.WITNESS_ROUND
-        self._setting = Setting(library, None, [], witnesses, scheduler.deduce, meter, working.seed)
+        self._setting = Setting(
+            library, None, [], witnesses, scheduler.deduce, meter, working.seed, spec.examples
+        )
         self._stages, self._is_lean = [], False
         if working.bottom_up:
             (deduced, enumerated), *self._stages = stages(library, spec, literals=literals)

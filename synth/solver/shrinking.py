@@ -73,7 +73,7 @@ def _parts(value: Any) -> Sequence[Any]:
 
 def _joined(parts: Sequence[Any], places: Sequence[int], like: Any) -> Any:
     chosen = [parts[at] for at in places]
-    return "".join(chosen) if isinstance(like, str) else chosen
+    return "".join(chosen) if isinstance(like, str) else type(like)(chosen)
 
 
 class _Long:

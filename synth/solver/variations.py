@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from primitives.maps import from_list
+from primitives.values import Map
 from synth.spec.spec import Inputs
 
 _PIECE = re.compile(r"\w+\W*|\W+")  # a word, with the separator after it
@@ -29,7 +31,9 @@ def _varied(value: Any, donor: Any, random: Random) -> Any:
         # The last word has no separator, so it has to stay last.
         last = random.choice([pieces[-1], *lent[-1:]])
         return "".join([*_spliced(pieces[:-1], lent[:-1], random), last])
-    if isinstance(value, list):
+    if isinstance(value, Map):
+        return Map(from_list(_spliced(value, donor, random)))
+    if type(value) is list:
         return _spliced(value, donor, random)
     if type(value) in (int, float) and abs(value) < 2**61:
         return value + random.choice((-2, -1, 1, 2, 3))

@@ -120,7 +120,7 @@ def _options(
 
 
 def _abridged(value: Any) -> Any:
-    return value[:ABRIDGED] if isinstance(value, str | list) else value
+    return type(value)(value[:ABRIDGED]) if isinstance(value, str | list) else value
 
 
 def _within(outer: Sequence[tuple[Any, ...]], by_column: Mapping[int, Examples]) -> Examples:

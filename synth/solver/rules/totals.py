@@ -6,13 +6,13 @@ All pairs of a test and a number are tried at once, so the search reaches twice 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 import numpy as np
 
-from primitives import folds, searching
+from primitives import combinatorics, folds, searching
 from primitives.inverse import ANYTHING, Total
 from synth.enumerator.bank import FAILED
 from synth.lang.terms import Ref, Var
@@ -20,7 +20,7 @@ from synth.lang.types import INT, Type, list_of
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
-from synth.solver.rule import Subproblem, rule
+from synth.solver.rule import Attempt, Subproblem, rule
 from synth.solver.rules.conditions import MOST_COLUMNS
 from synth.solver.rules.items import Arguments, Items, each_of
 from synth.solver.rules.lambdas import EFFORT_FOR_A_BANK
@@ -47,9 +47,22 @@ def totals(goal: Goal, context: Context, effort: float, bound: float) -> Iterato
         for source in islice(_sources(context, mapping.parameters[1], goal), SOURCES)
     ]
     options += _abreast(context, goal)
-    for use, (mapping, sources, calls) in product(context.uses(Total, INT, bound), options):
-        attempt = partial(_find_pair, context, (use, mapping), use.witness, goal, sources, calls)
-        yield Subproblem(attempt, 1 / (sum(each.cost for each in sources) + mapping.cost - 1))
+    uses = context.uses(Total, INT, bound)
+    for mapping, sources, calls in options:
+        attempts = [
+            partial(_find_pair, context, (use, mapping), use.witness, goal, sources, calls)
+            for use in uses
+        ]
+        cost = sum(each.cost for each in sources) + mapping.cost - 1
+        yield Subproblem(partial(_cheapest, attempts), len(uses) / cost)
+
+
+def _cheapest(attempts: Sequence[Attempt], effort: float, bound: float) -> Derivation | None:
+    """They share one bank, so each may have all the effort."""
+    best = None
+    for attempt in attempts:
+        best = attempt(effort, best.cost if best else bound) or best
+    return best
 
 
 def _sources(context: Context, type: Type, goal: Goal) -> Iterator[Row]:
@@ -76,10 +89,9 @@ def _sources(context: Context, type: Type, goal: Goal) -> Iterator[Row]:
 
 
 def _abreast(context: Context, goal: Goal) -> Iterator[tuple[Use, list[Derivation], Arguments]]:
-    """An argument beside its places, or else beside a later argument or its own tail."""
-    uses = [
-        use for each in (folds.zip_with, folds.imap) for use in context.uses(each, list_of(INT))
-    ]
+    """An argument beside its places, each later item, or else a later argument or its own tail."""
+    mappings = (folds.zip_with, folds.imap, combinatorics.pairs_with)
+    uses = [use for each in mappings for use in context.uses(each, list_of(INT))]
     columns = [context.inputs[column] for column in goal.exact]
     for use, (at, type) in product(uses, enumerate(context.arguments)):
         if type != use.parameters[1]:
@@ -87,6 +99,11 @@ def _abreast(context: Context, goal: Goal) -> Iterator[tuple[Use, list[Derivatio
         own, lists = Node.of(Var(len(context.arguments) - 1 - at), 1), [row[at] for row in columns]
         if use.head == Ref(folds.imap):
             yield use, [own], dict(zip(goal.exact, map(list, map(enumerate, lists)), strict=True))
+            continue
+        if use.head == Ref(combinatorics.pairs_with):
+            if max(map(len, lists)) <= MOST_COLUMNS:
+                calls = ([*combinations(each, 2)] for each in lists)
+                yield use, [own], dict(zip(goal.exact, calls, strict=True))
             continue
         later, partner = context.arguments[at + 1 :], use.parameters[2]
         if partner in later:
