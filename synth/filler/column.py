@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -11,7 +12,7 @@ from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
 from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget
-from synth.filler.doubts import Doubts, lone_rows
+from synth.filler.doubts import WEIGHED, Doubts, lone_rows
 from synth.filler.layouts import Cells
 from synth.filler.running import Runner
 from synth.filler.steps import on_its_columns
@@ -77,7 +78,7 @@ def fill_column(
     budget, searched = Budget(timeout), _with_witnesses(library)
     spec = specification(typed, unfilled)
     assessment = _solve(spec, searched, timeout, effort, min_confidence)
-    spare, values = budget.remaining(), _run(assessment.leader.program, unfilled, typed)
+    spare, (values, unlike) = budget.remaining(), _run(assessment.leader.program, unfilled, typed)
     # The solver saw a sample of the unfilled rows. Others that it fails on get a second try.
     failed = _sample(_readable([row for row in unfilled if row not in values], typed), JUDGED // 4)
     if fresh := [row for row in failed if row not in spec.unlabelled]:
@@ -85,13 +86,14 @@ def fill_column(
             wider = evolve(spec, unlabelled=(*fresh, *spec.unlabelled)[:JUDGED])
             second = _solve(wider, searched, spare, effort, min_confidence)
             program = second.leader.program
-            more = _run(program, unfilled, typed) if _run(program, fresh, typed) else {}
-            if len(more) > len(values):
-                assessment, values = second, more
+            if _run(program, fresh, typed).values:
+                more = _run(program, unfilled, typed)
+                if len(more.values) > len(values):
+                    assessment, (values, unlike) = second, more
     whole = assessment.leader.program
     program, columns = on_its_columns(whole, assessment.confidence)
     outputs = {row: each.output for row, each in typed.items()}
-    confidences, doubts = Doubts(assessment, outputs).of(values)
+    confidences, doubts = Doubts(assessment, outputs).of(values, unlike)
     odd = sorted(typed[row].number for row in lone_rows(whole, list(typed)))
     return Column(program, columns, values, confidences, doubts, odd)
 
@@ -145,12 +147,20 @@ def explained(failure: NotFound) -> str:
     return "no rule was found that gives all the typed cells: check them, or type more"
 
 
-def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) -> dict[Cells, str]:
-    """Its value on each row on which it has one."""
+class _Results(NamedTuple):
+    values: dict[Cells, str]
+    """For each row on which the program has one."""
+    unlike: list[Cells]
+    """Of a table too long to weigh row by row, those that are unlike the typed ones."""
+
+
+def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) -> _Results:
     program, columns = on_its_columns(whole)
     examples = {tuple(row[at] for at in columns): each.output for row, each in typed.items()}
-    results = Runner(program, examples).results([[row[at] for row in rows] for at in columns])
-    return {row: value for row, value in zip(rows, results, strict=True) if value is not None}
+    cells = [[row[at] for row in rows] for at in columns]
+    results, unlike = Runner(program, examples).over(cells, judging=len(rows) > WEIGHED)
+    values = {row: value for row, value in zip(rows, results, strict=True) if value is not None}
+    return _Results(values, [rows[at] for at in unlike])
 
 
 def _sample(rows: Sequence[Cells], count: int) -> list[Cells]:

@@ -2,19 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import median
 
 from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
 from synth.cost.model import MODEL, Features, log_odds
 from synth.filler.layouts import Cells
 from synth.filler.novelty import Novelty
+from synth.filler.running import Runner
 from synth.filler.steps import choosers, on_its_columns
 from synth.program import Program
 from synth.solver.confidence import Assessment, agreement
 
-_SCANNED, _COMPARED = 20_000, 3000
-"""Of so many different rows from all over the table, so many of varied layouts are weighed."""
+WEIGHED = 1000
+"""So many rows, of varied layouts, are weighed one by one. The others are judged in bulk."""
+_SCANNED = 20_000
 _CREDIBLE = 0.15
 """The odds, against the answer, from which a rival's value is a doubt, and is shown."""
 
@@ -23,18 +26,48 @@ class Doubts:
     def __init__(self, assessment: Assessment, typed: Mapping[Cells, str]) -> None:
         """The assessed programs take whole rows."""
         self._confidence, self._rivals = assessment.confidence, assessment.rivals
+        self._typed = typed
         program, self._columns = on_its_columns(assessment.leader.program)
         self._novelty = Novelty(program, {self._read(row): each for row, each in typed.items()})
 
-    def of(self, values: Mapping[Cells, str]) -> tuple[dict[Cells, float], dict[Cells, str | None]]:
-        """The confidence of each value; and for the doubtful ones, any credible alternative."""
-        confidences, doubts = dict.fromkeys(values, self._confidence), {}
-        for row in varied([*values][:: 1 + len(values) // _SCANNED], widths, _COMPARED):
+    def of(
+        self, values: Mapping[Cells, str], unlike: Iterable[Cells]
+    ) -> tuple[dict[Cells, float], dict[Cells, str | None]]:
+        """The confidence of each value; and for the doubtful ones, any credible alternative.
+
+        `unlike` are the rows whose layouts were found to be unlike the typed ones'.
+        """
+        least, weighed = MODEL.thresholds["row"], {}
+        doubts: dict[Cells, str | None] = {}
+        for row in varied([*values][:: 1 + len(values) // _SCANNED], widths, WEIGHED):
             features, alternative = self.weigh(row, values[row])
-            confidences[row] = MODEL.of_a_row(features)
-            if confidences[row] < MODEL.thresholds["row"] or alternative:
+            weighed[row] = MODEL.of_a_row(features)
+            if weighed[row] < least or alternative:
                 doubts[row] = alternative
-        return confidences, doubts
+        if len(weighed) == len(values):
+            return weighed, doubts
+        usual = median([weighed[row] for row in weighed.keys() - doubts.keys()] or weighed.values())
+        suspects = values if len(doubts) == len(weighed) else unlike
+        others = {**dict.fromkeys(suspects), **self._disputed(values, doubts)}
+        doubted = {row: each for row, each in others.items() if row not in weighed}
+        unsure = median([weighed[row] for row in doubts] or [least])
+        return dict.fromkeys(values, usual) | dict.fromkeys(
+            doubted, unsure
+        ) | weighed, doubts | doubted
+
+    def _disputed(
+        self, values: Mapping[Cells, str], doubts: Mapping[Cells, str | None]
+    ) -> dict[Cells, str]:
+        """What the credible rivals give where they differ, if they did on any row weighed."""
+        disputed: dict[Cells, str] = {}
+        left = {row: other for row, other in doubts.items() if other}
+        for rival, _ in self._rivals:
+            if explained := [row for row, other in left.items() if rival.attempt(*row) == other]:
+                results = Runner(rival, self._typed).results([*zip(*values, strict=True)])
+                pairs = zip(values, results, strict=True)
+                disputed = {row: it for row, it in pairs if it and it != values[row]} | disputed
+                left = {row: left[row] for row in left.keys() - {*explained}}
+        return disputed
 
     def weigh(self, row: Cells, value: str) -> tuple[Features, str | None]:
         """The figures behind a row's confidence, and the likeliest other value, if credible."""

@@ -70,13 +70,13 @@ class Verifier:
         best, ranking = self.check(found), self._ranking
         rivalry = RIVALRY * (1 if self._working.bottom_up else 2)  # without a bank they are few
         while not best or best is ranking.best or best.penalty > 0 or ranking.horizon:
-            score = best.score if best else math.inf
-            for variant in sorted(found.variants(), key=lambda each: each.cost)[:MOST_VARIANTS]:
+            variants = sorted(found.variants(), key=lambda each: each.cost)[:MOST_VARIANTS]
+            score, start = best.score if best else math.inf, found
+            for variant in variants:
                 rival = self.check(variant) if variant.cost < ranking.bound() + rivalry else None
                 if rival and rival.score < score:
-                    found, best = variant, rival
-                    break
-            else:
+                    found, best, score = variant, rival, rival.score
+            if found is start:
                 return
 
     def simplify(self) -> None:

@@ -55,14 +55,18 @@ def test_one_row_far_down_settles_the_order_of_day_and_month():
     undecided = synth.fill(rows, 1)
     assert {undecided.values[1], undecided.doubtful[1]} == {"4 February", "4 Feb"}
     rows[0] = ["06/06/2001", "6 June"]
-    assert synth.fill(rows, 1).doubtful[1] == "2 April"
+    doubtful = synth.fill(rows, 1).doubtful
+    assert doubtful[1] == "2 April"
+    assert all(at in doubtful for at, (date, _) in enumerate(rows) if date[:2] != date[3:5])
     assert synth.fill([*rows, ["27/08/1998", ""]], 1).values[1] == "2 April"
 
 
 def test_a_cell_unlike_the_typed_ones_is_doubtful():
-    rows = [["Acme Inc.", "Acme"], ["Blue Sky LLC", "Blue Sky"], ["Hooli Ltd"], ["Initech, Inc."]]
+    typed = [["(415) 555-0132", "+14155550132"], ["212.555.0188", "+12125550188"]]
+    rows = [*typed, ["+1 646 555 0111", "+16465550111"], ["303-555-0111"], ["415-555-0177 x204"]]
     result = synth.fill(rows, 1)
-    assert (result.values[2:], result.doubtful) == (["Hooli", "Initech,"], {3: None})
+    assert result.values[3] == "+13035550111"
+    assert list(result.doubtful) == [4]
 
 
 def test_a_label_that_one_row_bears_out_names_it():
