@@ -13,7 +13,7 @@ from typing import Any
 
 from primitives.values import FAIL
 from synth.cost.model import AMPLE, MODEL, CostModel, Features, chance
-from synth.cost.values import evidence, novelty_rate
+from synth.cost.values import evidence
 from synth.lang.data import data_types
 from synth.solver.ranking import Candidate
 from synth.spec.spec import Inputs, Spec
@@ -84,10 +84,12 @@ class Assessment:
 
     def under(self, model: CostModel) -> float:
         weights = model.column_confidence if self.is_column else model.confidence
-        # A constant is right only if the next output is no new one, whatever its rivals.
-        is_constant = self.leader.features.get("ignores its input") and self._spec.examples
-        most = 1 - novelty_rate(1, len(self._spec.examples)) if is_constant else 1
-        return min(chance(weights, self.figures), most)
+        fitted, examples = chance(weights, self.figures), self._spec.examples
+        if not (self.leader.features.get("ignores its input") and examples):
+            return fitted
+        # For a constant, Laplace's rule of succession: that the next few outputs repeat it too.
+        succession = len(examples) / (len(examples) + AMPLE)
+        return min(succession, fitted) if isinstance(examples[0].output, bool) else succession
 
     @cached_property
     def question(self) -> Inputs | None:

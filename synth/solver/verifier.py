@@ -17,6 +17,7 @@ from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.derivation import Derivation, traits_of
 from synth.solver.effort import Meter
+from synth.solver.pruning import SMALL
 from synth.solver.ranking import Candidate, Ranking
 from synth.solver.simplify import respelt, shorter_forms
 from synth.solver.working_set import WorkingSet
@@ -121,8 +122,9 @@ class Verifier:
     def _rank(self, program: Program, known: Features, slip: Example | None = None) -> Candidate:
         working = self._working
         self._meter.steps += len(working.behaviour.unlabelled) / INPUTS_PER_STEP  # a fit is kept
-        # Without literals, as in SyGuS, the corpus says nothing of how programs are written.
-        prior = self._prior(program.term) if self._literals else known["length"]
+        # The corpus says nothing of programs without literals, as in SyGuS, or of a tiny library.
+        is_usual = self._literals and len(self._library) > SMALL
+        prior = self._prior(program.term) if is_usual else known["length"]
         features = {**known, **working.behaviour.features(program, working.probes), "prior": prior}
         candidate = Candidate(program, features, self._meter.tried, slip)
         self._ranking.add(candidate)

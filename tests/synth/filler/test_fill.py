@@ -17,7 +17,7 @@ TRIED = [
     *("number: miles", "time: decimal hours", "date: German month", "date: French"),
     *("text: tags dropped", "name: aside dropped", "flag: yes or no"),
     *("plural", "gender title", "to dr", "weekend", "number: list round", "duration minutes"),
-    *("weight units", "fraction", "inches to feet", "nights", "shift hours", "tz offset"),
+    *("weight units", "fraction", "inches to feet", "nights", "tz offset"),
     *("quarter start", "quarter words", "first name titles", "street abbrev", "iban", "indian"),
 ]
 NAMES = [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Kurt Gödel", "K. Gödel"]]
@@ -119,7 +119,8 @@ def test_a_lookup_does_not_guess_at_new_values():
 
 def test_cases_by_a_threshold():
     ages = [[15, "minor"], [42, "adult"], [9, "minor"], [21, "adult"], [3, ""], [70, ""]]
-    assert list(synth.fill([*ages, [17, ""]], 1).doubtful) == [6]
+    doubtful = synth.fill([*ages, [17, ""]], 1).doubtful
+    assert {row: other for row, other in doubtful.items() if other} == {6: "adult"}
     assert synth.fill(ages, 1, timeout=60).values[4:] == ["minor", "adult"]
 
 

@@ -39,6 +39,11 @@ def test_a_fit_to_coin_tosses_is_a_coincidence():
     assert failure.question[0] not in dict(COIN_TOSSES[:8])
 
 
+def test_a_constant_grows_credible_with_its_examples():
+    few, many = ([(n, [11, 19, 24]) for n in range(count)] for count in (2, 20))
+    assert synth.solve(few, **LIMITS).confidence < 0.5 < synth.solve(many, **LIMITS).confidence
+
+
 def test_the_best_fit_can_be_asked_for_all_the_same():
     program = synth.solve(COIN_TOSSES[:8], min_confidence=0, **LIMITS)
     assert all(program(n) == toss for n, toss in COIN_TOSSES[:8])

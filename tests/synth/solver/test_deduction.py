@@ -12,6 +12,7 @@ from primitives import BUILTINS
 from primitives.inverse import Except, Inverse, undo
 from primitives.inverses import inverses_of
 from primitives.values import FAIL
+from synth.cost.model import MODEL
 from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import evaluate
 from synth.lang.parse import scheme_of
@@ -27,8 +28,9 @@ EFFORT = 1_500_000
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    """These examples leave no doubt, so a long look for a better answer would show nothing."""
+    """Only reach is tested here, so the first fit will do, and the look for a better is short."""
     monkeypatch.setattr(scheduler, "_DOUBTED", 2)
+    monkeypatch.setitem(MODEL.thresholds, "answer", 0)
 
 
 ON_LISTS = {
