@@ -14,14 +14,18 @@ _RUNS = [
     (re.compile(pattern), sign)
     for pattern, sign in [(r"[^\W\d_A-Z]", "a"), ("[A-Z]", "A"), (r"\d", "0")]
 ]
+_SIGN = re.compile(r"^-(?=\W?\d)")
 _REPEATS = re.compile(r"(.)\1+")
 _LETTERS = re.compile("a+")
 
 
 def widths(value: Any) -> str:
-    """A value's layout: for text, its marks, its capitals and the width of each number."""
+    """A value's layout: for text, its marks, its capitals and the width of each number.
+
+    A minus sign at the start is no part of it, or dropping signs would look like tidiness.
+    """
     if isinstance(value, str):
-        value = value[:_LONGEST]
+        value = _SIGN.sub("", value[:_LONGEST]) if "-" in value else value[:_LONGEST]
         if not value.isascii():
             value = "".join("A" if each.isupper() else each for each in value)
         for pattern, sign in _RUNS:

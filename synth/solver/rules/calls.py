@@ -12,11 +12,11 @@ from synth.lang.data import recursive_fields, take_apart
 from synth.lang.evaluate import Limits, compile_term
 from synth.lang.folds import map_parts
 from synth.lang.terms import abstract
-from synth.lang.types import Type, arrow
+from synth.lang.types import INT, Type, arrow
 from synth.solver.derivation import Derivation
 
 DEEPEST = 60
-"""Longer lists and larger numbers are left to the final check."""
+"""Longer lists, and larger or negative numbers, are left to the final check."""
 _LIMITS = Limits(length=2000, fuel=20_000)
 """A body that needs more is running away."""
 
@@ -63,7 +63,7 @@ class Call:
     def of(
         cls, type: Type, value: Any, others: tuple[Any, ...], update: Update, depth: int = 0
     ) -> Call:
-        if depth > DEEPEST:
+        if depth > DEEPEST or (type == INT and value < 0):
             raise Unknown
         position, fields = take_apart(value, type)
         routes, children = recursive_fields(type)[position], list[Call]()
