@@ -8,6 +8,7 @@ from primitives.values import FAIL
 from synth.lang.ambiguity import Annotations, disambiguated, is_default
 from synth.lang.data import DataType, constructors_of, take_apart
 from synth.lang.printer import Printer, as_parsed, is_unparsed, show_literal, with_patterns
+from synth.lang.showing import SHOW
 from synth.lang.structure import Structural
 from synth.lang.terms import App, Lam, Lit, Ref, Term, constants_in, eta_reduce
 from synth.lang.typed import Typed, annotate, principal_type
@@ -47,7 +48,8 @@ def printed(term: Term, type: Type | None = None) -> Printer:
     if "[]" in names:
         spelt = _with_empty_strings(root if root.type == type else annotate(term, type))
         root = root if spelt is term else annotate(spelt)
-    annotations: Annotations = {root: type} if _hides_text(root.type, type) else {}
+    is_vague = _hides_text(root.type, type) or (Ref(SHOW) in constants and root.type != type)
+    annotations: Annotations = {root: type} if is_vague else {}
     if not all(map(is_default, constants)):
         annotations = disambiguated(root, annotations)
     return Printer(root, annotations, names)

@@ -21,7 +21,7 @@ from synth.lang.parse import parse_scheme, parse_schemes, parse_term, scheme_of
 from synth.lang.show import show_term
 from synth.lang.structure import Structural
 from synth.lang.syntax import is_name
-from synth.lang.terms import Definition, Lam, Ref, Skill, Term, constants_in, eta_reduce
+from synth.lang.terms import Definition, Ref, Skill, Term, constants_in, eta_reduce
 from synth.lang.types import Scheme
 from synth.library.component import Component, definitions
 from synth.library.types import lines_for
@@ -103,7 +103,7 @@ def _definition(skill: Skill) -> str:
 
 def _typed(term: Term, scheme: Scheme) -> str:
     text = show_expression(term)
-    enclosed = isinstance(term, Lam) or " :: " in text
+    enclosed = text.startswith(("\\", "let ", "if ", "case ")) or " :: " in text
     return f"{f'({text})' if enclosed else text} :: {scheme}"
 
 

@@ -7,12 +7,13 @@ set or keyword argument. An idiom gives the same value and fails on the same arg
 """
 
 import ast
-import functools
+import calendar
 import itertools
 import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from primitives import (
@@ -32,6 +33,7 @@ from primitives import (
 )
 from primitives import statistics as averages
 from primitives.primitive import Primitive
+from synth.lang.data import reachable
 from synth.lang.types import STRING, Type
 
 
@@ -67,6 +69,11 @@ def idiom(primitive: Primitive, *conditions: _Condition) -> Callable[[Any], Any]
 
 def hashable(use: Use) -> bool:
     return all(each == STRING or each.name in _HASHABLE for each in use.compared)
+
+
+def has_plain_keys(use: Use) -> bool:
+    """The first argument is a map whose keys can be hashed."""
+    return hashable(use._replace(compared=reachable(use.types[0].arguments[0])))  # type: ignore[union-attr]
 
 
 def on_text(use: Use) -> bool:
@@ -136,6 +143,11 @@ def digits(n):
 @idiom(integers.from_bool)
 def from_bool(p):
     return int(p)
+
+
+@idiom(integers.is_leap_year)
+def is_leap_year(year):
+    return calendar.isleap(year)
 
 
 @idiom(doubles.natural_power, at_least(0, 1))
@@ -218,6 +230,22 @@ def isqrt(n):
     return math.isqrt(n)
 
 
+@idiom(combinatorics.is_square)
+def is_square(n):
+    return n >= 0 and math.isqrt(n) ** 2 == n
+
+
+@idiom(combinatorics.divisors)
+def divisors(n):
+    small = [d for d in range(1, math.isqrt(n) + 1) if n % d == 0]
+    return sorted({*small, *[n // d for d in small]})
+
+
+@idiom(combinatorics.pairs_with)
+def pairs_with(f, xs):
+    return [f(x, y) for x, y in itertools.combinations(xs, 2)]
+
+
 @idiom(combinatorics.combinations)
 def combinations(k, xs):
     return [list(chosen) for chosen in itertools.combinations(xs, k)]
@@ -295,12 +323,12 @@ def zip_with3(f, xs, ys, zs):
 
 @idiom(folds.foldl)
 def foldl(f, start, xs):
-    return functools.reduce(lambda result, x: f(result, x), xs, start)
+    return reduce(lambda result, x: f(result, x), xs, start)
 
 
 @idiom(folds.foldr)
 def foldr(f, start, xs):
-    return functools.reduce(lambda result, x: f(x, result), reversed(xs), start)
+    return reduce(lambda result, x: f(x, result), reversed(xs), start)
 
 
 @idiom(folds.scanl1)
@@ -373,6 +401,16 @@ def first_of_each(xs):
     return [x for i, x in enumerate(xs) if x not in xs[:i]]
 
 
+@idiom(sorting.duplicates)
+def duplicates(xs):
+    return [x for i, x in enumerate(xs) if x in xs[:i]]
+
+
+@idiom(sorting.is_sorted)
+def is_sorted(xs):
+    return list(xs) == sorted(xs)
+
+
 @idiom(sorting.intersect)
 def intersect(xs, ys):
     return [x for x in xs if x in ys]
@@ -436,6 +474,21 @@ def from_list(pairs):
 @idiom(maps.counter, hashable)
 def counter(xs):
     return list(Counter(xs).items())
+
+
+@idiom(maps.most_common, hashable)
+def most_common(xs):
+    return Counter(xs).most_common()
+
+
+@idiom(maps.keys_of, has_plain_keys)
+def keys_of(table):
+    return list(dict(table))
+
+
+@idiom(maps.values_of, has_plain_keys)
+def values_of(table):
+    return list(dict(table).values())
 
 
 @idiom(maps.value_at, hashable)

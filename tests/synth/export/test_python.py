@@ -99,6 +99,8 @@ def assert_agrees(program, inputs, name="f"):
         (r"\x -> map (* 2) (filter even x)", "[n * 2 for n in xs if n % 2 == 0]"),
         (r"\n -> [0 .. n]", "list(range(n + 1))"),
         (r"\n -> sum [1 .. n - 1]", "sum(range(1, n))"),
+        (r"\d -> sum (elems (d :: Map String Int))", "sum(d.values())"),
+        (r"\xs -> foldl (+) 0 xs", "n"),
         (r"\s -> counter (words s)", "dict(Counter(s.split()))"),
         (r"\d -> mapValues (+ 1) d", "{key: n + 1 for key, n in d.items()}"),
         (r'intercalate "-" . sortOn length . words', "'-'.join(sorted(s.split(), key=len))"),

@@ -26,3 +26,8 @@ def test_show_writes_any_value_as_haskell_does(value, text):
     assert program() == compiled(program, []) == text
     assert parse(str(program), LIBRARY) == program == pickle.loads(pickle.dumps(program))
     assert_agrees(program, [()])
+
+
+def test_the_type_is_printed_where_show_would_otherwise_take_an_int():
+    program = parse(r"(\xs -> show xs) :: [Int] -> String")
+    assert parse(str(program))([1]) == "[1]"
