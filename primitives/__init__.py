@@ -25,7 +25,21 @@ from primitives import (
     statistics,
     text,
 )
-from primitives.cells import dates, numbers, quantities, read_date, tokens
+from primitives.cells import (
+    calculations,
+    colours,
+    conversions,
+    dates,
+    escapes,
+    locales,
+    notations,
+    numbers,
+    quantities,
+    read_date,
+    structures,
+    tokens,
+    zones,
+)
 from primitives.primitive import Primitive
 
 
@@ -39,7 +53,8 @@ BUILTINS: tuple[Primitive, ...] = (
         *(logic, integers, lists, positions, folds, searching, sorting),
         *(records, functions, chars, text, doubles, ratios, smt),
         *(maps, sets, json, recursion, bits, combinatorics, statistics),
-        *(tokens, numbers, quantities, dates, read_date),
+        *(tokens, numbers, quantities, dates, read_date, zones, locales),
+        *(calculations, conversions, notations, colours, escapes, structures),
     ),
     *integers.arithmetic_on("Double"),
     *integers.arithmetic_on("Ratio Int"),

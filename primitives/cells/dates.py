@@ -82,7 +82,7 @@ def _parts(at: datetime) -> Moment:
     return [at.year, at.month, at.day, at.hour, at.minute, at.second, at.microsecond]
 
 
-def _moved(moment: Moment, at: datetime) -> Moment:
+def moved(moment: Moment, at: datetime) -> Moment:
     if -1 not in moment:
         return _parts(at)
     return [-1 if old < 0 else new for old, new in zip(moment, _parts(at), strict=True)]
@@ -118,7 +118,7 @@ def show_date(pattern: str, moment: Moment) -> str:
 
 @primitive("Int -> [Int] -> [Int]", name="addSeconds")
 def add_seconds(seconds: int, moment: Moment) -> Moment:
-    return _moved(moment, as_datetime(moment) + seconds * _SECOND)
+    return moved(moment, as_datetime(moment) + seconds * _SECOND)
 
 
 @primitive("Int -> [Int] -> [Int]", name="addMonths")
@@ -126,7 +126,7 @@ def add_months(months: int, moment: Moment) -> Moment:
     at = as_datetime(moment)
     year, month = divmod(at.year * 12 + at.month - 1 + months, 12)
     day = min(at.day, monthrange(year, month + 1)[1])
-    return _moved(moment, at.replace(year, month + 1, day))
+    return moved(moment, at.replace(year, month + 1, day))
 
 
 @primitive("[Int] -> [Int] -> Ratio Int", name="monthsBetween")
@@ -148,7 +148,7 @@ def weekday_name(text: str) -> str:
 def floor_months(months: int, moment: Moment) -> Moment:
     """The first day of the month, the quarter or another such part of the year."""
     at = as_datetime(moment)
-    return _moved(moment, datetime(at.year, at.month - (at.month - 1) % months, 1))
+    return moved(moment, datetime(at.year, at.month - (at.month - 1) % months, 1))
 
 
 @primitive("[Int] -> [Int]", name="endOfMonth")
@@ -160,20 +160,20 @@ def end_of_month(moment: Moment) -> Moment:
 def floor_time(seconds: int, moment: Moment) -> Moment:
     """Down to a multiple of `seconds`. Weeks start on Monday."""
     at = as_datetime(moment)
-    return _moved(moment, at - (at - datetime.min) % (seconds * _SECOND))
+    return moved(moment, at - (at - datetime.min) % (seconds * _SECOND))
 
 
 @primitive("Int -> [Int] -> [Int]", name="ceilTime")
 def ceil_time(seconds: int, moment: Moment) -> Moment:
     at = as_datetime(moment)
-    return _moved(moment, at + (datetime.min - at) % (seconds * _SECOND))
+    return moved(moment, at + (datetime.min - at) % (seconds * _SECOND))
 
 
 @primitive("Int -> [Int] -> [Int]", name="roundTime")
 def round_time(seconds: int, moment: Moment) -> Moment:
     step = seconds * _SECOND
     at = as_datetime(moment) + step / 2
-    return _moved(moment, at - (at - datetime.min) % step)
+    return moved(moment, at - (at - datetime.min) % step)
 
 
 @primitive("Ratio Int -> [Int]", name="fromUnixTime")

@@ -12,21 +12,29 @@ _DASH = r"(?<![\w.)/%-])(?!(?<=\S ). )[-−–]"  # with a space on each side, i
 _SIGN = rf"(?P<sign>{_DASH}(?: ?{_CURRENCY} ?)?|(?<=\b[A-Z]{{3}})−)?"
 _NUMERALS = {
     point: re.compile(
-        rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:,\d\d)*{marks}\d{{3}}(?!\d))+|\d+|(?<![\w{point}])(?=[{point}]\d))"
+        rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:[,\u00a0]\d\d)*{marks}\d{{3}}(?!\d))+|\d+|(?<![\w{point}])(?=[{point}]\d))"
         rf"(?:[{point}](?P<fraction>\d+))?(?P<power>[eE][-+]?\d\d?\b)?"
     )
     for point, marks in [(".", "[,'’\u00a0\u202f]"), (",", "[.'’ \u00a0\u202f]")]
 }
-_OWED = re.compile(rf"\s*(?:{_CURRENCY}? ?\([^\d()]*[\d.,' ]+[^\d()]*\)|{_CURRENCY}?[\d.,]+-)\s*")
+_OWED = re.compile(
+    rf"\s*(?:{_CURRENCY}? ?\([^\d()]*[\d.,' ]+[^\d()]*\)"
+    rf"|{_CURRENCY}?[\d.,'’ ]*\d[-−]\s?(?:{_CURRENCY}|[A-Z]{{3}})?)\s*"
+)
 _UNITS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
-_ALL_DECIMALS = 15
+_ALL_DECIMALS, _MOST_DIGITS = 15, 1000
 _PATTERN = re.compile(r"([^#0]*)([#0,]+)(?:\.([#0]+)(\*?))?(.*)", re.DOTALL)
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_PLAIN = {
+    **{code + 0xFEE0: code for code in range(0x21, 0x7F)},
+    **str.maketrans("٫٬،⹁", ".,,,", "\u061c\u200e\u200f"),
+}
 
 
 def narrowed(text: str) -> str:
-    """With plain digits and marks for the full-width ones of East Asian text."""
-    return text if text.isascii() else text.translate(_FULL_WIDTH)
+    """With plain digits and marks for the full-width ones of East Asian text and for Arabic
+    ones, and without marks of direction.
+    """
+    return text if text.isascii() else text.translate(_PLAIN)
 
 
 def _numeral(point: str, occurrence: int, text: str) -> re.Match[str]:
@@ -49,8 +57,10 @@ def plain_number(point: str, occurrence: int, text: str) -> str:
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readNumber")
 def read_number(point: str, occurrence: int, text: str) -> Fraction:
-    number = Decimal(plain_number(point, occurrence, text))
-    return Fraction(*number.as_integer_ratio())  # quicker than from text
+    numeral = plain_number(point, occurrence, text)
+    if len(numeral) > _MOST_DIGITS:  # converting it takes time by the square of its length
+        raise OverflowError("too many digits")
+    return Fraction(*Decimal(numeral).as_integer_ratio())  # quicker than from text
 
 
 @primitive("Char -> String -> [Ratio Int]", name="readNumbers")
@@ -63,7 +73,7 @@ def read_compact(point: str, occurrence: int, text: str) -> Fraction:
     """1.5K is 1500, and 2 million is 2000000."""
     unit = re.match(r" ?([a-z]+)", text[_numeral(point, occurrence, text).end() :].lower())
     scale: int = 10 ** _UNITS.get(unit[1] if unit else "", 0)
-    return Fraction(plain_number(point, occurrence, text)) * scale
+    return Fraction(read_number(point, occurrence, text) * scale)
 
 
 @lru_cache(maxsize=1024)

@@ -19,6 +19,7 @@ _MEASURES = (
     "1 l liter litre, 0.001 ml milliliter millilitre, 0.01 cl, 3.785411784 gal gallon",
     "1 byte b, 1024 kib kb k, 1048576 mib mb m, 1073741824 gib gb g, 1099511627776 tib tb t",
     "1 b byte, 1e3 kb, 1e6 mb, 1e9 gb, 1e12 tb",
+    "1 deg degree ° º, 1/60 arcmin ' ’ ′, 1/3600 arcsec \" ” ″ ''",
 )
 _ROWS = [[unit.split() for unit in measure.split(", ")] for measure in _MEASURES]
 UNITS = {
@@ -29,7 +30,8 @@ UNITS = {
 """By a unit's name, how many of it each spelling of a like unit stands for."""
 
 _AMOUNT = re.compile(
-    r"(?<![\d.,])(\.?\d[\d.,]*(?:(?: \d+)?/\d+)?)[ -]?([a-z]+|''|['’\"”]|)(?=(\.?,? ?(?:and )?\d)?)"
+    r"(?<![\d.,])(\.?\d[\d.,]*(?:(?: \d+)?/\d+)?)[ -]?([a-z]+|''|['’′\"”″°º]|)"
+    r"(?=(\.?,? ?(?:and )?\d)?)"
 )
 """A number, its unit, and what shows that another number follows at once."""
 
@@ -55,7 +57,12 @@ def in_unit(unit: str, text: str) -> Fraction:
         if size:
             parts.append(read_fraction(amount) * size)
             if not more:
-                return sum(parts[1:], parts[0]) * (-1 if text.lstrip().startswith("-") else 1)
+                return sum(parts[1:], parts[0]) * (-1 if _is_negative(text) else 1)
         elif parts:
             break
     raise ValueError("an amount lacks a like unit")
+
+
+def _is_negative(text: str) -> bool:
+    """South and west are."""
+    return bool(re.search(r"^\s*-|^\s*[SW] ?\d+[°º]|[°º][^A-Za-z]*[SW]\b", text))

@@ -9,9 +9,13 @@ from primitives.cells.months import in_english
 from primitives.cells.numbers import narrowed
 from primitives.primitive import primitive
 
+FIRST_YEAR = 1950
+"""Of the hundred in which a year of two digits lies, unless the order says otherwise."""
+
 _HALF = r" ?([ap])(?:\.? ?m\b\.?|\b)"
 _ZONE = re.compile(
-    r"(?: ?(?:z|utc|gmt)\b)?(?: ?[-+]\d\d:?(?:[03]0|45)\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
+    r"(?: ?(?:z|utc|gmt)\b(?:[-+]\d\d?(?![\d:]))?)?"
+    r"(?: ?[-+−]\d\d:?(?:[03]0|45)\b(?!:| ?[ap]m))?(?: [a-z]{3,4}(?= \d{4}$))?"
 )
 _OFFSET = re.compile(r":\d\d(?:\.\d+)? ?(?:(?:utc|gmt)?([-+])(\d\d?):?([034][05])?|z|utc|gmt)\b")
 _CLOCKS = [
@@ -48,15 +52,22 @@ def read_date(order: str, text: str) -> Moment:
 
     A year of four digits, a month's name and a clock time are known wherever they stand. An order
     may follow for dates with a certain separator, as in "mdy d.m.y", or for those that the first
-    cannot read, as in "mdy or dmy".
+    cannot read, as in "mdy or dmy". With "dmy from 1930", 30 is 1930 and 29 is 2029.
     """
+    order, first = split_order(order)
     usual, _, other = order.partition(" or ")
     clock, rest = _take_clock(narrowed(text).lower())
     try:
-        moment = _read(usual, rest, bool(clock))
+        moment = _read(usual, first, rest, bool(clock))
     except ValueError:
-        moment = _read(other or usual, rest, bool(clock))
+        moment = _read(other or usual, first, rest, bool(clock))
     return [*moment[:3], *(clock or moment[3:])]
+
+
+def split_order(order: str) -> tuple[str, int]:
+    """The order of the parts, and the first year of the hundred."""
+    parts, _, first = order.partition(" from ")
+    return parts, int(first) if first.isdecimal() else FIRST_YEAR
 
 
 @primitive("String -> Int", name="secondsToUtc")
@@ -67,7 +78,7 @@ def seconds_to_utc(text: str) -> int:
 
 
 @lru_cache(maxsize=2**15)  # a long table names each day many times
-def _read(order: str, text: str, has_clock: bool) -> tuple[int, ...]:
+def _read(order: str, first_year: int, text: str, has_clock: bool) -> tuple[int, ...]:
     parts = _date_parts(order.split(), text, has_clock)
     if "H" in parts:
         parts = {"M": "0", "S": "0", "f": "0"} | parts
@@ -75,7 +86,7 @@ def _read(order: str, text: str, has_clock: bool) -> tuple[int, ...]:
         raise ValueError("no date")
     moment = [int(parts.get(letter, -1)) for letter in "ymdHMSf"]
     if len(parts.get("y", "")) == 2:
-        moment[0] += 1900 if moment[0] >= 50 else 2000
+        moment[0] = first_year + (moment[0] - first_year) % 100
     as_datetime(moment)  # refuses 30 February
     return tuple(moment)
 

@@ -11,7 +11,7 @@ from primitives.primitive import primitive
 
 _UPPER, _LOWER = "[:upper:]", "[:lower:]"  # `re` lacks these, so `_pattern` spells them out
 _LETTER = r"[^\W\d_]"
-_BEFORE_NAMES = "mr|mrs|ms|mx|miss|dr|prof|sir|rev"
+_BEFORE_NAMES = r"mr|mrs|ms|mx|miss|dr|prof|sir|rev|mme|mlle|herr|frau|(?:sr|sra|hr|fr)(?=\.)"
 _AFTER_NAMES = r"jr|sr|ii|iii|iv|esq|ph\.?d|m\.d"
 
 CLASSES = {
@@ -34,7 +34,7 @@ CLASSES = {
     "<compound>": r"\b(?=[\w./-]{0,40}\d)\w+(?:[-./]\w+)+",
     "<sentence>": r"\S.*?(?:[.!?]+(?!\S)|$)",
     "<title>": rf"^(?i:(?:{_BEFORE_NAMES})\b\.? ?)+|(?:,? (?i:{_AFTER_NAMES})\.?)+$",
-    "<domain>": r"(?<![\w-])(?!www\.)(?:[\w-]+\.)+[A-Za-z]{2,}(?![\w@-])",
+    "<domain>": r"(?<![\w-])(?!www\.)(?:[\w-]+\.){1,20}[A-Za-z]{2,}(?![\w@-])",
     "<email>": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
     "<address>": r"\b\d{1,3}(?:\.\d{1,3}){3}\b",
     "<tag>": r"</?[A-Za-z][^<>]*>",
@@ -152,6 +152,12 @@ def proper_case(text: str) -> str:
     """A capital starts each word and follows O' and D', but not the apostrophe of "Ann's"."""
     words = r"(?<![^\W_])[^\W\d_]['’](?=\w\w)|[^\W_]+(?:['’]\w+)*"
     return re.sub(words, lambda word: word[0].capitalize(), text)
+
+
+@primitive("String -> String", name="camelCase")
+def camel_case(text: str) -> str:
+    first, *others = _pattern("<hump>").findall(text)
+    return str(first.lower()) + "".join(map(str.capitalize, others))
 
 
 @primitive("String -> String", name="dropAccents")

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from primitives import SHIPPED
 from primitives.cells.dates import show_date
+from primitives.cells.read_date import split_order
 from primitives.text import strip
 from synth.cost.values import DIGIT, LETTER, MARK, NATS_PER_COST, nats
 from synth.lang.parse import scheme_of
@@ -23,6 +24,7 @@ from synth.lang.terms import App, Definition, Lam, Lit, Ref, Term, Var, spine
 from synth.lang.types import STRING, TVar, Type, signature
 
 VARIABLE, LITERAL, END = "<variable>", "<literal>", "<end>"
+_DATE_READERS = ("readDate", "readUtc")
 _DATE_CODE = re.compile(r"(%[-^#*]?[A-Za-z])")
 _STRIP = Ref(strip)
 
@@ -49,6 +51,11 @@ class Slot(NamedTuple):
     def spelling(self, value: Any) -> Iterator[Choice]:
         """The choices that write a literal here. A date format is a chain of codes."""
         yield self.holding(LITERAL)
+        if self.parent in _DATE_READERS and self.position == 0:
+            order, first_year = split_order(value)
+            yield Choice(order, ("= order of a date",), MARK + nats(order))
+            yield Choice(str(first_year), ("= first year",), nats(first_year))
+            return
         if self.parent != show_date.name:
             yield Choice(str(value), (f"= {self}", f"= {self.kind}"), MARK + nats(value))
             return

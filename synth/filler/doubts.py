@@ -8,6 +8,7 @@ from statistics import median
 from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
 from synth.cost.model import MODEL, Features, log_odds
+from synth.filler.conventions import under_other_conventions
 from synth.filler.layouts import Cells
 from synth.filler.novelty import Novelty
 from synth.filler.running import Runner
@@ -25,8 +26,9 @@ _CREDIBLE = 0.15
 class Doubts:
     def __init__(self, assessment: Assessment, typed: Mapping[Cells, str]) -> None:
         """The assessed programs take whole rows."""
-        self._confidence, self._rivals = assessment.confidence, assessment.rivals
-        self._typed = typed
+        variants = under_other_conventions(assessment.leader.program, typed)
+        self._rivals = [*((each, 1.0) for each in variants), *assessment.rivals]
+        self._confidence, self._typed = assessment.confidence, typed
         program, self._columns = on_its_columns(assessment.leader.program)
         self._novelty = Novelty(program, {self._read(row): each for row, each in typed.items()})
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import compress, cycle, islice
 
 import numpy as np
 
-from synth.cost.layouts import nearest
+from synth.cost.layouts import form, nearest
 from synth.cost.model import MODEL
 from synth.cost.values import DIGIT, LETTER, evidence, nats
 from synth.lang.terms import Term, Var, subterms
@@ -28,6 +29,8 @@ EFFORT_FOR_A_SUBSET = 10
 LEFTOVERS = 8
 SAMPLE_SIZES = (2, 1, 3, 1, 4)
 TRIED_GROUPS = 3
+FEW = 6
+"""So many columns are grouped one by one."""
 _NOTHING = Node.of(Var(0), math.inf)
 GROWTH = 6
 """A branch that takes in one more column may grow by this much. Past it, the fit is luck."""
@@ -109,11 +112,14 @@ class Branches:
         return helped
 
     def gather_groups(self, bound: float) -> bool:
-        """Without a bank: each column joins the group whose program grows least for it, if any."""
+        """Without a bank: each column joins the group whose program grows least for it, if any.
+
+        Those of one layout go first, and together.
+        """
         groups: dict[int, Derivation] = {}
-        for bit in (1 << at for at in range(len(self.columns))):
-            if not any(cover & bit for cover in groups if cover.bit_count() > 1):
-                groups = self._joined(groups, bit, bound)
+        for part in [*self._layouts(), *(1 << at for at in range(len(self.columns)))]:
+            if not any(cover & part == part for cover in groups if cover.bit_count() > 1):
+                groups = self._joined(groups, part, bound)
         for bit in [cover for cover in groups if cover.bit_count() == 1]:
             # The others may have paired off by luck, so it tries each one of them too.
             others = [1 << at for at in range(len(self.columns)) if 1 << at not in groups]
@@ -125,20 +131,30 @@ class Branches:
                 self._try(fixed)
         return True
 
+    def _layouts(self) -> list[int]:
+        """Sets of columns whose inputs look alike, as their outputs do. The largest come first."""
+        alike = Counter[tuple[str, ...]]()
+        for at, column in enumerate(self.columns):
+            cells = (*self.context.inputs[column], self.goal.exact.get(column))
+            alike[tuple(form(str(cell)) for cell in cells)] += 1 << at
+        parts = (part for part in alike.values() if part.bit_count() > 1 and part != self.all)
+        return sorted(parts, key=int.bit_count, reverse=True) if len(self.columns) > FEW else []
+
     def _joined(
-        self, groups: dict[int, Derivation], bit: int, bound: float
+        self, groups: dict[int, Derivation], part: int, bound: float
     ) -> dict[int, Derivation]:
-        [column], inputs = members(bit, self.columns), self.context.inputs
+        (column, *others), inputs = members(part, self.columns), self.context.inputs
         left = list(groups)
-        for _ in range(min(len(left), TRIED_GROUPS)):
+        for _ in range(min(len(left), 1 if others else TRIED_GROUPS)):
             firsts = [(cover, each) for cover in left for each in members(cover, self.columns)]
             cover, _ = firsts[nearest(inputs[column], [inputs[each] for _, each in firsts])]
             left.remove(cover)
-            outputs = [self.goal.exact[each] for each in members(cover | bit, self.columns)]
+            outputs = [self.goal.exact[each] for each in members(cover | part, self.columns)]
             limit = groups[cover].cost if cover.bit_count() > 1 else evidence(outputs)
-            if grown := self._solve(cover | bit, min(bound, limit + GROWTH)):
+            if grown := self._solve(cover | part, min(bound, limit + GROWTH)):
                 return {key: each for key, each in groups.items() if key != cover} | grown
-        return groups | {bit: next(iter(self._solve(bit, bound).values()), _NOTHING)}
+        alone = self._solve(part, bound)
+        return groups | (alone if others else {part: next(iter(alone.values()), _NOTHING)})
 
     def _solve(self, subset: int, bound: float) -> dict[int, Derivation]:
         """A program for the subset, if there is one, under all the columns that it covers."""

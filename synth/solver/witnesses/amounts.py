@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import log10
 
 from primitives.cells import numbers, tokens
 from primitives.cells.dates import months_between
 from primitives.lists import length
 from primitives.text import show, split_on
+from synth.solver.witnesses.conversions import conversions
 from synth.solver.witnesses.cuts import paddings
 from synth.solver.witnesses.family import Sources, family
-from synth.solver.witnesses.formulas import computed_numbers, in_two_units
+from synth.solver.witnesses.formulas import computed_numbers, functions_of, in_two_units
 from synth.solver.witnesses.numerals import Numeral, numerals
 from synth.solver.witnesses.proposal import ABS, TIMES, Derive, Proposal, plus
 from synth.solver.witnesses.readings import in_units, number_sources
@@ -30,7 +31,7 @@ _SIGNIFICANT = (1, 2, 3, 4)
 _SHORT_DENOMINATOR = 100
 _NEAR = 1.4
 """A conversion is tried if it is within this factor of what one row needs."""
-_MOST_DIGITS = 6
+_MOST_DIGITS = 8
 _PLAIN, _KNOWN, _FITTED = range(3)
 """Kinds of scale: a power of ten, a well-known factor, or one read off the examples."""
 
@@ -75,8 +76,18 @@ def _numerals(
                 yield from _from_source(source, target, derive)
         for source in [*sources, *computed] if target.alone and not copies else ():
             yield from chain.from_iterable(map(target.spell, _line(source, target, derive)))
-        for source in measured:
-            yield from target.spell(source)
+        converted = [piece for source in measured for piece in target.spell(source)]
+        if target.alone and not (copies or fixed):
+            for source in sources[:1] if len(outputs) > 1 else ():
+                yield from chain.from_iterable(map(target.spell, functions_of(source)))
+            converted += [
+                piece
+                for column in columns
+                for source in conversions(column, outputs, converted)
+                for piece in target.spell(source)
+            ]
+            converted = [piece.parsing() for piece in converted]
+        yield from converted
         for source in computed if not (copies or fixed) else ():
             yield from _from_computed(source, target, derive)
 
@@ -152,13 +163,30 @@ def _scaled(source: Proposal, target: Numeral, derive: Derive) -> Iterator[tuple
     for factor in (each for unit in CONVERSIONS for each in (unit, 1 / unit)):
         if 1 / _NEAR < factor / ratio < _NEAR:
             factors[factor] = _KNOWN
-    # Each further example bears out more digits.
-    for digits in range(1, min(3 * distinct - 4, _MOST_DIGITS) + 1):
-        factors.setdefault(Fraction(f"{float(ratio):.{digits}g}"), _FITTED)
     factors.pop(Fraction(1), None)
-    for factor, kind in factors.items():
-        scaled = derive(TIMES, source, factor)
-        if kind <= _KNOWN or target.is_nearest_to(scaled.values):
-            yield scaled, kind
+    yield from ((derive(TIMES, source, factor), kind) for factor, kind in factors.items())
+    for factor in _fitted(source, target, ratio) if distinct > 1 else ():
+        if factor != 1 and factor not in factors:
+            yield derive(TIMES, source, factor), _FITTED
     if distinct > 1 and y != x:
         yield plus(source, y - x, derive), _KNOWN if abs(y - x) == 1 else _FITTED
+
+
+def _fitted(source: Proposal, target: Numeral, ratio: Fraction) -> Iterator[Fraction]:
+    """The shortest factor, and the shortest divisor, that give every numeral once rounded.
+
+    One row sets it, so it may have only as many digits as the other rows bear out.
+    """
+    pairs = [(x, y) for x, y in zip(source.values, target.values, strict=True) if x]
+    if any(abs(x * ratio - y) > max(abs(y) / 50, 2 * target.unit) for x, y in pairs):
+        return
+    low = max(y / x - target.unit / abs(2 * x) for x, y in pairs)
+    high = min(y / x + target.unit / abs(2 * x) for x, y in pairs)
+    middle = (low + high) / 2 if low <= high and low * high > 0 else ratio
+    borne = sum(sorted(dict(zip(source.values, target.digits, strict=True)).values())[:-1])
+    for power in (1, -1):
+        sizes = range(1, min(borne, _MOST_DIGITS) + 1)
+        factors = (numbers.round_significant(size, middle**power) ** power for size in sizes)
+        yield from islice(
+            (f for f in factors if target.is_given_by([f * x for x in source.values])), 1
+        )

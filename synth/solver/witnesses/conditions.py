@@ -23,6 +23,7 @@ from synth.solver.witnesses.proposal import Proposal
 from synth.solver.witnesses.readings import is_sure, moment_sources, number_sources
 
 _CLASSES = ("<digits>", "<letters>", "<word>", "<name>", "<upper>", "<lower>", "<email>")
+_RARE_CLASSES = ("<title>", "<aside>", "<acronym>", "<code>", "<4 digits>", "<5 digits>")
 _FEW_WIDTHS = 3
 _COMMON = 1 / 6
 """A word in this share of the rows is part of their form."""
@@ -45,7 +46,7 @@ def proposed_tests(context: Context, goal: Goal) -> list[tuple[Derivation, Seque
     splits: dict[tuple[bool, ...], dict[tuple[bool, ...], Derivation]] = {}
     for text in arguments(context, columns):
         context.meter.spend(len(columns) * 20)
-        for test in _conditions(text, are_labels):
+        for test in tests_of(text, for_labels=are_labels):
             strays = sum(map(ne, test.trial, (test.values[like] for like in likes))) / (
                 len(likes) or 1
             )
@@ -62,12 +63,15 @@ def proposed_tests(context: Context, goal: Goal) -> list[tuple[Derivation, Seque
     return [(Rivals(best, others[:_RIVALS]), split) for split, (best, *others) in ranked.items()]
 
 
-def _conditions(column: Proposal, for_labels: bool) -> Iterator[Proposal]:
+def tests_of(column: Proposal, *, for_labels: bool) -> Iterator[Proposal]:
     """Tests of a text's form, and those of its content for which more than one example speaks.
 
     Where the cases are mere labels, one example speaks for a threshold.
     """
     yield from (test for test in _of_form(column) if _support(test) >= 1)
+    for marker in ("<title>", "<aside>"):
+        if (bare := column.then(tokens.drop_tokens, marker)).values != column.values:
+            yield from (test for test in _of_marks(bare) if _support(test) >= 2)
     yield from (test for test in _of_content(column) if _support(test) >= 2)
     yield from (test for test in _thresholds(column) if _support(test) >= 2 - for_labels)
 
@@ -76,13 +80,18 @@ def _support(test: Proposal) -> int:
     return 0 if FAIL in test.values else min(sum(test.values), test.values.count(False))
 
 
-def _of_form(column: Proposal) -> Iterator[Proposal]:
-    yield column.then(null)
+def _of_marks(column: Proposal) -> Iterator[Proposal]:
     for marker in [*_CLASSES, *dict.fromkeys(re.findall(r"[\W_]", "".join(column.values)))]:
         yield column.then(tokens.has_token, marker)
         count = column.then(tokens.count_tokens, marker)
         if marker not in ("<upper>", "<lower>"):
             yield from (count.then(less, n) for n in sorted({*count.values})[:-1])
+
+
+def _of_form(column: Proposal) -> Iterator[Proposal]:
+    yield column.then(null)
+    yield from _of_marks(column)
+    yield from (column.then(tokens.has_token, marker) for marker in _RARE_CLASSES)
     for number in number_sources(column)[:1]:
         yield Proposal(less, number, Fraction(0))
         yield Proposal(equal, number, Fraction(0))

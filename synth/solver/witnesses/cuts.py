@@ -15,7 +15,7 @@ from primitives.primitive import Primitive
 from primitives.text import capitalize, lower, pad_left, pad_right, replace, upper
 from primitives.values import FAIL
 from synth.solver.witnesses.family import Sources, family
-from synth.solver.witnesses.proposal import Proposal, attempt
+from synth.solver.witnesses.proposal import FAILURES, Proposal
 from synth.solver.witnesses.unlabelled import best_of, score, unlike
 from synth.solver.words import TOKEN
 
@@ -23,17 +23,20 @@ Step = tuple[Primitive, *tuple[Any, ...]]
 """A primitive and its constant arguments."""
 
 _CASES = (upper, lower, tokens.proper_case, capitalize)
-_SIDES = (
+SIDES = (
     tokens.text_before_marker,
     tokens.text_after_marker,
     tokens.text_from_marker,
     tokens.text_through_marker,
 )
-_MARKERS = [each for each in tokens.CLASSES if not re.search("characters|space|title", each)]
+MARKERS = [each for each in tokens.CLASSES if not re.search("characters|space|title", each)]
 _ONE_CUT = 4.0
 """No piece of two cuts is worth trying beside one that costs less than this."""
 _BY_LUCK = 7
-"""A piece that costs this much more than its length in characters fits by luck."""
+"""What a piece may cost beyond its length in characters."""
+_FEW_ROWS = 3
+"""More rows than this are more evidence, in proportion."""
+_CHEAPEST_CUT = 2
 _LONGEST_DATE = 36
 _PARENTS = 60
 """How many first cuts are cut again."""
@@ -56,7 +59,9 @@ def cuts(sources: Sources) -> Iterator[Proposal]:
             m.source is text for m in sources.moments
         )
         for piece in text_pieces(text, sources.outputs, sources.is_likely(text), sources.spend):
-            if piece.total < _BY_LUCK + min(map(len, filter(None, piece.values))):
+            if is_date and sources.is_instant(text) and re.search(r"\d", piece.values[0]):
+                continue  # it would drop the offset
+            if piece.total < _worth(piece.values):
                 pairs = zip(text.values, piece.values, strict=True)
                 piece.piece_traits = {
                     **unlike(piece),
@@ -67,6 +72,11 @@ def cuts(sources: Sources) -> Iterator[Proposal]:
                 yield piece
 
 
+def _worth(values: Sequence[str]) -> float:
+    """A piece that costs this much fits by luck."""
+    return _BY_LUCK + max(1, len(values) / _FEW_ROWS) * min(map(len, filter(None, values)))
+
+
 def text_pieces(
     column: Proposal, outputs: Sequence[str], deep: bool, spend: Callable[[], None]
 ) -> list[Proposal]:
@@ -74,9 +84,19 @@ def text_pieces(
     wanted = [output.casefold() for output in outputs]
     joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:_JOINTS]
     first = [_cut(column, step) for step in _steps(column.values, wanted[0], joints, _FIRST_REACH)]
-    first += [column, column.then(reverse), *_edits(column, outputs)]
+    first += [
+        column,
+        column.then(reverse),
+        *_edits(column, outputs),
+    ]
     droppings = list(_dropped_labels(column.values, outputs))
     first += [column.then(*step) for step in droppings]
+    if any(re.search("[a-z][A-Z]", output) for output in outputs):
+        words = column.then(tokens.proper_case)
+        first += [
+            column.then(tokens.camel_case),
+            words.then(tokens.join_tokens, "<alphanumeric>", ""),
+        ]
     if not all(text.isascii() for text in column.values):
         first.append(column.then(tokens.drop_accents))
     first = [piece for piece in first if _promising(piece, wanted)]
@@ -85,17 +105,22 @@ def text_pieces(
         first.append(bare := column.then(tokens.drop_tokens, "<title>"))
         found += [bare] if bare.values != column.values and _occurs(bare.values, wanted) else []
     whole = (piece for piece in found if list(piece.values) == list(outputs))
-    settled = not deep or any(score(piece) < _ONE_CUT for piece in whole)
-    for parent in () if settled else sorted(best_of(first, tried=8, kept=2), key=score)[:_PARENTS]:
+    settled = not deep or any(
+        score(piece) < _ONE_CUT * max(1, len(outputs) / _FEW_ROWS) for piece in whole
+    )
+    parents = [] if settled else best_of(first, tried=8, kept=2, most=_PARENTS)
+    for parent in sorted(parents, key=score)[:_PARENTS]:
         spend()
         if parent is column or max(map(len, parent.values)) < 2:
             continue
         for step in chain(_steps(parent.values, wanted[0], joints, _SECOND_REACH), droppings):
-            if values := _occurring(partial(step[0].function, *step[1:]), parent, wanted):
-                found.append(_cut(parent, step))
-                found[-1].values = values
-    cased = [each for piece in best_of(found, tried=30, kept=3) for each in _cased(piece, outputs)]
-    return [*cased, *(each for piece in cased for each in paddings(piece, outputs))]
+            values = _occurring(partial(step[0].function, *step[1:]), parent, wanted)
+            if values and parent.total + _CHEAPEST_CUT < (worth := _worth(values)):
+                piece = _cut(parent, step)
+                piece.values = values
+                found += [piece] * (piece.total < worth)
+    best = [each for piece in best_of(found, tried=30, kept=3) for each in cased(piece, outputs)]
+    return [*best, *(each for piece in best for each in paddings(piece, outputs))]
 
 
 def _cut(parent: Proposal, step: Step) -> Proposal:
@@ -116,11 +141,14 @@ def _occurring(
 ) -> tuple[str, ...]:
     """The cut's values, or none as soon as one is missing from its output, as most are."""
     values: list[str] = []
-    for text, output in zip(parent.values, wanted, strict=True):
-        value = attempt(cut, text)
-        if value is FAIL or not (value or values) or value.casefold() not in output:
-            return ()
-        values.append(value)
+    try:
+        for text, output in zip(parent.values, wanted, strict=True):
+            value = cut(text)
+            if not (value or values) or value.casefold() not in output:
+                return ()
+            values.append(value)
+    except FAILURES:
+        return ()
     return tuple(values)
 
 
@@ -133,8 +161,8 @@ def _promising(piece: Proposal, wanted: Sequence[str]) -> bool:
 
 def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int) -> Iterator[Step]:
     """Single cuts that suit the texts. `reach` bounds the occurrence that a cut may name."""
-    for marker in _markers(texts):
-        counts = [tokens.count_tokens.function(marker, text) for text in texts]
+    for marker in markers(texts):
+        counts = [*map(partial(tokens.count_tokens.function, marker), texts)]
         if not any(counts):
             continue
         is_class = marker in tokens.CLASSES
@@ -142,7 +170,7 @@ def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int)
             for occurrence in (far, -far):
                 yield tokens.token if is_class else tokens.field, marker, occurrence
                 if far <= min(_SIDE_REACH, *counts):
-                    yield from ((side, marker, occurrence) for side in _SIDES)
+                    yield from ((side, marker, occurrence) for side in SIDES)
         yield tokens.drop_tokens, marker
         for joint in joints:
             if is_class or joint not in ("", marker):
@@ -156,13 +184,13 @@ def _steps(texts: Sequence[str], wanted: str, joints: Sequence[str], reach: int)
     yield from _counted(texts[0], wanted)
 
 
-def _markers(texts: Sequence[str]) -> Iterable[str]:
+def markers(texts: Sequence[str]) -> Iterable[str]:
     """Classes of tokens, the marks between them, and words that all the texts share."""
     runs = [run for text in texts for run in re.findall(r"[\W_]+", text)]
     labels = re.findall(r"([^\W\d_]+)([\W_]{0,4})", texts[0])
     spellings = dict.fromkeys(word + marks[:n] for word, marks in labels for n in (2, 4, 0))
     shared = (each for each in spellings if all(each in text for text in texts))
-    return dict.fromkeys([*_MARKERS, *"".join(runs), *runs, *islice(shared, _LABELS)])
+    return dict.fromkeys([*MARKERS, *"".join(runs), *runs, *islice(shared, _LABELS)])
 
 
 def _counted(text: str, wanted: str) -> Iterator[Step]:
@@ -210,7 +238,7 @@ def _dropped_labels(texts: Sequence[str], outputs: Sequence[str]) -> Iterator[St
             yield tokens.drop_tokens, label
 
 
-def _cased(piece: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
+def cased(piece: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
     for each in [piece, *map(piece.then, _CASES)]:
         changes = each is piece or each.values != piece.values or each.trial != piece.trial
         if all(map(str.__contains__, outputs, each.values)) and changes:

@@ -6,11 +6,14 @@ from itertools import pairwise
 
 from attrs import frozen
 
+from primitives.cells.zones import read_utc
 from primitives.primitive import Primitive
 from primitives.text import strip
 from synth.solver.effort import Meter
+from synth.solver.witnesses.centuries import in_typed_century
+from synth.solver.witnesses.instants import in_utc, with_zones
 from synth.solver.witnesses.proposal import Proposal
-from synth.solver.witnesses.readings import is_sure, later_moments, moment_sources
+from synth.solver.witnesses.readings import foreign_moments, is_sure, later_moments, moment_sources
 
 _LONGEST = 2000
 """A longer text is only copied whole."""
@@ -31,8 +34,18 @@ class Sources:
         chosen = likeliest([each.values for each in arguments], outputs, _LIKELY)
         self._likely = {arguments[at].argument for at in chosen}
 
+    def of(self, texts: Sequence[Proposal]) -> "Sources":
+        """For the same outputs, from texts that were found within the arguments."""
+        return Sources([each.as_cell() for each in texts], self.outputs, self._meter)
+
     def is_likely(self, text: Proposal) -> bool:
         return text.argument in self._likely
+
+    def is_instant(self, text: Proposal) -> bool:
+        """Whether it has times with zones, and the outputs do too."""
+        return any(
+            own is text and each[0].primitive is read_utc for own, each in self.readings if each
+        )
 
     def spend(self, steps: float = 8) -> None:
         """Call it between batches of work: it raises Stopped when the search must end."""
@@ -42,12 +55,22 @@ class Sources:
     def readings(self) -> list[tuple[Proposal, list[Proposal]]]:
         """For each date or time in a text: the text, and its readings, likeliest first."""
         found = [(text, moment_sources(text)) for text in self.texts]
-        return found + [(text, later_moments(text)) for text in self.texts if self.is_likely(text)]
+        found += [(text, later_moments(text)) for text in self.texts if self.is_likely(text)]
+        found += [
+            (text, foreign_moments(text, self.outputs))
+            for text in self.texts
+            if self.is_likely(text)
+        ]
+        outputs = self.outputs
+        return [
+            (text, with_zones([in_typed_century(each, outputs) for each in readings], outputs))
+            for text, readings in found
+        ]
 
     @cached_property
     def moments(self) -> list[Proposal]:
-        """The best reading of each, where it is no accident."""
-        return [best for _, each in self.readings for best in each[:1] if is_sure(best)]
+        """The best reading of each, where it is no accident. Arithmetic on them is on instants."""
+        return [in_utc(best) for _, each in self.readings for best in each[:1] if is_sure(best)]
 
 
 def _stripped(text: Proposal) -> Proposal:

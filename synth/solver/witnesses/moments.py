@@ -1,17 +1,20 @@
 """The witness of `showDate`: the fields of a date or a time that stand in every output."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import product
 
 from primitives.cells import dates
-from primitives.cells.read_date import read_date
+from primitives.cells.zones import read_utc
 from primitives.positions import take
 from primitives.text import lower, upper
 from primitives.values import FAIL
+from synth.solver.witnesses.centuries import READERS
 from synth.solver.witnesses.family import Sources, family
+from synth.solver.witnesses.instants import zone_labels
+from synth.solver.witnesses.locales import foreign_names, in_english
 from synth.solver.witnesses.proposal import Proposal, attempt
-from synth.solver.witnesses.readings import joined_moments
+from synth.solver.witnesses.readings import is_sure, joined_moments
 from synth.solver.witnesses.shifts import clock_moves, computed_moments, date_moves
 from synth.solver.witnesses.units import (
     HOUR,
@@ -45,14 +48,19 @@ def fields(sources: Sources) -> Iterator[Proposal]:
     for text, readings in sources.readings:
         sources.spend()
         yield from _of_moments(readings, outputs, deep=sources.is_likely(text))
+        for moment in readings[:2] if sources.is_likely(text) else ():
+            if is_sure(moment) or (moment.arguments[0] == "m" and text.values[0].isdecimal()):
+                yield from foreign_names(moment, outputs)
     for text in sources.texts:
-        if (day := text.then(dates.weekday_name)).is_defined:
-            yield from [day, day.then(upper), day.then(lower)]
+        for english in [text, *(in_english(text, outputs) if sources.is_likely(text) else ())]:
+            if (day := english.then(dates.weekday_name)).is_defined:
+                yield from [day, day.then(upper), day.then(lower)]
     for readings in joined_moments(sources.texts):
         yield from _of_moments(readings, outputs, deep=False)
     for moment in computed_moments([*filter(sources.is_likely, sources.texts)], sources.moments):
         sources.spend()
         yield from _of_moments([moment], outputs, deep=False)
+        yield from zone_labels(moment)
 
 
 def _of_moments(
@@ -65,23 +73,42 @@ def _of_moments(
         yield from found
         for code, count in product("BA" if "B" in codes else "", (1, 2)):
             yield source.then(dates.show_date, f"%{code}").then(take, count)
-        is_likely = source.total <= readings[0].total + _RUNNER_UP
-        if not (deep and is_likely and re.search(r"\d", outputs[0])):
-            continue
-        # Moving the clock changes only its fields; the others are those already seen.
-        seen = {each.arguments[0][1:] for each in found}
-        for moves, changed in [(clock_moves, "HIMSp"), (date_moves, "YymdBbAa")]:
-            likely = {
-                code: odd for code, odd in codes.items() if code[-1] in changed or code in seen
-            }
-            for moved in moves(source, outputs) if changed[0] in codes else ():
-                if moved.is_defined:
-                    yield from _fields(moved, likely, outputs)
+        rivals = (
+            each
+            for each in readings
+            if (each.primitive is read_utc) == (source.primitive is read_utc)
+        )
+        is_likely = source.total <= next(rivals).total + _RUNNER_UP
+        if deep and is_likely and re.search(r"\d", outputs[0]):
+            yield from _of_moved(source, codes, {each.arguments[0][1:] for each in found}, outputs)
+
+
+def _of_moved(
+    source: Proposal, codes: Mapping[str, bool], seen: Set[str], outputs: Sequence[str]
+) -> Iterator[Proposal]:
+    """A move changes only some fields. The others can only be those already `seen`."""
+    for moves, changed in [(clock_moves, "HIMSp"), (date_moves, "YymdBbAaqQ")]:
+        likely = {code: odd for code, odd in codes.items() if code[-1] in changed or code in seen}
+        for moved in moves(source, outputs) if changed[0] in codes else ():
+            if moved.is_defined and (moves is date_moves or _is_on_the_clock(moved, outputs)):
+                pairs = zip(source.values, moved.values, strict=True)
+                passes_midnight = moves is clock_moves and any(x[:3] != y[:3] for x, y in pairs)
+                yield from _fields(moved, codes if passes_midnight else likely, outputs)
+                yield from zone_labels(moved)
+
+
+def _is_on_the_clock(moment: Proposal, outputs: Sequence[str]) -> bool:
+    """Where an output has times such as 9:30, one of them must be the moment's."""
+    for (*_, hour, minute, _, _), output in zip(moment.values, outputs, strict=True):
+        times = re.findall(r"(?<![\d:])(\d\d?):(\d\d)", output)
+        if times and (hour % 12, minute) not in [(int(h) % 12, int(m)) for h, m in times]:
+            return False
+    return True
 
 
 def _codes(source: Proposal, outputs: Sequence[str]) -> list[str]:
     """A duration has no calendar, and its first field does not wrap round as a clock's does."""
-    readings = [step for step in source.steps if step.arguments and step.primitive is read_date]
+    readings = [step for step in source.steps if step.arguments and step.primitive in READERS]
     dated = sum(reading.values[0][2] > 0 for reading in readings)
     counted = source.primitive is dates.from_unix_time and dated != 1
     if not counted or max(map(abs, source.source.values)) > _LONGEST_DURATION:

@@ -78,12 +78,19 @@ def pieces(context: Context, goal: Goal, *, afresh: bool) -> tuple[list[Proposal
         sources = Sources(given, outputs, context.meter)
         active = [each for each in _families() if each.name in context.setting.witnesses]
         proposed = dict.fromkeys([*given, *(p for each in active for p in each.propose(sources))])
-        found = [each for each in proposed if _stands_in(each.values, outputs)]
+        found = _without_lucky([each for each in proposed if _stands_in(each.values, outputs)])
         for whole in set(given).intersection(found):
             whole.piece_traits = {**unlike(whole), "whole argument": 1}
         context.setting.kept[key] = given, found
     kept: tuple[list[Proposal], list[Proposal]] = context.setting.kept[key]
     return kept
+
+
+def _without_lucky(found: Sequence[Proposal]) -> list[Proposal]:
+    """Less those that give by other means what a parser gives."""
+    parsed = {each for each in found if any(step.is_parsed for step in each.steps)}
+    explained = {each.values for each in parsed}
+    return [each for each in found if each in parsed or each.values not in explained]
 
 
 def _stands_in(values: Sequence[Any], outputs: Sequence[str]) -> bool:

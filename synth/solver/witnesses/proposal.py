@@ -25,7 +25,7 @@ from synth.lang.values import is_small_ratio, term_of, type_of
 PIECE = slots_of(append, "String")[0]
 """Where a piece of a concatenation stands."""
 _TEST = slots_of(choose, "String")[0]
-_FAILURES = (ArithmeticError, LookupError, ValueError)
+FAILURES = (ArithmeticError, LookupError, ValueError)
 _ON_RATIOS = {each.name: each for each in BUILTINS[::-1] if "-> Ratio Int" in each.type}
 PLUS, MINUS, TIMES, OVER, ABS = (_ON_RATIOS[name] for name in ("+", "-", "*", "/", "abs"))
 
@@ -37,7 +37,7 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
             return FAIL
     try:
         value = function(*arguments)
-    except _FAILURES:
+    except FAILURES:
         return FAIL
     return FAIL if value.__class__ is Fraction and not is_small_ratio(value) else value
 
@@ -62,6 +62,9 @@ class Proposal:
     piece_traits: Features = NO_FEATURES
     """Those that count only where it stands in the output by itself."""
 
+    is_parsed = False
+    """Whether it reads a known format, such as JSON. What agrees with it otherwise is by luck."""
+
     def __init__(self, primitive: Primitive, *arguments: Any) -> None:
         self.primitive, self.arguments = primitive, arguments
 
@@ -72,6 +75,15 @@ class Proposal:
     def having(self, traits: Features) -> Proposal:
         """Itself, with more traits. They must be given before a cost is asked for."""
         self.traits = {**self.traits, **traits}
+        return self
+
+    def parsing(self) -> Proposal:
+        self.is_parsed = True
+        return self
+
+    def as_cell(self) -> Proposal:
+        """Itself, to be read as an argument is: on an input where it fails, it looks empty."""
+        self.trial = tuple("" if each is FAIL else each for each in self.trial)
         return self
 
     @cached_property
@@ -145,7 +157,7 @@ class Proposal:
         if lazy:  # a conditional
             return tuple([FAIL if row[0] is FAIL else function(*row) for row in rows])
         if not any(any(map(is_, read(each), repeat(FAIL))) for each in self._sources()):
-            with suppress(*_FAILURES):  # most columns have no failure, and then this is quicker
+            with suppress(*FAILURES):  # most columns have no failure, and then this is quicker
                 values = tuple(map(function, *columns))
                 if Fraction not in map(type, values[:1]) or all(map(is_small_ratio, values)):
                     return values

@@ -6,10 +6,12 @@ from fractions import Fraction
 from itertools import permutations, product
 from typing import Any
 
-from primitives.cells import dates, numbers, quantities, tokens
+from primitives.cells import dates, notations, numbers, quantities, tokens
 from primitives.cells.months import in_english
-from primitives.cells.read_date import read_date, seconds_to_utc
+from primitives.cells.read_date import read_date
 from primitives.lists import append
+from synth.solver.witnesses import locales
+from synth.solver.witnesses.centuries import READERS
 from synth.solver.witnesses.proposal import TIMES, Proposal, plus
 from synth.solver.witnesses.units import (
     DAY,
@@ -48,6 +50,12 @@ def number_sources(column: Proposal) -> list[Proposal]:
     ]
     if re.search(r"(?<![\d/])\d\d?/\d\d?(?![\d/])|[¼-¾⅐-⅞]", texts):
         pieces.append(column.then(quantities.read_fraction))
+    if re.search(r"[\d)] ?[+*×÷] ?[\d(]", texts):
+        pieces.append(column.then(notations.calculate))
+    if all(re.fullmatch("[IVXLCDM]+|[ivxlcdm]+", text) for text in column.values):
+        pieces.append(column.then(notations.read_roman))
+    elif all(re.search(r"(?<!\S)[IVXLCDM]+$", text) for text in column.values):
+        pieces.append(column.then(tokens.token, "<word>", -1).then(notations.read_roman))
     return _distinct(pieces)
 
 
@@ -83,11 +91,7 @@ def moment_sources(column: Proposal) -> list[Proposal]:
         for each in pieces
         if each.is_defined
     ]
-    best = _distinct(sorted(pieces, key=lambda each: each.total))[:_MOST_READINGS]
-    offset = column.then(seconds_to_utc)
-    return best + [
-        Proposal(dates.add_seconds, offset, each) for each in best[:1] if offset.is_defined
-    ]
+    return _distinct(sorted(pieces, key=lambda each: each.total))[:_MOST_READINGS]
 
 
 def later_moments(column: Proposal) -> list[Proposal]:
@@ -106,10 +110,18 @@ def later_moments(column: Proposal) -> list[Proposal]:
     return []
 
 
+def foreign_moments(column: Proposal, outputs: Sequence[str]) -> list[Proposal]:
+    """Those whose months are named in another language."""
+    readings = (
+        each for text in locales.in_english(column, outputs) for each in moment_sources(text)[:2]
+    )
+    return _distinct(sorted(filter(is_sure, readings), key=lambda each: each.total))
+
+
 def is_sure(reading: Proposal) -> bool:
     """Whether more may be built on it."""
     return (
-        reading.primitive is read_date
+        reading.primitive in READERS
         and not reading.traits["accidental date"]
         and reading.traits["piece undefined"] < 1 / 2
     )

@@ -6,9 +6,10 @@ from datetime import date
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 
-from primitives.cells import dates
+from primitives.cells import dates, zones
 from primitives.cells.read_date import read_date
 from primitives.values import FAIL
+from synth.solver.witnesses.instants import clock_gap, in_utc, zone_moves
 from synth.solver.witnesses.proposal import MINUS, PLUS, TIMES, Proposal, attempt
 from synth.solver.witnesses.readings import number_sources
 from synth.solver.witnesses.units import DAY, HOUR, MINUTE, WEEK
@@ -19,8 +20,13 @@ _TIME_STEPS = [
     *(hours * HOUR for hours in (24, 2, 3, 4, 6, 8, 12)),
     *(30, 15, 10, 5, 1),
 ]
+_WIDEST_ZONES = 19 * HOUR
+"""From Los Angeles to Sydney."""
 _USUAL_DAYS = (1, -1, 7, -7, 14, 30, 60, 90)
 _USUAL_MONTHS = (1, -1, 3, 6, 12, -12)
+_FISCAL_MONTHS = [count for count in range(-11, 12) if count]
+_FISCAL = re.compile(r"(?i)(?<![a-z])(?:[qhpt]\d|fy|qtr|quarter|fiscal)|^\d{4}(?:[-/]\d\d)?$|^\d$")
+"""A year, a quarter or a period, which may be counted from any month."""
 
 
 def clock_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
@@ -30,7 +36,14 @@ def clock_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
         for step in dict.fromkeys([*_TIME_STEPS, *_typed_steps(outputs[0])]):
             if step > MINUTE or seconds:
                 yield from _bins(source, step)
-        yield from _clock_shifts(source, outputs)
+        if in_utc(source).values == source.values:  # a shift of UTC is a change of zone
+            source = in_utc(source)
+        shift = clock_gap(source.values[0], outputs[0])
+        if shift and shift % (15 * MINUTE) == 0:
+            yield source.then(dates.add_seconds, shift)
+            if abs(shift) > DAY - _WIDEST_ZONES:
+                yield source.then(dates.add_seconds, shift + (DAY if shift < 0 else -DAY))
+        yield from zone_moves(source, outputs)
 
 
 def date_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
@@ -49,9 +62,12 @@ def date_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
                 months |= _shared(steps)
         yield from (source.then(dates.add_seconds, n * DAY) for n in sorted(days))
     yield source.then(dates.end_of_month)
-    for count in sorted(months):
+    is_fiscal = all(map(_FISCAL.search, outputs))
+    for count in sorted(months.union(_FISCAL_MONTHS if is_fiscal else ())):
         if all(year > 0 and (month > 0 or count % 12 == 0) for year, month, *_ in source.values):
-            yield source.then(dates.add_months, count)
+            yield (moved := source.then(dates.add_months, count))
+            if is_fiscal and count < 0:  # as in 2023/24
+                yield moved.then(dates.add_months, 12)
 
 
 def _periods(source: Proposal) -> Iterator[Proposal]:
@@ -99,21 +115,10 @@ def _bins(source: Proposal, step: int) -> Iterator[Proposal]:
             yield nearest.then(dates.add_seconds, shift)
 
 
-def _clock_shifts(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
-    """Another time zone: the distance from the first row's time to the one typed beside it."""
-    typed = attempt(read_date.function, "mdy", outputs[0])
-    if typed is not FAIL and typed[3] >= 0:
-        hour, minute = source.values[0][3:5]
-        gap = (typed[3] - hour) * HOUR + (typed[4] - minute) * MINUTE
-        shift = (gap + DAY // 2) % DAY - DAY // 2
-        if shift and shift % (15 * MINUTE) == 0:
-            yield source.then(dates.add_seconds, shift)
-
-
 def computed_moments(
     columns: Sequence[Proposal], moments: Sequence[Proposal]
 ) -> Iterator[Proposal]:
-    """The time from one moment to another, and a moment moved by another column's amount."""
+    """The time from one moment to another, and a moment moved by another column's term or zone."""
     moments = moments[:_MOST_MOMENTS]
     times = [moment.then(dates.unix_time) for moment in moments]
     seconds = [Proposal(MINUS, *pair) for pair in permutations(times, 2)]
@@ -127,5 +132,9 @@ def computed_moments(
         for unit, move in product(units, (PLUS, MINUS)):
             term = Proposal(TIMES, amount, Fraction(unit))
             seconds.append(Proposal(move, time, term))
-    pieces = (each.then(dates.from_unix_time) for each in seconds)
+    pieces = [each.then(dates.from_unix_time) for each in seconds]
+    named = [c for c in columns if all(re.fullmatch(zones.NAME, cell) for cell in c.values)]
+    pieces += [
+        Proposal(*each) for each in product((zones.to_zone, zones.from_zone), named, moments)
+    ]
     return (piece for piece in pieces if piece.is_defined)

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from primitives.values import FAIL
@@ -29,23 +30,30 @@ def unlike(piece: Proposal) -> Features:
     A token always looks right and a field always has the right neighbours, so it takes both
     tests to weigh "Obispo" against "San Luis Obispo".
     """
-    known = map(_neighbours, piece.values, map(str, piece.argument.values))
+    whole = piece.argument
+    return {**undefined(piece), **_unlike(piece.values, piece.trial, whole.values, whole.trial)}
+
+
+@lru_cache(maxsize=4096)  # many pieces agree on every input
+def _unlike(
+    values: Sequence[str], trial: Sequence[Any], cells: Sequence[Any], other_cells: Sequence[Any]
+) -> Features:
+    known = map(_neighbours, values, map(str, cells))
     usual = [frozenset.intersection(*side) for side in zip(*known, strict=True)]
-    if len(piece.values) == 1:
+    if len(values) == 1:
         usual.pop()  # one example cannot show that a word is a label
 
     def strays(text: str, whole: Any) -> int:
         sides = zip(usual, _neighbours(text, str(whole)), strict=False) if text else ()
         return min(sum(bool(side) and side.isdisjoint(found) for side, found in sides), 2)
 
-    forms, lengths = set(map(form, piece.values)), set(map(len, piece.values))
-    texts = ["" if value is FAIL else value for value in piece.trial]
-    sameness = 1 - (len(forms) - 1) / len(piece.values)  # the more they vary, the less one says
+    forms, lengths = set(map(form, values)), set(map(len, values))
+    texts = ["" if value is FAIL else value for value in trial]
+    sameness = 1 - (len(forms) - 1) / len(values)  # the more they vary, the less one says
     distances = [abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text]
-    has_one_width = len(lengths) == 1 < len(piece.values) and distances
+    has_one_width = len(lengths) == 1 < len(values) and distances
     return {
-        **undefined(piece),
-        "piece in other company": extent(map(strays, texts, piece.argument.trial)),
+        "piece in other company": extent(map(strays, texts, other_cells)),
         "piece of other shape": sameness * extent(t != "" and form(t) not in forms for t in texts),
         "piece of other width": sum(min(d, 1) for d in distances) / len(texts)
         if has_one_width
@@ -68,15 +76,20 @@ def _neighbours(value: str, cell: str) -> tuple[frozenset[str], ...]:
     )
 
 
-def best_of(pieces: Iterable[Proposal], tried: int, kept: int) -> list[Proposal]:
-    """Among pieces that agree on the examples, the best few that differ on the others."""
+def best_of(
+    pieces: Iterable[Proposal], tried: int, kept: int, most: int | None = None
+) -> list[Proposal]:
+    """Among pieces that agree on the examples, the best few that differ on the others.
+
+    Only the `most` cheapest such groups are looked at.
+    """
     groups: dict[Any, list[Proposal]] = defaultdict(list)
-    for piece in pieces:
+    for piece in sorted(pieces, key=lambda each: each.total):
         groups[piece.values].append(piece)
     chosen = []
-    for group in groups.values():
+    for group in islice(groups.values(), most):
         distinct: dict[Any, Proposal] = {}
-        for piece in sorted(group, key=lambda each: each.total)[:tried]:
+        for piece in group[:tried]:
             distinct.setdefault(piece.trial, piece)
         chosen += sorted(distinct.values(), key=score)[:kept]
     return chosen
