@@ -6,13 +6,27 @@ A row's layout is its text with each capital as A, each small letter as a and ea
 import re
 from collections.abc import Callable, Iterable, Sequence
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Cells = tuple[str, ...]
 T = TypeVar("T")
 
 _SCANNED = 50_000
 _SIGNS = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "A" * 26 + "a" * 26 + "9" * 10)
+
+
+class Zipped(Sequence[Cells]):
+    """The rows of some columns, which are put together only if they are read."""
+
+    def __init__(self, columns: Sequence[Sequence[str]]) -> None:
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def __getitem__(self, at: Any) -> Any:
+        cells = tuple(column[at] for column in self._columns)
+        return list(zip(*cells, strict=True)) if isinstance(at, slice) else cells
 
 
 def spread(items: Sequence[T]) -> Sequence[T]:

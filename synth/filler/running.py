@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from synth.cost.layouts import form
 from synth.filler.blindness import Sight, sight_of
@@ -11,8 +12,11 @@ from synth.filler.novelty import unlike_typed
 from synth.program import Program
 
 _FEWEST_IN_BULK = 2000
-_MOST_ROWS, _MOST_CHARACTERS = 2**15, 2**21
+_MOST_ROWS, _MOST_CHARACTERS = 20_000, 2**21
 """At a time."""
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 2**16, 100
+_MEASURED = 16
+"""The length of a batch is told from one row in so many."""
 
 Columns = Sequence[Sequence[str]]
 Outcome = tuple[list[str | None], list[int]]
@@ -82,7 +86,15 @@ class Runner:
         return results, np.flatnonzero(np.array(doubted)[inverse]).tolist()
 
     def _each(self, rows: Sequence[Cells]) -> dict[Cells, str | None]:
-        return {row: self(row) for row in dict.fromkeys(rows)}
+        distinct = dict.fromkeys(rows)
+        are_short = max(map(len, chain.from_iterable(distinct))) <= _LONGEST_REMEMBERED
+        run = self._remembering if are_short else self
+        return {row: run(row) for row in distinct}
+
+    @cached_property
+    def _remembering(self) -> Callable[[Cells], str | None]:
+        """Dates and categories recur in every batch."""
+        return lru_cache(_MOST_REMEMBERED)(self.__call__)
 
     def _doubts(self, row: Cells, result: str | None) -> bool:
         return bool(result and self._is_unlike(row, result))
@@ -111,7 +123,8 @@ def _batches(columns: Columns, size: int, first: int = 0) -> Iterator[tuple[int,
     """Each with the index of its first row."""
     for start in range(0, len(columns[0]), size):
         batch = [column[start : start + size] for column in columns]
-        if size > 1 and sum(sum(map(len, column)) for column in batch) > _MOST_CHARACTERS:
-            yield from _batches(batch, size // 4 or 1, first + start)
+        length = _MEASURED * sum(sum(map(len, column[::_MEASURED])) for column in batch)
+        if size > _MEASURED and length > _MOST_CHARACTERS:
+            yield from _batches(batch, size // 4, first + start)
         else:
             yield first + start, batch
