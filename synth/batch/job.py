@@ -15,7 +15,10 @@ from synth.deadlines import exiting_when_stuck
 from synth.errors import InputError
 from synth.formats.python import PythonFile
 from synth.formats.tasks import Task
+from synth.lang.show import show_term
+from synth.lang.terms import Skill
 from synth.library import Library
+from synth.library.component import definitions
 from synth.library.file import read_library
 from synth.program import Program
 
@@ -51,6 +54,8 @@ class Job:
         program: Program | None = None,
         reason: str | None = None,
     ) -> Result:
+        needed = definitions([] if program is None else [program.term])
+        skills = [each for each in needed if isinstance(each, Skill)]
         return Result(
             name=self.task.name,
             status=status,
@@ -66,6 +71,8 @@ class Job:
             library=self.library.digest,
             base=self.base,
             min_confidence=self.min_confidence,
+            with_skills=str(program) if skills else None,
+            skills={each.name: show_term(each.term, each.scheme.type) for each in skills},
         )
 
 

@@ -13,7 +13,7 @@ from synth.errors import InputError
 from synth.files import StrPath, appending, is_stream
 
 VERSION = 2
-"""Version 1 had no `confidence` or `min_confidence`."""
+"""Version 1 ended at `base`."""
 _OPENING = b'{"version": '
 
 Status = Literal["solved", "unsolved", "invalid", "crashed"]
@@ -38,6 +38,10 @@ class Result:
     confidence: float | None = field(default=None, validator=optional(instance_of((int, float))))
     min_confidence: float | None = None
     """What the search asked for, where that was not the default."""
+    with_skills: str | None = field(default=None, validator=optional(instance_of(str)))
+    """The program as it was found, if it calls skills."""
+    skills: dict[str, str] = field(factory=dict, validator=instance_of(dict), hash=False)
+    """The definition of each skill that it needs. A name may mean another in a later round."""
 
     def reaches(self, least: float) -> bool:
         """False only if it is known to have less confidence than that."""

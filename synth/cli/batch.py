@@ -98,7 +98,7 @@ def _solve_round(batch: Batch, number: int, library: Library, options: Namespace
             resumed += known
             if result.status == "invalid":
                 _note(f"error: {options.tasks}, {task.place}: {result.reason}")
-            print(result.to_json() if options.json else _line(result), flush=True)
+            print(result.to_json() if options.json else _line(result, options.learn), flush=True)
             progress.update(bar, advance=1, description=f"round {number}: {solved} solved")
     if waiting and (options.learn or resumed):
         earlier = f" ({resumed} results were already known)" if resumed else ""
@@ -106,12 +106,15 @@ def _solve_round(batch: Batch, number: int, library: Library, options: Namespace
     return solved
 
 
-def _line(result: Result) -> str:
+def _line(result: Result, with_skills: bool) -> str:
     name = result.name if result.name.isprintable() else repr(result.name)
     if not result.program:
         return f"{name}: {result.status} ({result.reason})"
     remark = "" if result.confidence is None else f"  -- confidence {result.confidence:.2f}"
-    return f"{name}: {result.program}{remark}"
+    if not (with_skills and result.with_skills):
+        return f"{name}: {result.program}{remark}"
+    where = "\n        ".join(f"{skill} = {term}" for skill, term in result.skills.items())
+    return f"{name}: {result.with_skills}{remark}\n  where {where}"
 
 
 def _note(text: str) -> None:
