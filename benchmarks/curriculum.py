@@ -10,19 +10,23 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import psutil
 
 from agent.challenge import Disguised, Result, Teacher, select
-from agent.challenge.catalogue import MICRO, MINI, load
+from agent.challenge.catalogue import GRADUAL, MICRO, MINI, load
 from agent.policy import PolicyAgent
-from agent.policy.fields import Field
 from agent.views.summary import outcome
 from benchmarks.reference import find
 
 RULE_TASKS = {task.name for task in select("7-14,16,19,20")}
 STEPS_FOR_A_NEW_TASK = 15_000
+STEPS_FOR_A_GRADUAL_TASK = 5_000
+
+
+def pupil(seed: int, learning: bool = True) -> PolicyAgent:
+    """With a long time limit, so that its steps do not depend on the machine's load."""
+    return PolicyAgent(seed, learning=learning, timeout=600)
 
 
 def teach(learner, tasks, seed: int, max_steps: int) -> list[Result]:
@@ -44,7 +48,7 @@ def show(label: str, results: list[Result]) -> None:
 
 
 def graduate(seed: int, options) -> tuple[PolicyAgent, list[Result]]:
-    learner = PolicyAgent(seed=seed)
+    learner = pupil(seed)
     return learner, teach(learner, MICRO, seed, options.max_steps)
 
 
@@ -56,15 +60,28 @@ def plain(seed: int, options) -> None:
 
 
 def disguised(seed: int, options) -> None:
-    learner = Disguised(PolicyAgent(seed=seed), seed)
+    learner = Disguised(pupil(seed), seed)
     show("disguised", teach(learner, MICRO, seed, options.max_steps))
 
 
-def new(seed: int, options) -> None:
+def after_the_curriculum(modules: list[str], seed: int, options) -> None:
     learner, _ = graduate(seed, options)
-    for module in ("novel", "held_out"):
+    for module in modules:
         tasks = load(f"agent.challenge.tasks.{module}")
         show(module, teach(learner, tasks, seed, STEPS_FOR_A_NEW_TASK))
+
+
+def new(seed: int, options) -> None:
+    after_the_curriculum(["novel", "held_out"], seed, options)
+
+
+def harder(seed: int, options) -> None:
+    after_the_curriculum(["composed", "structured", "stateful", "held_out_harder"], seed, options)
+
+
+def gradual(seed: int, options) -> None:
+    for label, learning in ("gradual", True), ("gradual without learning", False):
+        show(label, teach(pupil(seed, learning), GRADUAL, seed, STEPS_FOR_A_GRADUAL_TASK))
 
 
 def mini(seed: int, options) -> None:
@@ -75,9 +92,9 @@ def mini(seed: int, options) -> None:
 def skills(seed: int, options) -> None:
     learner, first = graduate(seed, options)
     show("skills kept", first)
-    wiped = [teach(PolicyAgent(seed=seed), [task], seed, options.max_steps)[0] for task in MICRO]
+    wiped = [teach(pupil(seed), [task], seed, options.max_steps)[0] for task in MICRO]
     show("skills wiped", wiped)
-    heir = PolicyAgent(seed=seed)
+    heir = pupil(seed)
     with TemporaryDirectory() as folder:
         learner.save(Path(folder, "skills"))
         heir.load(Path(folder, "skills"))
@@ -87,15 +104,9 @@ def skills(seed: int, options) -> None:
     print(f"  wrong answers on the rule tasks: {before} at first, {after} from the file")
 
 
-def unaided(seed: int, options) -> None:
-    """The solver gets each question whole, and must find the readers of its fields too."""
-    with patch("agent.policy.synthesis.fields", lambda questions: [Field(tuple(questions))]):
-        show("without fields", graduate(seed, options)[1])
-
-
 def endurance(seed: int, options) -> None:
     """The curriculum over and over, on new questions, for a million steps."""
-    learner, steps = PolicyAgent(seed=seed), 0
+    learner, steps = pupil(seed), 0
     while steps < 1_000_000:
         started = time.process_time()
         lap = sum(result.steps for result in teach(learner, MICRO, seed + steps, options.max_steps))
@@ -119,7 +130,10 @@ def official(options) -> None:
     print(f"official: median {median(totals):,.0f} steps")
 
 
-PARTS = {part.__name__: part for part in (plain, disguised, new, mini, skills, unaided, endurance)}
+PARTS = {
+    part.__name__: part
+    for part in (plain, disguised, new, harder, gradual, mini, skills, endurance)
+}
 
 
 def main() -> None:

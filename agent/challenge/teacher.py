@@ -1,14 +1,14 @@
 """Takes a learner through tasks, one after another, and keeps the score."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from attrs import Factory, define, frozen
 
 from agent.challenge.draw import Draw, load_words
 from agent.challenge.lesson import Lesson, MicroLesson, MiniLesson
 from agent.challenge.task import Task
-from agent.learner import Insight, Learner, is_sayable
+from agent.learner import Insight, Learner, Trial, is_sayable
 from synth.errors import InputError
 
 INSTANCES_TO_PASS = 5
@@ -34,12 +34,21 @@ class Result:
     instances_failed: int = 0
     instances_in_a_row: int = 0
     marks: list[bool] = Factory(list)
+    """Whether each answer was right."""
+    judged_at: list[int] = Factory(list)
+    """For each answer, the steps made when it was judged."""
+    characters: list[str] = Factory(list)
+    """The teacher's, one for each step, like `replies` and `rewards`."""
+    replies: list[str] = Factory(list)
     rewards: list[int] = Factory(list)
     seconds: float = 0.0
     slowest_reply: float = 0.0
     program: str = ""
     skills_gained: tuple[str, ...] = ()
     skills_used: tuple[str, ...] = ()
+    built_from: Mapping[str, tuple[str, ...]] = Factory(dict)
+    """For each skill gained, the skills that it calls."""
+    trials: tuple[Trial, ...] = ()
     candidates: int = 0
 
     @property
@@ -59,6 +68,9 @@ class Result:
         self.program = after.program
         self.skills_gained = tuple(skill for skill in after.skills_gained if skill not in known)
         self.skills_used = after.skills_used
+        self.built_from = {skill: after.built_from.get(skill, ()) for skill in self.skills_gained}
+        earlier = max((trial.number for trial in before.trials), default=0)
+        self.trials = tuple(trial for trial in after.trials if trial.number > earlier)
         self.candidates = after.candidates - before.candidates
 
 
@@ -100,13 +112,18 @@ class Teacher:
             waited = time.perf_counter() - started
             if not isinstance(reply, str) or len(reply) != 1 or not is_sayable(reply):
                 raise InputError(f"a reply must be one character below U+0100, not {reply!r}")
+            answers = len(lesson.answered)
             self._reward = lesson.hear(reply)
             result.steps += 1
             result.seconds += waited
             result.slowest_reply = max(result.slowest_reply, waited)
+            result.characters.append(character)
+            result.replies.append(reply)
             result.rewards.append(self._reward)
+            for _, right in lesson.answered[answers:]:
+                result.marks.append(right)
+                result.judged_at.append(result.steps)
             self.watch(Step(character, reply, self._reward), result)
-        result.marks += (right for _, right in lesson.answered)
         if lesson.over:
             result.instances_failed += not lesson.solved
             result.instances_in_a_row = result.instances_in_a_row + 1 if lesson.solved else 0

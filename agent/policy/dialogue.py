@@ -13,18 +13,18 @@ from agent.policy.framing import fit
 from agent.policy.mastery import Mastery
 from agent.policy.turn import Turn
 
-_PATIENCE = 12  # steps of mutual silence after which the teacher must be waiting
+_LONGEST_WAIT = 12  # steps of mutual silence after which the teacher must be waiting
 _PAUSE = SILENCE * 2  # enough to tell a silent teacher from one between two words
 _MOST_UNSURE = 6  # doubtful punishments in a row before the chopper is checked by listening
 _LONGEST_TURN = 2000
 MOST_CHOPPERS = 12
 _EVIDENCE = 12  # the turns on which choppers are compared
 _PROVEN_GAP = 4  # wrong answers between two doubts of a chopper that once led to mastery
-_GAP_GROWTH, _LONGEST_GAP = 4, 16  # in a failing lesson, every so many mistakes widen the gap
+_GAP_GROWTH, _LONGEST_GAP = 4, 16  # in a failing segment, every so many mistakes widen the gap
 _SYMBOLS = (punctuation + printable + bytes(range(256)).decode("latin-1")).replace(SILENCE, "")
 
 
-class Mind(Protocol):
+class Responder(Protocol):
     def judged(self, turn: Turn) -> None:
         """A turn has ended."""
 
@@ -33,24 +33,24 @@ class Mind(Protocol):
 
 
 class Dialogue:
-    """Cuts the stream into turns, and spells out the answers of a `Mind`.
+    """Cuts the stream into turns, and spells out the answers of a `Responder`.
 
     Silence is never punished, and a judgement on silence is certain. So whenever the chopper is in
     doubt the agent passes, until a turn with two sure ends is cut as predicted.
     """
 
-    def __init__(self, mind: Mind, random: Random) -> None:
+    def __init__(self, responder: Responder, random: Random) -> None:
         self.chopper = Chopper()
         self.terminator = ""
         self.known: list[Chopper] = []
         """Choppers that led to mastery, the latest first."""
         self.mastery = Mastery()
-        self._mind = mind
+        self._responder = responder
         self._random = random
         self._turn = Turn(fresh=True, asked_from=0)
         self._previous = Turn(sure_end=True)
         self._evidence: deque[Turn] = deque(maxlen=_EVIDENCE)
-        self._model = ""
+        self._reference = ""  # a question whose start was certain
         self._plan: Iterator[str] | None = None
         self._probing = False
         self._listening = True
@@ -83,13 +83,13 @@ class Dialogue:
                 self._plan = self._respond(turn.heard[span])
         elif character != SILENCE:  # the question was not over after all
             self._plan, self._probing = iter(""), False
-        quiet = SILENCE * _PATIENCE
+        quiet = SILENCE * _LONGEST_WAIT
         if turn.heard.endswith(quiet) and turn.said.endswith(quiet) and not self._probing:
             self._plan, self._probing = self._probes(), True
         return next(self._plan, SILENCE) if self._plan else SILENCE
 
     def _respond(self, question: str) -> Iterator[str]:
-        answer = None if self._listening else self._mind.answer(self._turn, question)
+        answer = None if self._listening else self._responder.answer(self._turn, question)
         return iter((_PAUSE if answer is None else answer) + self.terminator)
 
     def _probes(self) -> Iterator[str]:
@@ -122,9 +122,9 @@ class Dialogue:
         if self._continues_previous(turn):
             turn = self._rejoin(turn)
         else:
-            self._mind.judged(turn)
-            if self._probing and not turn.sure_start:  # the model was a piece of this question
-                self._model = ""
+            self._responder.judged(turn)
+            if self._probing and not turn.sure_start:  # the reference was a piece of this question
+                self._reference = ""
         if self._owed:
             self._count(0)
         self._owed = not reward
@@ -132,7 +132,8 @@ class Dialogue:
             self._count(reward)
         self._review(turn)
         self._previous = turn
-        self._open(Turn(reward, turn.sure_end, fresh=self.mastery.is_reached))
+        mastery = self.mastery
+        self._open(Turn(reward, turn.sure_end, mastery.is_reached, mastery.is_between_instances))
 
     def _open(self, turn: Turn) -> None:
         self._turn, self._plan, self._probing = turn, None, False
@@ -167,7 +168,7 @@ class Dialogue:
             turn.asked_from = self._end_of_praise(turn)
             self._evidence.clear()
         if turn.asked_from is not None:
-            self._model = turn.speech[turn.asked_from :]
+            self._reference = turn.speech[turn.asked_from :]
         span = self.chopper.span(turn)
         if span and turn.reward > 0:
             turn.busy = span.stop
@@ -184,7 +185,7 @@ class Dialogue:
             self._refitted_at = self._failures
             evidence, failures = list(self._evidence), self._failures
             self.chopper = fit(
-                evidence, self.chopper, self.known, self._model, failures, self._random
+                evidence, self.chopper, self.known, self._reference, failures, self._random
             )
 
     def _end_of_praise(self, turn: Turn) -> int | None:

@@ -1,22 +1,22 @@
-"""Associative memory, for questions that follow no rule."""
+"""Associative memory, for questions that follow no program."""
 
 from attrs import define, field
 
-from agent.policy.episode import Episode
+from agent.policy.episode import Episode, Past
 
 _CAPACITY = 2000
 _PLACES = 6
 
 
 @define(eq=False)
-class Table:
+class Recall:
     """The latest answer for each question, or for each word at one place in the question."""
 
     place: int | None = None
     """Counted from the last word, so that a preamble does not move it."""
     entries: dict[str, str] = field(factory=dict)
 
-    def __call__(self, question: str) -> str | None:
+    def __call__(self, question: str, past: Past) -> str | None:
         return self.entries.get(self._key(question))
 
     def __str__(self) -> str:
@@ -42,7 +42,7 @@ class Glossary:
     entries: dict[str, str] = field(factory=dict)
     _opening: int = 0  # the pieces before those that the last answer translated
 
-    def __call__(self, question: str) -> str | None:
+    def __call__(self, question: str, past: Past) -> str | None:
         pieces = self._pieces(question[:-1])[self._opening :]
         known = pieces and all(piece in self.entries for piece in pieces)
         return self.joint.join(self.entries[piece] for piece in pieces) if known else None
@@ -61,12 +61,12 @@ class Glossary:
         return text.split() if self.joint else list(text)
 
 
-Memory = Table | Glossary
+Memory = Recall | Glossary
 
 
 def memories() -> list[Memory]:
     """One of each kind, the table of whole questions first."""
-    return [Table(), *map(Table, range(_PLACES)), Glossary(" "), Glossary("")]
+    return [Recall(), *map(Recall, range(_PLACES)), Glossary(" "), Glossary("")]
 
 
 def _enter(entries: dict[str, str], key: str, value: str) -> None:

@@ -1,6 +1,7 @@
 """Picking the right answer out of the feedback on a wrong one."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -9,18 +10,20 @@ from attrs import frozen
 from agent.learner import SILENCE
 from agent.policy.affixes import shared_end, shared_start
 from agent.policy.episode import Episode
+from primitives.values import FAIL
+from synth.program import Program
 
 _TOKEN = re.compile(r"\w+|\W")
 _MOST_EDGES = 40
 MOST_PICKERS = 12
 
-# Doubt, for each episode. Contradictions weigh whole units.
+# Loss, for each episode. Contradictions weigh whole units.
 _WRONG_LENGTH = 5  # the teacher has shown how long the answer is
 _NO_PICK = 3
-_INCONSISTENT = 2  # a question has one answer in a lesson
+_INCONSISTENT = 2  # a question has one answer in a segment
 _REWARDED = -3  # once, if any pick is an answer that has paid
 _IN_PRAISE = -0.3  # praise may repeat the answer, in the same layout
-# Oddness only settles what those leave open.
+# Implausibility only settles what those leave open.
 _MOST_SAMENESS = 4  # a unit for each further question that has the very same pick
 _PADDED = 1.0
 _FIXED_WORD, _FIXED_MARK = 0.8, 0.4  # what every correction says is wording, not answer
@@ -34,27 +37,13 @@ _FAMILIAR, _MOST_FAMILIAR = -0.5, 10  # each character of a layout that recurs m
 _LATEST = -1.0
 
 
-@frozen
-class Picker:
-    """The text between `left` and `right`; an empty one stands for that end of the feedback."""
+class Picker(ABC):
+    """A function from the feedback on a wrong answer to the right answer that it shows."""
 
-    left: str
-    right: str
-    backwards: bool = False
-    """Search from the end of the feedback."""
-    width: int | None = None
-    """Keep only so many characters, counted from where the search began."""
+    __slots__ = ()
 
-    def __call__(self, feedback: str) -> str | None:
-        if self.backwards:
-            mirror = Picker(self.right[::-1], self.left[::-1], width=self.width)(feedback[::-1])
-            return mirror and mirror[::-1]
-        start = feedback.find(self.left)
-        if start < 0:
-            return None
-        rest = feedback[start + len(self.left) :]
-        end = rest.find(self.right) if self.right else len(rest)
-        return rest[:end][: self.width] if end > 0 else None
+    @abstractmethod
+    def __call__(self, feedback: str) -> str | None: ...
 
     def answer(self, episode: Episode, terminator: str) -> str | None:
         """The pick without its terminator, unless the teacher would not have heard it out."""
@@ -66,6 +55,44 @@ class Picker:
 
     def misjudges_length(self, episode: Episode) -> bool:
         return episode.length not in (None, len(self(episode.feedback) or ""))
+
+
+@frozen(cache_hash=True)
+class ProgramPicker(Picker):
+    """What the solver found from corrections whose answers a proven policy supplied."""
+
+    program: Program
+
+    def __call__(self, feedback: str) -> str | None:
+        pick = self.program.attempt(feedback)
+        return None if pick is FAIL else pick or None
+
+
+@frozen
+class AnchoredPicker(Picker):
+    """The text between `left` and `right`; an empty one stands for that end of the feedback.
+
+    These need no known answer, so they are tried first.
+    """
+
+    left: str
+    right: str
+    backwards: bool = False
+    """Search from the end of the feedback."""
+    width: int | None = None
+    """Keep only so many characters, counted from where the search began."""
+
+    def __call__(self, feedback: str) -> str | None:
+        if self.backwards:
+            mirror = AnchoredPicker(self.right[::-1], self.left[::-1], width=self.width)
+            pick = mirror(feedback[::-1])
+            return pick and pick[::-1]
+        start = feedback.find(self.left)
+        if start < 0:
+            return None
+        rest = feedback[start + len(self.left) :]
+        end = rest.find(self.right) if self.right else len(rest)
+        return rest[:end][: self.width] if end > 0 else None
 
 
 def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
@@ -81,16 +108,18 @@ def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
     rights = {at: _shared(text[at:], texts) for at in ordered}
     for start, end in combinations(ordered, 2):
         for backwards in (False, True):
-            picker = Picker(lefts[start], rights[end], backwards)
+            picker = AnchoredPicker(lefts[start], rights[end], backwards)
             if picker(text) == text[start:end]:
                 yield picker
                 width = corrections[-1].length or _repeated(picker, corrections)
                 if width and width < end - start:
-                    yield Picker(picker.left, picker.right, backwards, width)
+                    yield AnchoredPicker(picker.left, picker.right, backwards, width)
 
 
-def prejudice(picker: Picker, known: Sequence[Picker], terminator: str) -> float:
-    """The doubt that a picker starts with. `known` ones led to mastery, the latest first."""
+def prior_loss(picker: Picker, known: Sequence[Picker], terminator: str) -> float:
+    """The loss of a picker before any episode. `known` ones led to mastery, the latest first."""
+    if not isinstance(picker, AnchoredPicker):
+        return _FAMILIAR * _MOST_FAMILIAR + _LATEST * (picker == known[0])
     total = _CUT_TO_WIDTH * (picker.width is not None)
     total += _SPLIT_WORD * (picker.left[-1:].isalnum() + picker.right[:1].isalnum())
     total += _BEFORE_TERMINATOR * bool(terminator and picker.right.startswith(terminator))
@@ -100,7 +129,9 @@ def prejudice(picker: Picker, known: Sequence[Picker], terminator: str) -> float
     return total
 
 
-def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float:
+def loss(
+    picker: Picker, episodes: Sequence[Episode], terminator: str, *, has_state: bool = False
+) -> float:
     """How badly the picks behave as answers; only differences between pickers matter."""
     answers = {episode.question: episode.said for episode in episodes if episode.right}
     rewarded = set(answers.values())
@@ -114,26 +145,29 @@ def doubt(picker: Picker, episodes: Sequence[Episode], terminator: str) -> float
         if pick is None:
             total += _NO_PICK
             continue
-        picks[episode.question] = pick
+        asked = f"{episode.question}{episode.past.answers}" if has_state else episode.question
+        picks[asked] = pick
         total += _WRONG_LENGTH * picker.misjudges_length(episode)
-        total += _INCONSISTENT * (answers.setdefault(episode.question, pick) != pick)
+        total += _INCONSISTENT * (answers.setdefault(asked, pick) != pick)
     if not picks:
         return total + _NO_PICK
     feedback = [each.feedback for each in episodes if not each.right and picker(each.feedback)]
-    return total + _oddness(picks, feedback) + _REWARDED * bool(rewarded & set(picks.values()))
+    return (
+        total + _implausibility(picks, feedback) + _REWARDED * bool(rewarded & set(picks.values()))
+    )
 
 
-def _oddness(picks: dict[str, str], feedback: Sequence[str]) -> float:
+def _implausibility(picks: dict[str, str], feedback: Sequence[str]) -> float:
     """Answers vary with the question, seldom just repeat it, and hold no fixed words."""
     texts = list(picks.values())
     fixed = set.intersection(*(set(_TOKEN.findall(text)) for text in feedback)) - {SILENCE}
     held = [token for text in texts for token in fixed.intersection(_TOKEN.findall(text))]
     wording = sum(_FIXED_WORD if token.isalnum() else _FIXED_MARK for token in held)
-    oddness = wording / len(texts) * (len(texts) > 1)
-    oddness += min(len(texts) - 1, _MOST_SAMENESS) * (len(set(texts)) == 1)
-    oddness += _ECHO * all(text in question for question, text in picks.items())
-    oddness += _PADDED * all(text != text.strip(SILENCE) for text in texts)
-    return oddness + _CHARACTER * min(_MOST_CHARACTERS, sum(map(len, texts)) / len(texts))
+    total = wording / len(texts) * (len(texts) > 1)
+    total += min(len(texts) - 1, _MOST_SAMENESS) * (len(set(texts)) == 1)
+    total += _ECHO * all(text in question for question, text in picks.items())
+    total += _PADDED * all(text != text.strip(SILENCE) for text in texts)
+    return total + _CHARACTER * min(_MOST_CHARACTERS, sum(map(len, texts)) / len(texts))
 
 
 def _shared(text: str, others: Sequence[str]) -> str:
@@ -144,7 +178,7 @@ def _shared(text: str, others: Sequence[str]) -> str:
     return text[:size]
 
 
-def _repeated(picker: Picker, corrections: Sequence[Episode]) -> int | None:
+def _repeated(picker: AnchoredPicker, corrections: Sequence[Episode]) -> int | None:
     """How much of its pick stays the same when a question comes again: the rest is noise."""
     shared = shared_end if picker.backwards else shared_start
     sizes = [

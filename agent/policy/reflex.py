@@ -11,8 +11,10 @@ _FADING = 0.5  # of the evidence for echoing, at each later echo
 
 
 class Reflex:
+    """Guesses replies where each character is a question, and no feedback shows the answer."""
+
     def __init__(self) -> None:
-        self._echoed: set[str] = set()  # outlives the lesson: a symbol once echoed often is again
+        self._echoed: set[str] = set()  # outlives the segment: a symbol once echoed often is again
 
     def __str__(self) -> str:
         return "reflex"

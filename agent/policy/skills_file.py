@@ -2,7 +2,7 @@
 
 import json
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from attrs import astuple, frozen
@@ -10,60 +10,71 @@ from attrs import astuple, frozen
 from agent.learner import is_sayable
 from agent.policy.chopper import Before, Chopper, Cut, Length, Through
 from agent.policy.dialogue import MOST_CHOPPERS
-from agent.policy.picker import MOST_PICKERS, Picker
-from agent.policy.repertoire import MOST_PROVEN, PROVEN, Habit, Record, Repertoire
-from agent.policy.rule import QUESTION_TO_ANSWER, Rule
+from agent.policy.hypotheses import MOST_PROVEN, Hypotheses, Hypothesis, Tally
+from agent.policy.interpreter import NOTATIONS, Grammar, Interpreter
+from agent.policy.picker import MOST_PICKERS, AnchoredPicker, Picker, ProgramPicker
+from agent.policy.policy import STATEFUL, STATELESS, Policy, ProgramPolicy
+from agent.policy.skills import MOST_MEANINGS, MOST_TESTS, MOST_WORDS, Skills
 from synth.errors import InputError
 from synth.files import MIB, SKILLS, StrPath, read_json, read_text, write_text
 from synth.lang.parse import parse_term
+from synth.lang.types import BOOL, STRING, Type, arrow, signature, variables
 from synth.library import Library
 from synth.library.file import read_library, write_library
 from synth.program import Program
 
 FORMAT = "magicsynth skills"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16 * MIB
-MAX_SOURCE = 200_000  # characters of rules and library together: parsing them is the slow part
+MAX_SOURCE = 200_000  # characters of all programs together: parsing them is the slow part
 
 _MOST_ITEMS = {
     "choppers": MOST_CHOPPERS,
     "pickers": MOST_PICKERS,
-    "rules": 2 * MOST_PROVEN,  # room is made only when the next rule is adopted
+    "rules": 2 * MOST_PROVEN,  # room is made only when the next policy is adopted
     "library": 2_000,
+    "lexicon": MOST_WORDS * MOST_MEANINGS,
+    "tests": MOST_TESTS,
 }
 _CUTS = ("praise", "correction", "question")
 _T = TypeVar("_T")
 
 
 @frozen
-class Skills:
+class Saved:
     terminator: str
     choppers: list[Chopper]
     pickers: list[Picker]
-    repertoire: Repertoire
-    library: Library
+    hypotheses: Hypotheses
+    skills: Skills
 
 
-def write_skills(path: StrPath, skills: Skills) -> None:
-    repertoire = skills.repertoire
+def write_skills(path: StrPath, saved: Saved) -> None:
+    hypotheses, skills = saved.hypotheses, saved.skills
     sections: dict[str, Iterable[Any]] = {
         "choppers": (
             dict(zip(_CUTS, map(_write_cut, chopper.cuts), strict=True))
-            for chopper in skills.choppers
+            for chopper in saved.choppers
         ),
-        "pickers": map(astuple, skills.pickers),
+        "pickers": map(_write_picker, saved.pickers),
         "rules": (
-            {"program": str(rule), "skills": rule.skills, "cues": _write_cues(habit)}
-            for rule, habit in repertoire.rules.items()
-            if habit.proven
+            {**_write_policy(policy), "cues": _write_cues(hypothesis)}
+            for policy, hypothesis in hypotheses.policies.items()
+            if hypothesis.proven
         ),
         "memories": (
-            {"kind": str(memory), "entries": memory.entries, "cues": _write_cues(habit)}
-            for memory, habit in zip(repertoire.memories, repertoire.recalls, strict=True)
+            {"kind": str(memory), "entries": memory.entries, "cues": _write_cues(recall)}
+            for memory, recall in zip(hypotheses.memories, hypotheses.recalls, strict=True)
         ),
+        "lexicon": (
+            _write_command(word, meaning)
+            for word, meanings in skills.lexicon.items()
+            for meaning in meanings
+        ),
+        "tests": map(_write_program, skills.tests),
         "library": write_library(skills.library.components).splitlines(),
     }
-    header = {"format": FORMAT, "version": VERSION, "terminator": skills.terminator}
+    header = {"format": FORMAT, "version": VERSION, "terminator": saved.terminator}
     lines = [f'"{name}": {json.dumps(value)}' for name, value in header.items()]
     for name, items in sections.items():
         body = ",".join(f"\n    {json.dumps(item)}" for item in items)
@@ -71,7 +82,7 @@ def write_skills(path: StrPath, skills: Skills) -> None:
     write_text(path, "{\n  " + ",\n  ".join(lines) + "\n}\n", SKILLS)
 
 
-def read_skills(path: StrPath) -> Skills | None:
+def read_skills(path: StrPath) -> Saved | None:
     """None if the file is empty."""
     text = read_text(path, MAX_BYTES)
     if not text.strip():
@@ -79,8 +90,10 @@ def read_skills(path: StrPath) -> Skills | None:
     document = read_json(text, path)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'{path} is not a skills file: it lacks "format": "{FORMAT}"')
-    if (version := document.get("version")) != VERSION:
-        raise InputError(f"{path} has version {version!r:.20}, and this release reads {VERSION}")
+    if (version := document.get("version")) not in (1, VERSION):
+        raise InputError(f"{path} has version {version!r:.20}, and this release reads 1 and 2")
+    if version == 1:  # version 2 only added to it
+        document |= {"lexicon": [], "tests": []}
     try:
         _check_sizes(document)
         return _read(document)
@@ -95,45 +108,119 @@ def _check_sizes(document: dict[str, Any]) -> None:
     for name, most in _MOST_ITEMS.items():
         if len(_a(list, document[name])) > most:
             raise ValueError(f'"{name}" is over the limit of {most:,} items')
-    sources = [*document["library"], *(entry["program"] for entry in document["rules"])]
+    sources = [*document["library"], *_programs_in([document[name] for name in _MOST_ITEMS])]
     if sum(map(len, sources)) > MAX_SOURCE:
         raise ValueError(f"its programs are over the limit of {MAX_SOURCE:,} characters")
 
 
-def _read(document: dict[str, Any]) -> Skills:
+def _programs_in(item: object) -> Iterator[str]:
+    match item:
+        case {"program": program}:
+            yield _a(str, program)
+        case {"commands": list(items)} | list(items):
+            for each in items:
+                yield from () if isinstance(each, str) else _programs_in(each)
+
+
+def _read(document: dict[str, Any]) -> Saved:
     library = Library(read_library("\n".join(document["library"]), "its library"))
     if not library:
         raise ValueError("its library lists nothing to search")
-    repertoire = Repertoire()
+    skills = Skills(library, tests=[_read_test(entry, library) for entry in document["tests"]])
+    for word, meaning in (_read_command(entry, library) for entry in document["lexicon"]):
+        skills.lexicon.setdefault(word, []).append(meaning)
+    hypotheses = Hypotheses()
     for entry in document["rules"]:
-        term, _ = parse_term(_a(str, entry["program"]), library.names, QUESTION_TO_ANSWER)
-        used = tuple(_a(str, skill) for skill in entry["skills"])
-        rule = Rule(Program(term, QUESTION_TO_ANSWER, library.cost(term)), skills=used)
-        repertoire.rules[rule] = Habit(rule, _read_cues(entry["cues"]), PROVEN)
+        policy = _read_policy(entry, library)
+        hypotheses.policies[policy] = Hypothesis(policy, _read_cues(entry["cues"]), proven=True)
     entries = {entry["kind"]: entry for entry in document["memories"]}
-    for memory, habit in zip(repertoire.memories, repertoire.recalls, strict=True):
+    for memory, recall in zip(hypotheses.memories, hypotheses.recalls, strict=True):
         if entry := entries.get(str(memory)):
             memory.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
-            habit.records = _read_cues(entry["cues"])
+            recall.tallies = _read_cues(entry["cues"])
     terminator = _a(str, document["terminator"])
     if len(terminator) > 1 or not is_sayable(terminator):
         raise ValueError(f"the terminator {reprlib.repr(terminator)} is no character below U+0100")
     choppers = [
         Chopper(*(_read_cut(entry[part]) for part in _CUTS)) for entry in document["choppers"]
     ]
-    pickers = [
-        Picker(_a(str, left), _a(str, right), _a(bool, backwards), width and _count(width))
-        for left, right, backwards, width in document["pickers"]
-    ]
-    return Skills(terminator, choppers, pickers, repertoire, library)
+    pickers = [_read_picker(entry, library) for entry in document["pickers"]]
+    return Saved(terminator, choppers, pickers, hypotheses, skills)
 
 
-def _write_cues(habit: Habit) -> dict[str, tuple[Any, ...]]:
-    return {cue: astuple(record) for cue, record in habit.records.items() if record.is_telling}
+def _write_program(program: Program) -> dict[str, Any]:
+    return {"program": f"({program}) :: {program.type}", "cost": program.cost}
 
 
-def _read_cues(cues: dict[str, Any]) -> dict[str, Record]:
-    return {cue: Record(*map(_count, counts)) for cue, counts in cues.items()}
+def _read_program(entry: dict[str, Any], library: Library, type: Type | None = None) -> Program:
+    term, scheme = parse_term(_a(str, entry["program"]), library.names, type)
+    cost = _count(entry["cost"]) if "cost" in entry else library.cost(term)
+    return Program(term, scheme.type, cost)
+
+
+def _read_test(entry: dict[str, Any], library: Library) -> Program:
+    test = _read_program(entry, library)
+    if signature(test.type)[1] != BOOL or variables(test.type):
+        raise ValueError(f"a test has the type {test.type}")
+    return test
+
+
+def _write_command(word: str, meaning: Program) -> dict[str, Any]:
+    return {"word": word, **_write_program(meaning)}
+
+
+def _read_command(entry: dict[str, Any], library: Library) -> tuple[str, Program]:
+    meaning = _read_program(entry, library)
+    if meaning.type not in (STATELESS, arrow(STRING, STATELESS)):
+        raise ValueError(f"the meaning of a word has the type {meaning.type}")
+    return _a(str, entry["word"]), meaning
+
+
+def _write_policy(policy: Policy) -> dict[str, Any]:
+    if not isinstance(policy, Interpreter):
+        state = {"stateful": True} if policy.is_stateful else {}
+        return {"program": str(policy), **state, "skills": policy.skills}
+    return {
+        "notation": policy.grammar.notation,
+        "fillers": sorted(policy.grammar.fillers),
+        "tight": sorted(policy.grammar.tight),
+        "commands": [_write_command(*command) for command in policy.commands],
+    }
+
+
+def _read_policy(entry: dict[str, Any], library: Library) -> Policy:
+    if "notation" not in entry:
+        program = _read_program(entry, library, STATEFUL if entry.get("stateful") else STATELESS)
+        return ProgramPolicy(program, tuple(_a(str, skill) for skill in entry["skills"]))
+    if entry["notation"] not in NOTATIONS:
+        raise ValueError(f"{reprlib.repr(entry['notation'])} is no notation")
+    words = (frozenset(_a(str, word) for word in entry[key]) for key in ("fillers", "tight"))
+    commands = tuple(_read_command(each, library) for each in _a(list, entry["commands"]))
+    return Interpreter(Grammar(entry["notation"], *words), commands)
+
+
+def _write_picker(picker: Picker) -> object:
+    if isinstance(picker, ProgramPicker):
+        return _write_program(picker.program)
+    assert isinstance(picker, AnchoredPicker)
+    return astuple(picker)
+
+
+def _read_picker(entry: Any, library: Library) -> Picker:
+    if isinstance(entry, dict):
+        return ProgramPicker(_read_program(entry, library, STATELESS))
+    left, right, backwards, width = entry
+    return AnchoredPicker(
+        _a(str, left), _a(str, right), _a(bool, backwards), width and _count(width)
+    )
+
+
+def _write_cues(hypothesis: Hypothesis) -> dict[str, tuple[Any, ...]]:
+    return {cue: astuple(tally) for cue, tally in hypothesis.tallies.items() if tally.is_telling}
+
+
+def _read_cues(cues: dict[str, Any]) -> dict[str, Tally]:
+    return {cue: Tally(*map(_count, counts)) for cue, counts in cues.items()}
 
 
 def _write_cut(cut: Cut) -> dict[str, Any]:

@@ -17,6 +17,8 @@ class Turn:
     sure_start: bool = True
     fresh: bool = False
     """Whether this may be the first question of another instance or task."""
+    opens_instance: bool = False
+    """Whether it must be, as far as the streak shows."""
     asked_from: int | None = None
     """Where the question starts, if that is known without trusting a chopper."""
     heard: str = ""

@@ -1,11 +1,13 @@
 import pytest
 
 from agent.policy.chopper import Before, Chopper, Length, Through
+from agent.policy.encodings import encodings
 from agent.policy.episode import Episode
-from agent.policy.fields import fields
-from agent.policy.goals import goals
 from agent.policy.mastery import Mastery
-from agent.policy.picker import Picker, doubt, proposals
+from agent.policy.picker import AnchoredPicker, loss, proposals
+from agent.policy.readings import readings
+from agent.policy.skills import Skills
+from agent.policy.synthesis import Synthesis
 from agent.policy.turn import Turn
 from synth.lang.terms import Lam
 from synth.lang.types import STRING, arrow
@@ -36,19 +38,19 @@ def test_a_chopper_is_refuted_by_speech_after_its_question():
 @pytest.mark.parametrize(
     "layout", ["no, {a};", "{a} is right|", "{q} gives {a}, sorry;", "not {said} but <{a}>\n"]
 )
-def test_the_least_doubtful_picker_finds_the_answer(layout):
+def test_the_picker_of_least_loss_finds_the_answer(layout):
     rows = [("cat", "tac", "xx"), ("horse", "esroh", "yy"), ("pig", "gip", "zz")]
     episodes = [
         Episode(f"flip {q}.", said, False, layout.format(q=q, a=a, said=said))
         for q, a, said in rows
     ]
     viable = [each for each in proposals(episodes) if each.answer(episodes[-1], ".") != "zz"]
-    best = min(viable, key=lambda picker: doubt(picker, episodes, "."))
+    best = min(viable, key=lambda picker: loss(picker, episodes, "."))
     assert [best(episode.feedback) for episode in episodes] == ["tac", "esroh", "gip"]
 
 
 def test_a_picker_drops_noise_by_counting_from_the_end():
-    assert Picker("", ";", backwards=True, width=2)("9314.;") == "4."
+    assert AnchoredPicker("", ";", backwards=True, width=2)("9314.;") == "4."
 
 
 @pytest.mark.parametrize(
@@ -60,10 +62,11 @@ def test_a_picker_drops_noise_by_counting_from_the_end():
         (["count a in a b c.", "count c in c d."], ["a", "a b c"]),
         (["say:  a   b .", "say: cd."], ["a b "]),
         (["3+4=", "12*7="], [3, 4]),
+        (["a=1, b=22; b?", "c=5, d=6, e=7; c?"], [["a", "b"], [1, 22], "b"]),
     ],
 )
 def test_fields_are_the_parts_that_vary(questions, wanted):
-    found = fields(questions)
+    found = [f for each in readings(questions, Synthesis(Skills(), 0).readers) for f in each]
     assert all(value in [field.values[0] for field in found] for value in wanted)
     for field in found:
         reader = Program(Lam(field.term), arrow(STRING, field.type), 0)
@@ -79,20 +82,21 @@ def test_fields_are_the_parts_that_vary(questions, wanted):
         (["007", "1"], ("007", "1")),
     ],
 )
-def test_goals_spell_the_answers_back(answers, values):
-    assert next(goals(answers)).values == values
-    for goal in goals(answers):
-        assert list(map(goal.writer, goal.values)) == answers
+def test_encodings_spell_the_answers_back(answers, values):
+    assert next(encodings(answers)).values == values
+    for each in encodings(answers):
+        decoder = Program(each.decoder, arrow(each.type, STRING), 0)
+        assert list(map(decoder, each.values)) == answers
 
 
 @pytest.mark.parametrize(
     ("streaks", "needed"),
     [([3, 3], 10), ([3, 4, 3, 3], 3), ([3, 3, 3, 1, 50], 3), ([3, 3, 3, 5, 7, 10], 10)],
 )
-def test_the_teachers_streak_is_learned_from_how_lessons_end(streaks, needed):
+def test_the_teachers_streak_is_learned_from_how_segments_end(streaks, needed):
     mastery = Mastery()
     for streak in streaks:
         for right in [True, False, *[True] * streak, False]:
             mastery.count(right)
-        mastery.end_lesson()
+        mastery.end_segment()
     assert mastery.needed == needed

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from agent.challenge import Teacher, select
+from agent.challenge.catalogue import load
 from agent.policy import PolicyAgent
 from synth import InputError
 
@@ -28,6 +29,17 @@ def test_a_second_life_needs_no_search(teach, saved):
     assert [(result.wasted, result.candidates) for result in results] == [(0, 0), (0, 0)]
 
 
+@pytest.mark.parametrize("name", ["composed:formula", "stateful:counter"])
+def test_each_kind_of_policy_is_kept(teach, tmp_path, name):
+    agent, tasks = PolicyAgent(), load(f"agent.challenge.tasks.{name}")
+    assert teach(agent, "7.2", *tasks)[-1].passed
+    agent.save(tmp_path / "first")
+    loaded(tmp_path / "first").save(tmp_path / "second")
+    assert (tmp_path / "second").read_text() == (tmp_path / "first").read_text()
+    (again,) = teach(loaded(tmp_path / "first"), *tasks, seed=2)
+    assert (again.passed, again.candidates) == (True, 0)
+
+
 def test_loading_and_saving_change_nothing(saved, tmp_path):
     loaded(saved).save(tmp_path / "copy.json")
     assert (tmp_path / "copy.json").read_text() == saved.read_text()
@@ -49,11 +61,14 @@ def test_an_empty_file_holds_no_skills(teach, tmp_path):
     ("change", "message"),
     [
         ({"format": "other"}, "not a skills file"),
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"terminator": "€"}, "terminator"),
         ({"choppers": [{"praise": {"length": 0}}]}, "'correction' is missing"),
         ({"pickers": [[1, 2, 3, 4]]}, "expected a str"),
         ({"rules": [{"program": "length", "skills": [], "cues": {}}]}, "damaged"),
+        ({"lexicon": [{"word": "a", "program": "(+ 1) :: Int -> Int"}]}, "meaning of a word"),
+        ({"tests": [{"program": "reverse :: String -> String"}]}, "a test has the type"),
+        ({"rules": [{"notation": "runes"}]}, "no notation"),
         ({"library": ["0 revers"]}, "reverse"),
         ({"library": []}, "nothing to search"),
         ({"library": "0 id"}, "expected a list"),
