@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agent import run_world
 from agent.modules import split
+from agent.views.controls import has_keyboard
 from synth.cli.ranges import whole
 from synth.errors import InputError
 from synth.files import REPORT, SKILLS, FileKind, check_destination, same_file
@@ -14,10 +15,10 @@ from synth.files import REPORT, SKILLS, FileKind, check_destination, same_file
 _AGENTS = ("policy", "forward", "ucai")
 
 # For each option, those that would have no effect beside it, or would undo it.
-_LOCAL = ("micro", "mini", "task", "words", "max_steps", "questions", "report", "wipe_skills")
+_LOCAL = ("micro", "mini", "gradual", "task", "words", "max_steps", "questions", "report")
 _CONFLICTS = {
-    "connect": _LOCAL,
-    "human": ("agent", "skills", "wipe_skills"),
+    "connect": (*_LOCAL, "wipe_skills", "pace"),
+    "human": ("agent", "skills", "wipe_skills", "no_learning", "pace"),
     "skills": ("wipe_skills",),
 }
 
@@ -59,6 +60,15 @@ def _parser() -> ArgumentParser:
         help="mini tasks, 0 to 5 (default: all)",
     )
     add(
+        "--gradual",
+        action="append",
+        default=[],
+        nargs="?",
+        const="all",
+        metavar="TASKS",
+        help="tasks that build on each other, by name: descend-seal (default: all)",
+    )
+    add(
         "--task",
         action="append",
         default=[],
@@ -78,6 +88,7 @@ def _parser() -> ArgumentParser:
         help="start from this file, and save to it",
     )
     add("--wipe-skills", action="store_true", help="forget everything between tasks")
+    add("--no-learning", action="store_true", help="gain no skills; the rest is unchanged")
 
     add = parser.add_argument_group("how").add_argument
     add("--seed", type=int, default=0)
@@ -89,6 +100,7 @@ def _parser() -> ArgumentParser:
     run_world.add_options(parser)
 
     add = parser.add_argument_group("output").add_argument
+    add("--pace", type=whole(0), metavar="N", help="show N steps a second; 0 starts paused")
     add("--json", action="store_true", help="print the results as JSON")
     add(
         "--report", type=_writable(REPORT), metavar="FILE.html", help="write them as a web page too"
@@ -99,7 +111,8 @@ def _parser() -> ArgumentParser:
 def parse(arguments: Sequence[str] | None = None) -> Namespace:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.port and (options.connect or options.micro or options.mini or options.task):
+    tasks = options.micro or options.mini or options.gradual or options.task
+    if options.port and (options.connect or tasks):
         parser.error(f"unexpected {options.port!r}: a list of tasks is written 1,4,5.3")
     options.connect = options.connect or options.port
     given = {name for name, value in vars(options).items() if value != parser.get_default(name)}
@@ -108,10 +121,12 @@ def parse(arguments: Sequence[str] | None = None) -> Namespace:
             parser.error(f"--{name} and --{other.replace('_', '-')} do not go together")
     run_world.check_options(parser, options, given)
     options.agent = options.agent or ("ucai" if options.env else "policy")
-    if given.isdisjoint(["micro", "mini", "task", "connect", "env"]):
+    if given.isdisjoint(["micro", "mini", "gradual", "task", "connect", "env"]):
         parser.error("nothing to learn: try --micro 7")
-    if options.skills and options.agent != "policy":
-        parser.error("only the policy agent has --skills")
+    for name in given & {"skills", "no_learning"} if options.agent != "policy" else ():
+        parser.error(f"only the policy agent has --{name.replace('_', '-')}")
+    if options.pace is not None and not (sys.stderr.isatty() and (options.pace or has_keyboard())):
+        parser.error("--pace needs a terminal")
     if options.skills and options.report and same_file(options.skills, options.report):
         parser.error("--report would overwrite the file of --skills")
     if options.human and not sys.stdin.isatty():

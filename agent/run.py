@@ -1,6 +1,7 @@
 """`python -m agent.run`: puts an agent in front of a teacher, or in a world."""
 
 import json
+import math
 import signal
 import sys
 from argparse import Namespace
@@ -15,6 +16,7 @@ from agent.challenge.draw import load_words
 from agent.learner import Learner
 from agent.modules import members, split
 from agent.options import parse
+from agent.views.controls import Controls, keyboard
 from agent.views.live import LiveView, showing
 from agent.views.report import report
 from agent.views.summary import as_json, outcome, print_table
@@ -49,6 +51,7 @@ def _tasks(options: Namespace) -> list[Task]:
     return [
         *(task for names in options.micro for task in catalogue.select(names)),
         *(task for names in options.mini for task in catalogue.select(names, catalogue.MINI)),
+        *(task for names in options.gradual for task in catalogue.select(names, catalogue.GRADUAL)),
         *(task for reference in options.task for task in catalogue.load(reference)),
     ]
 
@@ -72,7 +75,7 @@ def _learner(options: Namespace) -> Iterator[Learner]:
         else:
             from agent.policy import PolicyAgent
 
-            learner = PolicyAgent(seed=options.seed)
+            learner = PolicyAgent(seed=options.seed, learning=not options.no_learning)
             if options.skills:
                 if options.skills.exists():
                     learner.load(options.skills)
@@ -100,7 +103,9 @@ def _teach(teacher: Teacher, tasks: Sequence[Task], options: Namespace) -> Itera
     with ExitStack() as stack:
         if console.is_terminal and not options.human:
             live = stack.enter_context(showing(console))
-            teacher.watch = LiveView(live, len(tasks), lambda: learner.insight()).watch
+            pace = math.inf if options.pace is None else options.pace
+            controls = Controls(stack.enter_context(keyboard()), pace)
+            teacher.watch = LiveView(live, len(tasks), lambda: learner.insight(), controls).watch
         for life in lives:
             with _learner(options) as learner:
                 for task in life:

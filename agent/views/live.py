@@ -13,6 +13,7 @@ from rich.text import Text
 from agent.challenge import Result, Step
 from agent.challenge.teacher import INSTANCES_TO_PASS
 from agent.learner import Insight
+from agent.views.controls import HELP, Controls, has_keyboard
 from agent.views.tape import LABEL_WIDTH, Tape
 
 FRAMES_PER_SECOND = 10
@@ -21,7 +22,10 @@ FRAMES_PER_SECOND = 10
 class LiveView:
     """`watch` draws in the learner's thread, so the learner is never inspected in mid-step."""
 
-    def __init__(self, live: Live, tasks: int, insight: Callable[[], Insight]) -> None:
+    def __init__(
+        self, live: Live, tasks: int, insight: Callable[[], Insight], controls: Controls
+    ) -> None:
+        self._controls = controls
         self._live = live
         self._tasks = tasks
         self._insight = insight
@@ -32,9 +36,16 @@ class LiveView:
     def watch(self, step: Step, result: Result) -> None:
         self._tape.add(step)
         self._begun += result.steps == 1
-        if time.monotonic() >= self._next_frame:
-            self._live.update(self.frame(result), refresh=True)
-            self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
+        held = self._controls.shows_each_step(result.judged_at[-1:] == [result.steps])
+        due = time.monotonic() >= self._next_frame
+        if due or (held and self._controls.paused):
+            self._draw(result)
+        if due or held:
+            self._controls.hold(lambda: self._draw(result))
+
+    def _draw(self, result: Result) -> None:
+        self._live.update(self.frame(result), refresh=True)
+        self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
 
     def frame(self, result: Result) -> Panel:
         teacher, agent, rewards = map(Text, self._tape.rows(self._live.console.width - 4))
@@ -50,8 +61,9 @@ class LiveView:
             else f"{result.instances_in_a_row} of {INSTANCES_TO_PASS} in a row"
         )
         bar = ProgressBar(total=self._tasks, completed=self._begun - 1)
+        keys = Text(f"{self._controls} · {HELP}" if has_keyboard() else "", "dim")
         return Panel(
-            Group(teacher, agent, rewards, Text(), program, bar),
+            Group(teacher, agent, rewards, Text(), program, bar, keys),
             title=Text(f"Task {result.task} ({self._begun} of {self._tasks})"),
             subtitle=f"step {result.steps:,} · instance {result.instances} · {standing}",
             title_align="left",

@@ -86,6 +86,7 @@ def as_json(results: Sequence[Result]) -> dict[str, Any]:
                 "program": result.program,
                 "skills_gained": result.skills_gained,
                 "skills_used": result.skills_used,
+                "built_from": result.built_from,
             }
             for result in results
         ],

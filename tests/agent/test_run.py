@@ -15,8 +15,8 @@ def parrots(monkeypatch):
     log = []
 
     class Parrot:
-        def __init__(self, seed):
-            log.append("born")
+        def __init__(self, seed, learning):
+            log.append("born" if learning else "born unable to learn")
 
         def step(self, reward, character):
             if character == "\a":
@@ -53,6 +53,13 @@ def test_wiping_gives_each_task_a_fresh_agent(parrots):
     assert parrots == ["born"] * 3
 
 
+def test_the_gradual_curriculum_may_be_run_without_learning(parrots, capsys):
+    main(["--gradual", "weave-shift", "--no-learning", "--max-steps", "9", "--json"])
+    tasks = json.loads(capsys.readouterr().out)["tasks"]
+    assert [task["task"] for task in tasks] == ["weave", "thin", "shift"]
+    assert parrots == ["born unable to learn"]
+
+
 def test_an_interrupted_run_keeps_its_skills_and_its_report(parrots, tmp_path, capsys):
     skills, page, mine = (tmp_path / name for name in ("skills", "run.html", "mine.py"))
     skills.touch()
@@ -80,6 +87,8 @@ def test_an_interrupted_run_keeps_its_skills_and_its_report(parrots, tmp_path, c
         ("--micro 1 --skills s --report ./s", "would overwrite"),
         ("--micro 1 --report no/such/folder.html", "cannot write"),
         ("--micro 1 --agent ucai", "need --env"),
+        ("--micro 1 --pace 5", "needs a terminal"),
+        ("--micro 1 --agent forward --no-learning", "only the policy agent"),
         ("--micro 1 --human", "needs a terminal"),
     ],
 )
@@ -109,6 +118,18 @@ def test_a_person_can_pass_a_task(spawn, tmp_path):
     terminal.expect("teacher +\\?")
     terminal.send("x" + "!" * 50)
     terminal.expect_exact("1 of 1 passed, 51 steps, 1 wrong answers")
+    terminal.expect(pexpect.EOF)
+    assert terminal.wait() == 0
+
+
+def test_a_run_can_be_stepped_through(spawn):
+    terminal = spawn("agent.run", "--micro", "7.1", "--pace", "0")
+    terminal.expect("paused")
+    terminal.expect("step 1 ")
+    terminal.send(".")
+    terminal.expect("step 2 ")
+    terminal.send("+" * 6 + " ")
+    terminal.expect_exact("1 of 1 passed")
     terminal.expect(pexpect.EOF)
     assert terminal.wait() == 0
 

@@ -1,4 +1,5 @@
 import json
+import re
 from html.parser import HTMLParser
 from io import StringIO
 
@@ -6,7 +7,8 @@ from rich.console import Console
 from rich.live import Live
 
 from agent.challenge import Result, Step
-from agent.learner import Insight
+from agent.learner import Insight, Refutation, Trial
+from agent.views.controls import Controls
 from agent.views.live import LiveView
 from agent.views.report import report
 from agent.views.summary import as_json, print_table
@@ -29,7 +31,7 @@ def test_the_tape_keeps_its_rows_aligned():
 
 def test_the_live_view_shows_the_rows_the_progress_and_the_program():
     console = Console(file=StringIO(), width=80)
-    view = LiveView(Live(console=console), 3, lambda: Insight(MARKUP))
+    view = LiveView(Live(console=console), 3, lambda: Insight(MARKUP), Controls(lambda _: ""))
     result = Result("7.2", steps=1, instances=1)
     view.watch(Step("s", "t", -1), result)
     console.print(view.frame(result))
@@ -50,6 +52,42 @@ def test_the_report_keeps_text_as_text_and_needs_no_other_file():
     assert dict(tags)["polyline"]["points"].startswith(
         "0.0,110.0 200.0,220.0 400.0,220.0 600.0,110.0"
     )
+
+
+def test_the_report_shows_mistakes_hypotheses_and_lineage():
+    result = Result(
+        "flip",
+        steps=9,
+        marks=[True, False, True],
+        judged_at=[2, 6, 9],
+        characters=[*"a?y<b?n;c"],
+        replies=[*" a   x  c"],
+        rewards=[0, 1, 0, 0, 0, -1, 0, 0, 1],
+        skills_gained=("one = id", "two = one . one"),
+        built_from={"two = one . one": ("one = id",)},
+        trials=(Trial(1, "tail", "flip", Refutation("<b?", "b?", "?b<")), Trial(2, "reverse")),
+    )
+    page = report([result], "")
+    assert page.count("<pre>") == 1
+    assert "step 6\nteacher  y&lt;b?n;c\nagent       x  c\nreward      -  +" in page
+    text = re.sub("</?code>", "", page)
+    assert "tail for questions with flip<p>Refuted by &lt;b?: it gives b?, not ?b&lt;." in text
+    assert "reverse<p>Not refuted." in text
+    assert "<td>one = id</td><td>flip</td><td></td><td>two</td>" in text
+    assert "<td>two = one . one</td><td>flip</td><td>one</td><td></td>" in text
+
+
+def test_keys_pause_step_and_change_the_pace():
+    pressed = iter(" .n-+ ")
+    controls, seen = Controls(lambda _: next(pressed)), []
+    assert not controls.shows_each_step(judged=False)
+    controls.hold(lambda: seen.append(str(controls)))  # pause, then one step
+    assert controls.shows_each_step(judged=False)
+    controls.hold(lambda: None)  # on to the next answer
+    assert not controls.shows_each_step(judged=False)
+    assert controls.shows_each_step(judged=True)
+    controls.hold(lambda: seen.append(str(controls)))
+    assert seen == ["paused", "paused", "paused", "80 steps a second"]
 
 
 def test_the_table_is_plain_in_a_pipe_and_literal_on_a_terminal(capsys, monkeypatch):
