@@ -21,7 +21,7 @@ from benchmarks.reference import find
 
 RULE_TASKS = {task.name for task in select("7-14,16,19,20")}
 STEPS_FOR_A_NEW_TASK = 15_000
-STEPS_FOR_A_GRADUAL_TASK = 5_000
+STEPS_FOR_A_GRADUAL_TASK = 3_000
 
 
 def pupil(seed: int, learning: bool = True) -> PolicyAgent:
@@ -76,7 +76,7 @@ def new(seed: int, options) -> None:
 
 
 def harder(seed: int, options) -> None:
-    after_the_curriculum(["composed", "structured", "stateful", "held_out_harder"], seed, options)
+    after_the_curriculum(["held_out_harder", "composed", "structured", "stateful"], seed, options)
 
 
 def gradual(seed: int, options) -> None:
@@ -85,7 +85,7 @@ def gradual(seed: int, options) -> None:
 
 
 def mini(seed: int, options) -> None:
-    results = teach(graduate(seed, options)[0], MINI, seed, options.max_steps)
+    results = teach(pupil(seed), MINI, seed, options.max_steps)
     print(", ".join(f"{result.task} {outcome(result)}" for result in results))
 
 
