@@ -12,7 +12,7 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
-from primitives import combinatorics, folds, searching
+from primitives import combinatorics, folds, integers, searching
 from primitives.inverse import ANYTHING, Total
 from synth.enumerator.bank import FAILED
 from synth.lang.terms import Ref, Var
@@ -135,6 +135,10 @@ def _find_pair(
     rows = np.flatnonzero((index.keys[:, : NUMBERS * side] != FAILED).all(axis=0))
     is_map = mapping.head == Ref(folds.map_list)
     keep = context.use(searching.keep, mapping.parameters[1]) if is_map else None
+    if not is_map and use.head == Ref(integers.sum_of):
+        counted = _count_passing(context, uses, goal, sources, items, effort, spare)
+        if counted and counted.cost < bound:
+            return counted
     truths, costs = np.ones((width, 1), np.bool_), np.zeros(1)  # the first test is none at all
     if keep:
         tests, defined, passing = items.tests(effort, spare - keep.cost)
@@ -163,3 +167,28 @@ def _find_pair(
 
     order = np.argsort(costs[kept] + index.costs[numbers], kind="stable")[: items.checks(effort)]
     return context.first_to_meet((node for node in map(pair, order) if node.cost < bound), goal)
+
+
+def _count_passing(
+    context: Context,
+    uses: tuple[Use, Use],
+    goal: Goal,
+    sources: list[Derivation],
+    items: Items,
+    effort: float,
+    spare: float,
+) -> Derivation | None:
+    """How many pairs pass a test. No filter takes pairs, so each counts as `fromEnum` of it."""
+    use, mapping = uses
+    if (number := context.use(integers.from_bool, INT)) is None:
+        return None
+    tests, defined, truths = items.tests(effort, spare - mapping.cost - number.cost)
+    right = np.ones(len(defined), np.bool_)
+    for span, output in items.spans:
+        right &= truths[span].sum(axis=0) == output
+
+    def total(at: int) -> Derivation:
+        counted = Function(Node.of(number.head, number.cost, tests[at]), 2)
+        return Node.of(use.head, use.cost, Node.of(mapping.head, mapping.cost, counted, *sources))
+
+    return context.first_to_meet(map(total, defined[right][: items.checks(effort)].tolist()), goal)
