@@ -32,7 +32,7 @@ TASKS = {
     "values sifted": (lambda d: {k: v for k, v in d.items() if v % 3 == 1}, singly(TABLES)),
     "keys in another order": (lambda xs: {x: xs.count(x) for x in sorted(xs)}, singly(LISTS)),
     "pairs that pass": (
-        lambda xs: sum(x + y > 30 for i, x in enumerate(xs) for y in xs[:i]),
+        lambda xs: sum(x < y for i, x in enumerate(xs) for y in xs[:i]),
         singly([*LISTS, *([n % 30 for n in each] for each in NUMBERS)]),
     ),
     "pairs": (lambda xs: sum(x * y for i, x in enumerate(xs) for y in xs[:i]), singly(LISTS)),
