@@ -10,7 +10,7 @@ import synth
 from agent.challenge import Teacher, select
 from agent.learner import Insight
 from agent.policy import PolicyAgent
-from benchmarks.startup import process, seconds
+from benchmarks.startup import process, timed
 from synth.enumerator.stream import forget
 
 QUERIES = (
@@ -20,6 +20,7 @@ QUERIES = (
     ("[(String, [Int])] -> [(Int, String)]", "default"),
     ("(a -> b) -> [a] -> [b]", "lists"),
     ("Double -> [Double] -> Double", "default"),
+    ("Map String Int -> [String]", "default"),
 )
 SIZES = (2_000, 20_000)
 
@@ -40,12 +41,12 @@ class Remote:
 
 
 def enumeration(type: str, library: str) -> None:
-    synth.enumerate(type, library)[0]
+    synth.enumerate(type, library)[100]  # loads the machine code
     for size in SIZES:
-        called = seconds(lambda size=size: (forget(), synth.enumerate(type, library)[:size]), 1)
+        called = timed(lambda size=size: (forget(), synth.enumerate(type, library)[:size]), 1)
         arguments = ["-m", "synth", "enumerate", type, "--library", library, "-n", str(size)]
-        printed = seconds(process(arguments), 1)
-        print(f"{type:<37}{library:<8}{size:>7,}: {called:.2f} s, printed {printed:.2f} s")
+        printed = timed(process(arguments), 1)
+        print(f"{type:<37}{library:<8}{size:>7,}: {called}, printed {printed}")
 
 
 def lessons(learner, tasks: str) -> str:

@@ -152,7 +152,7 @@ class ContextBank:
     ) -> list[Arguments]:
         found = []
         for own in range(1, cost - len(rest) + 1):
-            # Data goes before lambdas, and the cheaper side before the dearer: if the one has no
+            # Data goes before lambdas, and the cheaper side before the other: if the one has no
             # rows, the other is never filled.
             if (2 * own < cost and not first.binders) or self._fill(rest, cost - own, 0):
                 for level, used in self._choose(first, own):

@@ -48,6 +48,8 @@ def grammar_for(library: Library, types: frozenset[Type], opaque: frozenset[str]
 
 
 class Grammar:
+    """The heads of one library. The universe is the `elements`, and lists and Maybes of them."""
+
     def __init__(
         self, library: Library, elements: tuple[Type, ...], opaque: frozenset[str]
     ) -> None:
@@ -62,7 +64,7 @@ class Grammar:
         self._fits: dict[tuple[Type, tuple[Type | None, ...]], list[Bindings]] = {}
 
     def heads(self, result: Type, cost: float) -> list[Head]:
-        """The library's, in its order, that can head a term of this cost."""
+        """The library's heads for a term of this type and at most this cost, in its order."""
         if (heads := self._heads.get((result, cost))) is None:
             heads, makers = [], _makers(self.library, result.name)
             instances = self._instances.setdefault(result, [None] * len(makers))
@@ -75,6 +77,7 @@ class Grammar:
         return heads
 
     def instances(self, component: Component, result: Type) -> list[Head]:
+        """The component at each instance of its type that gives this result."""
         if (shapes := self._shapes.get(key := (component.scheme, result))) is None:
             shapes = self._shapes[key] = list(self._instantiate(_pattern(key[0]), result))
         heads = [Head(component.term, component.cost, shape) for shape in shapes]
@@ -93,7 +96,7 @@ class Grammar:
                 for bindings in choices
                 for more in self._ways_to_fit(parameter, bindings, result)
             ]
-        needed = pattern.bound  # the variables of which `[]` is too poor a supply
+        needed = pattern.bound  # `[]` is of no use as the only source of these variables' values
         for bindings in choices:
             if any(is_function(bindings[name]) for name in pattern.bare):
                 continue

@@ -40,14 +40,16 @@ def _slot_at(parameter: Type, skips_constants: bool, *types: Type) -> Slot:
 
 
 def slot_for(parameter: Type, bindings: Bindings, skips_constants: bool = False) -> Slot:
+    """For a declared parameter, once its type variables are bound."""
     return _slot_at(parameter, skips_constants, *map(bindings.__getitem__, variables(parameter)))
 
 
 @define(eq=False)
 class Shape:
-    """All that a head takes from its type."""
+    """An instance of a type scheme, split into slots. Heads of one type share it."""
 
     parameters: tuple[Type, ...]
+    """As declared, with type variables for which there are `bindings`."""
     bindings: Bindings
     data: tuple[Slot, ...]
     """The slots that take no lambda."""
@@ -60,7 +62,7 @@ class Shape:
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
-        """Most shapes that take a lambda never find data, and so never need these."""
+        """One for each parameter. Made late, as most shapes with lambdas never get their data."""
         data = iter(self.data)
         return tuple(
             slot_for(parameter, self.bindings) if is_function(parameter) else next(data)
@@ -82,6 +84,7 @@ class Head:
     cost: int
     shape: Shape
     sort: int = ANY_SORT
+    """If the term is a variable: the binders among which its index counts."""
 
     @cached_property
     def operation(self) -> Operation:

@@ -13,7 +13,7 @@ _MOST_CASES = 16
 
 
 def count_functions(scheme: Scheme) -> float:
-    """Never too few, and 0 only if there is not even a partial function."""
+    """An upper bound, which may be infinite; 0 only if there is not even a partial function."""
     arguments, result = signature(scheme.type)
     cases = [*islice(_cases(tuple_of(*arguments)), _MOST_CASES + 1)]
     if len(cases) > _MOST_CASES:
@@ -37,9 +37,12 @@ def _cases(type: Type) -> Iterator[tuple[Type, ...]]:
 
 
 def _count_in_case(arguments: Sequence[Type], result: Type, comparable: frozenset[str]) -> float:
-    """A value of a type variable can only be passed on, or compared if that is allowed."""
+    """The functions from arguments of these types to the result.
 
-    def made(type: Type, seeking: frozenset[TVar] = frozenset()) -> float:
+    A value of a type variable can only be passed on, or compared if it is `comparable`.
+    """
+
+    def buildable(type: Type, seeking: frozenset[TVar] = frozenset()) -> float:
         """The values of this type that a program can make from one input."""
 
         def passed_on(variable: TVar) -> float:
@@ -49,7 +52,7 @@ def _count_in_case(arguments: Sequence[Type], result: Type, comparable: frozense
 
         def function(parameter: Type, result: Type) -> float:
             closed = not (variables(parameter) or variables(result))
-            return _power(made(result), made(parameter)) if closed else inf
+            return _power(buildable(result), buildable(parameter)) if closed else inf
 
         return _count(type, passed_on, function)
 
@@ -58,7 +61,7 @@ def _count_in_case(arguments: Sequence[Type], result: Type, comparable: frozense
         match type:
             case TCon("->", (parameter, result)):
                 each = held(variable, result, seeking)
-                return each and _product([each, made(parameter, seeking)])
+                return each and _product([each, buildable(parameter, seeking)])
             case TCon(name, fields):
                 return _product(
                     [sum(held(variable, f, seeking) for f in fields), inf if name == "[]" else 1]
@@ -66,18 +69,20 @@ def _count_in_case(arguments: Sequence[Type], result: Type, comparable: frozense
         return type == variable
 
     def told_apart(type: Type) -> float:
+        """The values of this type between which a program can tell."""
         return _count(
             type,
             lambda variable: inf if variable.name in comparable else 1,
-            lambda parameter, result: _power(told_apart(result), made(parameter)),
+            lambda parameter, result: _power(told_apart(result), buildable(parameter)),
         )
 
-    return _power(made(result), _product([*map(told_apart, arguments)]))
+    return _power(buildable(result), _product([*map(told_apart, arguments)]))
 
 
 def _count(
     type: Type, variable: Callable[[TVar], float], function: Callable[[Type, Type], float]
 ) -> float:
+    """The values of a type, given how to count those of a variable and of a function."""
     if isinstance(type, TVar):
         return variable(type)
     if is_function(type):

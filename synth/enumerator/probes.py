@@ -74,6 +74,7 @@ def sample_inputs(
 
 
 def constants(library: Library | None) -> Pool:
+    """The library's literals and their parts, by type."""
     pool: Pool = defaultdict(list)
     for component in library.components if library else ():
         if isinstance(literal := component.term, Lit):
@@ -82,6 +83,7 @@ def constants(library: Library | None) -> Pool:
 
 
 def add_pieces(pool: Pool, values: Sequence[Any], types: Sequence[Type]) -> None:
+    """Add the values to the pool, with the items, fields and words inside them."""
     for value, type in zip(values, types, strict=True):
         for piece, kind in _pieces(value, type):
             pool[kind].append(piece)
@@ -113,11 +115,13 @@ def _pieces(value: Any, type: Type) -> Iterator[tuple[Any, Type]]:
 
 @frozen
 class Sampler:
+    """Makes random values of any type, some of them taken from the pool."""
+
     random: random.Random
     pool: Pool
 
     def value(self, type: Type, turn: int, depth: int = 0) -> Any:
-        """Successive turns cover the sizes and the special cases evenly."""
+        """A value `depth` levels inside another. Successive turns cover sizes and special cases."""
         choose = self.random.choice
         name, fields = type if isinstance(type, TCon) else ("", ())
         if depth > _DEEPEST and data_types(type):

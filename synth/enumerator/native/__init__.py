@@ -5,7 +5,7 @@ The code is written in Python, on the words that `layout` describes.
     words, walks, runtime, methods   operations on values
     interpreter                      the evaluator of terms
     kernels, fingerprints            the loops over many terms and test inputs
-    lower, calls                     a primitive's source, rewritten to work on words
+    sources, lower, calls            a primitive's source, rewritten to work on words
     build, translate, llvm           from such Python to object code
     loader, object_cache             from a function to the address of its code
     machine                          running a kernel on threads, and answering its calls

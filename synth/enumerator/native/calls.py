@@ -72,9 +72,9 @@ def _call(body: Body, node: ast.Call) -> str:
             return best
         case _, [argument] if function in _ROUTINES:
             return body.run(_ROUTINES[function], body.value(argument))
-        case _, [argument] if function in REAL_FUNCTIONS:
-            real = f"math.{function.__name__}(w.as_float({body.value(argument)}))"
-            return body.let(f"w.double(m, {real})")
+        case _, given if len(given) == REAL_FUNCTIONS.get(function):
+            operands = ", ".join(f"w.as_float({body.value(each)})" for each in given)
+            return body.let(f"w.double(m, math.{function.__name__}({operands}))")
         case _, [field] if function in _CONSTRUCTORS:
             return body.pack([(str(function.tag), False), (body.value(field), False)])
         case _, [value, kind] if function is isinstance and body.resolve(kind) in _CONSTRUCTORS:

@@ -137,13 +137,17 @@ def register(entry: Callable[..., int]) -> int:
 
 # The C library's, which CPython calls too, so they round alike. Where Python raises, they give a
 # number that is not finite.
-REAL_FUNCTIONS = (
+_OF_ONE_REAL = (
     math.sqrt, math.exp, math.log, math.sin, math.cos, math.tan, math.asin, math.acos, math.atan,
     math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh,
 )  # fmt: skip
+REAL_FUNCTIONS: dict[Any, int] = {**dict.fromkeys(_OF_ONE_REAL, 1), math.pow: 2}
+"""With the number of their arguments."""
 DECLARATIONS = [
     "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)",
-    "declare double @pow(double, double)",
     *[f"declare double @llvm.{name}.f64(double)" for name in ("floor", "ceil", "rint", "fabs")],
-    *[f"declare double @{each.__name__}(double)" for each in REAL_FUNCTIONS],
+    *[
+        f"declare double @{f.__name__}({', '.join(['double'] * n)})"
+        for f, n in REAL_FUNCTIONS.items()
+    ],
 ]

@@ -10,7 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType
@@ -33,7 +33,8 @@ _KERNEL_SYMBOLS = [f"kernel_{name}" for name in _KERNELS]
 # The files that decide what code comes out.
 _TOOLCHAIN = (
     "structs", "layout", "intrinsics", "words", "walks", "runtime", "methods", "interpreter",
-    "kernels", "fingerprints", "lower", "calls", "translate", "llvm", "loop_compiler",
+    "kernels", "fingerprints", "sources", "lower", "calls", "translate", "llvm",
+    "loop_compiler",
 )  # fmt: skip
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
@@ -64,8 +65,10 @@ def load(function: Function, type: Type) -> int:
     if _compiled_kernels() is None:
         from synth.enumerator.native import build, intrinsics
 
-        lowered = build.lowered(function, type)
-        return intrinsics.register(build.catching(lowered)) if lowered else 0
+        with suppress(OSError):
+            if lowered := build.lowered(function, type):
+                return intrinsics.register(build.catching(lowered))
+        return 0
     symbol = symbol_for(function, type)
     return (provide([symbol], partial(_compile_primitive, symbol, function, type)) or [0])[0]
 
@@ -109,7 +112,7 @@ def provide(symbols: Sequence[str], compile: Callable[[], bytes]) -> list[int] |
         if (name := symbols[0]) not in _linked and os.environ.get("MAGICSYNTH_COMPILE") != "0":
             try:
                 _linked[name] = _link(symbols, compile)
-            except (ImportError, OSError) as error:
+            except (ImportError, OSError, RuntimeError) as error:
                 print(f"warning: running slowly, as compiling failed: {error}", file=sys.stderr)
         return _linked.setdefault(name, None)
 
@@ -121,7 +124,7 @@ def _link(symbols: Sequence[str], compile: Callable[[], bytes]) -> list[int] | N
     if not folder or (code := object_cache.read(folder / symbols[0])) is None:
         with _stopped_clock():
             code = compile()
-            if folder:
+            if folder and folder == _folder.__wrapped__():  # or the toolchain has been replaced
                 object_cache.write(folder / symbols[0], code)
     return link(code, symbols) if code else None
 

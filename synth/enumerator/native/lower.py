@@ -8,7 +8,6 @@ Each expression becomes a name or a literal, after statements that compute it by
 import ast
 import builtins
 import inspect
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -16,6 +15,7 @@ from typing import Any
 
 from primitives.primitive import Primitive
 from synth.enumerator.native import layout as at
+from synth.enumerator.native.sources import definition_of
 
 Function = Callable[..., Any]
 
@@ -53,11 +53,7 @@ class Body:
     """Lowers one function's statements and expressions."""
 
     def __init__(self, module: Module, function: Function) -> None:
-        try:
-            (tree,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
-        except (OSError, TypeError, SyntaxError) as error:
-            raise Unsupported("no source") from error
-        if not isinstance(tree, ast.FunctionDef) or function.__closure__:
+        if (tree := definition_of(function)) is None:
             raise Unsupported("not a plain function")
         self.module = module
         self._tree = tree

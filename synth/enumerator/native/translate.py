@@ -27,6 +27,7 @@ from synth.enumerator.native.intrinsics import (
     to_bits,
 )
 from synth.enumerator.native.layout import FAILED
+from synth.enumerator.native.sources import definition_of
 from synth.enumerator.native.structs import Field
 
 Function = Callable[..., Any]
@@ -128,7 +129,9 @@ class _Body:
         given = {name: Value(f"%p.{name}", type) for name, type in signature.parameters.items()}
         for name, value in given.items():
             self._set(name, value)
-        self._statements(_definition(self._function).body)
+        definition = definition_of(self._function)
+        assert definition
+        self._statements(definition.body)
         zeros = [str(_constant(0.0 if type is float else 0)) for type in signature.results]
         return [
             f"define internal {signature.returned} {signature.symbol}"
@@ -415,7 +418,7 @@ class _Body:
         if function in _ROUNDINGS:
             rounded = self._let(f"call double @llvm.{_ROUNDINGS[function]}.f64({first})", float)
             return self._as(int, rounded)
-        if function is math.pow or function in intrinsics.REAL_FUNCTIONS:
+        if function in intrinsics.REAL_FUNCTIONS:
             operands = ", ".join(map(str, [first, *rest]))
             return self._let(f"call double @{function.__name__}({operands})", float)
         raise NotImplementedError(f"{function} in {self._function.__name__}")
@@ -450,20 +453,3 @@ def _types_of(function: Function) -> tuple[dict[str, Any], Sequence[Any]]:
     if get_origin(result) is tuple:
         return parameters, get_args(result)
     return parameters, [] if result is type(None) else [result]
-
-
-def _definition(function: Function) -> ast.FunctionDef:
-    """Of a module's function. A generated module has its text in `__source__`."""
-    source = function.__globals__.get("__source__") or _source_of(function.__code__.co_filename)
-    return _definitions(source)[function.__name__]
-
-
-@lru_cache(maxsize=16)
-def _source_of(path: str) -> str:
-    with open(path, encoding="utf-8") as file:
-        return file.read()
-
-
-@lru_cache(maxsize=16)
-def _definitions(source: str) -> dict[str, ast.FunctionDef]:
-    return {node.name: node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)}

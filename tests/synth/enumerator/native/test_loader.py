@@ -1,12 +1,14 @@
 """Results are the same whether code is compiled, loaded from the cache or run by Python."""
 
 import os
+import runpy
 import subprocess
 import sys
 
 import pytest
 
-from synth.enumerator.native import object_cache, translate
+from synth.enumerator.native import loader, object_cache, translate
+from synth.lang.types import INT, arrow
 
 SCRIPT = r"""
 import synth
@@ -43,6 +45,15 @@ def test_a_machine_that_cannot_compile_gets_an_answer_and_one_warning(tmp_path):
 
 def test_a_second_run_compiles_nothing(compiled):
     assert run(f"{SCRIPT}import sys; assert '{translate.__name__}' not in sys.modules").stdout
+
+
+def test_a_function_whose_file_has_changed_is_not_compiled_from_it(tmp_path, capsys):
+    path = tmp_path / "edited.py"
+    path.write_text("def step(n):\n    return n + 17\n")
+    step = runpy.run_path(path)["step"]
+    path.write_text("def step(n):\n    return n + 18\n")
+    assert loader.load(step, arrow(INT, INT)) == 0
+    assert "has changed" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("damage", [lambda _: b"", lambda code: code[:-9], bytes.swapcase])

@@ -95,9 +95,9 @@ def test_python_and_compiled_code_share_structs(compiled):
 
 
 def test_what_it_does_not_know_is_refused():
-    with pytest.raises(NotImplementedError, match="assert"):
+    with pytest.raises(NotImplementedError, match="del"):
         translate({"f": refused})
 
 
 def refused(a, b):
-    assert a
+    del a
