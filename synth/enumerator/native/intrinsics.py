@@ -14,7 +14,8 @@ from synth.enumerator.native.memory import MEMORY
 F = TypeVar("F", bound=Callable[..., Any])
 
 INSTRUCTIONS: dict[Callable[..., Any], str] = {}
-ATTRIBUTES: dict[Callable[..., Any], str] = {}
+INLINED: set[Callable[..., Any]] = set()
+SHARED: list[Callable[..., Any]] = []
 
 _interpreted: dict[int, Callable[..., int]] = {}
 _POINTER = "{t}.b = shl i64 {0}, 3; {t}.p = inttoptr i64 {t}.b to ptr; "
@@ -32,13 +33,13 @@ def _instruction(llvm: str) -> Callable[[F], F]:
 
 def inlined(function: F) -> F:
     """Compiled into each of its callers, whatever its size."""
-    ATTRIBUTES[function] = "alwaysinline"
+    INLINED.add(function)
     return function
 
 
-def outlined(function: F) -> F:
-    """Compiled once, where a copy in each caller would take long to compile and gain little."""
-    ATTRIBUTES[function] = "noinline"
+def shared(function: F) -> F:
+    """Compiled once, with the kernels: a copy in each primitive would be slow to compile."""
+    SHARED.append(function)
     return function
 
 

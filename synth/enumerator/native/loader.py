@@ -145,7 +145,7 @@ def _compile_primitive(symbol: str, function: Function, type: Type) -> bytes:
 
     if (lowered := build.lowered(function, type)) is None:
         return b""
-    return llvm.object_code(translate.translate({symbol: lowered}, inlines=True), quickly=True)
+    return llvm.object_code(translate.translate({symbol: lowered}, is_primitive=True), quickly=True)
 
 
 @contextmanager

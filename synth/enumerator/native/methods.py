@@ -1,7 +1,7 @@
 """Python's string and list methods on words. Text beyond ASCII defers where Unicode matters."""
 
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.intrinsics import load, outlined, store
+from synth.enumerator.native.intrinsics import load, shared, store
 from synth.enumerator.native.layout import Machine
 from synth.enumerator.native.runtime import add, append, clamp, cut, item, join_two, len_
 from synth.enumerator.native.words import (
@@ -42,7 +42,7 @@ def endswith(m: Machine, text: int, part: int) -> int:
     return int(occurs_at(text, part, size(text) - size(part)))
 
 
-@outlined
+@shared
 def find(m: Machine, text: int, part: int, start: int) -> int:
     text, part = as_sequence(m, text), as_sequence(m, part)
     poll(m)
@@ -85,7 +85,7 @@ def count(m: Machine, items: int, part: int) -> int:
     return total
 
 
-@outlined
+@shared
 def join(m: Machine, separator: int, pieces: int) -> int:
     separator, pieces = as_sequence(m, separator), as_sequence(m, pieces)
     total = size(separator) * max(size(pieces) - 1, 0)
@@ -102,7 +102,6 @@ def join(m: Machine, separator: int, pieces: int) -> int:
     return sequence(start, total)
 
 
-@outlined
 def split(m: Machine, text: int, separator: int, most: int) -> int:
     if len_(m, separator) == 0:
         raise ValueError
@@ -134,7 +133,7 @@ def ascii_code(m: Machine, text: int, position: int) -> int:
     return character - at.CHARACTER
 
 
-@outlined
+@shared
 def all_in_class(m: Machine, text: int, bit: int) -> int:
     for position in range(len_(m, text)):
         if not _CLASSES[ascii_code(m, text, position)] >> bit & 1:
@@ -152,7 +151,7 @@ def isspace(m: Machine, text: int) -> int:
     return all_in_class(m, text, _SPACE)
 
 
-@outlined
+@shared
 def change_case(m: Machine, text: int, bit: int) -> int:
     """Flip the case of the letters in a class."""
     start = allocate(m, len_(m, text))
@@ -174,7 +173,6 @@ def capitalize(m: Machine, text: int, every_word: int) -> int:
     return sequence(start, len_(m, text))
 
 
-@outlined
 def strip(m: Machine, text: int, left: int, right: int) -> int:
     start, stop = 0, len_(m, text)
     while left and start < stop and isspace(m, item(m, text, start)):
@@ -184,7 +182,6 @@ def strip(m: Machine, text: int, left: int, right: int) -> int:
     return cut(m, text, start, stop)
 
 
-@outlined
 def split_words(m: Machine, text: int) -> int:
     text = as_sequence(m, text)
     pieces, room, start = sequence(0, 0), 0, 0

@@ -7,7 +7,7 @@ import math
 
 from primitives.values import INT_LIMIT
 from synth.enumerator.native import layout as at
-from synth.enumerator.native.intrinsics import load, outlined, store
+from synth.enumerator.native.intrinsics import load, shared, store
 from synth.enumerator.native.layout import Machine
 from synth.enumerator.native.words import (
     address,
@@ -56,7 +56,7 @@ def add(m: Machine, a: int, b: int) -> int:
     return integer(m, a + b) if are_ints(a, b) else add_others(m, a, b)
 
 
-@outlined
+@shared
 def add_others(m: Machine, a: int, b: int) -> int:
     if is_number(a):
         return double(m, as_float(a) + as_float(b))
@@ -67,7 +67,7 @@ def subtract(m: Machine, a: int, b: int) -> int:
     return integer(m, a - b) if max(a, b) < at.REFERENCE else subtract_doubles(m, a, b)
 
 
-@outlined
+@shared
 def subtract_doubles(m: Machine, a: int, b: int) -> int:
     return double(m, as_float(a) - as_float(b))
 
@@ -83,7 +83,7 @@ def add_to_sum(m: Machine, total: int, a: int) -> int:
     return integer(m, total + a)
 
 
-@outlined
+@shared
 def multiply(m: Machine, a: int, b: int) -> int:
     if not is_number(b):
         a, b = b, a
@@ -164,7 +164,6 @@ def trunc_(m: Machine, a: int) -> int:
     return int(to_round(a)) if is_double(a) else a
 
 
-@outlined
 def int_(m: Machine, a: int) -> int:
     if is_number(a):
         return trunc_(m, a)
@@ -189,7 +188,6 @@ def chr_(m: Machine, code: int) -> int:
     return at.CHARACTER + code
 
 
-@outlined
 def str_(m: Machine, number: int) -> int:
     if not -INT_LIMIT < number < INT_LIMIT:
         defer(m)
@@ -236,7 +234,6 @@ def cut(m: Machine, items: int, start: int, stop: int) -> int:
     return sequence(address(items) + start, max(stop - start, 0))
 
 
-@outlined
 def reversed_(m: Machine, items: int) -> int:
     items = as_sequence(m, items)
     count = size(items)
@@ -254,7 +251,7 @@ def append(m: Machine, items: int, room: int, element: int) -> tuple[int, int]:
     return items + (1 << at.ADDRESS_BITS), room - 1
 
 
-@outlined
+@shared
 def with_room(m: Machine, items: int) -> tuple[int, int]:
     """A copy of a list, and the number of spare words after it."""
     count = size(items)
@@ -290,7 +287,7 @@ def merge(target: int, left: int, middle: int, end: int) -> None:
             right += 1
 
 
-@outlined
+@shared
 def sorted_(m: Machine, items: int) -> int:
     """A merge sort of short runs. It must be stable: 0.0 and -0.0 are equal, yet not the same."""
     items = as_sequence(m, items)

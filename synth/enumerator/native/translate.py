@@ -19,8 +19,9 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from synth.enumerator.native import intrinsics
 from synth.enumerator.native.intrinsics import (
-    ATTRIBUTES,
+    INLINED,
     INSTRUCTIONS,
+    SHARED,
     load,
     quotient,
     store,
@@ -58,20 +59,27 @@ class Signature(NamedTuple):
     results: Sequence[Any]
 
     @property
+    def given(self) -> list[Value]:
+        return [Value(f"%p.{name}", type) for name, type in self.parameters.items()]
+
+    @property
     def returned(self) -> str:
         return "{" + ", ".join([*map(_llvm, self.results), "i1"]) + "}"
 
 
-def translate(entries: Mapping[str, Function], inlines: bool = False) -> str:
+def translate(entries: Mapping[str, Function], is_primitive: bool = False) -> str:
     """A module with a C function of words for each symbol. One that raises gives FAILED.
 
-    If it `inlines`, every function that is not `outlined` is marked to be inlined.
+    The kernels' module also defines the `shared` functions. A primitive's calls those, and has the
+    other routines marked to be inlined.
     """
-    module = _Module("alwaysinline" * inlines)
+    module = _Module(is_primitive)
+    for function in () if is_primitive else SHARED:
+        module.include(function)
     for symbol, function in entries.items():
-        callee = module.include(function, "alwaysinline")
+        callee = module.include(function, inlined=True)
         result = f"extractvalue {callee.returned} %r, 0" if callee.results else "add i64 0, 0"
-        words = ", ".join(f"i64 %p.{name}" for name in callee.parameters)
+        words = ", ".join(map(str, callee.given))
         module.lines += [
             f"define i64 @{symbol}({words}) nounwind {{",
             f"%r = call {callee.returned} {callee.symbol}({words})",
@@ -84,23 +92,31 @@ def translate(entries: Mapping[str, Function], inlines: bool = False) -> str:
 
 
 class _Module:
-    def __init__(self, attributes: str) -> None:
-        self._attributes = attributes
+    def __init__(self, is_primitive: bool) -> None:
+        self._is_primitive = is_primitive
         self.lines = [*intrinsics.DECLARATIONS]
         self.raising: set[Function] = set()
         self._signatures: dict[Function, Signature] = {}
         self._tables: dict[bytes, str] = {}
 
-    def include(self, function: Function, attributes: str = "") -> Signature:
+    def include(self, function: Function, inlined: bool = False) -> Signature:
         """Translate a function, once. One that is recursive must not raise."""
-        if function not in self._signatures:
-            symbol = f"@{function.__name__}.{len(self._signatures)}"
-            signature = self._signatures[function] = Signature(symbol, *_types_of(function))
-            definition = _Body(self, function, signature).define(
-                ATTRIBUTES.get(function, attributes or self._attributes)
-            )
-            self.lines += definition
-        return self._signatures[function]
+        if function in self._signatures:
+            return self._signatures[function]
+        is_shared = function in SHARED
+        symbol = f"@{function.__name__}.{'shared' if is_shared else len(self._signatures)}"
+        signature = self._signatures[function] = Signature(symbol, *_types_of(function))
+        header = f"{signature.returned} {symbol}({', '.join(map(str, signature.given))}) nounwind"
+        if is_shared and self._is_primitive:
+            self.raising.add(function)
+            self.lines.append(f"declare {header}")
+        else:
+            body = _Body(self, function, signature).translated()
+            is_routine = self._is_primitive and function.__module__ is not None  # not generated
+            inlined |= is_routine or function in INLINED
+            linkage, attribute = "internal" * (not is_shared), "alwaysinline" * inlined
+            self.lines += [f"define {linkage} {header} {attribute} {{", *body, "}"]
+        return signature
 
     def table(self, contents: bytes) -> str:
         if contents not in self._tables:
@@ -124,22 +140,19 @@ class _Body:
         self._loops: list[tuple[str, str]] = []
         """Where `continue` and `break` go."""
 
-    def define(self, attributes: str) -> list[str]:
+    def translated(self) -> list[str]:
         signature = self._signature
-        given = {name: Value(f"%p.{name}", type) for name, type in signature.parameters.items()}
-        for name, value in given.items():
+        for name, value in zip(signature.parameters, signature.given, strict=True):
             self._set(name, value)
         definition = definition_of(self._function)
         assert definition
         self._statements(definition.body)
         zeros = [str(_constant(0.0 if type is float else 0)) for type in signature.results]
         return [
-            f"define internal {signature.returned} {signature.symbol}"
-            f"({', '.join(map(str, given.values()))}) nounwind {attributes} {{",
             *[f"%v.{name} = alloca i64" for name in self._types],
             *self._lines,
             f"ret {signature.returned} zeroinitializer",
-            f"raise: ret {signature.returned} {{{', '.join([*zeros, 'i1 1'])}}} }}",
+            f"raise: ret {signature.returned} {{{', '.join([*zeros, 'i1 1'])}}}",
         ]
 
     # Writing code

@@ -14,6 +14,7 @@ from synth.enumerator.native.intrinsics import (
     invoke_evaluator,
     load,
     load_shared,
+    shared,
     store,
     to_bits,
 )
@@ -131,6 +132,7 @@ def truth(word: int) -> bool:
     return as_float(word) != 0 if is_double(word) else size(word) != 0
 
 
+@shared
 def compare_deeply(a: int, b: int) -> int:
     if a < at.REFERENCE and b < at.REFERENCE:
         return (a > b) - (a < b)

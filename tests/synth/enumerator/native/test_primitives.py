@@ -141,4 +141,4 @@ def test_a_sum_of_doubles_is_the_same_on_every_python():
 
 def test_what_is_searched_by_default_is_compiled():
     in_python = [each.name for each in SEARCHED if not machine_code(each)]
-    assert {*in_python} <= {"%", "**", "read", "roundTo", "show", "showDate", "showNumber"}
+    assert {*in_python} <= {"%", "read", "roundTo", "show", "showDate", "showNumber"}

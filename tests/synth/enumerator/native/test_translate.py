@@ -72,7 +72,7 @@ PURE = [division, logic, loops, reals, fibonacci, wrapping]
 @pytest.fixture(scope="module")
 def compiled():
     entries = {f"test_{function.__name__}": function for function in [*PURE, last_value]}
-    addresses = link(object_code(translate(entries)), entries)
+    addresses = link(object_code(translate(entries, is_primitive=True)), entries)
     entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
     return dict(zip(entries.values(), map(entry, addresses), strict=True))
 
@@ -96,7 +96,7 @@ def test_python_and_compiled_code_share_structs(compiled):
 
 def test_what_it_does_not_know_is_refused():
     with pytest.raises(NotImplementedError, match="del"):
-        translate({"f": refused})
+        translate({"f": refused}, is_primitive=True)
 
 
 def refused(a, b):
