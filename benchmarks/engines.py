@@ -136,7 +136,7 @@ def excel(jobs: Sequence[Job]) -> Results:
                 cell = book.active.cell(number, at, text or None)
                 cell.data_type = "s" if isinstance(text, str) else cell.data_type
             names = [f"{get_column_letter(at + 2)}{number}" for at in range(len(cells))]
-            book.active.cell(number, 1, job.export.to_excel(names))
+            book.active.cell(number, 1, attempt(job.export.to_excel, names) or "=NA()")
     with TemporaryDirectory() as folder:
         book.save(f"{folder}/formulas.xlsx")
         command = ["soffice", f"-env:UserInstallation=file://{folder}/profile", "--headless"]

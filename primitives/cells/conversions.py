@@ -50,8 +50,8 @@ def _factors(name: str) -> Iterator[Any]:
 
 
 @lru_cache(maxsize=1024)
-def _line(source: str, target: str) -> tuple[float, float]:
-    """The factor and the offset."""
+def factor_and_offset(source: str, target: str) -> tuple[float, float]:
+    """What turns an amount of the source unit into one of the target."""
     from pint import PintError
 
     for old, new in product(_meanings(source), _meanings(target)):
@@ -69,6 +69,6 @@ def like_units(name: str) -> list[str]:
 @primitive("String -> String -> Ratio Int", name="convertTo")
 def convert_to(unit: str, text: str) -> Fraction:
     """An amount such as "9 square feet" or "30 km/h" in another unit, to 12 significant digits."""
-    factor, offset = _line(unit_in(text), unit)
+    factor, offset = factor_and_offset(unit_in(text), unit)
     number = float(read_number(".", 1, text)) * factor + offset
     return Fraction(f"{round(number, 9) if offset else number:.12g}")

@@ -7,6 +7,7 @@ checked against the program on every row, and printed from the templates in `tar
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -87,7 +88,12 @@ class Export:
 
     @cached_property
     def _excel_tree(self) -> Tree:
-        return excel.with_checks(self._for("Excel", excel.TEMPLATES, excel.arithmetic), self._rows)
+        for templates in (excel.TEMPLATES, excel.TIGHT_TEMPLATES):
+            tree = excel.with_checks(self._for("Excel", templates, excel.arithmetic), self._rows)
+            with suppress(InputError):  # too long
+                excel.formula(tree, excel.first_row(len(self._columns)))
+                break
+        return tree
 
     @cached_property
     def _outputs(self) -> list[Any]:

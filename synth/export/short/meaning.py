@@ -4,13 +4,15 @@ A primitive means what it always does. A core operation means what its Python te
 rest are those that Python exports never need: they state what an idiom of SQL or Excel computes.
 """
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from itertools import compress, islice
+from operator import getitem
 from typing import Any
 
 from primitives import BUILTINS
@@ -21,7 +23,7 @@ from synth.export.short.patterns import compiled
 from synth.export.short.targets import python_templates
 from synth.export.short.tree import Node, Tree, op
 
-Arithmetic = Callable[[Node, Decimal], Decimal]
+Arithmetic = Callable[[Node, Decimal], Any]
 
 _PRIMITIVES = {each.name: each for each in reversed(BUILTINS) if "Double" not in each.type}
 _NUMERAL = r" *[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)\.?\d*|\.\d+) *"
@@ -66,10 +68,21 @@ def _clock(layout: str, text: str) -> datetime:
     return at if "%Y" in layout else at.replace(year=2000)
 
 
+def _json_text(path: tuple[str | int, ...], text: str) -> Any:
+    """Only of values that every engine spells as the cell does."""
+    value = reduce(getitem, path, json.loads(text, parse_float=Decimal))
+    if isinstance(value, Decimal) and str(value) == repr(float(value)):
+        return str(value)
+    return (
+        value if isinstance(value, str) else json.dumps(value) if isinstance(value, int) else FAIL
+    )
+
+
 _IDIOMS: dict[str, Callable[..., Any]] = {
     "guard": lambda condition, value: value if condition else FAIL,
     "concatenate": lambda *pieces: "".join(pieces),
     "unless_date": lambda _, value: value,
+    "spare": lambda count: count,
     "complete": lambda items: True,
     "search": lambda pattern, text: bool(compiled(pattern).search(text)),
     "fits": lambda pattern, text: compiled(pattern).fullmatch(text),
@@ -83,6 +96,12 @@ _IDIOMS: dict[str, Callable[..., Any]] = {
     "token_end": lambda pattern, at, text: [*compiled(pattern).finditer(text)][at].end(),
     "strftime": lambda layout, at: show_date(layout, _for_primitive(at)),
     "to_timestamp": lambda layout, text: datetime.strptime(text, layout),
+    "json_text": _json_text,
+    "to_radix": _PRIMITIVES["showRadix"],
+    "to_short_radix": lambda base, count: (
+        _PRIMITIVES["showRadix"](base, count) if count < base**9 else FAIL
+    ),
+    "roman": lambda count: _PRIMITIVES["showRoman"](Fraction(count)),
     "squeeze": _squeeze,
     "window": _window,
     "replace_nth": _replace_nth,
@@ -147,6 +166,8 @@ def agree(wanted: Any, found: Any) -> bool:
         return len(wanted) == len(found) and all(a == -1 or agree(a, b) for a, b in pairs)
     if isinstance(wanted, Fraction | Decimal) and isinstance(found, Fraction | Decimal):
         return abs(Fraction(wanted) - Fraction(found)) * 10**24 <= abs(Fraction(wanted))
+    if isinstance(wanted, bool):  # a match is true
+        return found is not FAIL and wanted == bool(found)
     return bool(wanted == found)
 
 
@@ -212,11 +233,18 @@ class Rows:
         return Rows(leaves, sum(mask), self._arithmetic, self)
 
     def _evaluate(self, node: Node) -> list[Any]:
-        if node.operation == "each":
+        if node.operation in ("each", "select"):
             variable, body, items = node.arguments
             results = iter(self.for_each(variable, items)[body])
             lists = [x if x is FAIL else list(islice(results, len(x))) for x in self[items]]
-            return [FAIL if each is FAIL or FAIL in each else each for each in lists]
+            return [
+                FAIL
+                if new is FAIL or FAIL in new
+                else new
+                if node.operation == "each"
+                else list(compress(old, new))
+                for old, new in zip(self[items], lists, strict=True)
+            ]
         rows = zip(*[self[each] for each in node.arguments], strict=True)
         if node.operation == "iF":
             return [test if test is FAIL else yes if test else no for test, yes, no in rows]
@@ -224,7 +252,7 @@ class Rows:
             return [second if first is FAIL else first for first, second in rows]
         meaning = _meaning(node.operation)
         values = [meaning(*row) for row in rows]
-        if self._arithmetic and node.operation in ("+", "-", "multiply", "/"):
+        if self._arithmetic and node.operation in ("+", "-", "multiply", "/", "number", "value"):
             exact = map(_for_core, values)
             return [self._arithmetic(node, x) if isinstance(x, Decimal) else x for x in exact]
         return values

@@ -9,7 +9,7 @@ from synth.export.short.steps import STEPS
 from synth.export.short.targets import Templates, template
 from synth.export.short.tree import Node, Tree, Unsupported, call, nodes, op
 
-_READ_BY_PARENT = ("column", "variable", "lookup", "each")
+_READ_BY_PARENT = ("column", "variable", "lookup", "each", "fromLocale")
 
 
 def specialise(tree: Tree, rows: Rows, templates: Templates) -> Tree:
@@ -34,7 +34,7 @@ class _Specialiser:
         self._open: set[Node] = set()
 
     def visit(self, tree: Tree, rows: Rows) -> Tree:
-        if isinstance(tree, Fraction) and 10**20 % tree.denominator:
+        if isinstance(tree, Fraction) and 10**40 % tree.denominator:
             return call("/", op.fromIntegral(tree.numerator), tree.denominator)
         if not isinstance(tree, Node) or tree.operation in ("column", "variable"):
             return tree
@@ -82,6 +82,6 @@ def _scopes(node: Node, rows: Rows) -> list[Rows]:
             return [rows, rows.where(first, True), rows.where(first, False)]
         case "otherwise":
             return [rows.defining(first), rows.defining(first, False)]
-        case "each":
+        case "each" | "select":
             return [rows, rows.for_each(first, last), rows]
     return [rows] * len(node.arguments)

@@ -22,7 +22,7 @@ from synth.lang.types import CHAR, DOUBLE, STRING, TCon, TVar, Type, is_list, pa
 Tree = Any
 """A Node or a constant."""
 
-LAZY = {"iF": (1, 2), "otherwise": (0, 1), "unless_date": (1,), "each": (1,)}
+LAZY = {"iF": (1, 2), "otherwise": (0, 1), "unless_date": (1,), "each": (1,), "select": (1,)}
 """The arguments that are not evaluated exactly once on every row."""
 
 
@@ -123,10 +123,14 @@ def _translate(core: Core, scope: dict[Local, Tree]) -> Tree:
             return _translate(body, scope | {local: _translate(value, scope)})
         case Call(Local() as local, _, []):
             return scope[local]
-        case Call(Primitive(name="map"), _, [Function([local], body), items]) if local.type != CHAR:
+        case Call(
+            Primitive(name="map" | "filter" as name), _, [Function([local], body), items]
+        ) if local.type != CHAR:
             variable = op.variable(len(scope))
             inner = _translate(body, scope | {local: variable})
-            return op.each(variable, inner, _translate(items, scope))
+            return call(
+                "each" if name == "map" else "select", variable, inner, _translate(items, scope)
+            )
         case Function([local], Call(Primitive() as test, _, [Call(head)])) if head is local:
             return test
         case Call(Primitive() as primitive, type, arguments) if primitive in SHIPPED:

@@ -5,14 +5,17 @@ know the target: one that the target cannot print, or that differs on a row, is 
 guard whatever it assumes of rows that it has not seen.
 """
 
-from synth.export.short.steps import dates, lists, numbers, read_date, read_number, text, tokens
-
-STEPS = (
-    text.STEPS
-    | lists.STEPS
-    | tokens.STEPS
-    | numbers.STEPS
-    | read_number.STEPS
-    | dates.STEPS
-    | read_date.STEPS
+from synth.export.short.steps import (
+    dates,
+    lists,
+    notations,
+    numbers,
+    read_date,
+    read_number,
+    structures,
+    text,
+    tokens,
 )
+
+_TABLES = (text, lists, tokens, structures, numbers, notations, read_number, dates, read_date)
+STEPS = {operation: entry for table in _TABLES for operation, entry in table.STEPS.items()}

@@ -52,12 +52,14 @@ _EDGES: dict[str, list[tuple[tuple[Windows, Windows], list[Hazard]]]] = {
     "<word>": [((starts_of(r"\S"), ends_of(r"\S")), [])],
     "<phrase>": [(_joined_runs(LETTER, " '’-"), [r"\. ", "  "])],
 }
+_EDGES["<tag>"] = [((((HERE, "<"),), ((">", HERE),)), ["< ", "<<", r"<\d"])]
 _EDGES["<name>"].append((_joined_runs(LETTER, "'’-"), []))
 _EDGES["<number>"].append((_joined_runs(r"\d", ".,"), [("-", r"-\d")]))
 
 _STARTS: dict[str, tuple[Windows, str | int, list[Hazard]]] = {
     "<capitalised>": (((HERE, UPPER, LOWER),), LOWER, []),
     "<acronym>": (((r"\W", HERE, UPPER, UPPER),), UPPER, [UPPER * 2 + LOWER, UPPER * 2 + r"\d"]),
+    "<initial>": (((r"[^\w'’]", HERE, ALPHANUMERIC),), 1, []),
     "<hashtag>": (((r"\W", "[#@]", HERE, r"\w"),), r"\w", []),
     **{f"<{n} digits>": (((r"\D", HERE, *[r"\d"] * n, r"\D"),), n, []) for n in range(2, 11)},
 }

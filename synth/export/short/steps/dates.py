@@ -1,23 +1,28 @@
 """Shifting, rounding and writing moments."""
 
 from collections.abc import Callable, Iterator
+from datetime import timezone
 from fractions import Fraction
 from itertools import groupby
 
+from primitives.cells.dates import WEEKDAYS
+from primitives.cells.locales import CODES, names
+from primitives.cells.zones import zone_in, zone_of
 from synth.export.short.meaning import Rows
 from synth.export.short.steps.common import (
     Steps,
     at_most,
     constant,
     equal,
-    guarded,
     less,
     minus,
     plus,
+    seen,
 )
 from synth.export.short.steps.numbers import ordinal_suffix
 from synth.export.short.targets import DATE_CODE
 from synth.export.short.tree import Tree, call, concatenation, is_a, op
+from synth.lang.convert import total
 
 _DAY = 86400
 _MONDAY = 4 * _DAY
@@ -54,6 +59,12 @@ _NUMBERS: dict[str, tuple[int, Callable[[Tree], Tree]]] = {
     "j": (3, _part("yearday")),
     "G": (4, lambda at: op.part("year", _thursday(at))),
     "V": (2, _part("week")),
+    "U": (
+        2,
+        lambda at: op.div(
+            minus(plus(op.part("yearday", at), 12), op.mod(op.part("weekday", at), 7)), 7
+        ),
+    ),
     "H": (2, _part("hour")),
     "I": (2, lambda at: plus(op.mod(plus(op.part("hour", at), 11), 12), 1)),
     "M": (2, _part("minute")),
@@ -151,14 +162,65 @@ def _since_midnight(at: Tree) -> Tree:
     return op.fromIntegral(plus(op.multiply(minutes, 60), op.part("second", at)))
 
 
-def _seconds_to_utc(_: Rows, text: Tree) -> Tree:
-    """Of a time that ends in Z, or in such as +05:30."""
-    hours, minutes = op.slice_to(2, op.slice_from(-5, text)), op.slice_from(-2, text)
-    sign = op.choose((("+", "-1"), ("-", "1")), op.slice_to(1, op.slice_from(-6, text)))
-    offset = op.multiply(plus(op.multiply(op.read(hours), 60), op.read(minutes)), 60)
-    signed = op.multiply(offset, op.read(sign))
-    colon = equal(op.slice_to(1, op.slice_from(-3, text)), ":")
-    return op.iF(op.isSuffixOf("Z", text), 0, guarded(signed, colon))
+def _seconds_to_utc(_: Rows, text: Tree) -> Iterator[Tree]:
+    """Of a time that ends in Z, or in such as +05:30 or +0530."""
+    for width in (6, 5):
+        hours, minutes = op.slice_to(2, op.slice_from(1 - width, text)), op.slice_from(-2, text)
+        sign = op.choose((("+", -1), ("-", 1)), op.slice_to(1, op.slice_from(-width, text)))
+        offset = op.multiply(plus(op.multiply(op.read(hours), 60), op.read(minutes)), 60)
+        yield op.iF(op.isSuffixOf("Z", text), 0, op.multiply(offset, sign))
+
+
+def _offset(zone: str) -> int | None:
+    """In seconds east of UTC, if the zone has no seasons."""
+    found = total(zone_of)(zone)
+    return int(found.utcoffset(None).total_seconds()) if isinstance(found, timezone) else None
+
+
+def _read_utc(rows: Rows, order: str, text: Tree) -> Iterator[Tree]:
+    """The forms of `readDate` guard against a zone that is written otherwise."""
+    local, zones = op.readDate(order, text), sorted(set(map(zone_in, seen(rows, text))))
+    offsets = [_offset(zone) for zone in zones]
+    if (
+        not any(each[:1] in ("+", "-") for each in zones)
+        and len(set(offsets)) == 1
+        and offsets[0] is not None
+    ):
+        yield op.add_seconds(-offsets[0], local) if offsets[0] else local
+    yield op.add_seconds(op.secondsToUtc(text), local)
+    last = op.token("<word>", -1, text)
+    if None not in offsets:
+        shifts = tuple((zone, -(offset or 0)) for zone, offset in zip(zones, offsets, strict=True))
+        yield op.add_seconds(op.choose(shifts, last), local)
+
+
+def _zoned(operation: str, sign: int) -> Callable[..., Tree]:
+    """Engines agree on the names of the IANA database, but not on abbreviations or offsets."""
+
+    def entry(_: Rows, zone: Tree, at: Tree) -> Tree:
+        if isinstance(zone, str) and (offset := _offset(zone)) is not None:
+            return op.add_seconds(sign * offset, at)
+        is_named = "/" in zone if isinstance(zone, str) else op.isInfixOf("/", zone)
+        return op.guard(is_named, call(operation, zone, at))
+
+    return entry
+
+
+def _show_name(_: Rows, locale: str, code: str, at: Tree) -> Tree:
+    part = "month" if CODES[code][0] == "months" else "weekday"
+    return op.choose(tuple(enumerate(names(locale, code), 1)), op.part(part, at))
+
+
+def _weekday_name(_: Rows, text: Tree) -> Tree:
+    """Of a cell that holds nothing else."""
+    if is_a(text, "fromLocale"):
+        locale, text = text.arguments
+        pairs = [zip(names(locale, code), WEEKDAYS, strict=True) for code in ("%A", "%a")]
+        table = {name.lower(): day for each in pairs for name, day in each}
+        return op.choose(tuple(table.items()), op.lower(text))
+    word = op.lower(op.replace(".", "", text))
+    day = op.choose(tuple((day[:2].lower(), day) for day in WEEKDAYS), op.slice_to(2, word))
+    return op.guard(op.isPrefixOf(word, op.lower(day)), day)
 
 
 STEPS: Steps = {
@@ -175,5 +237,10 @@ STEPS: Steps = {
     "monthsBetween": _months_between,
     "fromUnixTime": lambda _, seconds: op.from_unix(seconds),
     "unixTime": lambda _, at: [op.to_unix(at), _since_midnight(at)],
+    "readUtc": constant(1, _read_utc),
+    "toZone": _zoned("to_zone", 1),
+    "fromZone": _zoned("from_zone", -1),
+    "showName": constant(2, _show_name),
+    "weekdayName": _weekday_name,
     "secondsToUtc": _seconds_to_utc,
 }

@@ -24,6 +24,10 @@ class Slot:
     code: str = ""
     """What it holds, for the reader. Without a code, it is passed over."""
     sample: str = field(default="", eq=False)
+    months: tuple[tuple[str, str], ...] = ()
+    """For a month that strptime cannot read: each spelling in lower case, and its number."""
+    first_year: int = 0
+    """For a year of two digits: the first of its hundred."""
 
 
 @frozen

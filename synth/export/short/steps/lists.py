@@ -1,6 +1,7 @@
 """Lists. A spreadsheet has none, so there each item is cut from the text by itself."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 from synth.export.short.meaning import Rows
 from synth.export.short.patterns import escape
@@ -23,15 +24,24 @@ from synth.export.short.tree import Tree, call, concatenation, is_a, nodes, op, 
 _SPARE_ITEMS, _MOST_ITEMS = 2, 24
 
 
+def _room(rows: Rows, count: Tree) -> Iterator[tuple[int, Tree]]:
+    """How many items to write out, and the guard of that. If the target has the space to spare,
+    they are a few more than any row has.
+    """
+    longest = max([1, *seen(rows, count)])
+    if longest <= _MOST_ITEMS:
+        yield longest + _SPARE_ITEMS, at_most(count, op.spare(longest + _SPARE_ITEMS))
+        yield longest, at_most(count, longest)
+
+
 def unrolled(
     rows: Rows, separator: Tree, count: Tree, item: Callable[[int], Tree], fewest: int = 0
 ) -> Iterator[Tree]:
-    """`count` items joined, with room for a few more than any row has."""
-    longest = max(seen(rows, count), default=1)
-    for most in (longest + _SPARE_ITEMS, longest) if longest <= _MOST_ITEMS else ():
+    """`count` items, joined."""
+    for most, fits in _room(rows, count):
         pieces = [concatenation(separator if at else "", item(at)) for at in range(most)]
         optional = [op.iF(less(at, count), pieces[at], "") for at in range(fewest, most)]
-        yield op.guard(at_most(count, most), concatenation(*pieces[:fewest], *optional))
+        yield op.guard(fits, concatenation(*pieces[:fewest], *optional))
 
 
 def _join(rows: Rows, separator: Tree, items: Tree) -> Iterator[Tree]:
@@ -63,6 +73,8 @@ def _item(rows: Rows, index: int, items: Tree) -> Iterator[Tree]:
             yield from _part(rows, separator, position, text)
         case "each", [variable, body, source]:
             yield substituted(body, variable, op.item(index, source))
+        case "readNumbers", [point, text]:
+            yield op.readNumber(point, position, text)
         case "reverse[]", [source]:
             yield op.item(-1 - index, source)
         case "take[]", [int(count), source] if 0 <= index < count:
@@ -88,12 +100,27 @@ def _count(_: Rows, items: Tree) -> Iterator[Tree]:
             yield plus(op.occurrences(*arguments), 1)
         case "words", [text]:
             yield op.countTokens("<word>", text)
+        case "readNumbers", [_, text]:
+            yield op.countTokens("<number>", text)
         case (("each" | "reverse[]" | "sort[]"), [*_, source]):
             yield call("length[]", source)
         case "take[]", [count, source]:
             yield op.min(count, call("length[]", source))
         case "drop[]", [count, source]:
             yield op.max(0, minus(call("length[]", source), count))
+
+
+def _folded(combine: Callable[[Tree, Tree], Tree], is_sum: bool) -> Callable[..., Iterator[Tree]]:
+    """Of a list of numbers. A missing item adds nothing, or stands for the first again."""
+
+    def entry(rows: Rows, numbers: Tree) -> Iterator[Tree]:
+        count = call("length[]", numbers)
+        for most, fits in _room(rows, count) if is_a(numbers, "readNumbers") else ():
+            missing = 0 if is_sum else op.item(0, numbers)
+            items = [op.iF(less(at, count), op.item(at, numbers), missing) for at in range(most)]
+            yield op.guard(fits, reduce(combine, items))
+
+    return entry
 
 
 def _chunks(_: Rows, width: int, text: Tree) -> Tree:
@@ -134,6 +161,9 @@ STEPS: Steps = {
     "takeEnd[]": from_end(take=True, suffix="[]"),
     "dropEnd[]": from_end(take=False, suffix="[]"),
     "length[]": _count,
+    "sum": _folded(plus, is_sum=True),
+    "maximum[]": _folded(op.max, is_sum=False),
+    "minimum[]": _folded(op.min, is_sum=False),
     "fromJust": lambda _, found: _looked_up(None, found),
     "fromMaybe": lambda _, default, found: _looked_up(default, found),
     "choose_or": _choose_or,

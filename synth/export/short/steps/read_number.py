@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from primitives.cells.conversions import factor_and_offset, unit_in
 from primitives.values import FAIL
 from synth.export.short.meaning import Rows
 from synth.export.short.patterns import escape, one_of
@@ -34,6 +35,7 @@ from synth.export.short.steps.forms import (
     cuts,
     matches_of,
 )
+from synth.export.short.steps.notations import INEXACT_DIGITS
 from synth.export.short.tree import Tree, call, concatenation, is_a, nodes, op
 
 _Reader = Callable[[Tree], Tree]
@@ -108,6 +110,24 @@ def _times(number: Tree, weight: Fraction) -> Tree:
     )
 
 
+def _conversion(reader: _Reader, form: Form) -> _Formula | None:
+    """By the factor and offset that `convertTo` has for the form's unit."""
+    step = reader(op.column(0))
+    if not is_a(step, "convertTo") or len(form.slots) != 1:
+        return None
+    source = unit_in("".join(form.filled(["1"])))
+    factor, offset = (
+        Fraction(f"{each:.15g}") for each in factor_and_offset(source, step.arguments[0])
+    )
+
+    def formula(slots: Sequence[Tree], number: Callable[[Tree], Tree]) -> Tree:
+        value = op.multiply(number(slots[0]), factor)
+        value = op.round_to(plus(value, offset), 9) if offset else value
+        return op.roundSignificant(INEXACT_DIGITS, value)
+
+    return formula
+
+
 def _fraction(reader: _Reader, form: Form) -> _Formula | None:
     """Such as 3/4 or 2 3/8."""
     count = len(form.slots)
@@ -134,9 +154,9 @@ def _forms(reader: _Reader, numerals: _Numerals, texts: list[str]) -> dict[Form,
         if len(gaps) == 2 and gaps[0] in ("", "-"):
             unsigned = _form(["", gaps[1]], numerals.pattern)
             below, above = (_ask(reader, unsigned, [each]) for each in ("-7", "7"))
-            if above is not FAIL and below == -above:
+            if above is not FAIL and (below == -above or _conversion(reader, unsigned)):
                 form = _form(["", gaps[1]], f"-?{numerals.pattern}")
-        formula = _linear(reader, form, numerals.point)
+        formula = _conversion(reader, form) or _linear(reader, form, numerals.point)
         if not formula:
             form = _form(gaps, r"\d+")
             formula = _fraction(reader, form)
@@ -263,6 +283,7 @@ STEPS: Steps = {
     "readNumbers": constant(1, _all),
     "readCompact": _reading("readCompact", 2),
     "readFraction": _reading("readFraction", 0),
+    "convertTo": _reading("convertTo", 1),
     "inUnit": _reading("inUnit", 1),
     "read": lambda _, text: [
         op.guard(op.fits(r"-?\d+", text), op.whole(op.number(text))),

@@ -9,12 +9,14 @@ from synth.export.short.meaning import Rows
 from synth.export.short.patterns import (
     ALPHANUMERIC,
     LETTER,
+    LOWER,
     UPPER,
     alternatives,
     characters,
     literals,
+    one_of,
 )
-from synth.export.short.places import HERE, Window
+from synth.export.short.places import HERE, Window, other_than
 from synth.export.short.steps.common import (
     Steps,
     at_most,
@@ -130,6 +132,24 @@ def _strip(rows: Rows, text: Tree) -> Iterator[Tree]:
     yield op.otherwise(stripped, op.slice_to(0, text))
 
 
+def _trim(at_start: bool) -> Any:
+    def entry(_: Rows, unwanted: str, text: Tree) -> Tree:
+        kept = other_than(one_of(unwanted))
+        if at_start:
+            return op.slice_from(op.place(((HERE, kept),), 1, None, text), text)
+        return op.slice_to(op.place(((kept, HERE),), -1, None, text), text)
+
+    return entry
+
+
+def _camel_case(rows: Rows, text: Tree) -> Iterator[Tree]:
+    for marker, hazards in [("<hump>", []), ("<letters>", [r"\d", LOWER + UPPER])]:
+        words = op.joinTokens(marker, " ", text)
+        others = op.replace(" ", "", op.properCase(op.after(" ", words)))
+        value = concatenation(op.lower(op.before(" ", words)), others)
+        yield guarded(_filled(words, value), *avoiding(rows, text, hazards))
+
+
 def _drop_accents(rows: Rows, text: Tree) -> Tree:
     """For the letters that the rows have."""
     plain = text
@@ -196,6 +216,10 @@ STEPS: Steps = {
     "isPrefixOf": lambda _, part, text: equal(op.slice_to(length(part), text), part),
     "isSuffixOf": lambda _, part, text: equal(op.takeEnd(length(part), text), part),
     "strip": _strip,
+    "trimStart": constant(1, _trim(at_start=True)),
+    "trimEnd": constant(1, _trim(at_start=False)),
+    "camelCase": _camel_case,
+    "only": lambda _, allowed, text: op.fits(f"{one_of(allowed)}+", text),
     "dropAccents": _drop_accents,
     "strip_left": _one_end(1),
     "strip_right": _one_end(0),

@@ -44,6 +44,7 @@ _PORTABLE: dict[str, list[tuple[str, list[Hazard]]]] = {
     "<hump>": [(rf"{UPPER}?{LOWER}+|{UPPER}+|\d+", [UPPER + UPPER + LOWER])],
     "<initial>": [(BOUNDARY + r"[^\W_]", [r"['’]\w"]), (r"['’_]?([^\W_])[\w'’]*", [r"\B['’_]\w"])],
     "<code>": [(rf"\w*(?:\d\w*{LETTER}|{LETTER}\w*\d)\w*", [])],
+    "<title>": [(CLASSES["<title>"].replace(r"(?=\.)", ""), [r"^(?:[Ss][Rr][Aa]?|[HhFf][Rr]) "])],
     "<hashtag>": [(r"(?:^|\W)[#@](\w+)", [])],
     "<domain>": [(_DOMAIN, [r"www\.", *_NO_DOMAIN])],
     "<compound>": [(r"(?:\w+[-./])*(?:\w*\d\w*(?:[-./]\w+)+|\w+[-./]\w*\d\w*(?:[-./]\w+)*)", [])],
@@ -55,7 +56,7 @@ _PORTABLE: dict[str, list[tuple[str, list[Hazard]]]] = {
 }
 """Classes without lookaround, with what would tell them apart. A group is the token itself."""
 
-_TITLES = "mr mrs ms mx miss dr prof sir rev jr sr ii iii iv esq ph phd"
+_TITLES = "mr mrs ms mx miss dr prof sir rev mme mlle herr frau jr sr ii iii iv esq ph phd"
 _SIGNS_OF = {"<tag>": ("<",), "<title>": tuple(f" {each} " for each in _TITLES.split())}
 """Classes with few tokens in any one column, and the texts that show that another is left."""
 _MOST_SEPARATORS, _MOST_REMOVED, _MOST_TOKENS = 4, 44, 16
@@ -82,8 +83,8 @@ def _patterns(
             [familiar(rows, text)],
         )
     if marker in CLASSES:
-        plain = _any_case(exact).replace(r"\b", BOUNDARY)
-        for pattern, hazards in _PORTABLE.get(marker, [(plain, [])]):
+        for portable, hazards in _PORTABLE.get(marker, [(exact, [])]):
+            pattern = _any_case(portable).replace(BOUNDARY, r"\b").replace(r"\b", BOUNDARY)
             if groups or not compiled(pattern).groups:
                 edges = [familiar(rows, text)] * (BOUNDARY in pattern)
                 yield pattern, [*edges, *avoiding(rows, text, hazards)]
@@ -172,6 +173,10 @@ def _field(rows: Rows, marker: str, position: int, text: Tree) -> Iterator[Tree]
     if marker in CLASSES:
         for pattern, guards in _patterns(rows, marker, text):
             yield guarded(op.strip(op.item(index, op.split_at(pattern, text))), *guards)
+        if abs(position) == 1:
+            beside = (op.textBefore if position > 0 else op.textAfter)(marker, position, text)
+            yield beside
+            yield op.iF(op.hasToken(marker, text), beside, op.strip(text))
         return
     exists = [at_most(abs(position) - 1, op.occurrences(marker, text))] * (abs(position) > 1)
     window = op.window(marker, position, length(origin(text)), text)
@@ -231,9 +236,12 @@ def _drop_tokens(rows: Rows, marker: str, text: Tree) -> Iterator[Tree]:
         if len(tokens) <= _MOST_TOKENS:
             yield guarded(op.strip(rest), _lacks_signs(marker, rest))
     if marker == "<aside>":
-        before, after = op.before("(", text), op.after(")", text)
-        rest = concatenation(op.squeeze(before), after)
-        yield guarded(op.strip(rest), op.lacks(("(", "["), rest), *trimmed_safely(rows, text))
+        rest = text
+        for _ in range(min(2, max(seen(rows, op.occurrences("(", text)), default=1))):
+            rest = concatenation(op.squeeze(op.before("(", rest)), op.after(")", rest))
+        yield guarded(op.squeeze(rest), op.lacks(("(", "["), rest), *trimmed_safely(rows, text))
+    if marker == "<space>":
+        yield replaced(text, [" ", *ODD_SPACES], "")
 
 
 def _lacks_signs(marker: str, text: Tree) -> Tree:

@@ -11,6 +11,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from primitives.values import FAIL
 from synth.export.short.tree import Node, Tree
 
 Templates = Mapping[str, str | Callable[..., Any]]
@@ -36,9 +37,13 @@ def numeral(number: int | Fraction) -> str:
     return f"{Decimal(number.numerator) / number.denominator:f}"
 
 
-def in_doubles(node: Node, value: Decimal) -> Decimal:
-    """What is left of an exact result, where products and quotients are in floating point."""
-    return Context(15).plus(value) if node.operation in ("multiply", "/") else value
+def in_doubles(node: Node, value: Decimal) -> Any:
+    """What is left of an exact result, where no more than 15 digits are sure."""
+    if node.operation == "number":  # a decimal with as many digits on each side of the point
+        return (
+            Context(15 + max(0, value.adjusted() + 1)).plus(value) if abs(value) < 10**15 else FAIL
+        )
+    return Context(15).plus(value) if node.operation in ("multiply", "/", "value") else value
 
 
 def date_layout(layout: str, codes: Mapping[str, str], quote: Callable[[str], str]) -> str | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from string import ascii_uppercase
 from typing import Any
 
@@ -26,7 +27,12 @@ from synth.export.short.targets import (
 )
 from synth.export.short.tree import Node, Tree, call, hoisted, is_a, nodes, op
 
-_LONGEST_FORMULA, _DEEPEST, _LONGEST_LITERAL = 8192, 64, 255
+_LONGEST_FORMULA, _LONGEST_LITERAL = 8192, 255
+_DEEPEST = 62
+"""Of Excel's 64 levels, a reference to a formatted cell may take two."""
+_ROW_DIGITS = 4
+"""A reference grows as its formula is copied down."""
+_TOO_LONG = "cannot export this rule to Excel: its formula would be too long"
 _DAY, _DECIMALS = 86400, 10
 _REGIONAL = ("value", "leading_value", "fixed", "trimmed", "strftime")
 _CONVERTED = re.compile(
@@ -58,9 +64,21 @@ _IN_CASE = {
 
 
 def _whole_seconds(moment: Tree) -> str:
-    """Excel rounds a moment to the nearest second when it shows it, but a rule rounds down."""
-    inexact = any(is_a(each, "from_unix", "add_seconds") for each in nodes(moment))
-    return "INT(ROUND({1}*86400,3))/86400" if inexact and not is_a(moment, "floor_time") else "{1}"
+    """A rule rounds a moment down. Excel rounds to the nearest second and LibreOffice down, so a
+    tenth past the whole second serves both.
+    """
+    shifts = [
+        each.arguments[0] for each in nodes(moment) if is_a(each, "add_seconds", "floor_time")
+    ]
+    in_days = all(isinstance(each, int) and each % _DAY == 0 for each in shifts)
+    is_exact = in_days and not any(is_a(each, "from_unix") for each in nodes(moment))
+    return "{1}" if is_exact else "(INT(ROUND({1}*86400,3))+0.1)/86400"
+
+
+def _round_to(number: Tree, places: int) -> str:
+    """In floating point, 9.95/10*100 is just short of 99.5."""
+    is_inexact = places < _DECIMALS and any(is_a(each, "/", "multiply") for each in nodes(number))
+    return f"ROUND(ROUND({{0}},{_DECIMALS}),{{1}})" if is_inexact else "ROUND({0},{1})"
 
 
 def _strftime(layout: str, moment: Tree) -> Any:
@@ -164,7 +182,7 @@ def _has_few_decimals(number: Tree) -> bool:
     """Whether it is made of numbers as they were written, without a division."""
     operations = {each.operation for each in nodes(number)}
     is_read = not operations.isdisjoint(["value", "leading_value"])
-    return is_read and operations.isdisjoint(["/", "whole"])
+    return is_read and operations.isdisjoint(["/", "whole", "real"])
 
 
 def _sum(sign: str) -> Callable[..., str]:
@@ -175,7 +193,7 @@ def _sum(sign: str) -> Callable[..., str]:
     )
 
 
-def arithmetic(node: Node, value: Decimal) -> Decimal:
+def arithmetic(node: Node, value: Decimal) -> Any:
     """What is left of an exact result."""
     if is_a(node, "+", "-") and _has_few_decimals(node):
         value = value.quantize(Decimal(10) ** -_DECIMALS, context=Context(60))
@@ -200,7 +218,7 @@ TEMPLATES: Templates = {
     **{sign: _sum(sign) for sign in "+-"},
     "/": "{0}/{1}",
     **{name: f"{name.upper()}({{0}})" for name in ("upper", "lower", "not", "abs")},
-    **dict.fromkeys(["whole", "fromIntegral"], "{0}"),
+    **dict.fromkeys(["whole", "fromIntegral", "spare"], "{0}"),
     "guard": "printed by `_guarded`",
     "iF": "IF({0},{1},{2})",
     "otherwise": "IFERROR({0},{1})",
@@ -208,8 +226,8 @@ TEMPLATES: Templates = {
     "<": "{0}<{1}",
     "<=": "{0}<={1}",
     "==": lambda *sides: "{0}={1}" if int in map(type, sides) else "EXACT({0},{1})",
-    "min": lambda *sides: int in map(type, sides) and "MIN({0},{1})",
-    "max": lambda *sides: int in map(type, sides) and "MAX({0},{1})",
+    "min": "MIN({0},{1})",
+    "max": "MAX({0},{1})",
     "is_text": "NOT(ISNUMBER({0}))",
     "alike": "{0}={1}",
     "concatenate": chained("&"),
@@ -243,10 +261,21 @@ TEMPLATES: Templates = {
     "mod": "MOD({0},{1})",
     "round_down": "INT(ROUND({0},9))",
     "round_up": "-INT(-ROUND({0},9))",
-    "round_to": "ROUND({0},{1})",
+    "round_to": _round_to,
     "roundSignificant": "ROUND({1},{0}-1-INT(LOG10(ABS({1})+({1}=0))))",
     "fixed": _shown("TEXT({0},{1})", "0"),
     "trimmed": _shown('TRIM(SUBSTITUTE(TEXT({0},{1})&" ",". ",""))', "#"),
+    "real": lambda name, _: "LOG({1},2)" if name == "log2" else f"{name.upper()}({{1}})",
+    "roman": "ROMAN({0})",
+    "to_short_radix": lambda base, _: {
+        2: "DEC2BIN({1})",
+        8: "DEC2OCT({1})",
+        16: "LOWER(DEC2HEX({1}))",
+    }.get(base),
+    "from_radix": (
+        'SUMPRODUCT((FIND(LOWER(MID({1},ROW(INDIRECT("1:"&LEN({1}))),1)),"0123456789abcdef")-1)'
+        '*POWER({0},LEN({1})-ROW(INDIRECT("1:"&LEN({1})))))'
+    ),
     "month_number": '(FIND(UPPER(LEFT({0},3)),"JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC")+2)/3',
     "date_value": lambda layout, _: "VALUE({1})" + "+DATE(2000,1,1)" * ("%Y" not in layout),
     "serial": lambda *parts: "DATE({0},{1},{2})" + "+TIME({3},{4},{5})" * (len(parts) > 3),
@@ -262,6 +291,7 @@ TEMPLATES: Templates = {
     "from_unix": "{0}/86400+DATE(1970,1,1)",
     "to_unix": "ROUND(({0}-DATE(1970,1,1))*86400,3)",
 }
+TIGHT_TEMPLATES = {name: entry for name, entry in TEMPLATES.items() if name != "spare"}
 
 
 def first_row(count: int) -> list[str]:
@@ -281,19 +311,21 @@ def with_checks(tree: Tree, rows: Sequence[Sequence[str]]) -> Tree:
 
 
 def formula(tree: Tree, cells: Sequence[str]) -> str:
-    text = "=" + _formula(tree).format(*cells)
-    depth, deepest = 0, 0
-    for mark in re.findall("[()]", re.sub('"[^"]*"', "", text)):
-        deepest = max(deepest, depth := depth + (1 if mark == "(" else -1))
-    if len(text) > _LONGEST_FORMULA or deepest > _DEEPEST:
-        raise InputError("cannot export this rule to Excel: its formula would be too long")
-    return text
+    text, mentions = _formula(tree)
+    filled = "=" + text.format(*cells)
+    if len(filled) + _ROW_DIGITS * mentions > _LONGEST_FORMULA:
+        raise InputError(_TOO_LONG)
+    return filled
 
 
 @lru_cache(maxsize=16)  # a sheet asks once for each row
-def _formula(tree: Tree) -> str:
-    """With {0}, {1} and so on for the cells."""
-    return _guarded(op.show(tree) if is_a(tree, "column") else tree, ())[0]
+def _formula(tree: Tree) -> tuple[str, int]:
+    """With {0}, {1} and so on for the cells, and how often it names one."""
+    text, _ = _guarded(op.show(tree) if is_a(tree, "column") else tree, ())
+    marks = re.findall("[()]", re.sub('"[^"]*"', "", text))
+    if max(accumulate(1 if mark == "(" else -1 for mark in marks), default=0) > _DEEPEST:
+        raise InputError(_TOO_LONG)
+    return text, len(re.findall(r"\{\d+\}", text))
 
 
 def _guarded(tree: Tree, passed: Sequence[Tree]) -> tuple[str, int]:
@@ -320,7 +352,7 @@ def _text(tree: Tree, passed: Sequence[Tree]) -> tuple[str, int]:
     def filled(slot: re.Match[str]) -> str:
         source, level = sources[int(slot[1])]
         if len(source) > _LONGEST_FORMULA:
-            raise InputError("cannot export this rule to Excel: its formula would be too long")
+            raise InputError(_TOO_LONG)
         left, right = text[: slot.start()][-1:], text[slot.end(1) + 1 :][:1]
         needed = max(_PRECEDENCE.get(left, -1) + (left not in "&+"), _PRECEDENCE.get(right, 0))
         if slot[2] and left == "," and level == _PRECEDENCE["-"] and source.endswith(")-1"):

@@ -19,13 +19,14 @@ Examples = Sequence[tuple[tuple[str, ...], str]]
 _DOCTESTS = 20
 _LONG = 48
 """A longer argument gets a line of its own."""
-_BUILTINS = "abs dict float format int len list max min sorted str sum ValueError"
+_BUILTINS = "abs bytes dict float format int isinstance len list max min sorted str sum ValueError"
 _RESERVED = {*IMPORTS, *HELPERS, *keyword.kwlist, *_BUILTINS.split()}
 _VARIABLES = {
     "match": "fits",
-    "date": "strptime before_2050 add_seconds addMonths floor_time from_unix first_of_month",
+    "date": "strptime in_century to_zone from_zone add_seconds addMonths floor_time from_unix",
     "number": "number fromIntegral + - multiply / abs negate round_down round_up round_to to_unix",
     "count": "length length[] occurrences part whole div mod",
+    "value": "json_value",
     "position": "indexOf token_start token_end",
     "parts": "words splitOn find_all split_at each sort[] nub[] reverse[] slice_to[] slice_from[]",
 }
@@ -201,7 +202,7 @@ class _Printer:
             name = self._fresh(self._hint(tree))
             lines += self._branches(tree, f"{name} = ", scope)
             return scope.setdefault(tree, name)
-        if tree.operation == "each":
+        if is_a(tree, "each", "select"):
             source = self._comprehension(tree, scope, lines)
         else:
             source = self._filled(tree, scope, lines)
@@ -236,8 +237,11 @@ class _Printer:
         variable, body, items = node.arguments
         source, item = self._source(items, scope, lines), self._fresh("part")
         block = self.block(body, "return ", scope | {variable: item})
-        if len(block) == 1:
-            return _tidied(f"[({block[0].removeprefix('return ')}) for {item} in ({source})]")
-        function = self._fresh("convert")
-        lines += [f"def {function}({item}):", *_indented(block)]
-        return _tidied(f"[{function}({item}) for {item} in ({source})]")
+        result = block[0].removeprefix("return ")
+        if len(block) > 1:
+            function = self._fresh("convert" if node.operation == "each" else "is_kept")
+            lines += [f"def {function}({item}):", *_indented(block)]
+            result = f"{function}({item})"
+        if node.operation == "select":
+            return _tidied(f"[{item} for {item} in ({source}) if ({result})]")
+        return _tidied(f"[({result}) for {item} in ({source})]")

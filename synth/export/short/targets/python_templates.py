@@ -10,15 +10,18 @@ from synth.export.short.targets import DATE_CODE, Templates, chained
 from synth.export.short.tree import is_a, nodes
 
 IMPORTS = {
-    "math": "",
+    **dict.fromkeys(["base64", "html", "ipaddress", "json", "math", "statistics"], ""),
     "re": "",
     "unicodedata": "",
     "monthrange": "calendar",
+    "UTC": "datetime",
     "datetime": "datetime",
     "timedelta": "datetime",
     "ROUND_HALF_UP": "decimal",
     "Context": "decimal",
     "Decimal": "decimal",
+    **dict.fromkeys(["quote", "quote_plus", "unquote", "unquote_plus", "urlsplit"], "urllib.parse"),
+    "ZoneInfo": "zoneinfo",
 }
 """The module that each name comes from, unless it is a module."""
 HELPERS = {
@@ -42,6 +45,44 @@ _PARTS = {
 }
 
 
+_RADIXES = {2: "b", 8: "o", 16: "x"}
+_URL_PARTS = {
+    "host": "urlsplit({1}).hostname.lower()",
+    **{part: f"urlsplit({{1}}).{part}" for part in ("query", "fragment")},
+}
+_IP_PARTS = {
+    "address": "ip",
+    "exploded": "ip.exploded",
+    "hex": "packed.hex()",
+    "network": "network.network_address",
+    "broadcast": "network.broadcast_address",
+    "netmask": "netmask",
+    "prefix": "network.prefixlen",
+    "size": "network.num_addresses",
+}
+_ENCODERS = {
+    "percent": "quote({1}, safe='')",
+    "form": "quote_plus({1})",
+    "html": "html.escape({1})",
+    "xml": "html.escape({1}, quote=False)",
+    "json": "json.dumps({1})[1:-1]",
+    "base64": "base64.b64encode({1}.encode()).decode()",
+    "hex": "{1}.encode().hex()",
+}
+_DECODERS = {
+    **dict.fromkeys(["percent", "url"], "unquote({1}, errors='strict')"),
+    "form": "unquote_plus({1}, errors='strict')",
+    **dict.fromkeys(["html", "xml"], "html.unescape({1})"),
+    "base64": "base64.b64decode({1}, validate=True).decode()",
+    "hex": "bytes.fromhex({1}).decode()",
+}
+
+
+def _json_value(path: tuple[str | int, ...], text: Any) -> Any:
+    keys = "".join(f"[{{{at + 1}}}]" for at in range(len(path)))
+    return "json.loads({0}, parse_int=str, parse_float=str)" + keys, text, *path
+
+
 def _regex(text: str) -> Callable[..., str | None]:
     return lambda pattern, *_: None if has_cases(pattern) else text
 
@@ -63,7 +104,9 @@ def _duration(seconds: Any) -> str:
 
 def _round(number: Any, places: int) -> str:
     """Only a quotient has more decimals than a pattern that shows them all."""
-    if places >= _ALL_DECIMALS and not any(is_a(each, "/") for each in nodes(number)):
+    if places >= _ALL_DECIMALS and not any(
+        is_a(each, "/", "real", "statistic") for each in nodes(number)
+    ):
         return "{0}"
     return f"{{0}}.quantize(Decimal('{10.0**-places:.{places}f}'), ROUND_HALF_UP)"
 
@@ -89,7 +132,7 @@ TEMPLATES: Templates = {
     **{name: f"{{0}}.{name}()" for name in ("upper", "lower", "strip", "capitalize", "title")},
     **dict.fromkeys(["length", "length[]"], "len({0})"),
     **dict.fromkeys(["reverse", "reverse[]"], "{0}[::-1]"),
-    **dict.fromkeys(["guard", "iF", "each"], "printed as statements"),
+    **dict.fromkeys(["guard", "iF", "each", "select"], "printed as statements"),
     "not": "not {0}",
     "concatenate": chained(" + "),
     "show": "str({0})",
@@ -163,11 +206,30 @@ TEMPLATES: Templates = {
         number,
         "z,f" if grouped else "zf",
     ),
+    "real": lambda name, _: f"Decimal(math.{'log' if name == 'ln' else name}({{1}}))",
+    "statistic": lambda name, _: f"statistics.{name}({{1}})",
+    "to_radix": lambda base, count: (
+        base in _RADIXES and ("format({0}, {1})", count, _RADIXES[base])
+    ),
+    "from_radix": "int({1}, {0})",
+    "json_value": _json_value,
+    "is_string": "isinstance({0}, str)",
+    "url_part": lambda part, _: part in _URL_PARTS and _URL_PARTS[part],
+    "ip_part": lambda part, _: (
+        part in _IP_PARTS and f"str(ipaddress.ip_interface({{1}}).{_IP_PARTS[part]})"
+    ),
+    "encoded": lambda scheme, _: _ENCODERS.get(scheme),
+    "decoded": lambda scheme, _: _DECODERS.get(scheme),
     "strptime": "datetime.strptime({1}, {0})",
     "strftime": _strftime,
     "part": lambda name, _: _PARTS[name],
     "first_of_month": "datetime({0}, {1}, 1)",
-    "before_2050": "{0}.replace(year={0}.year - 100) if {0}.year >= 2050 else {0}",
+    "in_century": "{1}.replace(year={0} + ({1}.year - {0}) % 100)",
+    "to_zone": "{1}.replace(tzinfo=UTC).astimezone(ZoneInfo({0})).replace(tzinfo=None)",
+    "from_zone": "{1}.replace(tzinfo=ZoneInfo({0})).astimezone(UTC).replace(tzinfo=None)",
+    "showZone": lambda code, *_: (
+        code in ("%Z", "%z") and "format({2}.replace(tzinfo=UTC).astimezone(ZoneInfo({1})), {0})"
+    ),
     "add_seconds": lambda seconds, _: "{1} + " + _duration(seconds),
     "addMonths": "add_months({1}, {0})",
     "floor_time": lambda seconds, _: "{1} - ({1} - datetime.min) % " + _duration(seconds),
@@ -183,7 +245,7 @@ def preamble(code: str) -> str:
     modules: dict[str, list[str]] = {}
     for name in filter(used.__contains__, IMPORTS):
         modules.setdefault(IMPORTS[name], []).append(name)
-    lines = [f"import {name}" for name in modules.pop("", [])]
+    lines = [f"import {name}" for name in sorted(modules.pop("", []))]
     lines += [f"from {module} import {', '.join(names)}" for module, names in modules.items()]
     return "\n\n\n".join(filter(None, ["\n".join(lines), *map(str.strip, helpers)]))
 

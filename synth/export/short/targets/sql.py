@@ -44,7 +44,7 @@ def _column(name: str, cells: list[str], dialect: str) -> exp.Expr:
 def _parsed(text: str, dialect: str) -> exp.Expr:
     """A template, with a column named _0, _1 and so on for each argument."""
     quote = "`" if dialect == "spark" else '"'
-    marked = re.sub(r"(?<!AS )\b([a-z_]+)\(", rf"{quote}\1 {quote}(", text)
+    marked = re.sub(r"(?<!AS )\b([a-z][a-z_\d]*)\(", rf"{quote}\1 {quote}(", text)
     tree = sqlglot.parse_one(re.sub(r"\{(\d+)\}", r"_\1", marked), dialect)
     for function in tree.find_all(exp.Anonymous):
         function.set("this", function.name.strip())

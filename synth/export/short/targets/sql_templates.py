@@ -97,7 +97,8 @@ def _by_sign(forward: str, backward: str) -> Callable[..., Any]:
 
     def entry(index: Tree, items: Tree) -> Any:
         if not isinstance(index, int):
-            return forward
+            is_wide = any(is_a(each, "whole", "div", "from_radix") for each in nodes(index))
+            return forward.replace("{0}", "CAST({0} AS INT)") if is_wide else forward
         if index < 0:
             return backward, -index, items
         return (
@@ -171,10 +172,50 @@ def _extreme(function: str) -> Callable[..., str | None]:
     )
 
 
+def _in_century(first: int, _: Tree) -> str:
+    """Each engine reads two digits as a year from 1969 to 2099."""
+    late = f"WHEN {{1}} >= '{first + 100}-01-01' THEN {{1}} - INTERVAL '100' YEAR"
+    early = f"WHEN {{1}} < '{first}-01-01' THEN {{1}} + INTERVAL '100' YEAR" * (first > 1969)
+    return f"CASE {late} {early} ELSE {{1}} END"
+
+
+def _real(snapped: Callable[[str], str]) -> Callable[..., str]:
+    def entry(name: str, _: Tree) -> str:
+        number = "CAST({1} AS DOUBLE)"
+        return snapped(f"ln({number}) / ln(2)" if name == "log2" else f"{name}({number})")
+
+    return entry
+
+
+def _json_path(text: str) -> Callable[..., Any]:
+    """`text` takes a path such as $.a[0], in which only plain names are safe."""
+
+    def entry(path: tuple[str | int, ...], cell: Tree) -> Any:
+        steps = [f"[{each}]" if isinstance(each, int) else f".{each}" for each in path]
+        is_plain = all(re.fullmatch(r"\.\w+|\[\d+\]", each, re.ASCII) for each in steps)
+        return is_plain and (text, "$" + "".join(steps), cell)
+
+    return entry
+
+
+def _json_keys(path: tuple[str | int, ...], cell: Tree) -> Any:
+    keys = "".join(f", {{{at + 1}}}" for at in range(len(path)))
+    return path and (f"json_extract_path_text(CAST({{0}} AS JSON){keys})", cell, *map(str, path))
+
+
+def _by_first(templates: Mapping[Any, str]) -> Callable[..., str | None]:
+    """The entry of an operation whose first argument chooses the template."""
+    return lambda first, *_: templates.get(first)
+
+
 def _grouping(places: int, digit: str = "0") -> str:
     return "FM999,999,999,999,999,990" + ("." + digit * places if places else "")
 
 
+_ZONES = {
+    "to_zone": "timezone({0}, timezone('UTC', {1}))",
+    "from_zone": "timezone('UTC', timezone({0}, {1}))",
+}
 _COMMON: Templates = {
     **{name: f"{{0}} {name} {{1}}" for name in ("+", "-", "<", "<=")},
     **{name: f"{name}({{0}})" for name in ("upper", "lower", "length", "reverse", "abs")},
@@ -208,7 +249,7 @@ _COMMON: Templates = {
     "round_down": "floor({0})",
     "round_up": "ceil({0})",
     "round_to": "round({0}, {1})",
-    "before_2050": "CASE WHEN {0} < '2050-01-01' THEN {0} ELSE {0} - INTERVAL '100' YEAR END",
+    "in_century": _in_century,
     "first_of_month": "make_timestamp(CAST({0} AS INT), CAST({1} AS INT), 1, 0, 0, 0)",
 }
 
@@ -237,6 +278,25 @@ _DUCKDB: Templates = {
     "maximum[]": "list_max({0})",
     "minimum[]": "list_min({0})",
     "each": _each("list_transform({2}, LAMBDA item: {1})"),
+    "select": _each("list_filter({2}, LAMBDA item: {1})"),
+    "real": _real(lambda text: _snapped("printf", text)),
+    "to_radix": "lower(to_base({1}, {0}))",
+    "from_radix": _by_first(
+        {2: "TRY_CAST('0b' || {1} AS BIGINT)", 16: "TRY_CAST('0x' || {1} AS BIGINT)"}
+    ),
+    "json_text": _json_path("try(json_extract_string({1}, {0}))"),
+    "encoded": _by_first(
+        {"percent": "url_encode({1})", "base64": "to_base64(encode({1}))", "hex": "lower(hex({1}))"}
+    ),
+    "decoded": _by_first(
+        {
+            "percent": "try(url_decode({1}))",
+            "form": "try(url_decode(replace({1}, '+', ' ')))",
+            "base64": "try(decode(from_base64({1})))",
+            "hex": "try(decode(unhex({1})))",
+        }
+    ),
+    **_ZONES,
     "complete": "list_count({0}) = len({0})",
     "multiply": _product("printf"),
     "/": _quotient(_snapped("printf", "{0} / nullif({1}, 0)")),
@@ -287,6 +347,34 @@ _POSTGRESQL: Templates = {
     "minimum[]": _extreme("min"),
     "roundSignificant": f"round({{1}}, {_SIGNIFICANT})",
     "each": _each(_selected("{1}", "{2}", "place")),
+    "select": _each(
+        _array("{2}", f"item FROM {_UNNESTED.format('{2}')} WHERE {{1}} ORDER BY place")
+    ),
+    "real": _real(lambda text: f"CAST({text} AS DECIMAL)"),
+    "roman": "to_char({0}, 'FMRN')",
+    "to_radix": _by_first(
+        {
+            2: "substring(CAST(CAST(CAST({1} AS BIGINT) AS BIT(64)) AS TEXT), '1.*|0$')",
+            16: "to_hex(CAST({1} AS BIGINT))",
+        }
+    ),
+    "from_radix": _by_first(
+        {
+            2: "CAST(CAST(lpad({1}, 64, '0') AS BIT(64)) AS BIGINT)",
+            16: "CAST(CAST('x' || lpad({1}, 16, '0') AS BIT(64)) AS BIGINT)",
+        }
+    ),
+    "json_text": _json_keys,
+    "encoded": _by_first(
+        {
+            "base64": "replace(encode(convert_to({1}, 'UTF8'), 'base64'), chr(10), '')",
+            "hex": "encode(convert_to({1}, 'UTF8'), 'hex')",
+        }
+    ),
+    "decoded": _by_first(
+        dict.fromkeys(["base64", "hex"], "convert_from(decode({1}, {0}), 'UTF8')")
+    ),
+    **_ZONES,
     "complete": "array_position({0}, NULL) IS NULL",
     "number": "CAST({0} AS DECIMAL)",
     "fromIntegral": "CAST({0} AS DECIMAL)",
@@ -351,6 +439,23 @@ _SPARK_SQL: Templates = {
     "minimum[]": "array_min({0})",
     "join": "array_join({1}, {0})",
     "each": _each("transform({2}, item -> {1})"),
+    "select": _each("filter({2}, item -> {1})"),
+    "real": _real(lambda text: _snapped("format_string", text)),
+    "to_radix": "lower(conv({1}, 10, {0}))",
+    "from_radix": "CAST(conv({1}, {0}, 10) AS BIGINT)",
+    "json_text": _json_path("get_json_object({1}, {0})"),
+    "encoded": _by_first(
+        {"base64": r"regexp_replace(base64({1}), '\\s', '')", "hex": "lower(hex({1}))"}
+    ),
+    "decoded": _by_first(
+        {
+            "form": "try_url_decode({1})",
+            "percent": "try_url_decode(replace({1}, '+', '%2B'))",
+            **dict.fromkeys(["base64", "hex"], "CAST(try_to_binary({1}, {0}) AS STRING)"),
+        }
+    ),
+    "to_zone": "from_utc_timestamp({1}, {0})",
+    "from_zone": "to_utc_timestamp({1}, {0})",
     "complete": "array_size(array_compact({0})) = array_size({0})",
     "multiply": _product("format_string"),
     "/": _quotient(_snapped("format_string", "CAST({0} AS DOUBLE) / nullif({1}, 0)")),
