@@ -43,6 +43,8 @@ export function redraw() {
   blamed = [];
   grow();
   if (body.firstChild) draw(body.firstChild);
+  if (frame.source !== draft.source.id) frame.scrollTo(0, 0);
+  frame.source = draft.source.id;
 }
 
 function drawTitle(value, column) {
