@@ -1,7 +1,6 @@
 """Filling a column of the page's table: by `synth.fill`, or by `synth.solve` if cells are lists."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -77,16 +76,13 @@ class Filler:
         return outcome, _event(outcome, typed)
 
     def _outcome(self, job: Search, source: Source, rows: Rows, target: int) -> Outcome:
-        may_hold_values, seconds = not job.file and not job.rule, self.learner.timeout
-        if may_hold_values and grid.holds_structures(rows):
-            return self._solved(source, rows, target, 2 * seconds)
+        if not job.file and not job.rule and grid.holds_structures(rows):
+            return self._solved(source, rows, target)
         try:
             return _of_rule(source, self._filled(source, target, job.rule))
         except NotFound as error:
+            # What a near fit misses is not to blame, unless it is a lone slip.
             blamed = error.misses if error.reason == "slip" or not error.nearest else ()
-            if may_hold_values and not blamed and grid.holds_whole_numbers(rows):
-                with suppress(InputError, NotFound):  # as for factorials
-                    return self._solved(source, rows, target, seconds)
             cells = [(source.numbers.index(each.number), target) for each in blamed]
             raise Unexplained(error.reason, str(error), *cells) from None
 
@@ -98,9 +94,9 @@ class Filler:
             return fill_table(source, [rule or title], self.learner)[0]
         return rule.fill(source) if rule else fill_grid(source, target, self.learner)
 
-    def _solved(self, source: Source, rows: Rows, target: int, seconds: float) -> Outcome:
+    def _solved(self, source: Source, rows: Rows, target: int) -> Outcome:
         spec, unfilled = grid.read_grid(rows, target, self.library)
-        search = search_for(spec, None, self.library, seconds, memory=self.memory)
+        search = search_for(spec, None, self.library, self.learner.timeout, memory=self.memory)
         try:
             program = search.best()
         except NotFound as error:

@@ -19,7 +19,7 @@ export function show() {
   const titles = draft.header.map((title, at) => title || `Column ${at + 1}`);
   offer("target", [...[...titles, "+ New column"].entries()], draft.target);
   offer("sheet", sheets.map((name) => [name, name]), file?.sheet);
-  offer("encoding", Object.entries(encodings), file?.encoding);
+  offer("encoding", [...(file?.encoding ? [] : [["", "not sure"]]), ...Object.entries(encodings)], file?.encoding);
   byId("add-input").hidden = Boolean(file);
   byId("following").hidden = !draft.rule;
   byId("following").firstElementChild.textContent = `Filled by ${draft.rule?.name}.`;

@@ -144,7 +144,7 @@ function refuse({ reason, message, cells = [], unexplained }, reveals) {
     actions[`Keep row ${table.rowNumber(odd)} as an exception`] = () => advance({ exceptions: [...draft.exceptions, odd] });
   }
   if (reason === "offline" || reason === "refused") actions["Try again"] = () => fill(true);
-  complain(message, actions);
+  complain(message.replace("with --encoding", "under “Reads as”"), actions);
   if (!reveals) return;
   byId("complaint").scrollIntoView({ block: "nearest" });
   if (cells.length) grid.reveal(...cells.at(-1), "center");

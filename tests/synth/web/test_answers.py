@@ -41,6 +41,7 @@ def events(job):
         ("2|19.99|39.98;3|4.50|13.50", "6|0.70", ["4.20"]),
         ("Austin TX 73301|73301", "Newark NJ 07102", ["07102"]),
         ("3|6;5|10", "70;1,200", ["140", "2400"]),
+        ("3|6;4|24;5|120", "6", ["720"]),
         ("[3, 1, 2]|[1, 2, 3];[5, 9, 7, 9]|[5, 7, 9, 9]", "[8, 4]", ["[4, 8]"]),
         ('(1, "a")|a;(2, "bc")|bc', '(3, "d")', ["d"]),
     ],
@@ -93,6 +94,8 @@ def test_a_mistake_in_the_grid_names_its_rows_and_cells(rows, cells, named):
 
 def test_questions_are_about_the_users_own_rows():
     rows = [["report.pdf", "report"], ["a.txt", ""], ["archive.tar.gz", ""]]
+    (question,) = (each for each in reply(Search(rows=rows, count=1)) if "row" in each)
+    assert (question["row"], sorted(question["outputs"])) == (2, ["archive", "archive.tar"])
     first = reply(Exemplify(rows=rows, programs=['before "."', 'beforeLast "."']))[0]
     assert (first["row"], first["cells"]) == (2, {0: "archive.tar.gz"})
 

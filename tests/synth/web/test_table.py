@@ -12,17 +12,18 @@ STAFF = (
 
 
 def test_typing_fills_the_rest_and_a_choice_settles_a_doubt(user, page):
-    user.type("06/06/2001\n05/05/1990\n02/04/1953\n")
+    user.type("report.pdf\nphoto.png\narchive.tar.gz\n")
     user.cell("Output", 1).click()
-    user.type("6 June")
-    expect(user.cell("Output", 2)).to_have_value("5 May")
+    user.type("report")
+    expect(user.cell("Output", 2)).to_have_value("photo")
+    expect(page.locator(".confidence")).to_contain_text("% confident")
     question = page.get_by_role("group", name="Row 3")
-    question.get_by_role("button", name="2 April", exact=True).dblclick(delay=60)
+    question.get_by_role("button", name="archive.tar", exact=True).dblclick(delay=60)
     expect(page.locator("#filled-count")).to_have_text("1 filled")
-    assert [row[1] for row in user.grid()] == ["6 June", "5 May", "2 April"]
+    assert [row[1] for row in user.grid()] == ["report", "photo", "archive.tar"]
     user.button("Accept row 2").click()
     expect(page.locator("#filled-count")).to_have_text("0 filled")
-    assert user.copied(user.button("Copy column")) == "6 June\n5 May\n2 April"
+    assert user.copied(user.button("Copy column")) == "report\nphoto\narchive.tar"
 
 
 def test_doubtful_and_failed_rows_are_counted_and_stepped_through(user, page):
@@ -180,3 +181,12 @@ def test_a_long_table_is_drawn_only_where_it_shows(user, page, tmp_path):
     page.locator("#grid").evaluate("grid => grid.scrollTop = grid.scrollHeight")
     expect(user.cell("User", 5000)).to_have_value("u5000")
     assert page.locator("#body [role=row]").count() < 200
+
+
+def test_letters_that_can_be_read_in_two_ways_are_the_users_to_choose(user, page, tmp_path):
+    (path := tmp_path / "cz.csv").write_bytes("Name;Big\nDvořák;\nNěmcová;\n".encode("cp1250"))
+    user.open(path)
+    user.cell("Big", 2).fill("DVOŘÁK")
+    page.get_by_label("Reads as").select_option(label="Dvořák")
+    expect(user.cell("Big", 3)).to_have_value("NĚMCOVÁ")
+    assert user.downloaded("Download").path().read_text("cp1250").endswith(";NĚMCOVÁ\n")
