@@ -168,7 +168,7 @@ def test_a_query_is_taken_as_it_was_meant_or_else_explained(text, said):
 
 
 def test_text_that_looks_like_a_formula_stays_text_in_a_copy_and_a_download():
-    rows = [["x a", "a"], ["y b", "b"], ["z =A1", ""]]
+    rows = [["x #a1", "#a1"], ["yy (Bob)", "(Bob)"], ["z =A1", ""]]
     filled = events(Search(rows=rows, count=1))["filled"]
     assert filled["copied"] == {2: "'=A1"}
     written = events(Download(rows=rows, edits={1: filled["values"]}))["file"]["data"]

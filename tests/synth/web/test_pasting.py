@@ -65,9 +65,10 @@ def test_each_pasted_cell_has_its_place(user, page):
     user.paste("39.98\r\n13.50\r\n")
     expect(user.cell("Output", 3)).to_have_value("4.20")
     user.button("Clear").click()
-    user.paste("\t".join("abcdefghijklmn") + "\n" + "\t".join("ABCDEFGHIJKLMN"))
-    user.type("k!\n")
-    expect(user.cell("Output", 2)).to_have_value("K!")
+    wide = [[f"{letter}{row}" for letter in "abcdefghijklmn"] for row in (1, 2)]
+    user.paste("\n".join(map("\t".join, wide)))
+    expect(user.cell("Output", 1)).to_be_focused()
+    assert user.grid() == [[*row, ""] for row in wide]
     user.button("Clear").click()
     user.paste("Name\tBorn\nAda L\t1815\nAlan T\t1912")
     expect(user.cell("Born", 2)).to_have_value("1912")

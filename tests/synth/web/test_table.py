@@ -174,10 +174,15 @@ def test_a_later_answer_can_fill_the_table(user, page):
 
 
 def test_a_long_table_is_drawn_only_where_it_shows(user, page, tmp_path):
-    lines = ["Mail,User", "ann@a.org,ann", *(f"u{n}@b.net," for n in range(3, 5001))]
+    lines = [
+        "Mail,User",
+        "ann7@a.org,ann7",
+        "b2@cd.fr,b2",
+        *(f"u{n}@b.net," for n in range(4, 5001)),
+    ]
     (path := tmp_path / "long.csv").write_text("\n".join(lines))
     user.open(path)
-    expect(page.locator("#filled-count")).to_have_text("4,998 filled")
+    expect(page.locator("#filled-count")).to_have_text("4,997 filled")
     page.locator("#grid").evaluate("grid => grid.scrollTop = grid.scrollHeight")
     expect(user.cell("User", 5000)).to_have_value("u5000")
     assert page.locator("#body [role=row]").count() < 200
