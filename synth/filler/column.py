@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
@@ -64,6 +64,8 @@ class Column:
     """What a credible rival gives, or None where the row merely looks unlike the typed ones."""
     odd: Sequence[int]
     """The numbers of the typed rows that needed a case to themselves."""
+    readings: dict[Cells, list[str]] = field(factory=dict)
+    """For the doubtful rows that were weighed, what less likely rivals give too, the likeliest first."""
 
 
 def fill_column(
@@ -93,9 +95,11 @@ def fill_column(
     whole = assessment.leader.program
     program, columns = on_its_columns(whole, assessment.confidence)
     outputs = {row: each.output for row, each in typed.items()}
-    confidences, doubts = Doubts(assessment, outputs).of(values, unlike)
+    judge = Doubts(assessment, outputs)
+    confidences, doubts = judge.of(values, unlike)
+    readings = {row: judge.readings(row, values[row]) for row in islice(doubts, WEIGHED)}
     odd = sorted(typed[row].number for row in lone_rows(whole, list(typed)))
-    return Column(program, columns, values, confidences, doubts, odd)
+    return Column(program, columns, values, confidences, doubts, odd, readings)
 
 
 def specification(typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Spec:

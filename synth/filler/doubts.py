@@ -57,6 +57,12 @@ class Doubts:
             doubted, unsure
         ) | weighed, doubts | doubted
 
+    def readings(self, row: Cells, value: str) -> list[str]:
+        """The other values worth offering to someone who checks the row, the likeliest first."""
+        rivals = (program for program, odds in self._rivals if odds >= _CREDIBLE / 10)
+        others = dict.fromkeys(program.attempt(*row) for program in rivals)
+        return [other for other in others if other is not FAIL and other and other != value]
+
     def _disputed(
         self, values: Mapping[Cells, str], doubts: Mapping[Cells, str | None]
     ) -> dict[Cells, str]:

@@ -103,6 +103,7 @@ def fill_grid(
         result,
         failed=[index for index in result.failed if "".join(inputs[index]).strip()],
         confidences={index: column.confidences[inputs[index]] for index in result.filled},
+        readings={i: column.readings[inputs[i]] for i in doubts if inputs[i] in column.readings},
         odd=[source.numbers.index(number) for number in column.odd],
     )
 

@@ -134,7 +134,9 @@ class _Search:
             if other is not None and other in entries and entries[other] != found.get(row)
         }
         values = {row: value for row, value in found.items() if value}
-        return evolve(column, program=program, columns=columns, values=values, doubts=doubts)
+        return evolve(
+            column, program=program, columns=columns, values=values, doubts=doubts, readings={}
+        )
 
     def _lookups(self, key: int) -> Iterator[Program]:
         return (self._lookup(key, value) for value in range(len(self._columns)) if value != key)

@@ -140,6 +140,8 @@ class Filled:
     confidences: dict[int, float] = field(factory=dict)
     """For each filled row, the chance that it is right. A saved rule has no rivals to weigh against
     it, and so gives none."""
+    readings: dict[int, list[str]] = field(factory=dict)
+    """For up to 1,000 different doubtful rows, what less likely rivals give too."""
     rows: Any = field(default=(), eq=False)
     """A copy of the table as it was given, with the column filled."""
 

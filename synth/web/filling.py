@@ -52,6 +52,8 @@ class Outcome:
     """Typed rows that needed a case to themselves, or that a saved rule would fill otherwise."""
     skipped: Sequence[int] = ()
     rule: Rule | None = None
+    readings: Mapping[int, Sequence[str]] = field(factory=dict)
+    """For doubtful rows, what less likely rules give too."""
 
 
 @frozen
@@ -134,6 +136,7 @@ def _of_rule(source: Source, result: Filled) -> Outcome:
         result.odd,
         list(result.skipped),
         rule,
+        result.readings,
     )
 
 

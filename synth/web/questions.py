@@ -29,7 +29,7 @@ def about_table(
     for row, inputs in _rows_to_ask(outcome, programs if may_add_rows else (), seed):
         results = (program.attempt(*inputs) for program in programs)
         given = [None if each is FAIL else outcome.write(each) for each in results]
-        own = [] if row is None else [outcome.values[row], *outcome.doubtful.get(row, ())]
+        own = [] if row is None else [outcome.values[row], *_others(outcome, row)]
         choices = [each for each in dict.fromkeys([*own, *given]) if each is not None]
         # One row settles all those that split the programs in the same way.
         point = repr(inputs) if len(own) > 1 else tuple(map(given.index, given))
@@ -42,11 +42,15 @@ def about_table(
                 return
 
 
+def _others(outcome: Outcome, row: int) -> list[str]:
+    return [*outcome.doubtful.get(row, ()), *outcome.readings.get(row, ())]
+
+
 def _rows_to_ask(
     outcome: Outcome, programs: Sequence[Program], seed: int
 ) -> Iterator[tuple[int | None, Inputs]]:
     """A row with no index is made up to tell the `programs` apart."""
-    disputed = (row for row, others in outcome.doubtful.items() if others)
+    disputed = (row for row in outcome.doubtful if _others(outcome, row))
     for row in chain(disputed, islice(outcome.values, _COMPARED_ROWS)):
         yield row, outcome.unfilled[row]
     own = _known_inputs(outcome.spec)

@@ -95,7 +95,8 @@ def test_a_mistake_in_the_grid_names_its_rows_and_cells(rows, cells, named):
 def test_questions_are_about_the_users_own_rows():
     rows = [["report.pdf", "report"], ["a.txt", ""], ["archive.tar.gz", ""]]
     (question,) = (each for each in reply(Search(rows=rows, count=1)) if "row" in each)
-    assert (question["row"], sorted(question["outputs"])) == (2, ["archive", "archive.tar"])
+    assert question["row"] == 2
+    assert {"archive", "archive.tar"} <= {*question["outputs"]}
     first = reply(Exemplify(rows=rows, programs=['before "."', 'beforeLast "."']))[0]
     assert (first["row"], first["cells"]) == (2, {0: "archive.tar.gz"})
 
