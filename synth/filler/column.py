@@ -65,7 +65,7 @@ class Column:
     odd: Sequence[int]
     """The numbers of the typed rows that needed a case to themselves."""
     readings: dict[Cells, list[str]] = field(factory=dict)
-    """For the doubtful rows that were weighed, what less likely rivals give too, the likeliest first."""
+    """For the doubtful rows that were weighed, what less likely rivals give too."""
 
 
 def fill_column(

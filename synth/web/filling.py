@@ -1,6 +1,7 @@
 """Filling a column of the page's table: by `synth.fill`, or by `synth.solve` if cells are lists."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -78,13 +79,17 @@ class Filler:
         return outcome, _event(outcome, typed)
 
     def _outcome(self, job: Search, source: Source, rows: Rows, target: int) -> Outcome:
-        if not job.file and not job.rule and grid.holds_structures(rows):
+        may_hold_values = not job.file and not job.rule
+        if may_hold_values and grid.holds_structures(rows):
             return self._solved(source, rows, target)
         try:
             return _of_rule(source, self._filled(source, target, job.rule))
         except NotFound as error:
             # What a near fit misses is not to blame, unless it is a lone slip.
             blamed = error.misses if error.reason == "slip" or not error.nearest else ()
+            if may_hold_values and not blamed and grid.holds_whole_numbers(rows):
+                with suppress(InputError, NotFound):  # search on Ints reaches further than on text
+                    return self._solved(source, rows, target)
             cells = [(source.numbers.index(each.number), target) for each in blamed]
             raise Unexplained(error.reason, str(error), *cells) from None
 

@@ -45,6 +45,13 @@ def holds_structures(rows: Rows) -> bool:
     return any(map(_is_structured, zip(*rows[:_EVIDENCE], strict=True)))
 
 
+def holds_whole_numbers(rows: Rows) -> bool:
+    """Whether some column holds whole numbers or truth values, and none holds other numbers."""
+    columns = [read_literals([*filter(None, cells)]) or [] for cells in zip(*rows, strict=True)]
+    kinds = {type(value) for values in columns for value in values}
+    return bool(kinds & {int, bool}) and float not in kinds
+
+
 def input_columns(rows: Rows, target: int) -> list[int]:
     """An empty column is no argument."""
     return [at for at in range(len(rows[0])) if at != target and any(row[at] for row in rows)]

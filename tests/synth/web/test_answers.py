@@ -267,3 +267,13 @@ def test_answers_on_dicts_can_be_tried_and_told_apart():
     known = {name: query[name] for name in ("type", "declarations")}
     assert reply(Try(program=programs[0], arguments=query["sample"], **known))[0]["value"] == "4"
     assert reply(Exemplify(text=text, programs=programs))[0]["event"] == "difference"
+
+
+def test_whole_numbers_that_filling_gives_up_on_are_solved_as_such(monkeypatch):
+    def give_up(*_):
+        raise synth.NotFound("timeout")
+
+    monkeypatch.setattr("synth.web.filling.fill_grid", give_up)
+    rows = [[str(n), str(n % 2 == 0)] for n in (2, 3, 4, 7, 10, 15, 18, 21)] + [["9", ""]]
+    found = events(Search(rows=rows, count=1))
+    assert (found["query"]["type"], found["filled"]["values"]) == ("Int -> Bool", {8: "False"})
