@@ -40,9 +40,13 @@ def is_default(leaf: Term) -> bool:
     return not (overload and overload.meant)
 
 
-def disambiguated(root: Typed, required: Annotations) -> Annotations:
-    """Annotates the first leaf that is misread until none is, then drops what proved needless."""
-    stated = match(root.type, required.get(root, root.type)) or {}
+def disambiguated(root: Typed, required: Annotations, type: Type) -> Annotations:
+    """Annotates the first leaf that is misread until none is, then drops what proved needless.
+
+    Annotations are at the program's own `type`: a variable in one could not be applied to a value.
+    """
+    known = match(root.type, type) or {}
+    stated = {name: each for name, each in known.items() if root in required or not variables(each)}
 
     def at(*places: Typed) -> dict[Typed, Type]:
         return {place: _spellable(substitute(place.type, stated)) for place in places}
@@ -55,7 +59,7 @@ def disambiguated(root: Typed, required: Annotations) -> Annotations:
         places = _places(nodes, nodes.index(misread[0]))
         added |= at(next(place for place in places if place not in added))
     for place in list(added)[:-1]:
-        fewer = {other: type for other, type in added.items() if other is not place}
+        fewer = {other: kind for other, kind in added.items() if other is not place}
         added = added if _misread(root, {**fewer, **required}) else fewer
     return {**added, **required}
 

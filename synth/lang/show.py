@@ -51,7 +51,7 @@ def printed(term: Term, type: Type | None = None) -> Printer:
     is_vague = _hides_text(root.type, type) or (Ref(SHOW) in constants and root.type != type)
     annotations: Annotations = {root: type} if is_vague else {}
     if not all(map(is_default, constants)):
-        annotations = disambiguated(root, annotations)
+        annotations = disambiguated(root, annotations, type)
     return Printer(root, annotations, names)
 
 

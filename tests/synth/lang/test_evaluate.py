@@ -172,3 +172,10 @@ def test_the_type_of_values(values, type):
 
 def test_frozen_values_hash_by_content():
     assert len({freeze(v) for v in ([Just([1])], [Just([1])], [Just([])], [Nothing])}) == 3
+
+
+def test_a_repeated_call_is_made_once_and_only_if_needed():
+    calls = []
+    library = using(primitive("Int -> Int", name="noted")(lambda n: calls.append(n) or n))
+    program = parse(r"\n -> if n < 0 then 0 else noted (n + 1) * noted (n + 1)", library)
+    assert (program(-5), program(2), calls) == (0, 9, [3])

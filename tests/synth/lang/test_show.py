@@ -95,3 +95,9 @@ def test_a_long_chain_keeps_its_shape(operator):
 )
 def test_values(value, type, shown):
     assert show_value(value, parse_type(type)) == shown
+
+
+def test_an_annotation_is_at_the_programs_own_type():
+    typed = "(Int -> Int) -> Maybe Int -> Maybe Int"
+    program = parse(rf"(\f mx -> fmap (\_ -> f 6) mx) :: {typed}")
+    assert str(parse(f"({program}) negate (Just 1)")()) == "Just(-6)"
