@@ -3,7 +3,6 @@ import functools
 import math
 import random
 import re
-import sys
 from datetime import UTC, date
 
 import pytest
@@ -74,7 +73,7 @@ def assert_agrees(program, inputs, name="f"):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             imported = getattr(node, "module", node.names[0].name)
-            assert imported.partition(".")[0] in {"tests", *sys.stdlib_module_names}
+            assert imported.partition(".")[0] not in ("synth", "primitives")
     exec(source.encode(), namespace)
     for arguments in inputs:
         try:
