@@ -1,6 +1,7 @@
 """Enumeration in programs a second, beside a plain Python enumerator and MagicHaskeller."""
 
 import argparse
+import os
 import resource
 import subprocess
 import sys
@@ -128,7 +129,7 @@ def _alone(function: Any, *arguments: Any) -> Any:
 def own_libraries() -> list[float]:
     """Gives the programs a second."""
     rates, unit = [], sorted(yardstick.seconds() for _ in range(3))[1]
-    print(f"yardstick: {unit:.2f} s")
+    print(f"yardstick: {unit:.2f} s; load {os.getloadavg()[0]:.1f}")
     print("library       cost  programs  candidates  seconds    CPU  programs/s   MB  yardsticks")
     for workload in WORKLOADS:
         t = _alone(_time, workload)
@@ -143,7 +144,7 @@ def own_libraries() -> list[float]:
 
 def beside_magichaskeller() -> None:
     unit = sorted(reference_yardstick() for _ in range(3))[1]
-    print(f"reference yardstick: {unit:.2f} s")
+    print(f"reference yardstick: {unit:.2f} s; load {os.getloadavg()[0]:.1f}")
     print(
         "library       cost  programs  seconds    CPU   MB | MagicHaskeller  seconds   MB | ratio"
     )

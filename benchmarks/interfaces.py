@@ -1,5 +1,6 @@
 """Enumeration on further types and libraries, and the agent over ZeroMQ, each at two sizes."""
 
+import os
 import subprocess
 import sys
 import time
@@ -69,6 +70,7 @@ def over_the_wire(tasks: str) -> str:
 
 
 if __name__ == "__main__":
+    print(f"load {os.getloadavg()[0]:.1f}")
     for query in QUERIES:
         enumeration(*query)
     for tasks in "7.2", "1-9":

@@ -53,7 +53,8 @@ def main() -> None:
     print(
         f"{os.cpu_count()} cores ({llvm.get_host_cpu_name()}),"
         f" {psutil.virtual_memory().total / 2**30:.0f} GB, {platform.system()},"
-        f" Python {platform.python_version()}, llvmlite {version('llvmlite')}"
+        f" Python {platform.python_version()}, llvmlite {version('llvmlite')},"
+        f" load {os.getloadavg()[0]:.1f}"
     )
     for name, arguments in COMMANDS.items():
         print(f"{name:<40}{timed(process(arguments), 5)}")

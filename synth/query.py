@@ -118,7 +118,7 @@ def show_result(program: Program, *arguments: object) -> str:
 
 
 def warm_up(library: Library) -> None:
-    """Load the machine code, compiling it on a first run, so that no search waits for that."""
+    """Load the machine code that most searches use, compiling it on a first run."""
     for examples in [("ab cd", "dc"), ("efg h", "h")], [([1, 2], [2, 1]), ([7, 5], [5, 7])]:
         with suppress(NotFound):
             solve(examples, library=library, effort=100_000)
