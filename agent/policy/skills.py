@@ -80,7 +80,8 @@ class Skills:
         found = subexpressions(operation.term, operation.type)
         parts = {_normal(term): term for term, _ in found}
         names = (word for word in words if word.isalpha() and is_name(word) and len(word) > 2)
-        name = next((each for each in names if each not in learned.names), None)
+        taken = {*learned.names, *self.library.names}
+        name = next((each for each in names if each not in taken), None)
         lines, gained = [], {}
         for line in learned.components:
             if (skill := line.skill) and skill not in self.library.skills:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent.challenge import Question, task
 from agent.policy import PolicyAgent
 
 CHANGES = {
@@ -57,3 +58,18 @@ def test_any_stream_gets_one_latin_character_a_step(bursts):
             assert len(reply) == 1
             assert reply <= "\xff"
             reward = 0
+
+
+def test_a_picker_is_synthesised_where_the_correction_does_not_quote_the_answer(teach):
+    def shouted(text, function):
+        @task(text)
+        def definition(draw):
+            while True:
+                answer = function(word := draw.word())
+                yield Question(text.format(word), f"{answer}.", wrong=f"no, {answer.upper()};")
+
+        return definition
+
+    tasks = shouted("say {}.", str), shouted("mix {}.", lambda word: "".join(sorted(word))[1:])
+    first, second = teach(PolicyAgent(), *tasks)
+    assert (first.passed, second.passed) == (True, True)
