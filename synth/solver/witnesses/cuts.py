@@ -33,7 +33,7 @@ MARKERS = [each for each in tokens.CLASSES if not re.search("characters|space|ti
 _ONE_CUT = 4.0
 """No piece of two cuts is worth trying beside one that costs less than this."""
 _BY_LUCK = 7
-"""What a piece may cost beyond its length in characters."""
+"""What a piece may cost beyond half the characters that it explains."""
 _FEW_ROWS = 3
 """More rows than this are more evidence, in proportion."""
 _CHEAPEST_CUT = 2
@@ -74,7 +74,7 @@ def cuts(sources: Sources) -> Iterator[Proposal]:
 
 def _worth(values: Sequence[str]) -> float:
     """A piece that costs this much fits by luck."""
-    return _BY_LUCK + max(1, len(values) / _FEW_ROWS) * min(map(len, filter(None, values)))
+    return _BY_LUCK + sum(map(len, values)) / min(len(values), 2)
 
 
 def text_pieces(

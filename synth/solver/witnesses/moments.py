@@ -22,6 +22,7 @@ from synth.solver.witnesses.units import (
 )
 
 _LONGEST_DURATION = 10**8
+_DATE_ALONE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _RUNNER_UP = 1
 """A reading that costs more than this above the best is not moved."""
 
@@ -59,8 +60,9 @@ def fields(sources: Sources) -> Iterator[Proposal]:
         yield from _of_moments(readings, outputs, deep=False)
     for moment in computed_moments([*filter(sources.is_likely, sources.texts)], sources.moments):
         sources.spend()
-        yield from _of_moments([moment], outputs, deep=False)
-        yield from zone_labels(moment)
+        if _is_in_the_month(moment, outputs):
+            yield from _of_moments([moment], outputs, deep=False)
+            yield from zone_labels(moment)
 
 
 def _of_moments(
@@ -90,11 +92,22 @@ def _of_moved(
     for moves, changed in [(clock_moves, "HIMSp"), (date_moves, "YymdBbAaqQ")]:
         likely = {code: odd for code, odd in codes.items() if code[-1] in changed or code in seen}
         for moved in moves(source, outputs) if changed[0] in codes else ():
-            if moved.is_defined and (moves is date_moves or _is_on_the_clock(moved, outputs)):
+            if not (moved.is_defined and _is_in_the_month(moved, outputs)):
+                continue
+            if moves is date_moves or _is_on_the_clock(moved, outputs):
                 pairs = zip(source.values, moved.values, strict=True)
                 passes_midnight = moves is clock_moves and any(x[:3] != y[:3] for x, y in pairs)
                 yield from _fields(moved, codes if passes_midnight else likely, outputs)
                 yield from zone_labels(moved)
+
+
+def _is_in_the_month(moment: Proposal, outputs: Sequence[str]) -> bool:
+    """Where an output is one date in figures, it must have the moment's year and month."""
+    return all(
+        {*parts[:2]} <= {-1, *map(int, re.findall(r"\d+", output))}
+        for parts, output in zip(moment.values, outputs, strict=True)
+        if _DATE_ALONE.fullmatch(output)
+    )
 
 
 def _is_on_the_clock(moment: Proposal, outputs: Sequence[str]) -> bool:

@@ -19,7 +19,7 @@ from synth.solver.witnesses.family import Sources, family
 from synth.solver.witnesses.proposal import Proposal, attempt
 from synth.solver.witnesses.unlabelled import best_of, undefined
 
-_LEAST_ROWS = 4
+_LEAST_ROWS = 3
 """On fewer, a chain of cuts would fit by luck."""
 _DEPTH, _BEAM, _RANKED = 4, 4, 24
 _OCCURRENCES = (1, -1, 2, -2, 3, -3)
