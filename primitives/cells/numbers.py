@@ -65,6 +65,9 @@ def read_number(point: str, occurrence: int, text: str) -> Fraction:
 
 @primitive("Char -> String -> [Ratio Int]", name="readNumbers")
 def read_numbers(point: str, text: str) -> list[Fraction]:
+    """In "1,100,2" one comma cannot be grouping digits, so none is."""
+    if point == "." and re.search(r"\d,(?!(?:\d\d,)*\d{3}(?!\d))\d", text):
+        text = text.replace(",", ";")
     return [read_number(point, 1, found[0]) for found in _NUMERALS[point].finditer(narrowed(text))]
 
 

@@ -10,7 +10,6 @@ from primitives.cells import calculations, dates, numbers
 from primitives.logic import larger, smaller
 from primitives.ratios import sum_of_ratios
 from primitives.sorting import maximum, minimum
-from primitives.text import replace
 from primitives.values import FAIL
 from synth.solver.witnesses.proposal import MINUS, OVER, PLUS, TIMES, Proposal, plus
 from synth.solver.witnesses.units import (
@@ -61,10 +60,7 @@ def _from_moments(moments: Sequence[Proposal]) -> Iterator[Proposal]:
 
 def _of_a_list(column: Proposal) -> Iterator[Proposal]:
     if max(len(re.findall(r"\d+", text)) for text in column.values) > 1:
-        texts = " ".join([*column.values, *column.trial])
-        has_bare_commas = re.search(r"\d,\d\d?(?!\d)", texts)  # then none of them groups digits
-        spaced = column.then(replace, ",", " ") if has_bare_commas else column
-        listed = spaced.then(numbers.read_numbers, ".")
+        listed = column.then(numbers.read_numbers, ".")
         yield from (listed.then(f) for f in (sum_of_ratios, maximum, minimum))
         if max(map(len, listed.values)) > 2:
             yield from (listed.then(calculations.summary, name) for name in calculations.SUMMARIES)

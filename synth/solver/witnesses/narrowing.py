@@ -66,8 +66,9 @@ def _narrowed(text: Proposal, wanted: Sequence[str], sources: Sources) -> list[P
         if found := [*filter(None, map(_guarded, exact))]:
             return found
         nearest = sorted(filter(excess.get, cuts), key=excess.__getitem__)[:_RANKED]
-        firsts = (min(cuts[values], key=lambda each: each.total) for values in nearest)
+        firsts = [min(cuts[values], key=lambda each: each.total) for values in nearest]
         beam = sorted(firsts, key=lambda each: each.total + excess[each.values])[:_BEAM]
+        beam += [each for each in firsts[:1] if each not in beam]  # a label is dear, but exact
     return []
 
 
