@@ -49,5 +49,7 @@ def test_twenty_typed_rows_give_every_form(name):
     chance = random.Random(0)
     typed, others = ([*rows_of(FORMS[name], 20, chance)] for _ in range(2))
     chance.shuffle(typed)
-    result = synth.fill([*typed, *([cell, ""] for cell, _ in others)], 1, timeout=60)
+    result = synth.fill(
+        [*typed, *([cell, ""] for cell, _ in others)], 1, timeout=60, effort=6_000_000
+    )
     assert result.rows[20:] == others, str(result.program)

@@ -24,6 +24,13 @@ def test_columns(name):
         assert reread(cell) == exported["f"](cell) == output
 
 
+def test_a_part_that_some_rows_lack():
+    rows = [["Ann (sales, north)", "sales"], ["Bo Ek, temp", "<empty>"], ["Cy (legal)", "legal"]]
+    rows += [["Di", "<empty>"], ["Ed, Jr (field work, west)", "field work"]]
+    result = synth.fill([*rows, ["Fay (IT, east)", ""], ["Gus, new", ""]], 1, timeout=60)
+    assert [value or "" for value in result.values[5:]] == ["IT", ""]
+
+
 def test_ordinary_columns_load_no_library_of_data():
     script = """if True:
         import sys, synth
