@@ -17,7 +17,7 @@ from synth.lang.data import constructors_of, general, recursive_fields
 from synth.lang.names import names_with
 from synth.lang.parse import parse_term
 from synth.lang.structure import operations_of
-from synth.lang.terms import Skill, Term
+from synth.lang.terms import Skill, Term, eta_reduce
 from synth.lang.types import STRING, TVar, Type
 
 
@@ -39,6 +39,7 @@ def traversals(type: Type) -> list[tuple[Skill, int]]:
     found: dict[Term, tuple[Skill, int]] = {}
     for name, text, cost in texts:
         term, scheme = parse_term(text, names)
+        term = eta_reduce(term)  # as it is when read back from a saved library
         found.setdefault(term, (Skill(name, term, scheme), cost))
     return [*found.values()]
 

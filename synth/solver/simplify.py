@@ -6,7 +6,7 @@ from functools import lru_cache
 from primitives import lists, positions
 from primitives.values import FAIL
 from synth.cost.values import nats
-from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine, subterms
+from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine, substitute_variable, subterms
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_function
 from synth.library import Library
@@ -15,11 +15,19 @@ from synth.program import Program
 _APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
 _DROP, _TAIL = Ref(positions.drop), Ref(positions.tail)
 _SINGLETON, _SNOC = Ref(lists.singleton), Ref(lists.snoc)
+_MARK = Lit(0, INT)
+"""Told apart by identity."""
 
 
 @lru_cache(maxsize=64)
 def _held(library: Library) -> set[Term]:
     return {component.term for component in library.components}
+
+
+def _is_copied_cheaply(function: Lam, argument: Term) -> bool:
+    """Whether a library's line that is a lambda reads better with its argument written in."""
+    marked = substitute_variable(function.body, _MARK)
+    return not isinstance(argument, App) or sum(part is _MARK for part in subterms(marked)) <= 1
 
 
 def respelt(term: Term, library: Library, *, literals: bool) -> Term:
@@ -46,6 +54,8 @@ def respelt(term: Term, library: Library, *, literals: bool) -> Term:
             return part
         head, arguments = spine(part)
         arguments = [visit(argument) for argument in arguments]
+        if isinstance(head, Lam) and _is_copied_cheaply(head, arguments[0]):
+            return visit(apply(substitute_variable(head.body, arguments[0]), *arguments[1:]))
         if head == _APPEND and len(arguments) == 2:
             return append(*arguments)
         match arguments:

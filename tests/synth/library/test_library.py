@@ -191,6 +191,7 @@ def test_a_skill_gives_way_to_a_primitive_that_joins_its_library(file, tmp_path)
 def test_declarations_and_equations_are_saved_as_they_were_read(tmp_path):
     (path := tmp_path / "mine.lib").write_text(
         "data Tree a = Leaf | Node (Tree a) a (Tree a) deriving Show\n"
+        "data Card = Card Json\n"
         "0 size = let go Leaf = 0; go (Node l _ r) = 1 + go l + go r in go\n"
         "2 \\t -> case t of { Node _ x _ -> x; _ -> 0 }\n"
         "0 (+) :: Num a => a -> a -> a\n"

@@ -45,3 +45,8 @@ def test_it_is_found_and_right_on_unseen_inputs(name):
     examples = [(*each, function(*each)) for each in inputs]
     program = synth.solve(examples[:-2], effort=2_000_000, timeout=120)
     assert all(nearly_equal(program(*each[:-1]), each[-1]) for each in examples[-2:]), program
+
+
+def test_a_line_that_is_a_lambda_is_written_out():
+    program = synth.solve([(each, sorted({*each})) for each in [[3, 1, 3, 2], *LISTS]])
+    assert "let" not in str(program)
