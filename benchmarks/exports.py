@@ -1,8 +1,9 @@
-"""python -m benchmarks.exports FILE: export each rule that is right on its column, and run it.
+"""python -m benchmarks.exports: export each rule that is right on its column, and run it.
 
-FILE is what `python -m benchmarks.suites --save FILE` wrote. A rule counts for a target if its
-short export, run by the real engine, gives every cell of its table. Each export is also run on
-altered rows, which it has not seen: there it may fail, but should not differ from the rule.
+The rules are the solver's answers in the corpus, or those of `benchmarks.suites --save FILE`. A
+rule counts for a target if its short export, run by the real engine, gives every cell of its table.
+Each export is also run on altered rows, which it has not seen: there it may fail, but should not
+differ from the rule.
 """
 
 import ast
@@ -13,7 +14,6 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import permutations
 from pathlib import Path
 
@@ -22,9 +22,9 @@ from rich.console import Console
 from rich.table import Table
 
 import synth
-from benchmarks import trials
+from benchmarks import corpus, trials
 from benchmarks.engines import ENGINES, Job
-from benchmarks.tasks import COLUMNS, OWN_COLUMNS, Task, read_suite
+from benchmarks.tasks import COLUMNS, read_suite
 from primitives.values import FAIL
 from synth.export.short import Export
 from synth.program import Program
@@ -43,11 +43,6 @@ class Case:
     """So many of the job's rows are the table's. The rest are altered."""
 
 
-@cache
-def tasks(suite: str) -> dict[str, Task]:
-    return {task.name: task for task in read_suite(suite)}
-
-
 def altered(cells: Sequence[str], chance: random.Random) -> tuple[str, ...]:
     """With a character inserted, dropped or replaced in one cell."""
     column = chance.randrange(len(cells))
@@ -56,17 +51,26 @@ def altered(cells: Sequence[str], chance: random.Random) -> tuple[str, ...]:
     return (*cells[:column], text[:at] + new + text[at + gone :], *cells[column + 1 :])
 
 
-def cases(options: Namespace) -> Iterator[Case]:
-    outcomes = map(json.loads, options.file.read_text().splitlines())
-    right = {
-        f"{each['suite']}/{each['name']}": each
+def right_rules(file: Path | None) -> dict[str, str]:
+    """The text of each, by `suite: task`."""
+    if file is None:
+        lines = corpus.ANSWERS.read_text("utf-8").splitlines()[1:]
+        return dict(line.split(" | ", 1) for line in lines)
+    outcomes = map(json.loads, file.read_text().splitlines())
+    return {
+        f"{each['suite']}: {each['name']}": each["remark"]
         for each in outcomes
-        if each["verdict"] == "right" and each["suite"] in COLUMNS + OWN_COLUMNS
+        if each["verdict"] == "right"
     }
-    for name in trials.chosen(list(right), options):
-        task, text = tasks(right[name]["suite"])[right[name]["name"]], right[name]["remark"]
+
+
+def cases(options: Namespace) -> Iterator[Case]:
+    rules = right_rules(options.outcomes)
+    named = {task.label: task for suite in options.suites for task in read_suite(suite)}
+    for name in trials.chosen([name for name in named if name in rules], options):
+        task, text = named[name], rules[name]
         count = len(text.partition("->")[0].split())
-        program = synth.parse(f"({text.splitlines()[0]}) :: {'String -> ' * count}String")
+        program = synth.parse(f"({text}) :: {'String -> ' * count}String")
         table = [*task.shown, *task.held]
         # The outcome does not say which columns the program takes.
         columns = max(
@@ -141,7 +145,8 @@ def measure(target: str, chosen: Sequence[Case], options: Namespace) -> list[str
 
 def main() -> None:
     parser = trials.parser(__doc__, timeout=0)
-    parser.add_argument("file", type=Path)
+    parser.add_argument("suites", nargs="*", default=COLUMNS)
+    parser.add_argument("--outcomes", type=Path, metavar="FILE")
     parser.add_argument("--targets", nargs="+", choices=ENGINES, default=USUAL_TARGETS)
     options = parser.parse_args()
     chosen = list(cases(options))

@@ -137,11 +137,11 @@ def counted(count: Tree, value: Tree) -> Tree:
 def from_end(take: bool, suffix: str = "") -> Any:
     """takeEnd or dropEnd."""
 
-    def entry(_: Rows, count: Tree, items: Tree) -> Tree:
+    def entry(_: Rows, count: Tree, items: Tree) -> Iterator[Tree]:
         cut = ("slice_from" if take else "slice_to") + suffix
         if isinstance(count, int) and count > 0:
-            return call(cut, -count, items)
-        at = minus(call("length" + suffix, items), count)
-        return counted(at, call(cut, at, items))
+            yield call(cut, -count, items)
+        at = op.max(0, minus(call("length" + suffix, items), count))
+        yield counted(count, call(cut, at, items))
 
     return entry
