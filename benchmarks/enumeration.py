@@ -68,7 +68,8 @@ WORKLOADS = (
     Workload("higher_order", "[Int] -> [Int]", 10, 33_358),
     Workload("polymorphic", "[a] -> [[a]]", 7, 1_007),
     Workload("records", "[(String, [Int])] -> [(Int, String)]", 10, 63),
-    PythonWorkload("users_python", "String -> String", yardstick.COST, 44_142),
+    # Its constants are not literals, so its test inputs differ.
+    PythonWorkload("users_python", "String -> String", yardstick.COST, 45_541),
 )
 PEER_WORKLOADS = (
     PeerWorkload("strings", "String -> String", 13, 69_925, 10, 903),
@@ -110,14 +111,14 @@ def _time(workload: Workload) -> Timing:
 
 
 def _time_millions(millions: int) -> tuple[list[float], int, float, int]:
-    """The seconds to each million; then the values tried, the CPU seconds and the megabytes."""
+    """The CPU seconds to each million; then the values tried, the seconds and the megabytes."""
     programs = synth.enumerate(YARDSTICKS_JOB.type, YARDSTICKS_JOB.library())
     started, cpu, marks = time.perf_counter(), time.process_time(), []
     for million in range(1, millions + 1):
         programs[million * 10**6]
-        marks.append(time.perf_counter() - started)
+        marks.append(time.process_time() - cpu)
     values = programs.bank.tried * len(programs.bank.memo.inputs)
-    return marks, values, time.process_time() - cpu, _megabytes()
+    return marks, values, time.perf_counter() - started, _megabytes()
 
 
 def _alone(function: Any, *arguments: Any) -> Any:
@@ -127,16 +128,16 @@ def _alone(function: Any, *arguments: Any) -> Any:
 
 
 def own_libraries() -> list[float]:
-    """Gives the programs a second."""
+    """Gives the programs for each second of CPU."""
     rates, unit = [], sorted(yardstick.seconds() for _ in range(3))[1]
     print(f"yardstick: {unit:.2f} s; load {os.getloadavg()[0]:.1f}")
     print("library       cost  programs  candidates  seconds    CPU  programs/s   MB  yardsticks")
     for workload in WORKLOADS:
         t = _alone(_time, workload)
-        rates.append(t.programs / t.seconds)
+        rates.append(t.programs / t.cpu_seconds)
         print(
             f"{workload.name:<13} {workload.cost:>4} {t.programs:>9,} {t.candidates:>11,}"
-            f" {t.seconds:>8.3f} {t.cpu_seconds:>6.3f} {rates[-1]:>11,.0f}"
+            f" {t.seconds:>8.3f} {t.cpu_seconds:>6.3f} {t.programs / t.seconds:>11,.0f}"
             f" {t.megabytes:>4} {t.seconds / unit:>11.3f}"
         )
     return rates
@@ -158,13 +159,13 @@ def beside_magichaskeller() -> None:
 
 
 def long_run(millions: int) -> list[float]:
-    """Gives the seconds to each million."""
-    marks, values, cpu_seconds, megabytes = _alone(_time_millions, millions)
+    """Gives the CPU seconds to each million."""
+    marks, values, seconds, megabytes = _alone(_time_millions, millions)
     print(
-        f"{millions} million programs: {marks[-1]:.1f} s and {megabytes:,} MB,"
+        f"{millions} million programs: {seconds:.1f} s ({marks[-1]:.1f} of CPU) and {megabytes:,} MB,"
         f" at {marks[0] * millions / marks[-1]:.0%} of the first million's rate"
     )
-    print(f"{1e9 * cpu_seconds / values:.0f} ns of CPU for each candidate on each test input")
+    print(f"{1e9 * marks[-1] / values:.0f} ns of CPU for each candidate on each test input")
     return marks
 
 
@@ -175,10 +176,10 @@ def plot(path: str, rates: list[float], marks: list[float]) -> None:
     left, right = figure.subplots(1, 2)
     bars = left.barh([workload.name for workload in WORKLOADS], rates, color="#5645d4", log=True)
     left.bar_label(bars, fmt="{:,.0f}", padding=3)
-    left.set(xlabel="programs a second", xlim=(10, 8 * max(rates)))
+    left.set(xlabel="programs a CPU second", xlim=(10, 8 * max(rates)))
     left.invert_yaxis()
     right.plot([0, *marks], range(len(marks) + 1), marker="o", color="#5645d4")
-    right.set(xlabel="seconds", ylabel="million programs (first_order)")
+    right.set(xlabel="CPU seconds", ylabel="million programs (first_order)")
     for axes in left, right:
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=120)
@@ -187,7 +188,7 @@ def plot(path: str, rates: list[float], marks: list[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", action="store_true", help="only MagicHaskeller's rows")
-    parser.add_argument("--millions", type=int, default=10, help="programs in the long run")
+    parser.add_argument("--millions", type=int, default=3, help="programs in the long run")
     parser.add_argument("--plot", metavar="FILE.png")
     options = parser.parse_args()
     if options.peer:
