@@ -162,8 +162,8 @@ def long_run(millions: int) -> list[float]:
     """Gives the CPU seconds to each million."""
     marks, values, seconds, megabytes = _alone(_time_millions, millions)
     print(
-        f"{millions} million programs: {seconds:.1f} s ({marks[-1]:.1f} of CPU) and {megabytes:,} MB,"
-        f" at {marks[0] * millions / marks[-1]:.0%} of the first million's rate"
+        f"{millions} million programs: {seconds:.1f} s ({marks[-1]:.1f} of CPU),"
+        f" {megabytes:,} MB, at {marks[0] * millions / marks[-1]:.0%} of the first million's rate"
     )
     print(f"{1e9 * marks[-1] / values:.0f} ns of CPU for each candidate on each test input")
     return marks
