@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 import synth
 from benchmarks.suites import COLUMN_EFFORT
 from benchmarks.tasks import Task
+from synth.cost.model import MODEL
 from synth.cost.prior import Prior, choices, root
 from synth.filler.column import specification
 from synth.filler.steps import on_its_columns
@@ -60,7 +61,8 @@ def search(options: Namespace, task: Task) -> Trace:
         return Trace(task)
     library = synth.Library.of("cells" if task.is_column else None)
     effort = options.effort * (COLUMN_EFFORT if task.is_column else 1)
-    searching = Search(spec, library, timeout=options.timeout, effort=effort, min_confidence=0)
+    least = MODEL.thresholds["column"] if task.is_column else None
+    searching = Search(spec, library, timeout=options.timeout, effort=effort, min_confidence=least)
     with suppress(synth.NotFound):
         searching.best()
     fits = sorted(searching.ranking.fits.values(), key=lambda each: each.score)[:_MOST_FITS]
