@@ -78,7 +78,7 @@ class Memo(Workspace):
 
     @cached
     def _constants(self) -> Pool:
-        return constants(self._library)
+        return constants(self._library.components)
 
     @cached
     def _pieces(self) -> list[Pool]:

@@ -20,7 +20,7 @@ from synth.errors import InputError
 from synth.lang.data import DataType, constructors_of, data_types, put_together, take_apart
 from synth.lang.terms import Lit
 from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, list_of, signature, tuple_of
-from synth.library import Library
+from synth.library.component import Component
 
 _ALPHABETS = (
     string.ascii_lowercase,
@@ -49,11 +49,11 @@ def sample_inputs(
     types: Sequence[Type],
     count: int,
     seed: int = 0,
-    library: Library | None = None,
+    lines: Iterable[Component] = (),
     like: Iterable[Sequence[Any]] = (),
 ) -> list[tuple[Any, ...]]:
-    """Tuples of arguments: edge cases, the library's constants, and pieces of those in `like`."""
-    pool = constants(library)
+    """Tuples of arguments: edge cases, the constants in `lines`, and pieces of those in `like`."""
+    pool = constants(lines)
     for row in like:
         add_pieces(pool, row, types)
     sampler = Sampler(random.Random(seed), pool)
@@ -73,10 +73,10 @@ def sample_inputs(
     return rows
 
 
-def constants(library: Library | None) -> Pool:
-    """The library's literals and their parts, by type."""
+def constants(lines: Iterable[Component]) -> Pool:
+    """The literals among a library's lines and their parts, by type."""
     pool: Pool = defaultdict(list)
-    for component in library.components if library else ():
+    for component in lines:
         if isinstance(literal := component.term, Lit):
             add_pieces(pool, [literal.value], [literal.type])
     return pool

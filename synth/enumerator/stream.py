@@ -212,7 +212,7 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
         if key not in _banks:
             while _is_crowded():
                 _banks.popitem(last=False)
-            sample = sample_inputs(arguments, TEST_INPUTS, seed, library)
+            sample = sample_inputs(arguments, TEST_INPUTS, seed, library.components)
             inputs = [*{repr(row): row for row in sample}.values()]
             _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
         _banks.move_to_end(key)

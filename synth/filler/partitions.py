@@ -2,23 +2,38 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
 from synth.filler.frames import Frame
 from synth.filler.kinds import text_of
-from synth.filler.rule import Filled, Rule, with_rows
+from synth.filler.source import Source
 from synth.program import Program
 
 _MOST_TYPED, _MOST_UNFILLED = 1000, 2000
 """Rows of each partition, and of the first, that a rule is learned from."""
 
 
+class Applicable(Protocol):
+    """What is needed here of a `Rule`, which itself turns to this file for a Dask frame."""
+
+    @property
+    def program(self) -> Program: ...
+    @property
+    def columns(self) -> Sequence[Any]: ...
+    @property
+    def column(self) -> Any: ...
+    @property
+    def kind(self) -> Any: ...
+    def fill(self, source: Source) -> Any: ...
+    def _repr_html_(self) -> str: ...
+
+
 class Partitioned:
     """A result like `Filled`. `rows` and `values` are lazy; asking for the rest reads every row."""
 
-    def __init__(self, rule: Rule, frame: Any, rows: Any = None) -> None:
+    def __init__(self, rule: Applicable, frame: Any, rows: Any = None) -> None:
         self.rule, self._frame = rule, frame
         self.program: Program = rule.program
         self.columns = list(rule.columns)
@@ -59,7 +74,7 @@ class Partitioned:
         return f"<{self.rule.column!r} of {self.rows.npartitions} partitions by {self.program}>"
 
 
-def apply_each(rules: Sequence[Rule], frame: Any) -> list[Partitioned]:
+def apply_each(rules: Sequence[Applicable], frame: Any) -> list[Partitioned]:
     rows = _filled_lazily(rules, frame)
     return [Partitioned(rule, frame, rows) for rule in rules]
 
@@ -84,17 +99,19 @@ def _typed(partition: Any, names: Sequence[Any]) -> Any:
     return partition[_is_typed(partition, names)].head(_MOST_TYPED)
 
 
-def _filled_lazily(rules: Sequence[Rule], frame: Any) -> Any:
+def _filled_lazily(rules: Sequence[Applicable], frame: Any) -> Any:
     return frame.map_partitions(_filled, tuple(rules), meta=_filled(frame._meta, rules))
 
 
-def _filled(partition: Any, rules: Sequence[Rule]) -> Any:
+def _filled(partition: Any, rules: Sequence[Applicable]) -> Any:
     source = Frame(partition, is_whole=False)
-    return with_rows(source, [rule.fill(source) for rule in rules])[0].rows
+    return source.with_columns(
+        {each.column: (each.fill(source).values, each.kind) for each in rules}
+    )
 
 
-def _outcomes(partition: Any, rule: Rule) -> Any:
-    result: Filled = rule.fill(Frame(partition, is_whole=False))
+def _outcomes(partition: Any, rule: Applicable) -> Any:
+    result = rule.fill(Frame(partition, is_whole=False))
     rows = pd.RangeIndex(len(partition))
     names = ("filled", "failed", "doubtful", "odd")
     return pd.DataFrame({name: rows.isin(list(getattr(result, name))) for name in names})

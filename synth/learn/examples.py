@@ -46,7 +46,9 @@ def _arguments(skill: Skill, types: Sequence[Type], library: Library) -> Iterato
     data = [type for type in types if type not in functions]
     constants = [part for part in constants_in(expand(skill.term)) if isinstance(part, Lit)]
     own = Library(Component(each, Scheme(each.type), 0) for each in constants)
-    for row in sample_inputs(data, _SAMPLES, library=own) if all(functions.values()) else ():
+    for row in (
+        sample_inputs(data, _SAMPLES, lines=own.components) if all(functions.values()) else ()
+    ):
         values = map(term_of, row, data)
         yield [functions.get(type) or next(values) for type in types]
 

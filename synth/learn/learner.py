@@ -8,7 +8,7 @@ from itertools import islice
 from attrs import evolve
 
 from synth.errors import InputError
-from synth.lang.names import unused_name
+from synth.lang.names import names_with, unused_name
 from synth.lang.terms import Ref, Skill, Term, eta_reduce, expand
 from synth.lang.typed import annotate
 from synth.lang.types import Type, is_function, signature
@@ -18,7 +18,6 @@ from synth.learn.costs import ODDS, aged, promise, refit, seated
 from synth.learn.numbers import plain, shared_numbers
 from synth.learn.skills import make_skill
 from synth.learn.subexpressions import subexpressions
-from synth.library import Library
 from synth.library.component import Component, definitions
 from synth.library.tiling import Tiling
 from synth.program import Program
@@ -30,24 +29,28 @@ MAX_SIZE = 200
 """Leaves of a skill when expanded. Without a limit they could double with each generation."""
 
 
-def learn(library: Library, programs: Sequence[Program], max_skills: int) -> Library:
+def learn(
+    lines: Sequence[Component], programs: Sequence[Program], max_skills: int
+) -> list[Component]:
+    """A library's lines with their costs refitted to the programs, and skills taken from those."""
     whole(max_skills, name="max_skills")
     for program in programs:
         if not isinstance(program, Program):
             raise InputError(f"learn takes programs, not {program!r}: see synth.parse")
     corpus = [Program(plain(each.term, each.type), each.type, each.cost) for each in programs]
-    folding = Tiling(library.components, fold=True)
+    folding = Tiling(lines, fold=True)
     covers = [folding.cover(each.term, each.type) for each in corpus]
     uses = Counter(line for cover in covers for line in set(cover.used))
     rewritten = [Program(c.term, p.type, c.cost) for c, p in zip(covers, corpus, strict=True)]
 
-    given = refit([line for line in library.components if line.weight is None], uses)
-    given += shared_numbers(corpus, library)
-    learned = [line for line in library.components if line.weight is not None]
+    given = refit([line for line in lines if line.weight is None], uses)
+    given += shared_numbers(corpus, lines)
+    learned = [line for line in lines if line.weight is not None]
     old = [aged(line, len(corpus), uses[line]) for line in learned]
     new = [*_abstractions(rewritten, max_skills), *_parts(corpus)]
-    taken = {*library.names, *(each.name for each in definitions(each.term for each in corpus))}
-    return Library([*given, *islice(_chosen(given, old, new, len(corpus), taken), max_skills)])
+    terms = [*(line.term for line in lines), *(each.term for each in corpus)]
+    taken = {*names_with(definitions(terms))}
+    return [*given, *islice(_chosen(given, old, new, len(corpus), taken), max_skills)]
 
 
 def _chosen(

@@ -8,7 +8,6 @@ from synth.lang.evaluate import evaluate
 from synth.lang.terms import App, Lam, Lit, Term, Var, eta_reduce, expand, subterms
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import INT, Scheme, Type
-from synth.library import Library
 from synth.library.component import Component
 from synth.program import Program
 
@@ -33,9 +32,9 @@ def _folded(node: Typed) -> Term:
     return Lam(*parts) if isinstance(node.term, Lam) else App(*parts)
 
 
-def shared_numbers(corpus: Sequence[Program], library: Library) -> Iterator[Component]:
+def shared_numbers(corpus: Sequence[Program], lines: Sequence[Component]) -> Iterator[Component]:
     """Lines for the whole numbers that several programs use and the library lacks."""
-    held = {line.term for line in library.components}
+    held = {line.term for line in lines}
     parts = Counter(
         part
         for each in corpus

@@ -85,7 +85,7 @@ class Library:
 
         if isinstance(programs, Program):
             raise InputError("learn takes a list of programs, as in library.learn([program])")
-        return learn(self, list(programs), max_skills)
+        return Library(learn(self.components, list(programs), max_skills))
 
     def cost(self, term: Term, type: Type | None = None) -> int:
         """The least that the term costs when built from these components."""

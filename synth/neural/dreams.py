@@ -42,7 +42,9 @@ def dreams(library: Library, type: Type, random: Random) -> Iterator[Dream]:
         if random.random() < share / each.cost**1.5
     )
     arguments, result = signature(type)
-    inputs = random.sample(sample_inputs(arguments, 42, random.getrandbits(30), library), _INPUTS)
+    inputs = random.sample(
+        sample_inputs(arguments, 42, random.getrandbits(30), library.components), _INPUTS
+    )
     if random.random() < 0.7:  # people seldom write examples with negative numbers
         inputs = [_natural(row) for row in inputs]
     bank = Bank(part, arguments, inputs, [result], max_nesting=1, budget=Budget(effort=_EFFORT))

@@ -65,7 +65,7 @@ class WorkingSet:
             return []
         like = [each.inputs for each in (*self.examples, *self.forbidden)]
         like += [*self.unlabelled, *self.spec.probes[:ALL_UP_TO]]
-        return sample_inputs(parameters, count, self.seed, self.library, like)
+        return sample_inputs(parameters, count, self.seed, self.library.components, like)
 
     def columns(self) -> tuple[list[Inputs], list[float], Goal]:
         """The inputs, the cost of failing on each, and the goal over them."""
