@@ -52,10 +52,11 @@ def _factors(name: str) -> Iterator[Any]:
 @lru_cache(maxsize=1024)
 def factor_and_offset(source: str, target: str) -> tuple[float, float]:
     """What turns an amount of the source unit into one of the target."""
+    from numpy import errstate
     from pint import PintError
 
     for old, new in product(_meanings(source), _meanings(target)):
-        with suppress(PintError):
+        with suppress(PintError), errstate(all="ignore"):  # a logarithmic unit has no zero
             zero, one, far = (_registry().convert(x, old, new) for x in (0.0, 1.0, 1e6))
             if abs((far - zero) / 1e6 - (one - zero)) <= 1e-9 * abs(one - zero):  # not decibels
                 return (far - zero) / 1e6, zero

@@ -37,7 +37,12 @@ class Choice(NamedTuple):
     contexts: tuple[str, ...]
     """The narrowest first."""
     unseen: float
-    """Its description length if no context has it."""
+    """Its description length before smoothing, and so where no context has seen it."""
+
+
+def _fixed(length: float) -> Choice:
+    """One that no count bears on."""
+    return Choice("", (), length)
 
 
 class Slot(NamedTuple):
@@ -96,7 +101,7 @@ def slots_of(parent: Definition, kind: str) -> tuple[Slot, ...]:
 def choices(
     term: Term, slot: Slot, line_cost: Callable[[Definition], float] = lambda _: 1
 ) -> Iterator[Choice]:
-    """Those that make the term. A skill or a user's primitive costs what `line_cost` says."""
+    """Those that make the term. A skill or a user's primitive has its cost in the library."""
     paid: set[tuple[Term, int]] = set()
     pending = [(term, slot, 0)]
     while pending:
@@ -104,12 +109,12 @@ def choices(
         while isinstance(term, Lam):
             term, depth = term.body, depth + 1
         if isinstance(term, App) and term.function == _STRIP and isinstance(term.argument, Var):
-            term = term.argument  # stray spaces are slips, so dropping them says nothing
+            term = term.argument  # stripping an argument is free, as stray spaces are typos
         head, arguments = spine(term)
         slots: tuple[Slot, ...] = ()
         match head, arguments:
             case Lit(value), _ if (term, 0) in paid:
-                yield from (slot.holding(LITERAL), Choice("", (), MARK))  # which earlier one
+                yield from (slot.holding(LITERAL), _fixed(MARK))  # which earlier one
             case Lit(value), _:
                 yield from slot.spelling(value)
                 paid.update([(term, 0)] * (nats(value) > DIGIT + LETTER))
@@ -119,14 +124,12 @@ def choices(
             case Ref(named), _:
                 known = named in SHIPPED
                 yield (
-                    slot.holding(named.name)
-                    if known
-                    else Choice("", (), NATS_PER_COST * line_cost(named))
+                    slot.holding(named.name) if known else _fixed(NATS_PER_COST * line_cost(named))
                 )
                 slots = slots_of(named, slot.kind)
             case Var(), _:
                 yield slot.holding(VARIABLE)
-                yield Choice("", (), math.log(max(depth, 1)))  # which one
+                yield _fixed(math.log(max(depth, 1)))  # which one
             case _:
                 pending.append((head, slot, depth))
         if isinstance(term, App) and (term, depth) not in paid:

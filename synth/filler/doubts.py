@@ -9,6 +9,7 @@ from primitives.values import FAIL
 from synth.cost.layouts import varied, widths
 from synth.cost.model import MODEL, Features, log_odds
 from synth.filler.conventions import under_other_conventions
+from synth.filler.kinds import EMPTY
 from synth.filler.layouts import Cells
 from synth.filler.novelty import Novelty
 from synth.filler.running import Runner
@@ -20,15 +21,16 @@ WEIGHED = 1000
 """So many rows, of varied layouts, are weighed one by one. The others are judged in bulk."""
 _SCANNED = 20_000
 _CREDIBLE = 0.15
-"""The odds, against the answer, from which a rival's value is a doubt, and is shown."""
+"""A rival with at least these odds against the answer makes a row doubtful where it differs."""
 
 
 class Doubts:
     def __init__(self, assessment: Assessment, typed: Mapping[Cells, str]) -> None:
-        """The assessed programs take whole rows."""
+        """The assessed programs take every cell of a row, also those that they do not read."""
         variants = under_other_conventions(assessment.leader.program, typed)
         self._rivals = [*((each, 1.0) for each in variants), *assessment.rivals]
         self._confidence, self._typed = assessment.confidence, typed
+        self._has_blanks = "" in typed.values()
         program, self._columns = on_its_columns(assessment.leader.program)
         self._novelty = Novelty(program, {self._read(row): each for row, each in typed.items()})
 
@@ -53,9 +55,8 @@ class Doubts:
         others = {**dict.fromkeys(suspects), **self._disputed(values, doubts)}
         doubted = {row: each for row, each in others.items() if row not in weighed}
         unsure = median([weighed[row] for row in doubts] or [least])
-        return dict.fromkeys(values, usual) | dict.fromkeys(
-            doubted, unsure
-        ) | weighed, doubts | doubted
+        confidences = dict.fromkeys(values, usual) | dict.fromkeys(doubted, unsure)
+        return confidences | weighed, doubts | doubted
 
     def readings(self, row: Cells, value: str) -> list[str]:
         """The other values worth offering to someone who checks the row, the likeliest first."""
@@ -66,7 +67,7 @@ class Doubts:
     def _disputed(
         self, values: Mapping[Cells, str], doubts: Mapping[Cells, str | None]
     ) -> dict[Cells, str]:
-        """What the credible rivals give where they differ, if they did on any row weighed."""
+        """Runs each rival that disputed a weighed row on all rows, and gives what differs."""
         disputed: dict[Cells, str] = {}
         left = {row: other for row, other in doubts.items() if other}
         for rival, _ in self._rivals:
@@ -82,8 +83,9 @@ class Doubts:
         # Many spellings of one reading are no likelier than its best.
         odds: dict[str, float] = {}
         for program, own in self._rivals:
-            if (other := program.attempt(*row)) is not FAIL and other and other != value:
-                odds.setdefault(other, own)
+            other = program.attempt(*row)
+            if other not in (FAIL, value) and (other or self._has_blanks):
+                odds.setdefault(other or EMPTY, own)
         features = {
             "answer": log_odds(self._confidence),
             "dissent": math.sqrt(1 - agreement(value, [*odds.items()])),
@@ -100,7 +102,8 @@ def lone_rows(program: Program, typed: Sequence[Cells]) -> set[Cells]:
     lone = set()
     for chooser in choosers(program):
         values = [chooser.attempt(*row) for row in typed]
-        match Counter(values).most_common():
-            case [(_, most), (value, 1)] if most > 1:
-                lone.add(typed[values.index(value)])
+        counts = Counter(values)
+        singles = [value for value, count in counts.items() if count == 1]
+        if len(singles) == 1 and len(counts) > 1:
+            lone.add(typed[values.index(singles[0])])
     return lone

@@ -36,11 +36,11 @@ class Assessment:
         self.rivals = [(each, odds) for each, odds in rivals[:MOST_RIVALS] if odds >= LEAST_ODDS]
         """Every likely fit but the leader, with its odds against it."""
         # Many spellings of one behaviour are no likelier than its best.
-        distinct = {repr(self._outputs): (1.0, self._outputs)}
+        self._readings = [(1.0, self._outputs)]
         for program, odds in self.rivals:
             outputs = [program.attempt(*each) for each in inputs]
-            distinct.setdefault(repr(outputs), (odds, outputs))
-        self._readings = list(distinct.values())
+            if not any(all(map(_is_same, outputs, known)) for _, known in self._readings):
+                self._readings.append((odds, outputs))
 
     @cached_property
     def agreements(self) -> list[float]:
@@ -106,10 +106,17 @@ class Assessment:
         return self._inputs[min(options)[-1]] if options else None
 
 
+def _is_same(one: Any, other: Any) -> bool:
+    """Doubles that differ only by rounding are."""
+    return bool(one == other or (FAIL not in (one, other) and nearly_equal(one, other)))
+
+
 def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
     """Each rival is its output and its odds. One that fails says nothing against a value."""
     votes = [
-        (other == output, odds) for other, odds in rivals if other is not FAIL or output is FAIL
+        (_is_same(other, output), odds)
+        for other, odds in rivals
+        if other is not FAIL or output is FAIL
     ]
     return (1 + sum(odds for same, odds in votes if same)) / (1 + sum(odds for _, odds in votes))
 

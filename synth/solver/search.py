@@ -28,7 +28,7 @@ HORIZON = 2
 COMPARED_INPUTS = 40
 """Answers count as one if they agree on so many samples."""
 EXTRA_COLUMNS = 6
-"""With some of those, the bank keeps apart the programs that agree on the examples."""
+"""So many of those join the bank's columns, to separate programs that agree on the examples."""
 CONCLUDING = 2
 """Seconds past the timeout in which what was found is judged."""
 GRACE = 0.2
@@ -87,12 +87,15 @@ class Search:
         with suppress(Stopped), Budget(CONCLUDING).enforced():
             if self.ranking.best or not failure.detail:
                 return self._conclude(failure)
+        if self.ranking.best and not self._least:
+            return self._answer(self.ranking.best, confidence=0)
         raise failure
 
     def _search(self) -> None:
         if self._witnesses:  # they alone solve most columns, with no bank and so no compiler
             self._rounds.play()
             leader = self._leader()
+            # With "cuts", as in a column, the witnesses cover text as well as a small bank would.
             if leader and "cuts" in self._witnesses and self._is_plain(leader):
                 return
             self._rounds = self._rounds_on(self._ordered)
@@ -127,7 +130,10 @@ class Search:
         return credible[-1] if credible else None
 
     def _is_plain(self, leader: Candidate) -> bool:
-        """A doubtful fit, a case for one example or a slip among three may stand in for a loop."""
+        """Whether the witnesses' answer can be given without growing a bank.
+
+        A doubtful fit, a case for one example or a slip among three may hide a better program.
+        """
         if leader.slip:
             return len(self.spec.examples) > LEAST_FOR_A_SLIP
         assessment = self.assess(leader)
@@ -147,19 +153,19 @@ class Search:
         )
 
     def _find_first(self) -> None:
-        """Once a long example is needed, shrunk ones take turns with it, likelier ones more."""
+        """Search until a first fit. Long examples take turns with shrunk copies of them."""
         given = self._rounds
         while not any(map(is_long, given.working.examples)):
             if self.ranking.best or self._leader() or not given.play(widen=True):
                 return
-        rivals = [*map(self._rounds_on, shrunk(self._ordered))]
-        rivals.insert(2, given)
-        while rivals and not self.ranking.best:
-            dues = [each.effort * each.step_cost**0.5 * rank for rank, each in enumerate(rivals, 1)]
-            turn = rivals[dues.index(min(dues))]
+        searches = [*map(self._rounds_on, shrunk(self._ordered))]  # the likeliest first
+        searches.insert(2, given)
+        while searches and not self.ranking.best:
+            spent = [it.effort * it.step_cost**0.5 * rank for rank, it in enumerate(searches, 1)]
+            turn = searches[spent.index(min(spent))]
             try:
                 if not turn.play(widen=True):
-                    rivals.remove(turn)
+                    searches.remove(turn)
             finally:
                 self._rounds = turn if self.ranking.best else given
 
@@ -178,9 +184,10 @@ class Search:
                     break
         meter.budget, meter.effort = budget, effort
 
-    def _answer(self, candidate: Candidate) -> Program:
+    def _answer(self, candidate: Candidate, confidence: float | None = None) -> Program:
         term, type = candidate.program.term, candidate.program.type
-        cost, confidence = self._library.cost(term, type), self.assess(candidate).confidence
+        cost = self._library.cost(term, type)
+        confidence = self.assess(candidate).confidence if confidence is None else confidence
         return self.spec.answer(Program(term, type, cost, confidence))
 
     def _conclude(self, failure: NotFound) -> Program:
@@ -196,8 +203,7 @@ class Search:
 
     def __iter__(self) -> Iterator[Program]:
         """Answers that differ on some input. The clock stops while the caller holds one."""
-        self.best()
-        ranking = self.ranking
+        first, ranking = self.best(), self.ranking
         if not self._rounds.working.bottom_up:
             self._rounds = self._rounds_on(self._ordered)
         working = self._rounds.working
@@ -210,11 +216,17 @@ class Search:
         while True:
             for candidate in batch:
                 seen.add(candidate.program.term)
-                behaviour = freeze([candidate.program.attempt(*each) for each in inputs])
-                if behaviour not in behaviours:
+                try:  # a user's primitive may never return on a sample
+                    with Budget(max(self._meter.budget.remaining(), 0) + CONCLUDING).enforced():
+                        behaviour = freeze([candidate.program.attempt(*each) for each in inputs])
+                        answer = None if behaviour in behaviours else self._answer(candidate)
+                except Stopped:
+                    yield from [first] * (not behaviours)
+                    return
+                if answer is not None:
                     behaviours.add(behaviour)
                     left = self._meter.budget.remaining()
-                    yield self._answer(candidate)
+                    yield answer
                     self._allow(left)
                 if self._meter.budget.remaining() < -GRACE:
                     return

@@ -3,7 +3,7 @@
 A *direct* example of a branch is a call whose parts' results are known: from other examples, or
 from the branches found so far. A candidate must meet those, and is then run on every example that
 needs no later branch. Where it fails on one, its own results for that example's parts are taken to
-be right, since they are smaller, and the example becomes direct. So none has to be trace-complete.
+be right, since they are smaller, and the example becomes direct. So no sub-result need be given.
 """
 
 from __future__ import annotations
@@ -43,7 +43,10 @@ class FoldBranches:
         assumed: Sequence[Example] = (),
         unused: Mapping[str, Any] | None = None,
     ) -> None:
-        """`assumed` are guessed results of inner calls. `unused` are arbitrary ones, by key."""
+        """`assumed` are guessed results of inner calls.
+
+        `unused` has, by `Call.key`, placeholders for results that no branch may depend on.
+        """
         self._context, self._result = context, result
         self._variables = [
             (*others, *signature(each)[0]) for each in branch_types(subject, result, recursive=True)
@@ -51,7 +54,7 @@ class FoldBranches:
         self._examples = sorted(examples, key=lambda each: len(each[0].key))
         self._stated = [*self._examples, *assumed]
         self._known = {**(unused or {}), **{call.key: output for call, output in self._stated}}
-        self._needs = {call: {each.position for each in call.walk()} for call, _ in examples}
+        self._constructors = {call: {each.position for each in call.walk()} for call, _ in examples}
         self._order = self._ordered()
 
     def solve(self, effort: float, bound: float) -> Iterator[Solved]:
@@ -60,12 +63,14 @@ class FoldBranches:
 
     def _ordered(self) -> list[int]:
         """Base cases first; then whichever constructor completes most examples."""
-        calls = [each for call in self._needs for each in call.walk()]
+        calls = [each for call in self._constructors for each in call.walk()]
         left = {each.position: bool(each.below) for each in calls}
         order: list[int] = []
         while left:
             gains = {
-                at: sum(1 / len(own - {*order}) ** 3 for own in self._needs.values() if at in own)
+                at: sum(
+                    1 / len(own - {*order}) ** 3 for own in self._constructors.values() if at in own
+                )
                 for at in left
             }
             order.append(min(left, key=lambda at: (left[at], -gains[at])))
@@ -80,6 +85,7 @@ class FoldBranches:
             yield solved
             return
         position, meter = self._order[len(solved)], self._context.meter
+        # Each later branch costs at least 1.
         candidates = self._candidates(position, branches, effort, bound - later)
         width = 1 + int(math.sqrt(effort / EFFORT_FOR_A_BRANCH) / 2)
         for rank, (body, branch) in enumerate(islice(candidates, width), 1):
@@ -95,7 +101,7 @@ class FoldBranches:
         checks = [
             e
             for e in self._examples
-            if position in self._needs[e[0]] and self._needs[e[0]] <= usable
+            if position in self._constructors[e[0]] and self._constructors[e[0]] <= usable
         ]
         direct = self._direct(position, [*self._stated], evaluator(branches, self._known))
         if direct is None or bound <= 1:

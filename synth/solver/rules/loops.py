@@ -72,13 +72,14 @@ def _loop(
     # As a rule, one step finishes some example. A step that finishes all needs no loop.
     moving = [column for column, (start, output) in enumerate(pairs) if start != output]
     rows = np.flatnonzero(finished[moving].any(axis=0) & ~finished[moving].all(axis=0))
-    for row in rows[: int(effort / STEPS_FOR_A_TRIAL)]:
+    for rank, row in enumerate(rows[: int(effort / STEPS_FOR_A_TRIAL)], 1):
         context.meter.spend(STEPS_FOR_A_TRIAL)
         step = Row.of(index, row, range(len(pairs)))
         with suppress(Unknown):
             advance = compiled(step, [goal.type], goal.type)
             paths = [_path(advance, *pair) for pair in pairs]
-            return _until(context, use, goal, paths, step, seed, effort, spare)
+            if found := _until(context, use, goal, paths, step, seed, effort / rank, spare):
+                return found
     return None
 
 

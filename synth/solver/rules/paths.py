@@ -33,7 +33,7 @@ MARGIN = 4
 _SHARED = 3
 """The most of a proposal's earlier steps that others are expected to pay for."""
 _VISITS = 4
-"""How often one place is left with one stem in hand. More only finds more runners-up."""
+"""So many paths with the same `stem` go on from one place. More only finds more runners-up."""
 _CROWD = 60
 """After this many visits to a place in all, each stem leaves it only once."""
 _MOST_QUEUED = 8000
@@ -53,13 +53,14 @@ class Edge:
 
     @property
     def code(self) -> str | None:
-        """If the piece is one field of a date."""
+        """The format code, such as `%d`, if the piece is one field of a date."""
         piece = self.piece
         is_field = isinstance(piece, Proposal) and piece.symbol == show_date.name
         return piece.arguments[0] if isinstance(piece, Proposal) and is_field else None
 
     @property
     def moment(self) -> Proposal | None:
+        """The date that such a field is of."""
         return self.piece.source if isinstance(self.piece, Proposal) and self.code else None
 
     @property
@@ -117,7 +118,11 @@ class Path:
         return Path((*self.edges, edge), total, paid, field, edge.moment or self.moment)
 
     def may_write(self, other: Proposal | None) -> bool:
-        """A range ends one step from its start, or from what its start is one step from."""
+        """Whether a field of the date `other` may follow.
+
+        A second date from the same argument, such as the end of a range, must be made in one step
+        from the first, or from what the first was made from.
+        """
         moment = self.moment
         if moment is None or other is None or other in self.paid or other.primitive is read_date:
             return True

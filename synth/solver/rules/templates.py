@@ -47,6 +47,10 @@ def templates(
         ):
             return None
     ordered = sorted(examples, key=lambda each: len(each[1]))
+    if any(
+        "\0" in str(each) for call, _ in ordered for part in call.walk() for each in part.fields
+    ):
+        return None  # that character marks the ends of the outputs here
     output = "".join(f"{each}\0" for _, each in ordered)
     start = tuple(part for call, _ in ordered for part in (_Part(call), "\0"))
     stack: list[tuple[tuple[_Part | str, ...], int, Choices]] = [(start, 0, {})]
