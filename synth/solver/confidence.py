@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.cost.model import AMPLE, MODEL, CostModel, Features, chance
 from synth.cost.values import evidence

@@ -61,6 +61,7 @@ def arguments(context: Context, columns: Sequence[int]) -> list[Proposal]:
             values, trial = [context.inputs[c][at] for c in columns], [each[at] for each in others]
             variable = Argument(len(context.arguments) - 1 - at, values, trial)
             found.append(variable.then(shown) if (shown := _AS_TEXT[type]) else variable)
+            found[-1].argument = found[-1]  # so that every family finds text there
     return found
 
 
