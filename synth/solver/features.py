@@ -9,7 +9,7 @@ from typing import Any
 from primitives.values import FAIL
 from synth.cost.layouts import shape, varied, widths
 from synth.cost.model import Features
-from synth.cost.values import nats
+from synth.cost.values import nats, novelty_rate
 from synth.lang.terms import Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.program import Program
@@ -134,4 +134,6 @@ class Behaviour:
         if output in ("", []):
             return 3 / 2
         # The more the examples vary, the less a new shape surprises.
-        return (shape(output) not in shapes) / len(shapes) + 1 / 2 / len(layouts) ** 2
+        surprise = (shape(output) not in shapes) / len(shapes) + 1 / 2 / len(layouts) ** 2
+        count = len(self.spec.examples)
+        return surprise * (1 - novelty_rate(count == 1, count))  # one example sets no norm

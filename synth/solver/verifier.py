@@ -126,6 +126,8 @@ class Verifier:
         is_usual = self._literals and len(self._library) > SMALL
         prior = self._prior(program.term) if is_usual else known["length"]
         features = {**known, **working.behaviour.features(program, working.probes), "prior": prior}
+        # A bank's rows lack the features by which proposals are held to the unlabelled inputs.
+        features["enumerated"] = working.bottom_up and bool(self._spec.unlabelled)
         candidate = Candidate(program, features, self._meter.tried, slip)
         self._ranking.add(candidate)
         return candidate

@@ -17,7 +17,7 @@ from primitives.values import FAIL
 from synth.solver.witnesses.cuts import MARKERS, SIDES, Step, cased
 from synth.solver.witnesses.family import Sources, family
 from synth.solver.witnesses.proposal import Proposal, attempt
-from synth.solver.witnesses.unlabelled import best_of, undefined
+from synth.solver.witnesses.unlabelled import best_of, unlike
 
 _LEAST_ROWS = 3
 """On fewer, a chain of cuts would fit by luck."""
@@ -35,7 +35,7 @@ def narrowing(sources: Sources) -> Iterator[Proposal]:
         for wanted in _wanted(text, [output.casefold() for output in outputs]):
             for piece in best_of(_narrowed(text, wanted, sources), tried=12, kept=3):
                 for each in cased(piece, outputs):
-                    each.piece_traits = undefined(each) if all(wanted) else {}
+                    each.piece_traits = unlike(each) if all(wanted) else {}
                     yield each
 
 
