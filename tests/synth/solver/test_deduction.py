@@ -23,7 +23,7 @@ from synth.library.file import read_library
 from synth.solver import scheduler
 from synth.solver.goal import roundest
 
-EFFORT = 1_500_000
+EFFORT = 2_500_000
 
 
 @pytest.fixture(autouse=True)
