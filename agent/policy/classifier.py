@@ -24,7 +24,7 @@ from agent.policy.policy import ProgramPolicy, compose
 from agent.policy.predicates import Predicates, Truths
 from agent.policy.readings import flat, repeated
 from synth.lang.terms import App, Term, Var, apply
-from synth.lang.types import BOOL, STRING, signature
+from synth.lang.types import BOOL, STRING, Type, signature
 from synth.lang.values import call_builtin
 from synth.program import Program
 
@@ -119,7 +119,7 @@ class Classification:
 
     def _applications(self, program: Program) -> Iterator[_Predicate]:
         parameters = list(signature(program.type)[0])
-        test = _tester(program)
+        test = _tester(program, program.type)
         for chosen in permutations(self._fields, len(parameters)):
             if parameters and [each.type for each in chosen] == parameters:
                 rows = zip(*(each.values for each in chosen), strict=True)
@@ -176,8 +176,11 @@ class Classification:
 
 
 @lru_cache(maxsize=64)
-def _tester(predicate: Program) -> Callable[[Sequence[Any]], bool]:
-    """Each refit asks about nearly the same examples, so the verdicts are kept."""
+def _tester(predicate: Program, type: Type) -> Callable[[Sequence[Any]], bool]:
+    """Each refit asks about nearly the same examples, so the verdicts are kept.
+
+    `type` is part of the key, since one term at two types makes two equal programs.
+    """
 
     @lru_cache(maxsize=4096)
     def test(*row: Any) -> bool:
