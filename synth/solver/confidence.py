@@ -21,6 +21,8 @@ from synth.spec.spec import Inputs, Spec
 
 SURE = 0.9
 """Below this confidence, a person is told which example to add."""
+ABSURD = 25
+"""A fit that costs this much more than a list of its outputs is luck, whatever else is true."""
 MOST_RIVALS = 12
 LEAST_ODDS = 0.002
 """A rival that is less likely than this, against the leader, is not run."""
@@ -86,6 +88,8 @@ class Assessment:
     def under(self, model: CostModel) -> float:
         weights = model.column_confidence if self.is_column else model.confidence
         fitted, examples = chance(weights, self.figures), self._spec.examples
+        # Too few such fits are met for a weight to be learned, and a lone one has no rivals.
+        fitted = min(fitted, MODEL.odds(10 * self.figures["deficit"] - ABSURD))
         if not (self.leader.features.get("ignores its input") and examples):
             return fitted
         # For a constant, Laplace's rule of succession: that the next few outputs repeat it too.
@@ -128,6 +132,7 @@ def figures(own: Features, score: float, listing: float, examples: int) -> Featu
     return {
         "compression": math.copysign(math.log(1 + abs(saved)), saved),
         "deficit": max(-saved, 0) / 10,
+        "enumerated deficit": max(-saved, 0) / 10 * own.get("enumerated", 0),
         "evidence": math.log(1 + listing),
         "size": math.log(score),
         "surprise": math.log(max(own["prior"], 1) / max(own["length"], 1)),

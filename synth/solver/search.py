@@ -137,8 +137,9 @@ class Search:
         if leader.slip:
             return len(self.spec.examples) > LEAST_FOR_A_SLIP
         assessment = self.assess(leader)
-        compresses = assessment.figures["compression"] > 0
-        is_sure = assessment.confidence >= (MODEL.thresholds["plain"] if compresses else SURE)
+        is_patchy = any(map(leader.features.get, ("ragged piece", "split word", "branch")))
+        is_suspect = is_patchy and assessment.figures["compression"] <= 0
+        is_sure = assessment.confidence >= (SURE if is_suspect else MODEL.thresholds["plain"])
         return is_sure and not leader.features.get("lone branch")
 
     def _rounds_on(self, spec: Spec, *, bottom_up: bool = True) -> Rounds:

@@ -10,9 +10,11 @@ TASKS = {
     for file in ("tuning", "fresh", "messy")
     for name, rows in read_tasks(FOLDER / f"{file}.txt").items()
 }
+LEFT_OPEN = ("code: in brackets", "list: count")
+"""Their first three rows fit another rule as well."""
 TRIED = [
-    *(name for name in read_tasks(FOLDER / "tuning.txt") if name != "code: in brackets"),
-    *("url: host without www", "list: count", "list: sum", "size: volume", "money: discount"),
+    *(name for name in read_tasks(FOLDER / "tuning.txt") if name not in LEFT_OPEN),
+    *("url: host without www", "list: sum", "size: volume", "money: discount"),
     *("money: line total with shipping", "number: average of three", "number: Celsius"),
     *("number: miles", "time: decimal hours", "date: German month", "date: French"),
     *("text: tags dropped", "name: aside dropped", "flag: yes or no"),
@@ -153,6 +155,11 @@ def test_bad_input(rows, column, message):
 
 
 @pytest.mark.usefixtures("real_clock")
+def test_a_rule_far_longer_than_the_typed_cells_fills_nothing():
+    with pytest.raises(synth.NotFound):
+        synth.fill([["3", "6"], ["4", "24"], ["5", "120"], ["6", ""]], 1, 60, effort=2_500_000)
+
+
 def test_small_numbers_get_no_cases_that_fit_by_luck():
     rows = [["3 4 10", "17"], ["100 25", "12"], ["1 1 1 1 7", "11"], ["40 2 8", ""]]
     with pytest.raises(synth.NotFound):
