@@ -12,7 +12,8 @@ _DASH = r"(?<![\w.)/%-])(?!(?<=\S ). )[-−–]"  # with a space on each side, i
 _SIGN = rf"(?P<sign>{_DASH}(?: ?{_CURRENCY} ?)?|(?<=\b[A-Z]{{3}})−)?"
 _NUMERALS = {
     point: re.compile(
-        rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:[,\u00a0]\d\d)*{marks}\d{{3}}(?!\d))+|\d+|(?<![\w{point}])(?=[{point}]\d))"
+        rf"{_SIGN}(?P<whole>\d{{1,3}}(?:(?:[,\u00a0]\d\d)*{marks}\d{{3}}(?!\d))+"
+        rf"|\d\d?(?:\u00a0\d\d){{2,}}(?!\d)|\d+|(?<![\w{point}])(?=[{point}]\d))"
         rf"(?:[{point}](?P<fraction>\d+))?(?P<power>[eE][-+]?\d\d?\b)?"
     )
     for point, marks in [(".", "[,'’\u00a0\u202f]"), (",", "[.'’ \u00a0\u202f]")]

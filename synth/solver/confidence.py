@@ -16,6 +16,7 @@ from primitives.values import FAIL
 from synth.cost.model import AMPLE, MODEL, CostModel, Features, chance
 from synth.cost.values import evidence
 from synth.lang.data import data_types
+from synth.lang.types import BOOL, signature
 from synth.solver.ranking import Candidate
 from synth.spec.spec import Inputs, Spec
 
@@ -85,7 +86,18 @@ class Assessment:
     def confidence(self) -> float:
         return self.under(MODEL)
 
+    @property
+    def _guesses_nothing(self) -> bool:
+        """Every input on which it has a value is an example's, but for case and spaces."""
+        parameters, _ = signature(self._spec.type)
+        if self.leader.features.get("lookup"):
+            return len(parameters) == 1
+        given = {each.inputs for each in self._spec.examples if {*parameters} == {BOOL}}
+        return len(given) == 1 << len(parameters)
+
     def under(self, model: CostModel) -> float:
+        if self._guesses_nothing:
+            return 1
         weights = model.column_confidence if self.is_column else model.confidence
         fitted, examples = chance(weights, self.figures), self._spec.examples
         # Too few such fits are met for a weight to be learned, and a lone one has no rivals.

@@ -85,7 +85,7 @@ def test_a_batch_goes_on(tmp_path):
     body = "while n == 77777: pass"
     first, second, _ = command(tmp_path, body, "batch", path, "--jobs", "1").stdout.splitlines()
     assert first == "first: unsolved (timeout: the primitive stuck was still running)"
-    assert second == r"second: \x -> x"
+    assert second.startswith(r"second: \x -> x  -- confidence")
 
 
 def test_a_command_ends_even_if_nothing_can_interrupt_it(tmp_path):

@@ -20,7 +20,7 @@ _MOST_OF_A_KIND = 8
 
 
 def suggested(rows: Sequence[Row]) -> list[Constant]:
-    """The usual constants, the examples' punctuation, and what their outputs have in common."""
+    """The usual constants, the examples' punctuation, what their outputs share, and any offset."""
     outputs = [row[-1] for row in rows]
     texts = "".join(value for row in rows for value in row if isinstance(value, str))
     values = list(_USUAL)
@@ -29,6 +29,11 @@ def suggested(rows: Sequence[Row]) -> list[Constant]:
     if len(rows) > 1 and isinstance(outputs[0], str):
         for step in 1, -1:
             values.append(commonprefix([str(each)[::step] for each in outputs])[::step])  # noqa: RUF071
+    for inputs in [*zip(*rows, strict=True)][:-1]:
+        pairs = zip(inputs, outputs, strict=True)
+        offsets = {y - x if type(x) is int and type(y) is int else None for x, y in pairs}
+        if len(offsets) == 1 and (offset := offsets.pop()) is not None:
+            values += [offset, -offset]
     return values
 
 

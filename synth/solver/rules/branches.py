@@ -79,7 +79,8 @@ class Branches:
         """A long constant for one example is likelier to be that example, learned by heart."""
         length = nats(self.goal.exact.get(column, False))
         traits = {"remembered output": length / (length + DIGIT + LETTER)}
-        if self.context.setting.literals is None and self.context.has_bank:
+        is_computed = self.context.setting.literals is None and self.context.has_bank
+        if is_computed or BOOL in self.context.arguments:  # a flag often chooses between constants
             return constant
         return Node.wrapping(constant, constant.cost + MODEL.cost(traits), traits)
 

@@ -19,7 +19,7 @@ from synth.solver.rules.trees import Trees, branch_cost
 from synth.solver.witnesses.conditions import proposed_tests
 
 EFFORT_FOR_A_SPARE_BRANCH = 1000
-ALLOWANCE = 15
+ALLOWANCE = 18
 """A tree that costs this much more than the outputs that it explains merely lists them."""
 EXAMPLES_FOR_A_SPARE_BRANCH = 5
 SMALLEST_TEST, SMALLEST_ARMS = 3, 2

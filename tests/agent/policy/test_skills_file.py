@@ -32,12 +32,15 @@ def test_a_second_life_needs_no_search(teach, saved):
 @pytest.mark.parametrize("name", ["composed:formula", "stateful:counter"])
 def test_each_kind_of_policy_is_kept(teach, tmp_path, name):
     agent, tasks = PolicyAgent(), load(f"agent.challenge.tasks.{name}")
-    assert teach(agent, "7.2", *tasks)[-1].passed
+    first = teach(agent, "7.2", *tasks)[-1]
+    assert first.passed
     agent.save(tmp_path / "first")
     loaded(tmp_path / "first").save(tmp_path / "second")
     assert (tmp_path / "second").read_text() == (tmp_path / "first").read_text()
     (again,) = teach(loaded(tmp_path / "first"), *tasks, seed=2)
-    assert (again.passed, again.candidates) == (True, 0)
+    assert (again.passed, again.program) == (True, first.program)
+    # A counter's first answer in each instance cannot be known, and starts a short search.
+    assert again.candidates <= first.candidates / 2 * (name == "stateful:counter")
 
 
 def test_loading_and_saving_change_nothing(saved, tmp_path):

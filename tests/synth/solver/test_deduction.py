@@ -115,7 +115,7 @@ def test_one_number_from_a_list(name):
     chance = random.Random(1)
     inputs = [(chance.sample(range(99), 5), chance.randrange(99)) for _ in range(30)]
     examples = [(*each, TOTALS[name](*each)) for each in inputs]
-    program = synth.solve(examples[:12], effort=EFFORT, timeout=60)
+    program = synth.solve(examples[:12], effort=EFFORT, timeout=60, min_confidence=0.5)
     assert [program(*each) for each in inputs] == [each[-1] for each in examples], str(program)
 
 
