@@ -177,8 +177,8 @@ class Search:
         with suppress(Stopped), meter.budget.enforced():
             while (room := self.ranking.bound() - rounds.reach - 1) > 1 / 2:
                 best = self.ranking.best
-                doubt = 1 - self.assess(best).confidence if best else 1
-                doubt /= 1 if self._literals else 2  # computed constants make any answer look long
+                # Where constants must be computed, any answer looks long, and so doubtful.
+                doubt = 1 - self.assess(best).confidence if best and self._literals else 0
                 limit = first + int(scheduler.further_effort(first, room, doubt) / rounds.step_cost)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not rounds.play():
