@@ -95,9 +95,9 @@ def fill_column(
     whole = assessment.leader.program
     program, columns = on_its_columns(whole, assessment.confidence)
     outputs = {row: each.output for row, each in typed.items()}
-    judge = Doubts(assessment, outputs)
-    confidences, doubts = judge.of(values, unlike)
-    readings = {row: judge.readings(row, values[row]) for row in islice(doubts, WEIGHED)}
+    doubting = Doubts(assessment, outputs)
+    confidences, doubts = doubting.of(values, unlike)
+    readings = {row: doubting.readings(row, values[row]) for row in islice(doubts, WEIGHED)}
     odd = sorted(typed[row].number for row in lone_rows(whole, list(typed)))
     return Column(program, columns, values, confidences, doubts, odd, readings)
 

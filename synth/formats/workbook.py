@@ -227,9 +227,9 @@ def _formulas(xml: str) -> list[Formula]:
 def _uncalculated(formulas: Sequence[Formula], parts: Parts) -> Iterator[Place]:
     """Libraries that write workbooks save no results, or zeros and a request to calculate."""
     are_zeros = all(formula.result in ("0", None) for formula in formulas)
-    stand_ins = are_zeros and sheet_xml.asks_to_recalculate(parts.text(parts.workbook))
+    are_placeholders = are_zeros and sheet_xml.asks_to_recalculate(parts.text(parts.workbook))
     for formula in formulas:
-        if stand_ins or formula.result is None:
+        if are_placeholders or formula.result is None:
             yield from product(*formula.fills)
 
 

@@ -36,8 +36,9 @@ class Assessment:
         """`others` are the other fits, best first, to be compared with the leader on `inputs`."""
         self.leader, self._spec, self._inputs = leader, spec, inputs
         self._outputs = [leader.program.attempt(*each) for each in inputs]
-        rivals = [(each.program, MODEL.odds(each.score - leader.score)) for each in others]
-        self.rivals = [(each, odds) for each, odds in rivals[:MOST_RIVALS] if odds >= LEAST_ODDS]
+        score = leader.score
+        rivals = [(each.program, MODEL.odds(each.score - score)) for each in others[:MOST_RIVALS]]
+        self.rivals = [(each, odds) for each, odds in rivals if odds >= LEAST_ODDS]
         """Every likely fit but the leader, with its odds against it."""
         # Many spellings of one behaviour are no likelier than its best.
         self._readings = [(1.0, self._outputs)]
@@ -66,7 +67,7 @@ class Assessment:
         )
         listing = evidence(known)
         return {
-            **figures(own, score, listing, len(known)),
+            **_static_figures(own, score, listing, len(known)),
             "agreement": sum(self.agreements) / count if self.agreements else 1,
             "unanimity": 1 / (odds := sum(each for each, _ in self._readings)),
             # A list of the outputs fits too, and agrees with no program on any other input.
@@ -138,13 +139,14 @@ def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
     return (1 + sum(odds for same, odds in votes if same)) / (1 + sum(odds for _, odds in votes))
 
 
-def figures(own: Features, score: float, listing: float, examples: int) -> Features:
+def _static_figures(own: Features, score: float, listing: float, examples: int) -> Features:
     """Those that need no run. `listing` is the cost of the outputs."""
     saved, score = listing - score, max(score, 1)
+    deficit = max(-saved, 0) / 10
     return {
         "compression": math.copysign(math.log(1 + abs(saved)), saved),
-        "deficit": max(-saved, 0) / 10,
-        "enumerated deficit": max(-saved, 0) / 10 * own.get("enumerated", 0),
+        "deficit": deficit,
+        "enumerated deficit": deficit * own.get("enumerated", 0),
         "evidence": math.log(1 + listing),
         "size": math.log(score),
         "surprise": math.log(max(own["prior"], 1) / max(own["length"], 1)),
