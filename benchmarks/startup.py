@@ -21,6 +21,7 @@ COMMANDS = {
     "import synth": ["-c", "import synth"],
     "synth --help": ["-m", "synth", "--help"],
     "import numpy, llvmlite, lark, attrs": ["-c", "import numpy, llvmlite.binding, lark, attrs"],
+    "synth solve, from two examples": ["-m", "synth", "solve", "abc -> cba", "hello -> olleh"],
     "an easy synth solve": ["-m", "synth", "solve", EASY],
     "agent.run --micro 7": ["-m", "agent.run", "--micro", "7"],
 }

@@ -22,4 +22,4 @@ def sharing_cores(processes: int) -> dict[str, str]:
 def tune_process() -> None:
     """Saves about a tenth of a search's time."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for this process or its children
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)  # starting makes fewer objects, so a small job never collects

@@ -13,14 +13,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
-import platformdirs
 from attrs import frozen
 
 from synth.errors import InputError
 
 StrPath = str | os.PathLike[str]
 MIB = 2**20
-_SUPERUSER = 0
 _OPENING_BYTES = 2**16
 _MOST_LINKS = 8
 
@@ -204,18 +202,3 @@ def _naming(path: StrPath) -> Iterator[None]:
         raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
-def private_cache(name: str) -> Path | None:
-    """A folder for code that will be run unchecked; None if another user could write to it."""
-    root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
-    folder = Path(root, name)
-    try:
-        folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
-        status = folder.stat()
-    except OSError:
-        return None
-    if os.name != "posix":
-        return folder
-    is_open = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-    return None if is_open or status.st_uid not in (os.getuid(), _SUPERUSER) else folder

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 from unicodedata import normalize
 
 from primitives.cells.numbers import read_number
@@ -22,18 +23,20 @@ _MEASURES = (
     "1 deg degree ° º, 1/60 arcmin ' ’ ′, 1/3600 arcsec \" ” ″ ''",
 )
 _ROWS = [[unit.split() for unit in measure.split(", ")] for measure in _MEASURES]
-UNITS = {
-    name: {each: Fraction(other[0]) / Fraction(size) for other in units for each in other[1:]}
-    for units in _ROWS
-    for size, name, *_ in units
-}
-"""By a unit's name, how many of it each spelling of a like unit stands for."""
+UNITS = {name: (size, units) for units in _ROWS for size, name, *_ in units}
 
 _AMOUNT = re.compile(
     r"(?<![\d.,])(\.?\d[\d.,]*(?:(?: \d+)?/\d+)?)[ -]?([a-z]+|''|['’′\"”″°º]|)"
     r"(?=(\.?,? ?(?:and )?\d)?)"
 )
 """A number, its unit, and what shows that another number follows at once."""
+
+
+@cache
+def sizes_in(unit: str) -> dict[str, Fraction]:
+    """How many of the named unit each spelling of a like unit stands for."""
+    size, units = UNITS[unit]
+    return {each: Fraction(other[0]) / Fraction(size) for other in units for each in other[1:]}
 
 
 @primitive("String -> Ratio Int", name="readFraction")
@@ -51,7 +54,7 @@ def read_fraction(text: str) -> Fraction:
 @primitive("String -> String -> Ratio Int", name="inUnit")
 def in_unit(unit: str, text: str) -> Fraction:
     """The total of the first run of amounts in like units: "1h 30m" is 90 in "min"."""
-    sizes, parts = UNITS[unit], list[Fraction]()
+    sizes, parts = sizes_in(unit), list[Fraction]()
     for amount, name, more in _AMOUNT.findall(text.lower()):
         size = sizes.get(name) or sizes.get(name.removesuffix("s"))
         if size:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from email.utils import parsedate_tz
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -37,6 +36,8 @@ def zone_of(name: str) -> tzinfo:
             return ZoneInfo(name)
         except OSError:  # a folder of zones, such as America/Indiana
             raise KeyError(name) from None
+    from email.utils import parsedate_tz  # slow to load, and seldom needed
+
     mailed = parsedate_tz(f"1 Jan 2000 00:00 {name}")  # it knows the North American ones
     if mailed and mailed[-1]:
         return timezone(timedelta(seconds=mailed[-1]))

@@ -1,15 +1,19 @@
 """What `synth solve` and `synth check` do with a SyGuS file."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synth.errors import InputError
 from synth.files import read_text
-from synth.formats import sygus
 from synth.program import Program
 from synth.solver.outcome import NotFound
+
+if TYPE_CHECKING:
+    from synth.formats import sygus
 
 
 def problem_from(options: Namespace) -> sygus.Problem | None:
@@ -19,7 +23,9 @@ def problem_from(options: Namespace) -> sygus.Problem | None:
         return None
     if len(options.spec) > 1 or options.type or options.library or options.primitives:
         raise InputError(f"{paths[0]} sets its own examples, type and grammar: give it alone")
-    return sygus.load(paths[0])
+    from synth.formats.sygus import load
+
+    return load(paths[0])
 
 
 def responses(

@@ -10,8 +10,9 @@ from attrs import field, frozen
 
 from synth.errors import InputError
 from synth.files import StrPath, read_json, read_text
+from synth.lang.parse import read
 from synth.lang.python.objects import check_finite
-from synth.lang.reader import pointing_into, read
+from synth.lang.syntax import pointing_into
 
 MAX_LINE = 16 * 2**20
 MAX_FALSE_STARTS = 1000

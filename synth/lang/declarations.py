@@ -2,10 +2,10 @@
 
 from synth.lang.data import Constructor, DataType
 from synth.lang.names import BUILTIN_NAMES, Names, type_named
+from synth.lang.parse import read
 from synth.lang.python.spellings import Generated
-from synth.lang.reader import pointing_into, read
 from synth.lang.structure import field_names
-from synth.lang.syntax import Written, error_at
+from synth.lang.syntax import Written, error_at, pointing_into
 from synth.lang.type_syntax import TYPE_NAMES, Declaration, checked_type
 from synth.lang.types import Type, holds_function, parts, show_type, variables
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from typing import Any
 
+from primitives import BUILTINS
+from synth.cache import remembered
 from synth.errors import InputError
 from synth.lang.extent import check_extent
 from synth.lang.infer import Inference
 from synth.lang.names import Names, type_named
-from synth.lang.reader import pointing_into, read
-from synth.lang.syntax import Expression, Lambda, error_at
+from synth.lang.syntax import Expression, Lambda, error_at, pointing_into
 from synth.lang.terms import Declared, Definition, Skill, Term, eta_reduce
 from synth.lang.type_syntax import checked_schemes
 from synth.lang.types import Scheme, Type
@@ -18,6 +20,13 @@ from synth.lang.types import Scheme, Type
 # As in Python. Both words are functions too, so they are blamed only if the symbols would do.
 _SYMBOLS = {"and": "&&", "or": "||"}
 _CONNECTIVE = re.compile(r"""(?<=[\w)\]"'])\s++(and|or)(?=\s)""")
+
+
+def read(text: str, rule: str) -> Any:
+    """What a rule of the grammar builds: "term", "scheme", "bindings" or "declaration"."""
+    from synth.lang.reader import parsed  # a job that has only examples never loads lark
+
+    return parsed(text, rule)
 
 
 def parse_type(text: str, names: Names | None = None) -> Type:
@@ -37,7 +46,13 @@ def parse_schemes(text: str, names: Names) -> list[Scheme]:
 
 @lru_cache(maxsize=4096)
 def _shipped_scheme(text: str) -> Scheme:
-    return parse_schemes(text, {})[0]
+    return _builtin_schemes().get(text) or parse_schemes(text, {})[0]
+
+
+@cache
+def _builtin_schemes() -> dict[str, Scheme]:
+    texts = {each.type for each in BUILTINS}
+    return remembered("schemes", lambda: {text: parse_schemes(text, {})[0] for text in texts})
 
 
 def scheme_of(definition: Definition) -> Scheme:

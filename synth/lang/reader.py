@@ -1,7 +1,6 @@
 """From text to syntax: the lark parser, and what each rule of the grammar builds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,8 @@ from typing import Any
 import lark
 from lark import Token
 
+from synth.cache import private_cache
 from synth.errors import InputError, brief
-from synth.files import private_cache
 from synth.lang.escapes import unquote
 from synth.lang.fixity import Link, resolve
 from synth.lang.patterns import Equation, Pattern, bind, call, clause, functions, let
@@ -34,12 +33,69 @@ from synth.lang.syntax import (
     tuple_name,
 )
 from synth.lang.terms import Lit
-from synth.lang.type_syntax import TypeRules, start
+from synth.lang.type_syntax import Declaration
 from synth.lang.types import CHAR, STRING
+from synth.lang.unify import MAX_TYPE_DEPTH
+
+
+def start(token: Token) -> int:
+    return token.start_pos or 0
 
 
 @lark.v_args(inline=True)
-class _Rules(TypeRules):
+class _TypeRules(lark.Transformer[Token, object]):
+    """One method for each rule of the grammar that reads a type."""
+
+    def type_name(self, name: Token) -> Written:
+        return Written(start(name), str(name))
+
+    def applied_type(self, head: Written, argument: Written) -> Written:
+        if len(head.arguments) > MAX_TYPE_DEPTH:
+            raise error_at(head.position, f"{head.name} has too many arguments")
+        return head._replace(arguments=(*head.arguments, argument))
+
+    def function_type(self, parameter: Written, result: Written) -> Written:
+        return Written(parameter.position, "->", (parameter, result))
+
+    def function_type_constructor(self, bracket: Token) -> Written:
+        return Written(start(bracket), "->")
+
+    def list_type(self, bracket: Token, element: Written | None) -> Written:
+        return Written(start(bracket), "[]", (element,) if element else ())
+
+    def types(self, *types: Written) -> Sequence[Written]:
+        return types
+
+    def tuple_type(self, bracket: Token, fields: Sequence[Written] | None) -> Written:
+        if fields and len(fields) == 1:
+            return fields[0]
+        return Written(start(bracket), tuple_name(len(fields or ())), tuple(fields or ()))
+
+    def tuple_type_constructor(self, bracket: Token, commas: str) -> Written:
+        return Written(start(bracket), commas)
+
+    def qualified(self, context: Written | None, type: Written) -> WrittenScheme:
+        return WrittenScheme(context, type)
+
+    def quantified(self, *parts: Token | WrittenScheme) -> Token | WrittenScheme:
+        return parts[-1]
+
+    def field(self, label: Token, type: Written) -> tuple[str, Written]:
+        return str(label), type
+
+    def record(self, name: Token, *fields: tuple[str, Written]) -> tuple[Written, tuple[str, ...]]:
+        labels, types = zip(*fields, strict=True)
+        return Written(start(name), str(name), types), labels
+
+    def constructor(self, applied: Written) -> tuple[Written, tuple[str, ...]]:
+        return applied, ()
+
+    def declaration(self, head: Written, *parts: tuple[Written, tuple[str, ...]]) -> Declaration:
+        return Declaration(head, parts[:-1])  # every type derives what it can
+
+
+@lark.v_args(inline=True)
+class _Rules(_TypeRules):
     """Runs as the parser reduces, so no tree is built and nothing recurses."""
 
     def name(self, token: Token) -> Name:
@@ -192,8 +248,7 @@ def _parser() -> lark.Lark:
     )
 
 
-def read(text: str, rule: str) -> Any:
-    """What a rule of the grammar builds: "term", "scheme", "bindings" or "declaration"."""
+def parsed(text: str, rule: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the text is over the limit of {MAX_LENGTH:,} characters")
     try:
@@ -212,17 +267,6 @@ def read(text: str, rule: str) -> Any:
             hint = "; write case x of { A -> 1; B -> 2 }"
         problem = f"unexpected {brief(error.token)!r}{hint}"
         raise error_at(start(error.token), problem) from None
-
-
-@contextmanager
-def pointing_into(text: str) -> Iterator[None]:
-    """Gives the text to errors that have only a position."""
-    try:
-        yield
-    except InputError as error:
-        if error.text is not None:
-            raise
-        raise InputError(error.message, text, error.position) from None
 
 
 _STRAY = {

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from attrs import define
@@ -116,6 +117,17 @@ Expression = Name | Number | Constant | Lambda | Apply | Annotated | Items | Mat
 def error_at(position: int | None, message: str) -> InputError:
     """An error that gets its text from the entry point that it passes through."""
     return InputError(message, None, position)
+
+
+@contextmanager
+def pointing_into(text: str) -> Iterator[None]:
+    """Gives the text to errors that have only a position."""
+    try:
+        yield
+    except InputError as error:
+        if error.text is not None:
+            raise
+        raise InputError(error.message, text, error.position) from None
 
 
 def too_deep(position: int | None) -> InputError:

@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from lark import Token, Transformer, v_args
-
 from synth.errors import brief, nearest
 from synth.lang.data import JSON, DataType
-from synth.lang.syntax import Written, WrittenScheme, error_at, tuple_name
+from synth.lang.syntax import Written, WrittenScheme, error_at
 from synth.lang.types import DOUBLE, INT, RATIO, STRING, Scheme, TCon, TVar, Type
 from synth.lang.unify import MAX_TYPE_DEPTH, Unifier, substitute
 
@@ -39,62 +37,6 @@ class Declaration(NamedTuple):
     head: Written
     constructors: Sequence[tuple[Written, tuple[str, ...]]]
     """Each applied to its fields, with their labels if they have any."""
-
-
-def start(token: Token) -> int:
-    return token.start_pos or 0
-
-
-@v_args(inline=True)
-class TypeRules(Transformer[Token, object]):
-    """One method for each rule of the grammar that reads a type."""
-
-    def type_name(self, name: Token) -> Written:
-        return Written(start(name), str(name))
-
-    def applied_type(self, head: Written, argument: Written) -> Written:
-        if len(head.arguments) > MAX_TYPE_DEPTH:
-            raise error_at(head.position, f"{head.name} has too many arguments")
-        return head._replace(arguments=(*head.arguments, argument))
-
-    def function_type(self, parameter: Written, result: Written) -> Written:
-        return Written(parameter.position, "->", (parameter, result))
-
-    def function_type_constructor(self, bracket: Token) -> Written:
-        return Written(start(bracket), "->")
-
-    def list_type(self, bracket: Token, element: Written | None) -> Written:
-        return Written(start(bracket), "[]", (element,) if element else ())
-
-    def types(self, *types: Written) -> Sequence[Written]:
-        return types
-
-    def tuple_type(self, bracket: Token, fields: Sequence[Written] | None) -> Written:
-        if fields and len(fields) == 1:
-            return fields[0]
-        return Written(start(bracket), tuple_name(len(fields or ())), tuple(fields or ()))
-
-    def tuple_type_constructor(self, bracket: Token, commas: str) -> Written:
-        return Written(start(bracket), commas)
-
-    def qualified(self, context: Written | None, type: Written) -> WrittenScheme:
-        return WrittenScheme(context, type)
-
-    def quantified(self, *parts: Token | WrittenScheme) -> Token | WrittenScheme:
-        return parts[-1]
-
-    def field(self, label: Token, type: Written) -> tuple[str, Written]:
-        return str(label), type
-
-    def record(self, name: Token, *fields: tuple[str, Written]) -> tuple[Written, tuple[str, ...]]:
-        labels, types = zip(*fields, strict=True)
-        return Written(start(name), str(name), types), labels
-
-    def constructor(self, applied: Written) -> tuple[Written, tuple[str, ...]]:
-        return applied, ()
-
-    def declaration(self, head: Written, *parts: tuple[Written, tuple[str, ...]]) -> Declaration:
-        return Declaration(head, parts[:-1])  # every type derives what it can
 
 
 def checked_type(written: Written, lookup: Lookup) -> Type:

@@ -14,6 +14,7 @@ from attrs import evolve, field, frozen
 
 import primitives as builtin
 from primitives.primitive import Primitive
+from synth.cache import remembered
 from synth.errors import InputError, nearest
 from synth.files import LIBRARY, StrPath, read_text, write_text
 from synth.lang.data import JSON, DataType, data_types, reachable
@@ -216,7 +217,8 @@ def shipped_names() -> tuple[str, ...]:
 
 @cache
 def _shipped(name: str) -> Library:
-    return Library.load(_FOLDER / f"{name}.lib")
+    shared = {f"{each.name} :: {each.type}": each for each in builtin.BUILTINS}
+    return remembered(f"{name}.lib", lambda: Library.load(_FOLDER / f"{name}.lib"), shared)
 
 
 @lru_cache(maxsize=64)

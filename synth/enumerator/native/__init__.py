@@ -7,7 +7,7 @@ The code is written in Python, on the words that `layout` describes.
     kernels, fingerprints            the loops over many terms and test inputs
     sources, lower, calls            a primitive's source, rewritten to work on words
     build, translate, llvm           from such Python to object code
-    loader, object_cache             from a function to the address of its code
+    loader                           from a function to the address of its code
     machine                          running a kernel on threads, and answering its calls
 
 The rest is what the enumerator sees: `inputs`, `operations`, `rows`, `candidates`, `hash_tables`.

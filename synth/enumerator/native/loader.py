@@ -17,9 +17,7 @@ from types import CodeType
 from typing import Any
 
 from primitives.primitive import Primitive
-from synth.enumerator.native import object_cache
-from synth.enumerator.native.object_cache import digest
-from synth.files import private_cache
+from synth.cache import digest, private_cache, read, write
 from synth.forks import Lock
 from synth.lang.types import Type
 
@@ -121,11 +119,11 @@ def _link(symbols: Sequence[str], compile: Callable[[], bytes]) -> list[int] | N
     from synth.enumerator.native.llvm import link
 
     folder = _folder()  # without one, each process compiles for itself
-    if not folder or (code := object_cache.read(folder / symbols[0])) is None:
+    if not folder or (code := read(folder / symbols[0])) is None:
         with _stopped_clock():
             code = compile()
             if folder and folder == _folder.__wrapped__():  # or the toolchain has been replaced
-                object_cache.write(folder / symbols[0], code)
+                write(folder / symbols[0], code)
     return link(code, symbols) if code else None
 
 

@@ -17,8 +17,9 @@ from primitives.cells import locales, tokens
 from primitives.cells.dates import MONTHS, WEEKDAYS
 from primitives.text import capitalize, lower, upper
 from primitives.values import FAIL
+from synth.cache import private_cache
 from synth.errors import InputError
-from synth.files import private_cache, write_text
+from synth.files import write_text
 from synth.solver.witnesses.proposal import Proposal, attempt
 
 _WORD = re.compile(r"[^\s\d!-/:-@\[-`{-~،、]+")

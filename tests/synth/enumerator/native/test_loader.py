@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from synth.enumerator.native import loader, object_cache, translate
+from synth.enumerator.native import loader, translate
 from synth.lang.types import INT, arrow
 
 SCRIPT = r"""
@@ -54,11 +54,3 @@ def test_a_function_whose_file_has_changed_is_not_compiled_from_it(tmp_path, cap
     path.write_text("def step(n):\n    return n + 18\n")
     assert loader.load(step, arrow(INT, INT)) == 0
     assert "has changed" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("damage", [lambda _: b"", lambda code: code[:-9], bytes.swapcase])
-def test_a_damaged_file_is_not_loaded(damage, tmp_path):
-    object_cache.write(path := tmp_path / "f", b"some object code")
-    assert object_cache.read(path) == b"some object code"
-    path.write_bytes(damage(path.read_bytes()))
-    assert object_cache.read(path) is None

@@ -1,0 +1,100 @@
+"""What is slow to derive and the same in every process, kept on disk. All of it can be deleted."""
+
+import hashlib
+import io
+import os
+import pickle
+import stat
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+from synth.errors import InputError
+from synth.files import writing
+
+T = TypeVar("T")
+
+_SUPERUSER = 0
+_CHECKSUM_BYTES = 4
+_SOURCES = ("primitives", "synth/lang", "synth/library")
+
+
+def private_cache(name: str) -> Path | None:
+    """A folder for code that will be run unchecked; None if another user could write to it."""
+    root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
+    folder = Path(root, name)
+    try:
+        folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+        status = folder.stat()
+    except OSError:
+        return None
+    if os.name != "posix":
+        return folder
+    is_open = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+    return None if is_open or status.st_uid not in (os.getuid(), _SUPERUSER) else folder
+
+
+def digest(*things: object) -> str:
+    return hashlib.blake2b(ascii(things).encode(), digest_size=10).hexdigest()
+
+
+def read(path: Path) -> bytes | None:
+    """None unless the file is there and whole: linking damaged code would crash."""
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if stored.startswith(_checksum(path, content := stored[_CHECKSUM_BYTES:])):
+            return content
+    return None
+
+
+def write(path: Path, content: bytes) -> None:
+    """If it cannot be written, the next process derives it again."""
+    with suppress(OSError, InputError), writing(path) as file:
+        file.write(_checksum(path, content) + content)
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    return zlib.crc32(path.name.encode() + content).to_bytes(_CHECKSUM_BYTES)
+
+
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    """A source counts as changed when its size or time has, as for Python's own bytecode."""
+    for entry in os.scandir(folder):
+        if entry.is_file():
+            yield entry.path, entry.stat().st_size, entry.stat().st_mtime_ns
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _stamps(entry.path)
+
+
+# Taken on import, so that it describes the code that is running, whatever is installed later.
+_RELEASE = digest(*(sorted(_stamps(str(Path(__file__).parents[1] / each))) for each in _SOURCES))
+
+
+def remembered(name: str, derive: Callable[[], T], shared: Mapping[str, object] = {}) -> T:
+    """What `derive` gives. Beside `name`, it may rest only on the primitives and the language.
+
+    The `shared` objects are stored as their keys, so that they come back as the same objects.
+    """
+    if not (folder := private_cache(f"derived-{_RELEASE}")):
+        return derive()
+    keys = {id(each): key for key, each in shared.items()}
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, thing: Any) -> str | None:
+            return keys.get(id(thing))
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, key: str) -> object:
+            return shared[key]
+
+    path = folder / digest(name)
+    if stored := read(path):
+        value: T = Unpickler(io.BytesIO(stored)).load()
+    else:
+        Pickler(pickled := io.BytesIO()).dump(value := derive())
+        write(path, pickled.getvalue())
+    return value

@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import primitives
+from synth import Library, cache, library
+from synth.cache import private_cache, remembered
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAGICSYNTH_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permissions are POSIX's")
+def test_a_cache_that_others_can_write_is_not_used(root):
+    assert private_cache("code") == root / "code"
+    (root / "code").chmod(0o777)
+    assert private_cache("code") is None
+
+
+def test_a_cache_that_cannot_be_made_is_done_without(root):
+    root.touch()
+    assert private_cache("code") is None
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda code: code[:-9], bytes.swapcase])
+def test_a_damaged_file_is_not_loaded(damage, tmp_path):
+    cache.write(path := tmp_path / "f", b"some object code")
+    assert cache.read(path) == b"some object code"
+    path.write_bytes(damage(path.read_bytes()))
+    assert cache.read(path) is None
+
+
+def test_what_is_remembered_is_derived_once_for_each_release(root, monkeypatch):
+    values = iter([1, 2])
+    assert [remembered("value", values.__next__) for _ in range(2)] == [1, 1]
+    monkeypatch.setattr(cache, "_RELEASE", "next")
+    assert remembered("value", values.__next__) == 2
+
+
+@pytest.mark.parametrize("name", [*library.shipped_names(), "families/Json"])
+def test_a_remembered_library_is_the_one_in_its_file(name):
+    read = Library.load(Path(primitives.__file__).with_name("libraries") / f"{name}.lib")
+    *_, stored = (library._shipped.__wrapped__(name) for _ in range(2))
+    assert stored == read
+    for ours, theirs in zip(stored.definitions, read.definitions, strict=True):
+        assert ours is theirs or ours not in primitives.SHIPPED
+
+
+def test_a_warm_solve_from_examples_loads_no_parser():
+    script = "import sys, synth; synth.solve([('ab', 'ba'), ('xyz', 'zyx')]); print(*sys.modules)"
+    for _ in range(2):
+        loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"lark", "numba", "rich"} & {*loaded}
