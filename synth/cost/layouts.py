@@ -9,7 +9,10 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_LONGEST = 500
+LONGEST = 500
+"""Of a longer text, so many characters show what it is like."""
+SURVEYED, SCANNED = 2000, 20_000
+"""So many examples or inputs stand for all in a search; and so many rows, in a table."""
 _RUNS = [
     (re.compile(pattern), sign)
     for pattern, sign in [(r"[^\W\d_A-Z]", "a"), ("[A-Z]", "A"), (r"\d", "0")]
@@ -25,7 +28,7 @@ def widths(value: Any) -> str:
     A minus sign at the start is no part of it, or dropping signs would look like tidiness.
     """
     if isinstance(value, str):
-        value = _SIGN.sub("", value[:_LONGEST]) if "-" in value else value[:_LONGEST]
+        value = _SIGN.sub("", value[:LONGEST]) if "-" in value else value[:LONGEST]
         if not value.isascii():
             value = "".join("A" if each.isupper() else each for each in value)
         for pattern, sign in _RUNS:
@@ -58,6 +61,11 @@ def nearest(value: Any, others: Sequence[Any]) -> int:
 @lru_cache(maxsize=8192)
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).ratio()
+
+
+def spread(items: Sequence[T], count: int = SURVEYED) -> Sequence[T]:
+    """Up to `count` of them, evenly spaced."""
+    return items[:: 1 + len(items) // count]
 
 
 def varied(items: Iterable[T], key: Callable[[T], Hashable], count: int) -> list[T]:

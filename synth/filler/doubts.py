@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import median
 
 from primitives.values import FAIL
-from synth.cost.layouts import varied, widths
+from synth.cost.layouts import SCANNED, spread, varied, widths
 from synth.cost.model import MODEL, Features, log_odds
 from synth.filler.conventions import under_other_conventions
 from synth.filler.kinds import EMPTY
@@ -19,7 +19,6 @@ from synth.solver.confidence import Assessment, agreement
 
 WEIGHED = 1000
 """So many rows, of varied layouts, are weighed one by one. The others are judged in bulk."""
-_SCANNED = 20_000
 _CREDIBLE = 0.15
 """A rival with at least these odds against the answer makes a row doubtful where it differs."""
 
@@ -43,7 +42,7 @@ class Doubts:
         """
         least, weighed = MODEL.thresholds["row"], {}
         doubts: dict[Cells, str | None] = {}
-        for row in varied([*values][:: 1 + len(values) // _SCANNED], widths, WEIGHED):
+        for row in varied(spread([*values], SCANNED), widths, WEIGHED):
             features, alternative = self.weigh(row, values[row])
             weighed[row] = MODEL.of_a_row(features)
             if weighed[row] < least or alternative:
@@ -61,8 +60,8 @@ class Doubts:
     def readings(self, row: Cells, value: str) -> list[str]:
         """The other values worth offering to someone who checks the row, the likeliest first."""
         rivals = (program for program, odds in self._rivals if odds >= _CREDIBLE / 10)
-        others = dict.fromkeys(program.attempt(*row) for program in rivals)
-        return [other for other in others if other is not FAIL and other and other != value]
+        others = dict.fromkeys(self._offer(program, row) for program in rivals)
+        return [other for other in others if other and other != (value or EMPTY)]
 
     def _disputed(
         self, values: Mapping[Cells, str], doubts: Mapping[Cells, str | None]
@@ -71,11 +70,12 @@ class Doubts:
         disputed: dict[Cells, str] = {}
         left = {row: other for row, other in doubts.items() if other}
         for rival, _ in self._rivals:
-            if explained := [row for row, other in left.items() if rival.attempt(*row) == other]:
+            unexplained = {row: it for row, it in left.items() if self._offer(rival, row) != it}
+            if len(unexplained) < len(left):
                 results = Runner(rival, self._typed).results([*zip(*values, strict=True)])
                 pairs = zip(values, results, strict=True)
-                disputed = {row: it for row, it in pairs if it and it != values[row]} | disputed
-                left = {row: left[row] for row in left.keys() - {*explained}}
+                own = {row: it or EMPTY for row, it in pairs if it not in (None, values[row])}
+                disputed, left = own | disputed, unexplained
         return disputed
 
     def weigh(self, row: Cells, value: str) -> tuple[Features, str | None]:
@@ -83,15 +83,19 @@ class Doubts:
         # Many spellings of one reading are no likelier than its best.
         odds: dict[str, float] = {}
         for program, own in self._rivals:
-            other = program.attempt(*row)
-            if other not in (FAIL, value) and (other or self._has_blanks):
-                odds.setdefault(other or EMPTY, own)
+            if (other := self._offer(program, row)) and other != (value or EMPTY):
+                odds.setdefault(other, own)
         features = {
             "answer": log_odds(self._confidence),
             "dissent": math.sqrt(1 - agreement(value, [*odds.items()])),
             **self._novelty(self._read(row), value),
         }
         return features, next((each for each in odds if odds[each] >= _CREDIBLE), None)
+
+    def _offer(self, rival: Program, row: Cells) -> str | None:
+        """Its value as a person would type it. A blank counts only if a typed row has one."""
+        value = rival.attempt(*row)
+        return None if value is FAIL else value or (EMPTY if self._has_blanks else None)
 
     def _read(self, row: Cells) -> Cells:
         return tuple(row[at] for at in self._columns)

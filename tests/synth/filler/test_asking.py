@@ -4,6 +4,10 @@ import pandas as pd
 import pytest
 
 import synth
+from synth.filler.column import Typed, specification
+from synth.filler.doubts import WEIGHED, Doubts
+from synth.solver.confidence import Assessment
+from synth.solver.ranking import Candidate
 
 COUNTRIES = [
     ["Code", "Country", "Currency"],
@@ -69,6 +73,19 @@ def test_a_cell_may_be_typed_as_empty(blank):
     assert result.values == ["Jo", None, "Van", None, None, "Ann"]
     assert (result.filled, result.failed) == ([4, 5], [])
     assert synth.Rule.loads(result.rule.dumps()).apply(rows).values == result.values
+
+
+def test_a_rival_that_leaves_a_cell_empty_disputes_it_however_long_the_table():
+    typed = {("ab",): "ab", ("",): ""}
+    rows = [(f"{count}",) for count in range(3 * WEIGHED)]
+    spec = specification({row: Typed(row, each, 1) for row, each in typed.items()}, rows)
+    leader, rival = (
+        Candidate(synth.parse(f"({text}) :: String -> String"), {"length": 1, "prior": 1}, 0)
+        for text in ("\\s -> s", '\\s -> if isSuffixOf "7" s then "" else s')
+    )
+    doubts = Doubts(Assessment(leader, [rival], spec, rows[:10]), typed)
+    _, doubted = doubts.of({row: row[0] for row in rows}, [])
+    assert {row for row, other in doubted.items() if other == "<empty>"} == {*rows[7::10]}
 
 
 def test_each_filled_cell_has_a_confidence():
