@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve, field, frozen
 
 from primitives.values import FAIL
-from synth.cost.layouts import varied, widths
+from synth.cost.layouts import spread, varied, widths
 from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget
 from synth.filler.doubts import WEIGHED, Doubts, lone_rows
@@ -28,8 +28,6 @@ from synth.spec.spec import Example, Spec
 __all__ = ["Cells", "Column", "NotFilled", "Typed", "explained", "fill_column"]
 
 _DIGIT = re.compile(r"\d")
-_SCANNED = 4000
-"""So many rows, from all over the table, are looked through for a sample."""
 _WITNESS_LINE = 9
 """The cost of the lines of `cells` that only bring in witnesses."""
 
@@ -106,7 +104,7 @@ def specification(typed: Mapping[Cells, Typed], unfilled: Sequence[Cells]) -> Sp
     """A column is an ordinary problem, with a sample of its unfilled rows as unlabelled inputs."""
     examples = tuple(each.example for each in typed.values())
     type = arrow(*[STRING] * (len(examples[0].inputs) + 1))
-    scanned = unfilled[:: 1 + len(unfilled) // _SCANNED]
+    scanned = spread(unfilled)
     unlabelled = _sample(_readable(scanned, typed) or scanned, JUDGED)
     return Spec(type, examples, unlabelled=tuple(unlabelled))
 
@@ -169,7 +167,7 @@ def _run(whole: Program, rows: Sequence[Cells], typed: Mapping[Cells, Typed]) ->
 
 def _sample(rows: Sequence[Cells], count: int) -> list[Cells]:
     """As many layouts as there are."""
-    return varied(rows[:: 1 + len(rows) // _SCANNED], widths, count)
+    return varied(spread(rows), widths, count)
 
 
 def _readable(rows: Iterable[Cells], typed: Iterable[Cells]) -> list[Cells]:

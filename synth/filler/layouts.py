@@ -4,14 +4,14 @@ A row's layout is its text with each capital as A, each small letter as a and ea
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import Any, TypeVar
+from typing import Any
+
+from synth.cost.layouts import SCANNED, spread, varied
 
 Cells = tuple[str, ...]
-T = TypeVar("T")
 
-_SCANNED = 50_000
 _SIGNS = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "A" * 26 + "a" * 26 + "9" * 10)
 
 
@@ -29,33 +29,20 @@ class Zipped(Sequence[Cells]):
         return list(zip(*cells, strict=True)) if isinstance(at, slice) else cells
 
 
-def spread(items: Sequence[T]) -> Sequence[T]:
-    """As many as are worth looking through, from all over."""
-    return items[:: 1 + len(items) // _SCANNED]
-
-
 def representatives(rows: Sequence[Cells], count: int) -> list[Cells]:
     """Up to `count` different rows: one of each layout, the least alike first, then the rest."""
-    distinct = list(dict.fromkeys(spread(rows)))
+    distinct = list(dict.fromkeys(spread(rows, SCANNED)))
     if len(distinct) <= count:
         return distinct
-    exact = _one_of_each(distinct, _layout)
-    others = distinct[:: len(distinct) // count]
-    return list(dict.fromkeys([*_one_of_each(exact, _outline), *exact, *others]))[:count]
+    return varied(varied(distinct, _layout, len(distinct)), _outline, count)
 
 
 def novel(rows: Sequence[Cells], known: Sequence[Cells]) -> list[Cells]:
     """One row of each layout that `known` lacks. The lengths of words do not count."""
-    seen = set(map(_outline, known))
-    firsts = _one_of_each(_one_of_each(spread(rows), _layout), _outline)
-    return [row for row in firsts if _outline(row) not in seen]
-
-
-def _one_of_each(rows: Iterable[Cells], key: Callable[[Cells], str]) -> list[Cells]:
-    firsts: dict[str, Cells] = {}
-    for row in rows:
-        firsts.setdefault(key(row), row)
-    return list(firsts.values())
+    firsts: dict[str, Cells | None] = dict.fromkeys(map(_outline, known))
+    for row in spread(rows, SCANNED):
+        firsts.setdefault(_outline(row), row)
+    return [row for row in firsts.values() if row]
 
 
 def _layout(row: Cells) -> str:

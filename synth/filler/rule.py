@@ -12,12 +12,13 @@ from attrs import asdict, evolve, field, frozen
 
 from primitives import SHIPPED
 from primitives.primitive import Primitive
+from synth.cost.layouts import SCANNED, spread
 from synth.errors import InputError
 from synth.files import RULE, StrPath, read_text, write_text
 from synth.filler import display
 from synth.filler.compose import unindenting
 from synth.filler.kinds import EMPTY, TEXT, reader
-from synth.filler.layouts import Zipped, representatives, spread
+from synth.filler.layouts import Zipped, representatives
 from synth.filler.mappings import spelled_out
 from synth.filler.rows import is_from, source_of
 from synth.filler.rule_file import MAX_BYTES, Fields, read_rules, write_rules
@@ -81,7 +82,7 @@ class Rule(Fields):
             program=unindenting(self.program, indented, self.examples),
             column=self.column if target == len(source.names) else source.names[target],
             references=[*map(source.reference, positions)],
-            samples=Zipped([*map(spread, columns)]),
+            samples=Zipped([spread(each, SCANNED) for each in columns]),
         )
         return placed(rule, source, results, dict.fromkeys(unlike), skipped)
 
