@@ -3,12 +3,13 @@
 import ast
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 import synth
-from benchmarks import fill, recursive_tasks, trials, typed_requests
+from benchmarks import recursive_tasks, trials
 from benchmarks.corpus import fold_of
 from primitives.logic import nearly_equal
 from synth.filler.column import Cells, Typed
@@ -18,8 +19,9 @@ from synth.spec.specify import specify
 
 FUNCTIONS = ("mbpp", "everyday_functions", "psb1")
 COLUMNS = ("tde", "hard_bench", "bustle", "everyday_columns")
-OWN_FUNCTIONS = tuple(sorted(path.stem for path in typed_requests.BATCHES.glob("*.txt")))
-OWN_COLUMNS = tuple(sorted(path.stem for path in fill.FOLDER.glob("*.txt")))
+_REQUESTS, _TABLES = (Path(__file__).with_name(each) for each in ("request_batches", "fill_tasks"))
+OWN_FUNCTIONS = tuple(sorted(path.stem for path in _REQUESTS.glob("*.txt")))
+OWN_COLUMNS = tuple(sorted(path.stem for path in _TABLES.glob("*.txt")))
 RECURSIVE = ("recursion", "recursion_unseen")
 NEVER_FITTED = ("third", "unseen", "held_out", "recursion_unseen")
 TYPED_ROWS = 3
@@ -63,14 +65,25 @@ class Task:
             return False
 
 
+def read_tables(suite: str) -> dict[str, list[list[str]]]:
+    """The rows of each task of a suite in OWN_COLUMNS, by its name. The output comes last."""
+    tables = {}
+    for block in (_TABLES / f"{suite}.txt").read_text("utf-8").split("\n# ")[1:]:
+        name, *lines = block.strip("\n").split("\n")
+        pairs = (line.split(" => ") for line in lines)
+        tables[name] = [[*inputs.split(" | "), output] for inputs, output in pairs]
+    return tables
+
+
 def read_suite(suite: str) -> Iterator[Task]:
     """ "list_tasks" shows from two to ten examples of each, so that scarce ones are covered too."""
     if suite in OWN_COLUMNS:
-        for name, rows in fill.read_tasks(fill.FOLDER / f"{suite}.txt").items():
+        for name, rows in read_tables(suite).items():
             examples = [*map(tuple, rows)]
             yield Task(suite, name, examples[:TYPED_ROWS], examples[TYPED_ROWS:])
     elif suite in OWN_FUNCTIONS:
-        for name, (shown, hidden) in typed_requests.read(suite).items():
+        lines = (_REQUESTS / f"{suite}.txt").read_text("utf-8").splitlines()
+        for name, shown, hidden in (line.split(" ;; ") for line in lines if line[0] != "#"):
             whole, count = specify(f"{shown} && {hidden}"), len(specify(shown).examples)
             examples = [(*each.inputs, each.output) for each in whole.examples]
             takes_functions = any(map(holds_function, signature(whole.type)[0]))

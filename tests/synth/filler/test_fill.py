@@ -3,17 +3,15 @@ from copy import deepcopy
 import pytest
 
 import synth
-from benchmarks.fill import FOLDER, read_tasks
+from benchmarks.tasks import read_tables
 
 TASKS = {
-    name: rows
-    for file in ("tuning", "fresh", "messy")
-    for name, rows in read_tasks(FOLDER / f"{file}.txt").items()
+    name: rows for file in ("tuning", "fresh", "messy") for name, rows in read_tables(file).items()
 }
 LEFT_OPEN = ("code: in brackets", "list: count")
 """Their first three rows fit another rule as well."""
 TRIED = [
-    *(name for name in read_tasks(FOLDER / "tuning.txt") if name not in LEFT_OPEN),
+    *(name for name in read_tables("tuning") if name not in LEFT_OPEN),
     *("url: host without www", "list: sum", "size: volume", "money: discount"),
     *("money: line total with shipping", "number: average of three", "number: Celsius"),
     *("number: miles", "time: decimal hours", "date: German month", "date: French"),
