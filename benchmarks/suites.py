@@ -10,7 +10,7 @@ import json
 import os
 import statistics
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -138,14 +138,20 @@ def summary(outcomes: Sequence[Outcome]) -> Table:
     return table
 
 
-def main() -> None:
-    parser = trials.parser(__doc__, timeout=60)
-    parser.add_argument("suites", nargs="*", default=[*FUNCTIONS, *COLUMNS, *OWN_COLUMNS])
-    parser.add_argument("--effort", type=int, default=2_000_000, help="for each task")
+def options_for(description: str) -> ArgumentParser:
+    """Those that `score` and `run` need."""
+    parser = trials.parser(description, timeout=60)
+    parser.add_argument("--effort", type=int, default=1_500_000, help="for each task")
     parser.add_argument("--jobs", type=int, default=1, help="processes")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="write each outcome as JSON")
     parser.add_argument("--min-confidence", type=float, help="for functions")
     parser.add_argument("--guide", type=guide.load, help="for functions: default, or a file")
+    return parser
+
+
+def main() -> None:
+    parser = options_for(__doc__)
+    parser.add_argument("suites", nargs="*", default=[*FUNCTIONS, *COLUMNS, *OWN_COLUMNS])
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write each outcome as JSON")
     parser.add_argument("--folds", type=Path, metavar="FOLDER", help="from benchmarks.fit")
     options = parser.parse_args()
     tasks = []

@@ -28,7 +28,7 @@ _STEPS_PER_EXAMPLE = 40
 
 
 @cache
-def _families() -> list[Family]:
+def all_families() -> list[Family]:
     return declared_in(witnesses, Family)
 
 
@@ -42,7 +42,7 @@ def families_of(library: Library, spec: Spec) -> list[str]:
     shown = "\n".join(each for each in values if isinstance(each, str))
     return [
         each.name
-        for each in _families()
+        for each in all_families()
         if lists(library, each.needs) and (lists(library, token) or re.search(each.cue, shown))
     ]
 
@@ -77,7 +77,7 @@ def pieces(context: Context, goal: Goal, *, afresh: bool) -> tuple[list[Proposal
             return [], []
         context.meter.spend(_STEPS_PER_EXAMPLE * len(given) * len(outputs) ** 0.5)
         sources = Sources(given, outputs, context.meter)
-        active = [each for each in _families() if each.name in context.setting.witnesses]
+        active = [each for each in all_families() if each.name in context.setting.witnesses]
         proposed = dict.fromkeys([*given, *(p for each in active for p in each.propose(sources))])
         found = _without_lucky([each for each in proposed if _stands_in(each.values, outputs)])
         for whole in set(given).intersection(found):
