@@ -19,7 +19,7 @@ import atheris
 
 with atheris.instrument_imports(include=["synth", "agent"]):
     from agent.policy.skills_file import read_skills
-    from synth import InputError, Library
+    from synth import InputError, Library, Rule
     from synth.formats import sygus
     from synth.formats.examples import read_specification
     from synth.formats.tasks import read_tasks
@@ -59,6 +59,12 @@ def libraries(file: Path) -> None:
     assert write_library(again.components) == write_library(library.components)
 
 
+def rules(file: Path) -> None:
+    rule = Rule.load(file)
+    assert Rule.loads(rule.dumps()).dumps() == rule.dumps()
+    rule.apply([dict.fromkeys(rule.columns, cell) for cell in ("Di Wu", "", "3.5.2020")])
+
+
 def tasks(file: Path) -> None:
     for task in read_tasks(file)[0]:
         specify(task.examples, task.type)
@@ -94,6 +100,29 @@ _PROBLEM = """(set-logic SLIA) (define-fun twice ((s String)) String (str.++ s s
 (synth-fun f ((x String) (n Int)) String {}) (declare-var x String)
 (constraint (= (f "a""b" (- 2)) "ab")) (constraint (and (= "" (f "c" 1)))) (check-synth)"""
 
+_RULE = """format = "magicsynth rule"
+version = 1
+[[rule]]
+column = "Last"
+from = ["Name"]
+"""
+_RULES = [
+    r"""program = '\s -> token "<word>" (-1) s'
+examples = [["Al Ek", "Ek"]]
+samples = [["J. K. Lo"]]
+references = ["A2"]""",
+    r"""type = "datetime Europe/Paris"
+number_format = "yyyy-mm-dd"
+program = 'showDate "%Y-%m-%d" . readDate "dmy"'
+examples = [["1.2.2003", "2003-02-01"]]""",
+    """type = "decimal"
+program = 'lookupAByB'
+examples = [["k", "1.5"]]
+[rule.lookups.lookupAByB]
+k = "1.5"
+"Di Wu" = "x" """,
+]
+
 TARGETS: dict[str, tuple[Callable[[Path], object], list[str]]] = {
     "terms": (
         terms,
@@ -124,12 +153,13 @@ TARGETS: dict[str, tuple[Callable[[Path], object], list[str]]] = {
         [
             "data Tree a = Leaf | Node (Tree a) a (Tree a) deriving (Eq, Show)\n"
             "0 size = let go Leaf = 0; go (Node l _ r) = 1 + go l + go r in go",
-            "data Rose = Rose { label :: Maybe Int, kids :: [(String, Rose)] }\n"
+            "data Rose = Rose\n  { label, mark :: Maybe Int  # both\n  , kids :: [(String, Rose)] }\n"
             "1 let go (Rose n ts) = 1 + sum (map snd (map (second go) ts)) in go",
             "data Suit = Red | Black\ndata Card = Card Suit (Map Int Json) | Joker (Set Char)\n"
             '2 \\c -> case c of { Card s _ -> show s; _ -> "" }\n0 (+) :: Num a => a -> a -> a',
         ],
     ),
+    "rules": (rules, [_RULE + each for each in _RULES]),
     "sygus": (sygus.load, [_PROBLEM.format(_GRAMMAR), _PROBLEM.format("")]),
     "skills": (read_skills, [json.dumps(_SKILLS)]),
     "tasks": (

@@ -7,6 +7,7 @@ import re
 import shutil
 import stat
 from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,7 +16,7 @@ from typing import Any, BinaryIO
 
 from attrs import frozen
 
-from synth.errors import InputError
+from synth.errors import InputError, brief
 
 StrPath = str | os.PathLike[str]
 MIB = 2**20
@@ -83,12 +84,22 @@ def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
 def read_json(text: str, path: StrPath | None = None) -> Any:
     """`path` is the file that the text is the whole of, for a complaint to name."""
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         place = f"{path}, line {error.lineno}: " if path else ""
         raise InputError(f"{place}this is not JSON: {error.msg}", text, error.pos) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}" if path else error.message) from None
     except (RecursionError, ValueError):
         raise InputError(f"{path or 'it'} is nested too deeply, or has too long a number") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Python would silently keep the last value of a repeated key."""
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"an object has the key {brief(key)!r} twice")
+    return found
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -80,11 +81,13 @@ class _TypeRules(lark.Transformer[Token, object]):
     def quantified(self, *parts: Token | WrittenScheme) -> Token | WrittenScheme:
         return parts[-1]
 
-    def field(self, label: Token, type: Written) -> tuple[str, Written]:
-        return str(label), type
+    def field(self, *parts: Any) -> Sequence[tuple[str, Written]]:
+        return [(str(label), parts[-1]) for label in parts[:-1]]
 
-    def record(self, name: Token, *fields: tuple[str, Written]) -> tuple[Written, tuple[str, ...]]:
-        labels, types = zip(*fields, strict=True)
+    def record(
+        self, name: Token, *fields: Sequence[tuple[str, Written]]
+    ) -> tuple[Written, tuple[str, ...]]:
+        labels, types = zip(*chain.from_iterable(fields), strict=True)
         return Written(start(name), str(name), types), labels
 
     def constructor(self, applied: Written) -> tuple[Written, tuple[str, ...]]:
@@ -263,6 +266,8 @@ def parsed(text: str, rule: str) -> Any:
         if error.token == "]" and text[: start(error.token)].rstrip().endswith(".."):
             raise error_at(start(error.token), "lists are finite: a range needs its end") from None
         hint = _HINTS.get(error.token, "") if rule == "term" or error.token == "=>" else ""
+        if rule == "declaration":
+            hint = _DECLARATION_HINTS.get(error.token, "")
         if error.expected == {"LBRACE"}:
             hint = "; write case x of { A -> 1; B -> 2 }"
         problem = f"unexpected {brief(error.token)!r}{hint}"
@@ -274,6 +279,10 @@ _STRAY = {
     "'": "single quotes hold one character; a string is written in double quotes",
     "→": "an arrow is written ->",
     **dict.fromkeys("“”‘’", "quotes must be straight: \" or '"),
+}
+_DECLARATION_HINTS = {
+    "!": "; every field is strict, so leave it out",
+    "--": "; a comment starts with #",
 }
 _HINTS = {
     "|": "; there are no comprehensions or guards: use map, filter and if",

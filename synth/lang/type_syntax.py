@@ -86,7 +86,7 @@ def _checked(written: Written, lookup: Lookup, depth: int) -> Type:
     elif data := lookup(name):
         type, arity = TCon(data, arguments), len(data.parameters)
     elif name[0].isupper() or name in _LOWER_CASE:  # `int` is a slip, never a type variable
-        hint = nearest(name, [*_ARITIES, *_SYNONYMS])
+        hint = nearest(name, [*_ARITIES, *_SYNONYMS]) or "; a data line must declare it first"
         if name.lower() == "list":
             hint = "; a list type is written [Int]"
         elif name.lower() == "dict":

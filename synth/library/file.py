@@ -6,7 +6,7 @@
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from primitives.primitive import Primitive
@@ -37,6 +37,13 @@ _CODE = re.compile(rf"(?:{QUOTED}|[^#])*+")
 _USES = re.compile(r"# used (\d{1,18})(?:, weight (\d{1,18}(?:\.\d+)?))?")
 _NEED = re.compile(r"\s*python\s+(?P<name>\S+?)\s*::(?P<type>.*)")
 _DATA = re.compile(r"\s*data\s+(?=[A-Z])")
+_CONTINUES = re.compile(r"\s*(?:[=|{},]|deriving\b|$)")
+_HASKELL_ONLY = {
+    r"\s*--": "a comment starts with #",
+    r"\s*newtype\s+[A-Z]": "write data for newtype",
+    r"\s*type\s+[A-Z]": "there are no type synonyms: write the type out, or declare it with data",
+    r"\s*[^\W\d][\w']*\s*::": "a type follows its definition, as in '0 two = 2 :: Int'",
+}
 _NUMERIC = re.compile(r"(.*)::(?=[^:]*\b(?:Num|Real|RealFrac|Fractional)\b[^:]*=>[^:]*$)")
 _NAME = r"(?!(?:let|if|case)\s++[^=])[^\W\d][\w']*+"
 _DEFINES = rf"(?P<name>{_NAME})(?P<parameters>(?:\s++{_NAME})*+)\s*=(?!=)"
@@ -48,10 +55,11 @@ def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -
     components: list[Component] = []
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{source} is over the limit of {MAX_LINES:,} lines")
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in _joined(text.split("\n")):
         try:
             components += _read_line(line, names, components)
         except InputError as error:
+            number += line.count("\n", 0, error.position or 0)
             message = f"{source}, line {number}: {error.message}"
             raise InputError(message, error.text, error.position) from None
     return components
@@ -107,11 +115,33 @@ def _typed(term: Term, scheme: Scheme) -> str:
     return f"{f'({text})' if enclosed else text} :: {scheme}"
 
 
+def _joined(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each line with its number. A `data` line takes in those over which it runs on."""
+    first, held, last = 0, list[str](), ""
+    for number, line in enumerate(lines, 1):
+        code = _code(line)
+        if held and (last.endswith(tuple("=|{,")) or _CONTINUES.match(code)):
+            held.append(code)
+            last = code.strip() or last
+            continue
+        if held:
+            yield first, "\n".join(held)
+        first, held, last = number, [code] if _DATA.match(code) else [], code.strip()
+        if not held:
+            yield number, line
+    if held:
+        yield first, "\n".join(held)
+
+
+def _code(line: str) -> str:
+    return _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
+
+
 def _read_line(
     line: str, names: dict[str, list[Definition]], earlier: Sequence[Component]
 ) -> Iterable[Component]:
     """The line's components. What it defines is added to `names`."""
-    code = _CODE.match(line)[0]  # type: ignore[index]  # the pattern matches any text
+    code = _code(line)
     remark = line[len(code) :]
     if (version := _VERSION.match(remark)) and int(version[1]) > VERSION:
         raise InputError(f"the file has version {version[1]}, and this release reads {VERSION}")
@@ -124,6 +154,9 @@ def _read_line(
         with within(line, need.start("type")):
             _require(need["name"], parse_scheme(need["type"], names), names)
         return ()
+    for form, advice in _HASKELL_ONLY.items():
+        if not code[0].isdigit() and re.match(form, code):
+            raise InputError(advice, line, 0)
     entry = _ENTRY.match(code)
     if entry is None or not (entry["priority"] or entry["name"]):
         raise InputError("expected a priority, then an expression, as in '0 reverse'", line, 0)

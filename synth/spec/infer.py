@@ -130,11 +130,22 @@ def _refuse_slips(entries: Sequence[Entry], forms: Sequence[Form]) -> None:
         if entry is not None and sum(other is entry for other in odd.values()) == 1:
             value, rest = entry.values[position], [each for each in entries if each is not entry]
             others = "the others have" if len(entries) > 2 else "the other has"
-            raise entry.complaint(
-                position,
-                f"{brief(value)} has type {type_of(value)}, but {others}"
-                f" {type_of(*_column(rest, position))}; if both are meant, give a type with Json",
+            usual = _column(rest, position)
+            difference = _odd_key(value, usual) or (
+                f"has type {type_of(value)}, but {others} {type_of(*usual)}"
             )
+            raise entry.complaint(
+                position, f"{brief(value)} {difference}; if both are meant, give a type with Json"
+            )
+
+
+def _odd_key(value: Any, usual: Sequence[Any]) -> str | None:
+    """How a dict differs from others that all have the same keys, if it does."""
+    keys = {frozenset(each) if isinstance(each, dict) else None for each in usual}
+    if isinstance(value, dict) and len(keys) == 1 and (common := keys.pop()):
+        for key in sorted(common.symmetric_difference(value), key=repr):
+            return f"{'lacks the' if key in common else 'has the extra'} key {brief(key)}"
+    return None
 
 
 def _odd_one(entries: Sequence[Entry], position: int) -> Entry | None:

@@ -199,3 +199,33 @@ def test_declarations_and_equations_are_saved_as_they_were_read(tmp_path):
     library = Library.load(path)
     library.save(path)
     assert Library.load(path) == library
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "data T = L\n       | N { a, b :: T }  # two\n\n  deriving (Eq, Show)\n0 isL",
+        "data T =\n  L |\n  # a node\n  N\n  { a :: T\n  , b :: T\n  }\n0 isL",
+        "data T = L | N {\n  a :: T,\n  b :: T\n}\n0 isL",
+    ],
+)
+def test_a_declaration_runs_on_over_lines(file, text):
+    assert Library.load(file(text)) == Library.load(file("data T = L | N {a::T, b::T}\n0 isL"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 id\ndata T = L\n  | N U\n  | M", "line 3: unknown type 'U'; a data line must declare"),
+        ("data T = L\n\n0 oops", "line 3: unknown name"),
+        ("data P = P !Int", "every field is strict"),
+        ("data P = P -- points", "a comment starts with #"),
+        ("-- points", "a comment starts with #"),
+        ("newtype Age = Age Int", "write data for newtype"),
+        ("type Name = String", "no type synonyms"),
+        ("two :: Int\ntwo = 2", "a type follows its definition"),
+    ],
+)
+def test_a_mistake_in_haskell_style_is_named(file, text, message):
+    with pytest.raises(InputError, match=message):
+        Library.load(file(text))

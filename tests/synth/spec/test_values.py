@@ -125,3 +125,18 @@ def test_json_in_a_file_and_on_the_command_line(tmp_path, capsys):
     assert main(["check", r"\p -> age p + 1", str(path)]) == 0
     typed = ['{"k": [1]} -> 1', '{"j": []} -> null', "{} -> None"]
     assert main(["check", "listToMaybe . concat . elems", *typed]) == 0
+
+
+@pytest.mark.parametrize(
+    ("odd", "message"),
+    [
+        ('{"a": 3}', "lacks the key 'b'"),
+        ('{"a": 3, "b": "z", "c": [1]}', "has the extra key 'c'"),
+        ('{"a": 3, "b": "z", "a": 4}', "has the key 'a' twice"),
+    ],
+)
+def test_a_slip_among_the_keys_of_json_objects_is_named(odd, message, tmp_path, capsys):
+    path = tmp_path / "examples.json"
+    path.write_text(f'[[{{"a": 1, "b": "x"}}, 1], [{{"b": "y", "a": 2}}, 2], [{odd}, 3]]')
+    assert main(["solve", str(path)]) == 2
+    assert message in capsys.readouterr().err
