@@ -16,7 +16,7 @@ from synth.lang.unify import MAX_TYPE_DEPTH
 _QUOTED = rf"""(?:{IN_DOUBLE_QUOTES}|'(?:[^'\\]|\\.)*+')"""
 _NUMBER = r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?![\w.+-])"
 _TOKENS = re.compile(
-    rf"(?:[][(){{}}:,\s]|{_NUMBER}|{_QUOTED}|None|null|(?i:true|false))*+", re.ASCII
+    rf"(?:[][(){{}}:,\s]|{_NUMBER}|{_QUOTED}|None|null|set\(\)|(?i:true|false))*+", re.ASCII
 )
 """Narrower than Python, to which 0x1F, 01.02, 1_000, 5j and `3 # of them` are numbers."""
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
@@ -39,13 +39,24 @@ def read_literals(cells: Sequence[str]) -> list[Any] | None:
     """None unless every cell is a literal, or a Maybe of one as answers print it."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d"
-            return list(map(_value, cells))
+            return _with_empty_sets(list(map(_value, cells)))
     except SyntaxError as error:
         if "too many nested" not in error.msg:
             return None
     except MemoryError:  # the parser's own stack is full
         pass
     raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
+
+
+def _with_empty_sets(values: list[Any]) -> list[Any]:
+    """Among sets, {} is one. So it is at the same place in tuples, which hold arguments."""
+    kinds = set(map(type, values))
+    if kinds == {set, dict}:
+        return [each or set() for each in values]
+    if kinds == {tuple} and len(set(map(len, values))) == 1 and values[0]:
+        columns = (_with_empty_sets(list(each)) for each in zip(*values, strict=True))
+        return list(zip(*columns, strict=True))
+    return values
 
 
 def _value(cell: str) -> Any:

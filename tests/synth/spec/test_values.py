@@ -11,6 +11,7 @@ import pytest
 
 import synth
 from synth.cli import main
+from synth.formats.examples import read_specification
 from synth.spec.specify import specify
 from tests.synth.export.test_python import assert_agrees
 from tests.synth.lang.shapes import Colour, Leaf, Link, Node, Pixel, Tree
@@ -140,3 +141,9 @@ def test_a_slip_among_the_keys_of_json_objects_is_named(odd, message, tmp_path, 
     path.write_text(f'[[{{"a": 1, "b": "x"}}, 1], [{{"b": "y", "a": 2}}, 2], [{odd}, 3]]')
     assert main(["solve", str(path)]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("empty", ["set()", "{}"])
+def test_an_empty_set_among_typed_sets(empty):
+    rows = read_specification([f"{{1, 2}}, 3 -> {empty}", f"{empty}, 4 -> {{4}}"])
+    assert rows == [({1, 2}, 3, set()), (set(), 4, {4})]
