@@ -74,10 +74,13 @@ def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
 _RELEASE = digest(*(sorted(_stamps(str(Path(__file__).parents[1] / each))) for each in _SOURCES))
 
 
-def remembered(name: str, derive: Callable[[], T], shared: Mapping[str, object] = {}) -> T:
-    """What `derive` gives. Beside `name`, it may rest only on the primitives and the language.
+def remembered(
+    name: str, derive: Callable[[], T], source: str = "", shared: Mapping[str, object] = {}
+) -> T:
+    """What `derive` gives, which may rest only on `source`, the primitives and the language.
 
-    The `shared` objects are stored as their keys, so that they come back as the same objects.
+    One value is kept under each name. The `shared` objects are stored as their keys, so that they
+    come back as the same objects.
     """
     if not (folder := private_cache(f"derived-{_RELEASE}")):
         return derive()
@@ -91,10 +94,12 @@ def remembered(name: str, derive: Callable[[], T], shared: Mapping[str, object] 
         def persistent_load(self, key: str) -> object:
             return shared[key]
 
-    path = folder / digest(name)
-    if stored := read(path):
-        value: T = Unpickler(io.BytesIO(stored)).load()
-    else:
-        Pickler(pickled := io.BytesIO()).dump(value := derive())
-        write(path, pickled.getvalue())
+    path, heading = folder / name, digest(source).encode()
+    if (stored := read(path)) and stored.startswith(heading):
+        value: T = Unpickler(io.BytesIO(stored[len(heading) :])).load()
+        return value
+    value, pickled = derive(), io.BytesIO()
+    with suppress(RecursionError):
+        Pickler(pickled).dump(value)
+        write(path, heading + pickled.getvalue())
     return value

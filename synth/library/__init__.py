@@ -14,7 +14,6 @@ from attrs import evolve, field, frozen
 
 import primitives as builtin
 from primitives.primitive import Primitive
-from synth.cache import remembered
 from synth.errors import InputError, nearest
 from synth.files import LIBRARY, StrPath, read_text, write_text
 from synth.lang.data import JSON, DataType, data_types, reachable
@@ -217,8 +216,8 @@ def shipped_names() -> tuple[str, ...]:
 
 @cache
 def _shipped(name: str) -> Library:
-    shared = {f"{each.name} :: {each.type}": each for each in builtin.BUILTINS}
-    return remembered(f"{name}.lib", lambda: Library.load(_FOLDER / f"{name}.lib"), shared)
+    path = _FOLDER / f"{name}.lib"
+    return Library(read_library(read_text(path), str(path), slot=f"shipped-{path.stem}"))
 
 
 @lru_cache(maxsize=64)

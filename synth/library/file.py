@@ -8,8 +8,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
+from primitives import BUILTINS
 from primitives.primitive import Primitive
+from synth.cache import digest, remembered
 from synth.errors import InputError, within
 from synth.files import MIB
 from synth.lang.data import JSON, data_types
@@ -30,6 +33,7 @@ VERSION = 1
 MAX_COST = 1000
 MAX_BYTES = 4 * MIB
 MAX_LINES = 20_000
+_FEWEST_CACHED_LINES = 50
 
 _VERSION = re.compile(r"#\s*magicsynth library, version (\d{1,9})", re.IGNORECASE)
 # All before the comment. A quoted # starts none.
@@ -50,7 +54,21 @@ _DEFINES = rf"(?P<name>{_NAME})(?P<parameters>(?:\s++{_NAME})*+)\s*=(?!=)"
 _ENTRY = re.compile(rf"\s*(?:(?P<priority>[0-9]+)\s+)?(?:{_DEFINES})?")
 
 
-def read_library(text: str, source: str, primitives: Iterable[Primitive] = ()) -> list[Component]:
+def read_library(
+    text: str, source: str, primitives: Iterable[Primitive] = (), slot: str = ""
+) -> list[Component]:
+    """A long text that needs none of the user's Python is parsed once, and kept in the cache.
+
+    There it takes its own `slot`, or else one of 16 that all such texts share.
+    """
+    parsed = partial(_parsed, text, source, given := list(primitives))
+    if given or (not slot and text.count("\n") < _FEWEST_CACHED_LINES):
+        return parsed()
+    shared = {f"{each.name} :: {each.type}": each for each in BUILTINS}
+    return remembered(slot or f"library-{digest(text)[0]}", parsed, text, shared)
+
+
+def _parsed(text: str, source: str, primitives: Iterable[Primitive] = ()) -> list[Component]:
     names = names_with(primitives)
     components: list[Component] = []
     if text.count("\n") > MAX_LINES:

@@ -8,6 +8,7 @@ import pytest
 import primitives
 from synth import Library, cache, library
 from synth.cache import private_cache, remembered
+from synth.library.file import _parsed
 
 
 @pytest.fixture
@@ -45,11 +46,23 @@ def test_what_is_remembered_is_derived_once_for_each_release(root, monkeypatch):
 
 @pytest.mark.parametrize("name", [*library.shipped_names(), "families/Json"])
 def test_a_remembered_library_is_the_one_in_its_file(name):
-    read = Library.load(Path(primitives.__file__).with_name("libraries") / f"{name}.lib")
+    path = Path(primitives.__file__).with_name("libraries") / f"{name}.lib"
+    read = Library(_parsed(path.read_text(encoding="utf-8"), name))
     *_, stored = (library._shipped.__wrapped__(name) for _ in range(2))
     assert stored == read
     for ours, theirs in zip(stored.definitions, read.definitions, strict=True):
         assert ours is theirs or ours not in primitives.SHIPPED
+
+
+def test_a_long_library_of_ones_own_is_read_anew_when_it_changes(root, tmp_path):
+    path = tmp_path / "mine.lib"
+    for count in range(40):  # more than the cache holds
+        text = "#\n" * 50 + f"data T = L | N T\n0 deep = N (N L)  # used {count}\n0 (+ {count})"
+        path.write_text(text)
+        for loaded in Library.load(path), Library.load(path):
+            assert loaded == Library(_parsed(text, "mine"))
+            assert loaded.components[-2].uses == count
+    assert 1 < len([*root.glob("derived-*/library-*")]) <= 16
 
 
 def test_a_warm_solve_from_examples_loads_no_parser():
