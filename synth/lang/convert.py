@@ -103,7 +103,7 @@ def _double(number: float) -> float:
 
 def _ratio(number: Fraction) -> Fraction:
     if is_small_ratio(number):
-        return Fraction(number)
+        return number if number.__class__ is Fraction else Fraction(number)
     raise Undefined("a ratio overflowed")
 
 

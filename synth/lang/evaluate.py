@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import takewhile
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -160,20 +161,28 @@ class _Machine:
             else self.compile(argument, scope)
             for index, argument in enumerate(arguments[: len(adapters)])
         ]
-        code = _call(function, list(map(_after, codes, adapters)))
-        code = _after(_after(code, force if primitive.lazy else None), finish)
-        if makes_list:
-            code = self._bounded(code)
+        constants = [
+            *takewhile(lambda each: isinstance(each, Literal), arguments[: len(codes) - 1])
+        ]
+        if constants and not any(adapters):  # as in `showDate "%d"`, they are passed only once
+            function = partial(function, *[code(()) for code in codes[: len(constants)]])
+            code = _call(function, codes[len(constants) :])
+        else:
+            code = _call(function, list(map(_after, codes, adapters)))
+        code = _after(code, force if primitive.lazy else None)
+        code = self._bounded(code, finish) if makes_list else _after(code, finish)
         # A type variable in the result may stand for a function, which takes the rest.
         rest = [self._delay(argument, scope) for argument in arguments[len(adapters) :]]
         return (lambda env: code(env)(*[more(env) for more in rest])) if rest else code
 
-    def _bounded(self, code: _Code) -> _Code:
+    def _bounded(self, code: _Code, finish: Convert | None) -> _Code:
         longest = self._length
         short = min(longest, _ITEMS_A_STEP - 1)
 
         def run(env: tuple[Any, ...]) -> Any:
             items = code(env)
+            if finish and items.__class__ is not str:  # text is finished as it is
+                items = finish(items)
             if len(items) > short:
                 self.fuel -= len(items) // _ITEMS_A_STEP
                 if self.fuel < 0 or len(items) > longest:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import groupby
 from math import isfinite
+from operator import call
 from sys import float_info
 from typing import Any
 
@@ -39,6 +40,7 @@ from synth.lang.types import (
 )
 from synth.lang.unify import Unifier, rigid
 
+_SEQUENCES = (Kind.LIST, Kind.TUPLE)
 _PLAIN_CLASSES: dict[Type, type] = {INT: int, DOUBLE: float, BOOL: bool, STRING: str}
 
 
@@ -101,7 +103,7 @@ def _checker(type: Type) -> Convert:
         return "" if isinstance(value, list) and not value else refuse(value)
 
     def check_list(value: Any) -> Any:
-        if (kind := kind_of(value.__class__)) in (Kind.LIST, Kind.TUPLE):
+        if (kind := kind_of(value.__class__)) in _SEQUENCES:
             value = value.tolist() if is_numpy(value.__class__) and value.ndim else value
             return list(value if _is_ready(value, element) else map(inner[0], value))
         if kind is Kind.MOMENT and element == INT:
@@ -109,12 +111,10 @@ def _checker(type: Type) -> Convert:
         return value if isinstance(value, str) and isinstance(element, TVar) else refuse(value)
 
     def check_tuple(value: Any) -> Any:
-        is_sequence = kind_of(value.__class__) in (Kind.LIST, Kind.TUPLE) or hasattr(
-            value, "_fields"
-        )
+        is_sequence = kind_of(value.__class__) in _SEQUENCES or hasattr(value, "_fields")
         if not is_sequence or len(value) != len(inner):
             refuse(value)
-        return tuple([check(field) for check, field in zip(inner, value, strict=True)])
+        return tuple(map(call, inner, value))
 
     def check_sum(value: Any) -> Any:
         for constructor, check in zip(CONSTRUCTORS[type.name], inner, strict=True):
@@ -149,7 +149,11 @@ def _checker(type: Type) -> Convert:
             return {"()": check_tuple, "Map": check_map, "Set": check_set}.get(name, check_sum)
     kinds, convert, is_valid = _SCALAR_CHECKS[type]
 
+    usual = _PLAIN_CLASSES.get(type)
+
     def check_scalar(value: Any) -> Any:
+        if value.__class__ is usual and is_valid(value):
+            return value
         valid = kind_of(value.__class__) in kinds or (kinds[0] is Kind.INT and _is_int_enum(value))
         return convert(value) if valid and is_valid(value) else refuse(value)
 
@@ -175,7 +179,7 @@ def _data_checker(type: Type, refuse: Convert) -> Convert:
             else:
                 fields = constructor.spelling.fields(value) if constructor.spelling else None
             if fields is not None and len(fields) == len(constructor.fields):
-                return Tagged([tag, *[f(x) for f, x in zip(checks(tag), fields, strict=True)]])
+                return Tagged((tag, *map(call, checks(tag), fields)))
         return refuse(value)
 
     return check
@@ -193,7 +197,8 @@ def _is_ready(items: Sequence[Any], element: Type) -> bool:
 
 
 def is_small_ratio(value: Fraction) -> bool:
-    return max(abs(int(value.numerator)), int(value.denominator)) < INT_LIMIT
+    above, below = value.as_integer_ratio()
+    return -INT_LIMIT < above < INT_LIMIT and below < INT_LIMIT
 
 
 def _is_exact(number: Any) -> bool:

@@ -3,12 +3,14 @@
 import dataclasses
 import reprlib
 from collections import deque
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
 from numbers import Integral, Rational, Real
+from operator import attrgetter
 from typing import Any
 
 import attrs
@@ -96,16 +98,23 @@ def items_of(value: Any) -> Iterable[tuple[Any, Any]]:
     return value if isinstance(value, Map) else value.items()
 
 
+@lru_cache(maxsize=1024)
+def opener(cls: Any) -> Callable[[Any], Sequence[Any]]:
+    """What lists the values directly inside an instance: its fields, items, or keys and values."""
+    kind = kind_of(cls)
+    if kind is Kind.OBJECT:
+        names = list(keywords_of(cls) or ())
+        return attrgetter(*names) if names[1:] else lambda value: [getattr(value, n) for n in names]
+    if kind is Kind.DICT:
+        return lambda value: [*chain.from_iterable(items_of(value))]
+    return (
+        list if issubclass(cls, list | tuple | Set | deque) and cls is not Tagged else lambda _: ()
+    )
+
+
 def contents(value: Any) -> list[Any]:
     """The values directly inside, less those that can hold no more."""
-    kind, held = kind_of(value.__class__), list[Any]()
-    if kind is Kind.OBJECT:
-        held = [getattr(value, name) for name in keywords_of(value.__class__) or ()]
-    elif kind is Kind.DICT:
-        held = [part for item in items_of(value) for part in item]
-    elif isinstance(value, list | tuple | Set | deque) and not isinstance(value, Tagged):
-        held = list(value)
-    if ATOMS.issuperset(map(type, held)):
+    if ATOMS.issuperset(map(type, held := opener(value.__class__)(value))):
         return []
     return [part for part in held if part.__class__ not in ATOMS]
 
@@ -114,18 +123,21 @@ def check_finite(value: Any) -> None:
     """Refuses a value that holds itself, or is too deep or too large to walk by recursion."""
     extents: dict[int, tuple[float, int] | None] = {}
     """The depth and the size of each part that has been measured; None while that is going on."""
+    an_object = Kind.OBJECT  # an enum's member is slow to look up
 
     def measure(part: Any, above: float) -> tuple[float, int]:
-        if id(part) not in extents and above <= MAX_DEPTH:
-            extents[id(part)], depth, size = None, 0.0, 1
-            is_object = kind_of(part.__class__) is Kind.OBJECT
-            for inner in contents(part):
-                is_nested = not is_object and kind_of(inner.__class__) is not Kind.OBJECT
+        if (key := id(part)) not in extents and above <= MAX_DEPTH and (held := contents(part)):
+            extents[key], depth, size = None, 0.0, 1
+            is_object = kind_of(part.__class__) is an_object
+            for inner in held:
+                is_nested = not is_object and kind_of(inner.__class__) is not an_object
                 step = MAX_DEPTH / MAX_NESTING if is_nested else 1
                 below, more = measure(inner, above + step)
-                depth, size = max(depth, step + below), size + more
-            extents[id(part)] = depth, size
-        if (extent := extents.get(id(part), (0, 1))) is None:
+                size += more
+                if step + below > depth:
+                    depth = step + below
+            extents[key] = depth, size
+        if (extent := extents.get(key, (0, 1))) is None:
             raise InputError(f"a {part.__class__.__name__} holds itself: values must be finite")
         if above + extent[0] >= MAX_DEPTH:
             raise InputError(

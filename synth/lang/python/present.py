@@ -1,5 +1,6 @@
 """The language's values as Python's, in a given form."""
 
+import operator
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
@@ -128,17 +129,17 @@ def _function(type: Type, *directions: Callable[[Type], Convert | None]) -> Conv
 
 def _data(type: TCon, hashable: bool) -> Convert:
     @cache  # on first use, since the type may be among its own fields
-    def converters(tag: int) -> list[Convert]:
+    def maker(tag: int) -> tuple[Callable[[Sequence[Any]], Any], list[Convert]]:
         constructor = constructors_of(type)[tag]
+        assert constructor.spelling is not None
         pairs = zip(
             constructor.fields, constructor.forms or [OPEN] * len(constructor.fields), strict=True
         )
-        return [presenter(field, form, hashable) or same for field, form in pairs]
+        return constructor.spelling.make, [presenter(*pair, hashable) or same for pair in pairs]
 
     def present(value: Any) -> Any:
-        spelling = constructors_of(type)[value[0]].spelling
-        assert spelling is not None
-        return spelling.make([f(x) for f, x in zip(converters(value[0]), value[1:], strict=True)])
+        make, converters = maker(value[0])
+        return make([*map(operator.call, converters, value[1:])])
 
     return present
 

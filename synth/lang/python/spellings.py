@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import frozen
 
-from synth.lang.python.objects import Kind, keywords_of, kind_of
+from synth.lang.python.objects import Kind, keywords_of, kind_of, opener
 
 Fields = Sequence[Any]
 
@@ -28,7 +28,8 @@ class Instance:
         return keywords_of(self.cls) or {}
 
     def fields(self, value: Any) -> Fields | None:
-        return [getattr(value, name) for name in self.keywords] if type(value) is self.cls else None
+        cls = value.__class__
+        return opener(cls)(value) if cls is self.cls else None
 
     def make(self, fields: Fields) -> Any:
         return self.cls(**dict(zip(self.keywords.values(), fields, strict=True)))
