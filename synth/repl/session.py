@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from rich.console import Console
@@ -27,12 +27,16 @@ from synth.query import Expression, Query, read_query, show_result
 from synth.ranges import positive, read_number, whole
 from synth.repl.definitions import keyword_of, with_skill, with_type
 from synth.repl.listing import Listing
+from synth.solver.api import search_for
 from synth.solver.exemplify import differences
 from synth.solver.outcome import NotFound
+from synth.solver.search import Search
 from synth.spec.spec import Spec
 
 ANSWERS_A_PAGE = 3
 PROGRAMS_A_PAGE = 10
+SHARE_FOR_OTHERS = 0.2
+"""Of the timeout: what a first page spends after its first answer."""
 MAX_LISTED = 10**9
 
 FORMS = {
@@ -69,6 +73,7 @@ class Session:
         self._replaceable = {Path(source).resolve()} if source else set()
         self._listing = Listing(tuple, 1)
         self._spec: Spec | None = None
+        self._search: Search | None = None
         self._out = Console(soft_wrap=True)
         self._notes = Console(soft_wrap=True, stderr=True)
 
@@ -151,15 +156,20 @@ class Session:
         if isinstance(query, Spec):
             self._print(Text(f"f :: {query.type}", "cyan"))
             self._spec = query
-            self._listing = Listing(
-                lambda: synth.solutions(query, library=self.library, timeout=self.timeout),
-                ANSWERS_A_PAGE,
-            )
+            self._listing = Listing(lambda: self._answers(query), ANSWERS_A_PAGE)
         else:
             self._spec = None
             stream = synth.enumerate(show_scheme(query), self.library)
             self._listing = Listing(lambda: stream, PROGRAMS_A_PAGE)
         self._more("")
+
+    def _answers(self, spec: Spec) -> Iterator[Program]:
+        """A first page does not keep the user waiting for other readings, which may not exist."""
+        self._search = search = search_for(spec, library=self.library, timeout=self.timeout)
+        for program in search:
+            if not self._listing.programs:
+                search.continue_for(self.timeout * SHARE_FOR_OTHERS)
+            yield program
 
     def _evaluate(self, program: Program, scheme: Scheme) -> None:
         """A function becomes program 1. A value leaves the list alone, so `it` can be retried."""
@@ -172,12 +182,15 @@ class Session:
     def _more(self, argument: str) -> None:
         listing = self._listing
         count, before = _number(argument, listing.page), len(listing.programs)
+        if self._search and before:
+            self._search.continue_for(self.timeout)
         for program in listing.more(count):
             number = Text(f"{len(listing.programs):>3}  ", "dim")
             remark = "" if program.confidence is None else f"  -- {program.confidence:.2f}"
             self._print(Text.assemble(number, _coloured(str(program), "haskell"), (remark, "dim")))
         if len(listing.programs) < before + count:
-            self.note("no more were found" if listing.programs else "no program was found")
+            hint = "; :more looks for longer" if self._spec and not before else ""
+            self.note(f"no more were found{hint}" if listing.programs else "no program was found")
 
     def _exemplify(self, _: str) -> None:
         spec, programs = self._spec, self._listing.programs

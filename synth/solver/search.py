@@ -226,9 +226,9 @@ class Search:
                     return
                 if answer is not None:
                     behaviours.add(behaviour)
-                    left = self._meter.budget.remaining()
+                    self._left = self._meter.budget.remaining()
                     yield answer
-                    self._allow(left)
+                    self._allow(self._left)
                 if self._meter.budget.remaining() < -GRACE:
                     return
             if not going:
@@ -242,6 +242,10 @@ class Search:
             fresh = (each for term, each in ranking.fits.items() if term not in seen)
             ripe = [each for each in fresh if each.score < ranking.horizon or not going]
             batch = sorted(ripe, key=lambda each: each.score)
+
+    def continue_for(self, seconds: float) -> None:
+        """Between answers: the time for the later ones, in place of what is left of the timeout."""
+        self._left = seconds
 
     def _allow(self, seconds: float) -> None:
         self._meter.budget = Budget(seconds, self._meter.budget.memory)

@@ -37,6 +37,14 @@ def test_a_predicate_lists_programs_that_meet_it(enter):
     assert len({shown for _, shown in outputs}) > 1
 
 
+def test_a_first_page_stops_short_and_more_goes_on(enter, monkeypatch):
+    monkeypatch.setattr("synth.repl.session.SHARE_FOR_OTHERS", -1)
+    output = enter('f "abcde" 2 == "de"')
+    assert len(programs(output)) == 1
+    assert ":more looks for longer" in output
+    assert [number for number, _ in programs(enter(":more 2"))] == ["2", "3"]
+
+
 def test_a_type_lists_its_stream_to_the_end(enter):
     listed = programs(enter("[a] -> [a]") + enter(":m"))
     assert [text for _, text in listed] == list(map(str, synth.enumerate("[a] -> [a]")[:20]))
