@@ -12,6 +12,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import date, timedelta
 from random import Random
 from typing import Any
 
@@ -19,12 +20,14 @@ import httpx
 import pexpect
 import psutil
 
+import synth
 from benchmarks.many_examples import name
 
 READY = "\x1b[?2004h"  # the prompt has the terminal again
 PASTE = "\x1b[200~{}\x1b[201~\r"
 
 Workload = Callable[[int], object]
+Rows = list[tuple[object, object]]
 random = Random(0)
 
 
@@ -67,11 +70,12 @@ def measuring(title: str, pid: int, started: float) -> Iterator[None]:
     print(f"  {cpu:.1f} s of CPU in all, {memory} MB at the end, load {os.getloadavg()[0]:.1f}")
 
 
-def commands(repeats: int) -> None:
-    def run(*words: str, lines: Iterable[str] = ()) -> None:
-        command = [sys.executable, "-m", "synth", *words]
-        subprocess.run(command, input="\n".join(lines), text=True, capture_output=True, check=True)
+def run(*words: str, lines: Iterable[str] = ()) -> None:
+    command = [sys.executable, "-m", "synth", *words]
+    subprocess.run(command, input="\n".join(lines), text=True, capture_output=True, check=True)
 
+
+def commands(repeats: int) -> None:
     def sorting(count: int) -> list[tuple[list[int], list[int]]]:
         lists = [random.sample(range(99), 6) for _ in range(count)]
         return [(each, sorted(each, reverse=True)) for each in lists]
@@ -95,8 +99,9 @@ def commands(repeats: int) -> None:
         compare(title, small, workload, repeats)
 
 
-def repl(repeats: int) -> None:
-    started = time.perf_counter()
+@contextmanager
+def prompting() -> Iterator[tuple[int, Callable[[str, str], None]]]:
+    """A prompt's process id, and a function that enters a line and expects some text in reply."""
     child = pexpect.spawn(
         sys.executable,
         ["-m", "synth", "repl", "--history", os.devnull],
@@ -112,21 +117,32 @@ def repl(repeats: int) -> None:
         if expected not in child.before:
             raise SystemExit(f"expected {expected!r}, not {child.before[-300:]!r}")
 
+    with child:
+        child.expect_exact(READY)
+        yield child.pid, enter
+
+
+def repl(repeats: int) -> None:
+    def defining(count: int) -> None:
+        for number in range(count):
+            enter(f"let add{number} x = x + {random.randrange(999)}", "::")
+            enter(f":doc add{number}", "+")
+
     def listing(count: int) -> None:
         enter("String -> String", "10")
         enter(f":more {count - 10}", f"{count}")
 
-    with child:
-        child.expect_exact(READY)
-        with measuring("repl", child.pid, started):
-            compare("3 answers, by examples", 10, lambda n: enter(predicate(n), "\\s"), repeats)
-            compare("programs of a type, listed", 100, listing, repeats)
-            compare(
-                "an expression, by list items",
-                10_000,
-                lambda n: enter(f"sum (map (* 2) [1 .. {n}])", str(n * (n + 1))),
-                repeats,
-            )
+    started = time.perf_counter()
+    with prompting() as (pid, enter), measuring("repl", pid, started):
+        compare("3 answers, by examples", 10, lambda n: enter(predicate(n), "\\s"), repeats)
+        compare("programs of a type, listed", 100, listing, repeats)
+        compare(
+            "an expression, by list items",
+            10_000,
+            lambda n: enter(f"sum (map (* 2) [1 .. {n}])", str(n * (n + 1))),
+            repeats,
+        )
+        compare("let and :doc, by definitions", 2, defining, repeats)
 
 
 @contextmanager
@@ -199,8 +215,87 @@ def files(repeats: int) -> None:
             print(f"  {count:,} rows: {', '.join(steps)}", flush=True)
 
 
+def _dates() -> tuple[object, object]:
+    day = date(1950, 1, 1) + timedelta(random.randrange(30_000))
+    return str(day), f"{day.day} {day:%b %Y}"
+
+
+def _amounts() -> tuple[object, object]:
+    amount = random.randrange(10**7) / 100
+    return f"{amount} USD", f"${amount:,.2f}"
+
+
+def _dicts() -> tuple[object, object]:
+    scores = {name(random): score for score in random.sample(range(99), random.randint(2, 5))}
+    return scores, max(scores, key=scores.__getitem__)
+
+
+def _sets() -> tuple[object, object]:
+    numbers = set(random.sample(range(99), random.randint(3, 8)))
+    return numbers, {each for each in numbers if each % 2}
+
+
+def _records() -> tuple[object, object]:
+    count = random.randint(1, 4)
+    items = [{"price": random.randrange(50), "count": random.randrange(9)} for _ in range(count)]
+    return items, sum(each["price"] * each["count"] for each in items)
+
+
+def _nested(depth: int = 3) -> tuple[object, Any]:
+    if not depth or (depth < 3 and random.random() < 1 / 2):
+        return (number := random.randrange(99)), number
+    parts, sums = zip(*(_nested(depth - 1) for _ in range(random.randint(1, 3))), strict=True)
+    return list(parts), sum(sums)
+
+
+FEATURES = {
+    "dates": _dates,
+    "amounts": _amounts,
+    "dicts": _dicts,
+    "sets": _sets,
+    "records": _records,
+    "nested JSON": _nested,
+}
+
+
+def features(_: int) -> None:
+    """One task of each kind through each front, from 8 fresh examples and from 80."""
+
+    def typed(rows: Rows) -> list[str]:
+        return [f"{given!r} -> {wanted!r}" for given, wanted in rows]
+
+    def task(rows: Rows) -> list[str]:
+        return [json.dumps({"examples": [[[given], wanted] for given, wanted in rows]})]
+
+    def spent(front: Callable[[Rows], object], rows: Rows) -> str:
+        before = sum(os.times()[:4]) + cpu_seconds(prompt) + cpu_seconds(server)
+        try:
+            front(rows)
+        except (TypeError, synth.NotFound, subprocess.CalledProcessError):  # JSON has no sets
+            return "-"
+        after = sum(os.times()[:4]) + cpu_seconds(prompt) + cpu_seconds(server)
+        return f"{after - before:.2f}"
+
+    with prompting() as (prompt, enter), serving() as (server, ask):
+        fronts: dict[str, Callable[[Rows], object]] = {
+            "Python": synth.solve,
+            "command": lambda rows: run("solve", "-", lines=typed(rows)),
+            "prompt, 3": lambda rows: enter("; ".join(typed(rows)), "f ::"),
+            "page": lambda rows: ask("search", text="; ".join(typed(rows)), count=1),
+            "batch": lambda rows: run("batch", "-", lines=task(rows)),
+        }
+        print(f"{'features: CPU s':<16}", *(f"{title:>11}" for title in fronts))
+        synth.solve(examples(3))
+        for title, example in FEATURES.items():
+            cells = [
+                " ".join(spent(front, [example() for _ in range(count)]) for count in (8, 80))
+                for front in fronts.values()
+            ]
+            print(f"  {title:<14}", *(f"{cell:>11}" for cell in cells), flush=True)
+
+
 def main() -> None:
-    fronts = {"commands": commands, "repl": repl, "serve": serve, "files": files}
+    fronts = {each.__name__: each for each in (commands, repl, serve, files, features)}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=fronts)
     parser.add_argument("--repeats", type=int, default=5, help="the median counts")

@@ -23,6 +23,7 @@ with atheris.instrument_imports(include=["synth", "agent"]):
     from synth.formats import sygus
     from synth.formats.examples import read_specification
     from synth.formats.tasks import read_tasks
+    from synth.lang import reader  # noqa: F401  # it loads late, and would not be instrumented
     from synth.lang.parse import parse_scheme
     from synth.lang.types import show_scheme
     from synth.library import parse

@@ -4,8 +4,13 @@ import argparse
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
+from random import Random
+
+import polars
 
 import synth
 from synth.formats import sygus
@@ -55,6 +60,46 @@ def jobs(scale: int, folder: Path) -> Iterator[tuple[str, Job]]:
     yield "Library.load", partial(synth.Library.load, path)
     yield "learn", partial(synth.Library.load("lists").learn, programs[::10])
     yield "sygus.loads", partial(sygus.loads, problem(100 * scale))
+    yield from value_jobs(scale)
+    yield from table_jobs(scale)
+
+
+@dataclass
+class Node:
+    left: "Node | None"
+    key: int
+    right: "Node | None"
+
+
+def tree(size: int) -> Node | None:
+    return Node(tree(size // 2), size, tree((size - 1) // 2)) if size else None
+
+
+def value_jobs(scale: int) -> Iterator[tuple[str, Job]]:
+    """Calls on Python's own values, of 1,000 parts at the usual size."""
+    library, size = synth.Library.load("default").with_types(Node), 1000 * scale
+    mirror = "let go NoNode = NoNode; go (Node l k r) = Node (go r) k (go l) in go"
+    for name, text, value in [
+        ("a dict", "mapValues (+ 1)", {str(n): n for n in range(size)}),
+        ("a set", "toSet . filter odd . members", set(range(size))),
+        ("JSON", "\\j -> (j :: Json)", [[n, [str(n), None]] for n in range(size // 5)]),
+        ("a tree", mirror, tree(size)),
+    ]:
+        yield f"call on {name}", partial(synth.parse(text, library), value)
+
+
+def table_jobs(scale: int) -> Iterator[tuple[str, Job]]:
+    """On a frame of 1,000 dates at the usual size, three of them typed."""
+    random = Random(scale)
+    days = [date(1990, 1, 1) + timedelta(random.randrange(15_000)) for _ in range(1000 * scale)]
+    typed = [f"{day.day} {day:%b %Y}" if n < 3 else None for n, day in enumerate(days)]
+    frame = polars.DataFrame({"in": [f"{day:%m/%d/%Y}" for day in days], "out": typed})
+    yield "fill", partial(synth.fill, frame, "out")
+    rule = synth.fill(frame, "out").rule
+    yield "Rule.dumps", rule.dumps
+    yield "Rule.loads", partial(synth.Rule.loads, rule.dumps())
+    for export in (rule.to_python, rule.to_sql, rule.to_excel):
+        yield f"Rule.{export.__name__}", export
 
 
 def milliseconds(job: Job) -> float:

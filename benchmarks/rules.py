@@ -91,9 +91,9 @@ def stream(count: int) -> None:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--csv", type=int, nargs="*", default=[100_000, 10_000_000], metavar="ROWS")
+    parser.add_argument("--csv", type=int, nargs="*", default=[100_000, 1_000_000], metavar="ROWS")
     parser.add_argument("--frames", nargs="*", choices=CASES, default=CASES)
-    parser.add_argument("--rows", type=int, default=1_000_000, help="of each frame")
+    parser.add_argument("--rows", type=int, default=300_000, help="of each frame")
     options = parser.parse_args()
     for count in options.csv:  # first, since a child's peak starts from its parent's size
         stream(count)
