@@ -154,7 +154,7 @@ TARGETS: dict[str, tuple[Callable[[Path], object], list[str]]] = {
         [
             "data Tree a = Leaf | Node (Tree a) a (Tree a) deriving (Eq, Show)\n"
             "0 size = let go Leaf = 0; go (Node l _ r) = 1 + go l + go r in go",
-            "data Rose = Rose\n  { label, mark :: Maybe Int  # both\n  , kids :: [(String, Rose)] }\n"
+            "data Rose = Rose\n { label, mark :: Maybe Int # both\n , kids :: [(String, Rose)] }\n"
             "1 let go (Rose n ts) = 1 + sum (map snd (map (second go) ts)) in go",
             "data Suit = Red | Black\ndata Card = Card Suit (Map Int Json) | Joker (Set Char)\n"
             '2 \\c -> case c of { Card s _ -> show s; _ -> "" }\n0 (+) :: Num a => a -> a -> a',
