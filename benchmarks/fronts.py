@@ -280,7 +280,7 @@ def features(_: int) -> None:
         fronts: dict[str, Callable[[Rows], object]] = {
             "Python": synth.solve,
             "command": lambda rows: run("solve", "-", lines=typed(rows)),
-            "prompt, 3": lambda rows: enter("; ".join(typed(rows)), "f ::"),
+            "prompt": lambda rows: enter("; ".join(typed(rows)), "f ::"),
             "page": lambda rows: ask("search", text="; ".join(typed(rows)), count=1),
             "batch": lambda rows: run("batch", "-", lines=task(rows)),
         }

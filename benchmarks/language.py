@@ -56,7 +56,9 @@ def jobs(scale: int, folder: Path) -> Iterator[tuple[str, Job]]:
     components = [Component(p.term, Scheme(p.type), 1) for p in programs]
     library, path = synth.Library(components), folder / "lines.lib"
     library.save(path)
-    yield "Library.save", partial(library.save, path)
+    with path.open("a") as file:
+        file.write(f"# {time.time()}")  # so that the cache does not hold it yet
+    yield "Library.save", partial(library.save, folder / "saved.lib")
     yield "Library.load", partial(synth.Library.load, path)
     yield "learn", partial(synth.Library.load("lists").learn, programs[::10])
     yield "sygus.loads", partial(sygus.loads, problem(100 * scale))

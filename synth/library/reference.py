@@ -36,7 +36,7 @@ Those with Haskell's names mean what they do in Haskell, with these differences:
   tables give the default type.
 
 [Data types](values.md#what-a-type-brings) bring primitives of their own. Those for tokens, numerals
-and dates in text are listed under [Filling a column](fill.md).
+and dates in text are in [Reading a column's rule](cells.md).
 """
 _ROLES = {
     Role.CONSTRUCTOR: "A constructor of {}",
