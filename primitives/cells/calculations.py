@@ -50,4 +50,5 @@ def apply_function(name: str, number: Fraction) -> Fraction:
 
 @primitive("String -> [Ratio Int] -> Ratio Int")
 def summary(name: str, numbers: list[Fraction]) -> Fraction:
+    """A statistic by its name, such as "mean", "median" or "stdev"."""
     return _as_ratio(SUMMARIES[name](numbers))

@@ -118,11 +118,13 @@ def show_date(pattern: str, moment: Moment) -> str:
 
 @primitive("Int -> [Int] -> [Int]", name="addSeconds")
 def add_seconds(seconds: int, moment: Moment) -> Moment:
+    """So many seconds later."""
     return moved(moment, as_datetime(moment) + seconds * _SECOND)
 
 
 @primitive("Int -> [Int] -> [Int]", name="addMonths")
 def add_months(months: int, moment: Moment) -> Moment:
+    """So many months later. A day past the month's end becomes its last."""
     at = as_datetime(moment)
     year, month = divmod(at.year * 12 + at.month - 1 + months, 12)
     day = min(at.day, monthrange(year, month + 1)[1])
@@ -153,6 +155,7 @@ def floor_months(months: int, moment: Moment) -> Moment:
 
 @primitive("[Int] -> [Int]", name="endOfMonth")
 def end_of_month(moment: Moment) -> Moment:
+    """The last day of its month."""
     return [*moment[:2], monthrange(moment[0], moment[1])[1] if moment[0] > 0 else -1, *moment[3:]]
 
 
@@ -165,12 +168,14 @@ def floor_time(seconds: int, moment: Moment) -> Moment:
 
 @primitive("Int -> [Int] -> [Int]", name="ceilTime")
 def ceil_time(seconds: int, moment: Moment) -> Moment:
+    """Up to a multiple of `seconds`."""
     at = as_datetime(moment)
     return moved(moment, at + (datetime.min - at) % (seconds * _SECOND))
 
 
 @primitive("Int -> [Int] -> [Int]", name="roundTime")
 def round_time(seconds: int, moment: Moment) -> Moment:
+    """To the nearest multiple of `seconds`."""
     step = seconds * _SECOND
     at = as_datetime(moment) + step / 2
     return moved(moment, at - (at - datetime.min) % step)
@@ -178,6 +183,7 @@ def round_time(seconds: int, moment: Moment) -> Moment:
 
 @primitive("Ratio Int -> [Int]", name="fromUnixTime")
 def from_unix_time(seconds: Fraction) -> Moment:
+    """The moment so many seconds after 1970 began."""
     return _parts(_EPOCH + timedelta(microseconds=round(seconds * 1_000_000)))
 
 

@@ -32,9 +32,11 @@ SCHEMES: dict[str, tuple[Callable[[str], str], Callable[[str], str]]] = {
 
 @primitive("String -> String -> String", name="encodeAs")
 def encode_as(scheme: str, text: str) -> str:
+    """By a scheme: "percent", "form", "url", "html", "xml", "json", "base64" or "hex"."""
     return SCHEMES[scheme][0](text)
 
 
 @primitive("String -> String -> String", name="decodeAs")
 def decode_as(scheme: str, text: str) -> str:
+    """The inverse of `encodeAs`."""
     return SCHEMES[scheme][1](text)

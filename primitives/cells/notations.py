@@ -20,6 +20,7 @@ _OPERATORS = {
 
 @primitive("String -> Ratio Int", name="readRoman")
 def read_roman(text: str) -> Fraction:
+    """The value of a Roman numeral."""
     import roman
 
     try:
@@ -30,6 +31,7 @@ def read_roman(text: str) -> Fraction:
 
 @primitive("Ratio Int -> String", name="showRoman")
 def show_roman(number: Fraction) -> str:
+    """The Roman numeral of a number from 1 to 3999."""
     import roman
 
     if number.denominator != 1 or not 0 < number <= _LARGEST_ROMAN:

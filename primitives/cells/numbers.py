@@ -58,6 +58,7 @@ def plain_number(point: str, occurrence: int, text: str) -> str:
 
 @primitive("Char -> Int -> String -> Ratio Int", name="readNumber")
 def read_number(point: str, occurrence: int, text: str) -> Fraction:
+    """The value of an occurrence of a number in the text, given its decimal mark."""
     numeral = plain_number(point, occurrence, text)
     if len(numeral) > _MOST_DIGITS:  # converting it takes time by the square of its length
         raise OverflowError("too many digits")
@@ -143,6 +144,7 @@ def with_marks(marks: str, numeral: str) -> str:
 
 @primitive("Ratio Int -> String")
 def ordinal(number: Fraction) -> str:
+    """1st, 2nd, 3rd and so on."""
     if number.denominator != 1:
         raise ValueError("not a whole number")
     last = 0 if abs(number.numerator) % 100 in (11, 12, 13) else abs(number.numerator) % 10
@@ -151,22 +153,26 @@ def ordinal(number: Fraction) -> str:
 
 @primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundDown")
 def round_down(step: Fraction, number: Fraction) -> Fraction:
+    """Down to a multiple of `step`."""
     return number // step * step
 
 
 @primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundUp")
 def round_up(step: Fraction, number: Fraction) -> Fraction:
+    """Up to a multiple of `step`."""
     return -(-number // step) * step
 
 
 @primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundInward")
 def round_inward(step: Fraction, number: Fraction) -> Fraction:
+    """Towards zero, to a multiple of `step`."""
     rounded: Fraction = round_down(step, number) if number > 0 else round_up(step, number)
     return rounded
 
 
 @primitive("Ratio Int -> Ratio Int -> Ratio Int", name="roundOutward")
 def round_outward(step: Fraction, number: Fraction) -> Fraction:
+    """Away from zero, to a multiple of `step`."""
     rounded: Fraction = round_up(step, number) if number > 0 else round_down(step, number)
     return rounded
 
@@ -180,6 +186,7 @@ def round_nearest(step: Fraction, number: Fraction) -> Fraction:
 
 @primitive("Int -> Ratio Int -> Ratio Int", name="roundSignificant")
 def round_significant(digits: int, number: Fraction) -> Fraction:
+    """To so many significant digits."""
     step = Fraction(10) ** (_magnitude(number) + 1 - max(1, min(digits, 18)))
     rounded: Fraction = round_nearest(step, number)
     return rounded

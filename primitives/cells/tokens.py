@@ -71,6 +71,7 @@ def _span(marker: str, occurrence: int, text: str) -> tuple[int, int]:
 
 @primitive("String -> Int -> String -> String")
 def token(marker: str, occurrence: int, text: str) -> str:
+    """An occurrence of a marker, which is text or a class like "<word>". 1 is the first."""
     found: str = _pattern(marker).findall(text)[_ordinal_index(occurrence)]
     return found
 
@@ -84,21 +85,25 @@ def field(marker: str, position: int, text: str) -> str:
 
 @primitive("String -> Int -> String -> String", name="textBefore")
 def text_before_marker(marker: str, occurrence: int, text: str) -> str:
+    """What precedes an occurrence of the marker."""
     return text[: _span(marker, occurrence, text)[0]].strip()
 
 
 @primitive("String -> Int -> String -> String", name="textThrough")
 def text_through_marker(marker: str, occurrence: int, text: str) -> str:
+    """Up to an occurrence of the marker, and that too."""
     return text[: _span(marker, occurrence, text)[1]].lstrip()
 
 
 @primitive("String -> Int -> String -> String", name="textFrom")
 def text_from_marker(marker: str, occurrence: int, text: str) -> str:
+    """From an occurrence of the marker on."""
     return text[_span(marker, occurrence, text)[0] :].rstrip()
 
 
 @primitive("String -> Int -> String -> String", name="textAfter")
 def text_after_marker(marker: str, occurrence: int, text: str) -> str:
+    """What follows an occurrence of the marker."""
     return text[_span(marker, occurrence, text)[1] :].strip()
 
 
@@ -113,11 +118,13 @@ def mid(position: int, count: int, text: str) -> str:
 
 @primitive("String -> String -> String -> String", name="joinTokens")
 def join_tokens(marker: str, separator: str, text: str) -> str:
+    """Every occurrence of the marker, with a separator between them."""
     return separator.join(_pattern(marker).findall(text))
 
 
 @primitive("String -> String -> String", name="dropTokens")
 def drop_tokens(marker: str, text: str) -> str:
+    """Without the occurrences of the marker, or spaces at its ends."""
     return _pattern(marker).sub("", text).strip()
 
 
@@ -129,21 +136,25 @@ def replace_word(old: str, new: str, text: str) -> str:
 
 @primitive("String -> String -> Int", name="countTokens")
 def count_tokens(marker: str, text: str) -> int:
+    """How often the marker occurs."""
     return len(_spans(marker, text))
 
 
 @primitive("String -> String -> Bool", name="hasToken")
 def has_token(marker: str, text: str) -> bool:
+    """Whether the marker occurs."""
     return _pattern(marker).search(text) is not None
 
 
 @primitive("String -> String -> String", name="trimStart")
 def trim_start(characters: str, text: str) -> str:
+    """Without any of these characters at its start."""
     return text.lstrip(characters)
 
 
 @primitive("String -> String -> String", name="trimEnd")
 def trim_end(characters: str, text: str) -> str:
+    """Without any of these characters at its end."""
     return text.rstrip(characters)
 
 
@@ -156,11 +167,13 @@ def proper_case(text: str) -> str:
 
 @primitive("String -> String", name="camelCase")
 def camel_case(text: str) -> str:
+    """From "first_name" to "firstName"."""
     first, *others = _pattern("<hump>").findall(text)
     return str(first.lower()) + "".join(map(str.capitalize, others))
 
 
 @primitive("String -> String", name="dropAccents")
 def drop_accents(text: str) -> str:
+    """From "Gödel" to "Godel"."""
     parts = unicodedata.normalize("NFD", text)
     return unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))

@@ -13,6 +13,10 @@ def test_every_general_primitive_has_an_entry():
     assert {name for name in general if not name.startswith(",,")} <= entries().keys()
 
 
+def test_every_primitive_is_explained():
+    assert [name for name in BUILTIN_NAMES if describe(name, BUILTIN_NAMES)[-1][0] != " "] == []
+
+
 def test_every_example_uses_its_primitive_and_has_a_value():
     for name, entry in entries().items():
         assert name in entry.example
