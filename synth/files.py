@@ -84,7 +84,7 @@ def read_text(path: StrPath, max_bytes: int = 64 * 2**20) -> str:
 def read_json(text: str, path: StrPath | None = None) -> Any:
     """`path` is the file that the text is the whole of, for a complaint to name."""
     try:
-        return json.loads(text, object_pairs_hook=_unique_keys)
+        return json.loads(text, object_pairs_hook=unique_keys)
     except json.JSONDecodeError as error:
         place = f"{path}, line {error.lineno}: " if path else ""
         raise InputError(f"{place}this is not JSON: {error.msg}", text, error.pos) from None
@@ -94,11 +94,11 @@ def read_json(text: str, path: StrPath | None = None) -> Any:
         raise InputError(f"{path or 'it'} is nested too deeply, or has too long a number") from None
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     """Python would silently keep the last value of a repeated key."""
     if len(found := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"an object has the key {brief(key)!r} twice")
+        raise InputError(f"an object has the key {brief(repr(key))} twice")
     return found
 
 

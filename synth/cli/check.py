@@ -54,7 +54,11 @@ def _at_type(text: str, spec: Spec, library: Library) -> Program:
     except InputError:
         own = str(parse(text, library).type)  # raises if the fault is the program's alone
         wanted = str(spec.type)
-        raise InputError(f"the program has type {own}, but the specification {wanted}") from None
+        problem = f"the program has type {own}, but the specification {wanted}"
+        hint = (
+            "; if its dicts are maps, give --type" if "Map" in own and "Map" not in wanted else ""
+        )
+        raise InputError(problem + hint) from None
     return Program(term, spec.type, library.cost(term, spec.type))
 
 

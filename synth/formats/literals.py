@@ -10,6 +10,7 @@ from typing import Any
 
 from primitives.values import Just, Nothing
 from synth.errors import InputError
+from synth.files import unique_keys
 from synth.lang.escapes import IN_DOUBLE_QUOTES
 from synth.lang.unify import MAX_TYPE_DEPTH
 
@@ -22,6 +23,8 @@ _TOKENS = re.compile(
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
 """Python would misread 1,234 and +44."""
 _WORD = re.compile(rf"({_QUOTED})|null|(?i:true|false)")
+_EMPTY = re.compile(rf"({_QUOTED})|\{{\}}")
+_BRACKET = re.compile(r"[][{}]")
 _MARK = re.compile(r"""["'[{]""")
 _SHARED_WITH_JSON = re.compile(r"""(?:[][,. 0-9-]++|"[^"\\]*+")*+""")
 
@@ -39,7 +42,10 @@ def read_literals(cells: Sequence[str]) -> list[Any] | None:
     """None unless every cell is a literal, or a Maybe of one as answers print it."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d"
-            return _with_empty_sets(list(map(_value, cells)))
+            values = list(map(_value, cells))
+            if any("{}" in cell for cell in cells) and _are_sets(cells):
+                return [_value(_EMPTY.sub(lambda it: it[1] or "set()", cell)) for cell in cells]
+            return values
     except SyntaxError as error:
         if "too many nested" not in error.msg:
             return None
@@ -48,15 +54,10 @@ def read_literals(cells: Sequence[str]) -> list[Any] | None:
     raise InputError(f"a value is nested over the limit of {MAX_TYPE_DEPTH} levels")
 
 
-def _with_empty_sets(values: list[Any]) -> list[Any]:
-    """Among sets, {} is one. So it is at the same place in tuples, which hold arguments."""
-    kinds = set(map(type, values))
-    if kinds == {set, dict}:
-        return [each or set() for each in values]
-    if kinds == {tuple} and len(set(map(len, values))) == 1 and values[0]:
-        columns = (_with_empty_sets(list(each)) for each in zip(*values, strict=True))
-        return list(zip(*columns, strict=True))
-    return values
+def _are_sets(cells: Sequence[str]) -> bool:
+    """Whether some braces hold a set and none a dict, so that {} is the empty set."""
+    code = re.sub(_QUOTED, '""', " ".join(cells))
+    return ":" not in code and code.count("{") > code.count("{}")
 
 
 def _value(cell: str) -> Any:
@@ -75,9 +76,13 @@ def _literal(cell: str) -> Any:
     if "e" in cell.lower() or "null" in cell:
         cell = _WORD.sub(lambda word: word[1] or word[0].replace("null", "None").title(), cell)
     try:
-        return ast.literal_eval(cell.strip())
+        value = ast.literal_eval(tree := ast.parse(cell.strip(), mode="eval"))
     except (ValueError, TypeError, RecursionError):  # as for `1 -2`, `(1)(2)` and `{[1]}`
         raise SyntaxError("not a literal") from None
+    for node in ast.walk(tree) if ":" in cell else ():
+        if isinstance(node, ast.Dict):
+            unique_keys([(ast.literal_eval(key), None) for key in node.keys if key])
+    return value
 
 
 def _as_json(cell: str) -> Any:
@@ -99,9 +104,18 @@ def _text(cell: str) -> str:
 
 
 def _check_brackets(cells: Sequence[str]) -> None:
-    """A bracket left out of one list must not turn all the others into text."""
-    odd = next((cell for cell in cells if cell.count("[") != cell.count("]")), None)
-    if odd is None or read_literals([odd]):
-        return
-    if any(read_literals([cell]) for cell in cells if cell.startswith("[")):
-        raise InputError(f"the brackets of {brief(odd)} do not match; quotes make it text")
+    """A slip in one list or dict must not turn all the others into text."""
+    whole, odd = list[str](), list[str]()
+    for cell in filter(_BRACKET.search, cells):
+        if not read_literals([cell]):
+            odd.append(cell)
+        elif _BRACKET.search(re.sub(_QUOTED, "", cell)):
+            whole.append(cell)
+    for cell in odd if whole else ():
+        if cell.count("[") != cell.count("]") or cell.count("{") != cell.count("}"):
+            raise InputError(f"the brackets of {brief(cell)} do not match; quotes make it text")
+        if 2 * len(whole) >= len(cells):
+            raise InputError(
+                f"{brief(cell)} is not well formed, as {brief(whole[0])} is: see its commas,"
+                " numbers and quotes. To make it text, put it in quotes"
+            )

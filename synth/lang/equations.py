@@ -103,5 +103,8 @@ def _fields(clause: Clause, constructor: Constructor) -> tuple[list[str], Expres
             )
         return [*clause.variables], clause.body
     if list(clause.variables) != ["_"]:
-        raise error_at(position, "the pattern for all other constructors is _")
+        problem = "the pattern for all other constructors is _"
+        if constructor.name == "succ":
+            problem += "; recursion on a number is written f (n + 1) = ... f n"
+        raise error_at(position, problem)
     return ["_"] * count, clause.body

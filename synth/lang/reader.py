@@ -285,6 +285,7 @@ _DECLARATION_HINTS = {
     "--": "; a comment starts with #",
 }
 _HINTS = {
+    "{": "; in an expression, a map is fromList [(k, v)] and a set is toSet [x]",
     "|": "; there are no comprehensions or guards: use map, filter and if",
     "=": "; did you mean '=='?",
     "=>": "; did you mean '->'?",

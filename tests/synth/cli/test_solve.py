@@ -137,6 +137,10 @@ def test_a_maybe_may_be_typed_as_it_is_printed():
     [
         (["f -1 == 1"], "needs parentheses"),
         (["[1, 2] -> 3", "[4, 5 -> 9"], "brackets of '[4, 5' do not match"),
+        (['{"a": 1} -> 1', '{"b": 2 -> 2'], "do not match"),
+        (["[1, 2] -> 3", "[4 5] -> 9"], "'[4 5]' is not well formed"),
+        (['1, ["a"] -> 1', "2, [“b”] -> 2"], "is not well formed"),
+        (['{"a": 1, "a": 2} -> 3'], "has the key 'a' twice"),
         (["abc => cba"], "write an example as"),
         (["table.csv"], "synth fill"),
     ],
@@ -145,6 +149,25 @@ def test_a_slip_is_not_read_as_another_problem(run, words, message):
     status, _, error = run("solve", *words)
     assert status == 2
     assert message in error
+
+
+def test_text_with_brackets_stays_text():
+    rows = read_specification(["[1] -> a", "[x] y -> b", "see [2] -> c"])
+    assert [given for given, _ in rows] == ["[1]", "[x] y", "see [2]"]
+
+
+@pytest.mark.parametrize(
+    ("program", "examples"),
+    [
+        (r"\t n -> heightT t + n", ['N "a, (" L, 2 -> 3', "L, -4 -> -4"]),
+        (r'\t -> if isL t then "no leaf" else "x"', ["L -> no leaf", 'N "" L -> x']),
+        (r"\s -> [N s L]", ['ab -> [N "ab" L]']),
+        ("words", ['L M -> ["L", "M"]']),
+    ],
+)
+def test_examples_may_use_declared_constructors(run, tmp_path, program, examples):
+    (library := tmp_path / "t.lib").write_text("data T = L | N String T")
+    assert run("check", program, *examples, "--library", str(library))[0] == 0
 
 
 def test_a_saved_predicate_may_run_over_lines(tmp_path):

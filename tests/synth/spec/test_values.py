@@ -145,5 +145,5 @@ def test_a_slip_among_the_keys_of_json_objects_is_named(odd, message, tmp_path, 
 
 @pytest.mark.parametrize("empty", ["set()", "{}"])
 def test_an_empty_set_among_typed_sets(empty):
-    rows = read_specification([f"{{1, 2}}, 3 -> {empty}", f"{empty}, 4 -> {{4}}"])
-    assert rows == [({1, 2}, 3, set()), (set(), 4, {4})]
+    rows = read_specification([f"{{1, 2}}, 3 -> [{empty}]", f"{empty}, 4 -> [{{4}}]"])
+    assert rows == [({1, 2}, 3, [set()]), (set(), 4, [{4}])]
