@@ -38,17 +38,20 @@ class Bank:
         max_nesting: int | None = None,
         budget: Budget | None = None,
         opaque: frozenset[str] = frozenset(),
+        hurries: bool = False,
     ) -> None:
         """Each input has a value for each of the `arguments`.
 
         `results` are the types to be asked for, and `literals` are components besides the
         library's. `max_nesting` bounds lambdas inside lambdas. Values of the `opaque` type
-        variables may not be compared.
+        variables may not be compared. If it `hurries`, the rows that are quickest to find come
+        first in a large level, whatever the order of the library.
         """
         self.memo = Memo(arguments, inputs, library, seed, budget or Budget())
         self._grammar = grammar_for(library, frozenset([*arguments, *results]), opaque)
         self._literals = literals
         self._max_nesting = max_nesting
+        self._hurries = hurries
         self._literal_heads: dict[Type, list[Head]] = {}
         self._contexts: dict[tuple[FreeVariables, int], ContextBank] = {}
         self._top = self._context(free_variables(()), 0)
@@ -101,6 +104,7 @@ class Bank:
                 depth > 0,
                 partial(self._components, first_order=depth == self._max_nesting),
                 lambda other, deeper: self._context(other, depth + deeper),
+                self._hurries and not (free.counts or depth),
             )
         return bank
 

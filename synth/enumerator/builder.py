@@ -9,7 +9,7 @@ from synth.enumerator.budget import Stopped
 from synth.enumerator.head import Head
 from synth.enumerator.level import Level
 from synth.enumerator.memo import Memo
-from synth.enumerator.native.candidates import Block, Candidates, reads
+from synth.enumerator.native.candidates import Candidates
 from synth.enumerator.native.hash_tables import FingerprintSet
 from synth.enumerator.native.operations import Operation
 from synth.enumerator.native.rows import MOST_ROWS_CACHED, Rows
@@ -21,7 +21,6 @@ _VALUES_PER_BATCH = 2**20
 _CANDIDATES_PER_BATCH = 2**16
 _BYTES_PER_VALUE = 32  # a guess, for deciding what to cache
 _MOST_BYTES_CACHED = 2**31
-_USES_TO_CACHE = 2  # for each row; a level that is used once is evaluated as it goes
 
 
 class _Progress(NamedTuple):
@@ -76,7 +75,12 @@ class LevelBuilder:
         self._constants += [
             head.operation for head, _ in plan if head.shape.is_polymorphic_constant
         ]
-        candidates = Candidates(kept[0].columns, kept[0].type, self._blocks(plan)) if plan else None
+        if not plan:
+            return _Progress(kept, None, 0, following)
+        blocks = [(head.operation, choices) for head, choices in plan]
+        candidates = Candidates(kept[0].columns, kept[0].type, blocks)
+        for rows in candidates.worth_caching:
+            self._cache_if_it_fits(rows)
         return _Progress(kept, candidates, 0, following)
 
     def _try_a_batch(self, candidates: Candidates, seen: FingerprintSet) -> None:
@@ -94,25 +98,7 @@ class LevelBuilder:
         memo.tried += count
         memo.bookkeeping += 2 * rows.nbytes + seen.nbytes - before
 
-    def _blocks(self, plan: Plan) -> list[Block]:
-        """Also caches the values of each level that has now been used often enough."""
-        blocks: list[Block] = []
-        for head, choices in plan:
-            operation = head.operation
-            for children in choices:
-                size = 1
-                for child in children:
-                    size *= child.size
-                blocks.append((operation, children, size))
-                for position, child in enumerate(children):
-                    worth = _USES_TO_CACHE * child.size
-                    if child.uses < worth and reads(operation, position, child):
-                        child.uses += size
-                        if child.uses >= worth:
-                            self._cache_if_it_fits(child)
-        return blocks
-
-    def _cache_if_it_fits(self, level: Level) -> None:
+    def _cache_if_it_fits(self, level: Rows) -> None:
         memo, cells = self._memo, level.size * level.columns.width
         needed = memo.size + _BYTES_PER_VALUE * cells
         fits = level.size <= MOST_ROWS_CACHED and needed < _MOST_BYTES_CACHED

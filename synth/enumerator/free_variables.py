@@ -24,18 +24,21 @@ class FreeVariables:
     counts: tuple[tuple[Type, int], ...]
     least_cost: int
     """Of a term with just these variables."""
+    every_type: int
+    """A set of its types has a bit for each place in `counts`."""
 
-    @property
-    def every_type(self) -> int:
-        """A set of its types has a bit for each place in `counts`."""
-        return (1 << len(self.counts)) - 1
+    def allows(self, type: Type, cost: int) -> bool:
+        """False if no term of this type and cost can have just these variables."""
+        if cost == 1 and self.counts:
+            return self.least_cost == 1 and self.counts[0][0] == type
+        return cost >= self.least_cost
 
 
 @lru_cache(maxsize=2**16)
 def free_variables(counts: tuple[tuple[Type, int], ...]) -> FreeVariables:
     """`counts` are positive, and in the order of their sorts."""
     needs_a_head = len(counts) > 1 and not any(is_function(type) for type, _ in counts)
-    return FreeVariables(counts, max(len(counts) + needs_a_head, 1))
+    return FreeVariables(counts, max(len(counts) + needs_a_head, 1), (1 << len(counts)) - 1)
 
 
 @lru_cache(maxsize=2**14)

@@ -103,10 +103,10 @@ class Grammar:
             if not all(self._comparable(bindings[name]) for name in pattern.comparable):
                 continue
             data = [
-                slot_for(parameter, bindings, not needed.isdisjoint(names))
+                slot_for(parameter, bindings, pattern.rearranges or not needed.isdisjoint(names))
                 for parameter, names in pattern.supplies
             ]
-            yield Shape(pattern.parameters, bindings, tuple(data), result)
+            yield Shape(pattern.parameters, bindings, tuple(data), result, pattern.gathers)
             needed = needed | (bindings.keys() - fixed.keys())
 
     def _comparable(self, type: Type) -> bool:
@@ -149,6 +149,10 @@ class _Pattern:
     """
     bound: set[str]
     """The variables that function parameters take."""
+    rearranges: bool
+    """It takes just a list, and gives an item or a list of them. So `[]` gives nothing new."""
+    gathers: bool
+    """Its result's items all come from lists that a lambda gives. So `\\_ -> []` gives `[]`."""
 
 
 @lru_cache(maxsize=4096)
@@ -158,6 +162,8 @@ def _pattern(scheme: Scheme) -> _Pattern:
     decided = variables(tuple_of(*data, result))
     mentions = [name for each in data for name in variables(each)]
     results = [result, *(signature(parameter)[1] for parameter in parameters)]
+    is_generic_list = result in [list_of(TVar(name)) for name in variables(result)]
+    sources = [each for each in parameters if {*variables(each)} & {*variables(result)}]
     return _Pattern(
         parameters,
         result,
@@ -171,6 +177,12 @@ def _pattern(scheme: Scheme) -> _Pattern:
             for each in data
         ],
         {name for p in parameters for each in signature(p)[0] for name in variables(each)},
+        (is_generic_list and parameters == (result,))
+        or (isinstance(result, TVar) and parameters == (list_of(result),)),
+        is_generic_list
+        and len(parameters) - len(data) == len(sources) == 1
+        and is_function(sources[0])
+        and signature(sources[0])[1] == result,
     )
 
 

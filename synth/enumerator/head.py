@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from attrs import define, field, frozen
 
 from synth.enumerator.native.operations import Operation
 from synth.enumerator.native.sorts import ANY_SORT
+from synth.forks import cached
 from synth.lang.terms import Term
 from synth.lang.types import TVar, Type, arrow, is_function, signature, tuple_of, variables
 from synth.lang.unify import substitute
@@ -44,7 +45,7 @@ def slot_for(parameter: Type, bindings: Bindings, skips_constants: bool = False)
     return _slot_at(parameter, skips_constants, *map(bindings.__getitem__, variables(parameter)))
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Shape:
     """An instance of a type scheme, split into slots. Heads of one type share it."""
 
@@ -54,22 +55,24 @@ class Shape:
     data: tuple[Slot, ...]
     """The slots that take no lambda."""
     result: Type
+    gathers: bool = False
+    """Its result is made of nothing but its lambda's results, as in `concatMap`."""
     lambdas: int = field(init=False)
     """The number of the other slots."""
 
     def __attrs_post_init__(self) -> None:
         self.lambdas = len(self.parameters) - len(self.data)
 
-    @cached_property
+    @cached
     def slots(self) -> tuple[Slot, ...]:
         """One for each parameter. Made late, as most shapes with lambdas never get their data."""
         data = iter(self.data)
         return tuple(
-            slot_for(parameter, self.bindings) if is_function(parameter) else next(data)
-            for parameter in self.parameters
+            slot_for(each, self.bindings, self.gathers) if is_function(each) else next(data)
+            for each in self.parameters
         )
 
-    @property
+    @cached
     def type(self) -> Type:
         return arrow(*[slot.parameter for slot in self.slots], self.result)
 
@@ -78,7 +81,7 @@ class Shape:
         return bool(self.bindings) and not self.parameters
 
 
-@define(eq=False)
+@define(eq=False, slots=False)
 class Head:
     term: Term
     cost: int
@@ -86,7 +89,7 @@ class Head:
     sort: int = ANY_SORT
     """If the term is a variable: the binders among which its index counts."""
 
-    @cached_property
+    @cached
     def operation(self) -> Operation:
         return _operation(self.term, self.shape.type, self.sort)
 

@@ -8,8 +8,6 @@ from synth.enumerator.native.rows import Rows
 class Level(Rows):
     without_constants: Level | None = None
     """If some of its rows are polymorphic constants, such as `[]`: the others."""
-    uses = 0
-    """How many candidates have been planned on its rows."""
 
     def rows_for(self, skips_constants: bool) -> Level:
         others = self.without_constants

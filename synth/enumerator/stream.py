@@ -214,6 +214,8 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
                 _banks.popitem(last=False)
             sample = sample_inputs(arguments, TEST_INPUTS, seed, library.components)
             inputs = [*{repr(row): row for row in sample}.values()]
-            _banks[key] = Bank(library, arguments, inputs, [result], seed=seed, opaque=opaque)
+            _banks[key] = Bank(
+                library, arguments, inputs, [result], seed=seed, opaque=opaque, hurries=True
+            )
         _banks.move_to_end(key)
         return _banks[key]

@@ -99,6 +99,6 @@ class TypeBank:
             known += [bank.level(each) for each in range(reached + 1, cost + 1)]
         if fingerprints := [level.fingerprints for level in known if level.size]:
             before = seen.nbytes
-            seen.admit(np.concatenate(fingerprints))
+            seen.add(np.concatenate(fingerprints))
             self._planner.memo.bookkeeping += seen.nbytes - before
         return seen

@@ -5,6 +5,9 @@ import numpy as np
 from synth.enumerator.native.layout import TableJob
 from synth.enumerator.native.machine import run
 from synth.enumerator.native.memory import Words, address_of
+from synth.enumerator.native.structs import Array
+
+_LEAST_SLOTS = 256
 
 
 class FingerprintSet:
@@ -12,33 +15,27 @@ class FingerprintSet:
 
     def __init__(self) -> None:
         self._count = 0
-        self._slots = np.zeros(64, np.int64)
+        self._slots = np.zeros(_LEAST_SLOTS, np.int64)
 
     @property
     def nbytes(self) -> int:
         return self._slots.nbytes
 
-    def admit(self, fingerprints: Words, nodes: Words | None = None) -> int:
-        """Add them. Move the new ones to the front, and their nodes too, and count them."""
-        needed = 2 * (self._count + len(fingerprints))
-        if needed > len(self._slots):
-            larger = np.zeros(2 ** needed.bit_length(), np.int64)
+    def add(self, fingerprints: Words) -> None:
+        job = TableJob.new(keys=address_of(fingerprints), length=len(fingerprints))
+        self.extend("admit", job, len(fingerprints))
+
+    def extend(self, kernel: str, job: TableJob, most: int) -> int:
+        """Run a kernel that adds at most so many members, and give the number that it `found`."""
+        if (needed := 2 * (self._count + most)) > len(self._slots):
+            smaller, self._slots = self._slots, np.zeros(2 ** needed.bit_length(), np.int64)
             if self._count:
-                _admit(larger, self._slots[self._slots != 0], None)
-            self._slots = larger
-        found = _admit(self._slots, fingerprints, nodes)
-        self._count += found
+                self._count = 0
+                self.add(smaller[smaller != 0])
+        job.table, job.mask = Array(address_of(self._slots)), len(self._slots) - 1
+        run(kernel, job)
+        self._count += (found := job.found)
         return found
-
-
-def _admit(slots: Words, keys: Words, nodes: Words | None) -> int:
-    job = TableJob.new(
-        table=address_of(slots), mask=len(slots) - 1, keys=address_of(keys), length=len(keys)
-    )
-    if nodes is not None:
-        job.nodes, job.width = address_of(nodes), nodes.shape[1]
-    run("admit", job)
-    return job.found
 
 
 def number(words: Words) -> Words:

@@ -7,7 +7,7 @@ index or to its thread, so the outcome does not depend on who did what.
 
 from synth.enumerator.native import layout as at
 from synth.enumerator.native.interpreter import evaluate, node_at, refuel, value_at
-from synth.enumerator.native.intrinsics import fetch_add, invoke, load, prefetch, store
+from synth.enumerator.native.intrinsics import fetch_add, inlined, invoke, load, prefetch, store
 from synth.enumerator.native.layout import (
     Binding,
     CacheJob,
@@ -56,21 +56,25 @@ def call_closure(m: Machine, request: int) -> int:
     return enter(m, load(request), request + 2, load(request + 1))
 
 
+@inlined
+def is_added(job: TableJob, keys: int, index: int, length: int) -> bool:
+    """Add one of some keys to the table, unless it is there already or is 0."""
+    table, mask = job.table, job.mask
+    prefetch(table + ((load(keys + min(index + _LOOK_AHEAD, length - 1)) >> 20) & mask))
+    key = load(keys + index)
+    slot = (key >> 20) & mask
+    while table[slot] and table[slot] != key:
+        slot = (slot + 1) & mask
+    if table[slot] == key or not key:
+        return False
+    table[slot] = key
+    return True
+
+
 def admit(m: Machine, _: int) -> None:
-    """Add the keys to the table. Move those that are new to the front, with their nodes."""
-    job = TableJob(m.job)
-    table, mask, keys, found = job.table, job.mask, job.keys, 0
+    job, found = TableJob(m.job), 0
     for index in range(job.length):
-        prefetch(table + ((keys[min(index + _LOOK_AHEAD, job.length - 1)] >> 20) & mask))
-        key = keys[index]
-        slot = (key >> 20) & mask
-        while table[slot] and table[slot] != key:
-            slot = (slot + 1) & mask
-        if key and not table[slot]:
-            table[slot] = keys[found] = key
-            for word in range(job.width):
-                store(node_at(job, found) + word, load(node_at(job, index) + word))
-            found += 1
+        found += is_added(job, job.keys, index, job.length)
     job.found = found
 
 

@@ -29,7 +29,6 @@ CHARACTER_CLASSES = ("isspace", "isalpha", "isalnum", "isdigit", "islower", "isu
 PRIMITIVE, VARIABLE, CONSTANT, DEFINED = range(4)  # the kinds of operation
 MAX_ARITY = 15
 ANY_SORT, ARGUMENT_SORT = 0, 1  # `sorts` defines the others
-UNREAD = -1  # for `Choice.values`
 
 COUNT_BITS = 6  # the lowest bits of a fingerprint count the inputs on which the term is defined
 CALL_CACHE_SLOTS = 2**11  # it fits the fastest memory, and a larger one hits hardly more often
@@ -60,6 +59,10 @@ class Opcode(Struct):
     """A variable's. Its index counts only the binders of this sort."""
     binder_bits: int
     """The set of `binder_sorts`."""
+    item_lists: int
+    """A bit for each child that is a list whose items it can only hand to its lambdas."""
+    item_bits: int
+    """The set of the sorts of those items."""
     binder_sorts: Array[int] = inline()
 
 
@@ -99,15 +102,19 @@ class Choice(Struct):
     rows: int
     width: int
     values: Array[int]
-    """Their cached values, input by input; 0 if there are none; UNREAD if they are of no use."""
+    """Their cached values, input by input; 0 if there are none."""
+    free: int
 
 
 class Span(Struct):
-    """The candidates from `start` to `end` apply one operation. A Choice follows for each child."""
+    """The candidates from `start` to `end` apply one operation. The last child changes fastest."""
 
     start: int
     end: int
     opcode: Opcode
+    is_computed: int
+    """Whether Python has worked out their values."""
+    choices: Array[Choice] = inline()
 
 
 class Job(Struct):
@@ -140,19 +147,6 @@ class Job(Struct):
     _after: Array[int] = inline(_CACHE_LINE)
 
 
-class FingerprintJob(Job):
-    spans: int
-    span_count: int
-    first: int
-    """The number, within its level, of the first of the `candidates`."""
-    candidates: int
-    free: int
-    salt: int
-    """Keeps other jobs' entries in the call cache from matching."""
-    sums: Array[int]
-    """For each thread, its part of each candidate's fingerprint."""
-
-
 class TableJob(Job):
     """Looks up `length` words in a hash table of `mask` + 1 slots, and counts those `found` new."""
 
@@ -162,6 +156,20 @@ class TableJob(Job):
     length: int
     firsts: Array[int]
     found: int
+
+
+class FingerprintJob(TableJob):
+    spans: int
+    span_count: int
+    first: int
+    """The number, within its level, of the first of the `candidates`."""
+    candidates: int
+    free: int
+    computed: Array[int]
+    """The candidates' values, input by input, in the spans for which Python has them."""
+    sums: Array[int]
+    """For each of `shares` threads, its part of each candidate's fingerprint."""
+    shares: int
 
 
 class CacheJob(Job):
@@ -208,7 +216,11 @@ class Machine(Struct):
     results_top: Array[int] = inline(1)
     """The first free word of `python_results`."""
     operands: Array[int] = inline(MAX_ARITY + 4)
+    candidate: Array[int] = inline(Node.SIZE + MAX_ARITY)
+    """The node that is being tried."""
     stack: Array[int] = inline(STACK_WORDS + 2**10)  # a frame may start just within STACK_WORDS
+    salt: int
+    """Keeps earlier tasks' entries in the call cache from matching."""
     call_cache: Array[int] = inline(2 * CALL_CACHE_SLOTS)
     digests: Array[int] = inline(2 * WALK_CACHE_SLOTS)
     weights: Array[int] = inline(2 * WALK_CACHE_SLOTS)

@@ -24,7 +24,7 @@ from synth.lang.types import Type
 Function = Callable[..., Any]
 
 _KERNELS = (
-    "drive", "evaluate", "call_closure", "fingerprint", "write_node", "admit", "number",
+    "drive", "evaluate", "call_closure", "fingerprint", "keep_new", "admit", "number",
     "cache_values", "scan", "find_arguments",
 )  # fmt: skip
 _KERNEL_SYMBOLS = [f"kernel_{name}" for name in _KERNELS]

@@ -35,6 +35,9 @@ from synth.lang.types import (
     CHAR,
     INT,
     RATIO,
+    Scheme,
+    TCon,
+    TVar,
     Type,
     arrow,
     holds_function,
@@ -42,6 +45,8 @@ from synth.lang.types import (
     list_of,
     parts,
     signature,
+    tuple_of,
+    variables,
 )
 
 _ALL_LAZY = -1
@@ -71,9 +76,21 @@ class Operation:
         )
         """Python runs it on many candidates at once. Calls on numbers and characters recur so
         often that the machine's cache of results serves them better."""
-        serial, associative = next(_serials) * takes_data, _is_associative(term)
-        nests = self.result not in _FLAT_LISTS
-        record = _record(kind, self.parameters, lazy, payload, serial, sort, associative, nests)
+        lists: Sequence[int] = ()
+        if isinstance(term, Ref) and kind == at.PRIMITIVE and payload:
+            lists = _item_lists(scheme_of(term.definition))
+        record = _record(
+            self.parameters,
+            kind=kind,
+            payload=payload,
+            lazy=lazy,
+            serial=next(_serials) * takes_data,
+            sort=sort,
+            associative=_is_associative(term),
+            may_nest=self.result not in _FLAT_LISTS,
+            item_lists=sum([1 << each for each in lists]),
+            item_bits=bits_of([_item_of(self.parameters[each]) for each in lists]),
+        )
         self.opcode = put(self._space, record)
         ANSWERS[self.opcode] = self
 
@@ -157,34 +174,39 @@ def _as_int(result: object) -> int:
     return result if isinstance(result, int) and abs(result) < INT_LIMIT else bool(result)
 
 
-def _record(
-    kind: int,
-    parameters: Sequence[Type],
-    lazy: int,
-    payload: int,
-    serial: int = 0,
-    sort: int = at.ANY_SORT,
-    associative: bool = False,
-    may_nest: bool = True,
-) -> list[int]:
-    counts, bound = 0, list[Type]()
+def _record(parameters: Sequence[Type], **fields: int) -> list[int]:
+    """An Opcode with these fields, and those that follow from its parameters."""
+    counts, bits, sorts = 0, 0, list[int]()
     for position, parameter in enumerate(parameters):
-        binders = signature(parameter)[0]
-        counts += len(binders) << 4 * position
-        bound += binders
-    fields = Opcode.words(
-        kind=kind,
-        payload=payload,
-        arity=len(parameters),
-        lazy=lazy,
-        binders=counts,
-        serial=serial,
-        associative=associative,
-        may_nest=may_nest,
-        sort=sort,
-        binder_bits=bits_of(bound),
-    )
-    return [*fields, *map(sort_of, bound)]
+        if own := _binder_sorts(parameter):
+            counts += len(own) << 4 * position
+            bits |= _binder_bits(parameter)
+            sorts += own
+    return Opcode.words(arity=len(parameters), binders=counts, binder_bits=bits, **fields) + sorts
+
+
+def _item_of(container: Type) -> Type:
+    assert isinstance(container, TCon)
+    return container.arguments[0]
+
+
+@lru_cache(maxsize=1024)
+def _item_lists(scheme: Scheme) -> list[int]:
+    """The positions of the lists whose items a function of this type can only hand to lambdas.
+
+    There are none unless its other types all follow from its result's.
+    """
+    parameters, result = signature(scheme.type)
+    hidden = {*map(TVar, variables(scheme.type))} - {*parts(result)}
+    containers: set[Type] = {*map(list_of, hidden)}
+    lists = [place for place, each in enumerate(parameters) if each in containers]
+    exposed: set[Type] = {*map(TVar, scheme.comparable)}
+    for place, each in enumerate(parameters):
+        binders, body = signature(each)
+        if place not in lists:
+            exposed.update(parts(tuple_of(body, *set(binders) - hidden)))
+    is_all = containers <= {*parameters} and hidden.isdisjoint(exposed)
+    return lists if is_all else []
 
 
 @lru_cache(maxsize=4096)
@@ -273,8 +295,8 @@ def node(operation: Operation, arguments: Sequence[int], space: Space) -> int:
 
 def on_variables(operation: Operation, space: Space) -> int:
     """The node that applies an operation to the innermost variables, in order."""
-    variables = [Local(parameter) for parameter in operation.parameters]
-    arguments = [assemble(use(variable), tuple(variables), space) for variable in variables]
+    scope = tuple(map(Local, operation.parameters))
+    arguments = [assemble(use(variable), scope, space) for variable in scope]
     return node(operation, arguments, space)
 
 
@@ -287,7 +309,8 @@ def assemble(core: Core, scope: tuple[Local, ...], space: Space) -> int:
             return assemble(body, (*scope, *parameters), space)
         case Let(local, value, body):
             rest = assemble(body, (*scope, local), space)
-            binding = put(space, _record(at.DEFINED, [local.type], _ALL_LAZY, rest))
+            record = _record([local.type], kind=at.DEFINED, payload=rest, lazy=_ALL_LAZY)
+            binding = put(space, record)
             return put(space, [*Node.words(opcode=binding), assemble(value, scope, space)])
         case Call(head, type, arguments):
             term = Var(scope[::-1].index(head)) if isinstance(head, Local) else Ref(head)
@@ -305,12 +328,12 @@ def _definition(term: Term) -> Term:
 class _Functions:
     def closure(self, function: Callable[..., Any], type: Type, space: Space) -> int:
         parameters, result = signature(type)
-        foreign, variables = _Foreign(function, type), tuple(map(Local, parameters))
-        if isinstance(function, Probing) and (calls := function.calls(variables)):
+        foreign, scope = _Foreign(function, type), tuple(map(Local, parameters))
+        if isinstance(function, Probing) and (calls := function.calls(scope)):
             seen = [signature(call.type)[1] for call in calls]
             rest = _Foreign(function.conclude, arrow(*seen, result))
             rest.whole = foreign.whole
-            body = node(rest, [assemble(call, variables, space) for call in calls], space)
+            body = node(rest, [assemble(call, scope, space) for call in calls], space)
         else:
             body = on_variables(foreign, space)
         sorts = put(space, [at.ANY_SORT] * len(parameters))

@@ -29,7 +29,7 @@ _MIXER = 0x1E3779B97F4A7C15
 
 
 def compute(operation: Operation, children: Sequence[Rows], rows: Words, space: Workspace) -> Words:
-    """A word for each input and each of these candidates, numbered as `write_node` numbers them."""
+    """A word for each input and each of these candidates, numbered as in their block."""
     operands = [level.decoded for level in children]
     cells: list[Words] = []
     for level in reversed(children):

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from primitives.values import FAIL
 from synth.enumerator.native.hash_tables import number
 from synth.enumerator.native.inputs import Columns
-from synth.enumerator.native.layout import ARGUMENT_SORT, COUNT_BITS, CacheJob, Node, ScanJob
+from synth.enumerator.native.layout import (
+    ARGUMENT_SORT,
+    COUNT_BITS,
+    CacheJob,
+    Choice,
+    Node,
+    ScanJob,
+)
 from synth.enumerator.native.machine import ANSWERS
 from synth.enumerator.native.memory import MEMORY, Arena, Words, address_of, put, view
 from synth.enumerator.native.operations import (
@@ -68,8 +75,8 @@ class Rows:
         """For each row, one hash of its values on all the test inputs."""
         self._nodes = nodes
         self._address = address_of(nodes) if self.size else 0
-        self._values = 0
-        """The address of the cached values, input by input."""
+        self.uses = 0
+        """How many candidates that would read their cached values have been planned."""
 
     @classmethod
     def of_terms(cls, columns: Columns, type: Type, terms: Sequence[Term]) -> Self:
@@ -114,7 +121,13 @@ class Rows:
 
     @property
     def is_cached(self) -> bool:
-        return self._values != 0
+        return self.choice.values != 0
+
+    @cached
+    def choice(self) -> Choice:
+        """For candidates that take a child from these rows."""
+        width, free = self._nodes.shape[1], self.columns.sorts
+        return Choice.new(nodes=self._address, rows=self.size, width=width, free=free)
 
     def term(self, row: int) -> Term:
         """The last argument is `Var(0)`."""
@@ -191,7 +204,7 @@ class Rows:
         if values := _store_values(self.columns, self._nodes, self.columns.workspace.arena, room):
             self._nodes[:, Node.step] = self.size  # first: it counts only once there are values
             self._nodes[:, Node.values] = np.arange(values, values + self.size)
-            self._values = values
+            self.choice.values = Array(values)
 
     def _chosen(self, rows: Indices | None) -> Words:
         return self._nodes if rows is None else self._nodes[np.asarray(rows, np.intp)]

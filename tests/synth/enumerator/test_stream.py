@@ -11,11 +11,15 @@ import synth
 from benchmarks import yardstick
 from primitives.values import FAIL, Just
 from synth.enumerator import context_bank, grammar, stream
+from synth.enumerator import head as heads
+from synth.enumerator.bank import Bank
+from synth.enumerator.budget import Budget
+from synth.enumerator.native import operations
 from synth.enumerator.probes import sample_inputs
 from synth.lang.evaluate import Limits, evaluate
 from synth.lang.terms import abstract, mentions
 from synth.lang.typed import annotate
-from synth.lang.types import signature
+from synth.lang.types import BOOL, INT, list_of, signature
 from synth.lang.values import freeze
 
 LIBRARIES = Path(yardstick.__file__).with_name("libraries")
@@ -260,8 +264,46 @@ def test_a_lambda_reaches_every_variable_around_it(library_of):
 def test_lambda_bodies_are_shared_among_scopes():
     stream.forget()
     programs = synth.enumerate("[(Int, Char)] -> String", "prelude", max_cost=7)
-    assert sum(count for _, count in programs.counts()) == 476
-    assert programs.bank.memo.levels < 700
+    assert sum(count for _, count in programs.counts()) == 471
+    assert programs.bank.memo.levels < 500
+
+
+def test_a_large_level_starts_with_rows_that_need_no_new_level_and_loses_none(monkeypatch):
+    def bank_after(programs):
+        stream.forget()
+        found = synth.enumerate("Int -> [Int] -> [Bool]", "lists")
+        assert found[programs].cost == 7
+        return found.bank, found.bank.tried
+
+    monkeypatch.setattr(stream, "_LEAST_STEP", 20)
+    hurried, soon = bank_after(450)
+    monkeypatch.setattr(context_bank, "_ROWS_TO_HURRY", 10**9)
+    plain, late = bank_after(450)
+    assert soon < late
+    plain.budget = Budget()
+    expected = sorted(plain.level(list_of(BOOL), 7).fingerprints)
+    monkeypatch.undo()
+    hurried.budget = Budget()
+    assert sorted(hurried.level(list_of(BOOL), 7).fingerprints) == expected
+
+
+@pytest.mark.parametrize("head", ["map", "foldr", "zipWith", "imap", "all", "sortOn"])
+def test_keying_a_call_by_the_length_of_its_list_changes_no_row(library_of, monkeypatch, head):
+    def fingerprints():
+        heads._operation.cache_clear()
+        grammar.grammar_for.cache_clear()
+        grammar._shared_grammar.cache_clear()
+        library = library_of(head, "tail", "reverse", "(:)", "1", "even", "(+)", "sum", "iF")
+        bank = Bank(library, arguments, inputs, [INT])
+        return [bank.level(type, 8).fingerprints.tolist() for type in (INT, *arguments)]
+
+    arguments = list_of(INT), list_of(BOOL)
+    inputs = sample_inputs(arguments, 8)
+    found = fingerprints()
+    assert all(found)
+    monkeypatch.setattr(operations, "_item_lists", lambda scheme: [])
+    assert fingerprints() == found
+    heads._operation.cache_clear()
 
 
 def test_a_stream_is_cheapest_first_sliceable_and_the_same_for_a_seed():
