@@ -32,6 +32,10 @@ def test_skills_keep_all_that_was_learned(release, tmp_path):
     agent.save(tmp_path / "again.skills")
     stored = json.loads((release / "agent.skills").read_text())
     again = json.loads((tmp_path / "again.skills").read_text())
+    for entry in (*stored["rules"], *stored["memories"], *again["rules"], *again["memories"]):
+        # A weight has replaced the counts that follow each run, and only long runs are saved.
+        entry["cues"] = {cue: run for cue, (run, *_) in entry["cues"].items() if run > 2}
+    assert any(entry["cues"] for entry in again["rules"])
     assert again == {"lexicon": [], "tests": [], **stored, "version": again["version"]}
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from agent.learner import Insight, is_sayable
 from agent.policy.dialogue import Dialogue
-from agent.policy.episode import LONGEST_ANSWER, Episode, Past, tokens
+from agent.policy.episode import LONGEST_ANSWER, Episode, Past, keywords, tokens
 from agent.policy.hypotheses import Hypotheses
 from agent.policy.induction import Induction
 from agent.policy.memory import Memory
@@ -19,7 +19,6 @@ from agent.policy.skills import Skills
 from agent.policy.skills_file import Saved, read_skills, write_skills
 from agent.policy.synthesis import Synthesis
 from agent.policy.turn import Turn
-from synth.enumerator.budget import Budget
 from synth.files import StrPath
 
 _TABLE_SLACK = 3  # one instance need not ask all the keys of its table
@@ -95,7 +94,7 @@ class PolicyAgent:
 
     def answer(self, turn: Turn, question: str) -> str | None:
         """The first guess that this segment has not refuted, after learning from the feedback."""
-        self._synthesis.budget = Budget(self._timeout)
+        self._synthesis.start_reply(self._timeout)
         self._study(turn, question)
         past = self._segment.past_of(turn)
         best = None if self._is_reflexive else next(self._hypotheses.offers(question, past), None)
@@ -184,15 +183,17 @@ class PolicyAgent:
             self._remember(segment.picker)
         latest = list(segment.episodes)[-streak:]
         repeats = sum(len(segment.about(episode.question)) > 1 for episode in latest)
-        by_policy = hypotheses.explains(latest) or 2 * sum(map(hypotheses.knew, latest)) > streak
-        if repeats >= streak - 1 and not by_policy:
+        by_heart = 2 * segment.mistakes >= segment.size() and not hypotheses.explains(latest)
+        if repeats >= streak - 1 and by_heart:
             self._table_shape, self._table_size = segment.shape(), segment.size()
 
     def _looks_like_a_table(self) -> bool:
-        """Memory pays for its entries: it spares the search only while it stays as small."""
+        """Memory spares the search only in the last table's wording, while it stays as small."""
         shape, segment = self._table_shape, self._segment
         fits = bool(shape) and segment.size() <= self._table_size + _TABLE_SLACK
-        return fits and shape <= segment.shape() and not segment.has_state
+        new_words = set(keywords([each.question for each in segment.episodes])) - shape
+        reworded = not shape <= segment.shape() or new_words & segment.shape()
+        return fits and not reworded and not segment.has_state
 
     def _guesses(
         self, question: str, past: Past, known: list[str]

@@ -11,6 +11,8 @@ LONGEST_ANSWER, LONGEST_PAST = 500, 200
 _TOKEN = re.compile(r"\w+|\S")
 _QUESTIONS_A_REPEAT = 30  # a word of content may recur by chance once in so many questions
 _FEW = 5  # questions, among which a word of content hardly ever recurs
+MOST_SALIENCE = 6  # letters; a longer word is no rarer
+_MARK_SALIENCE = 2  # what a mark adds to the length of its word
 
 
 @frozen
@@ -61,6 +63,12 @@ def cues(question: str) -> tuple[str, ...]:
     words = question.split()
     counted = [f"{len(words)} {word}" for word in ("", *words)]
     return tuple(dict.fromkeys(["", *words, *counted, *tokens(question)]))
+
+
+def salience(cue: str) -> int:
+    """A long word or a mark is less likely than a letter or a digit to recur by chance."""
+    word = cue.rpartition(" ")[2]
+    return min(MOST_SALIENCE, len(word) + _MARK_SALIENCE * (not word.isalnum()))
 
 
 def word_counts(texts: Sequence[str]) -> Counter[str]:

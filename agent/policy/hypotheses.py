@@ -1,62 +1,26 @@
 """The agent's policies and memories, each with its record on the cues of past questions."""
 
+import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from attrs import define, field
 
 from agent.policy.encodings import bits
-from agent.policy.episode import Episode, Past, cues
+from agent.policy.episode import Episode, Past
 from agent.policy.memory import Memory, memories
 from agent.policy.policy import Policy
 from agent.policy.trials import Trials
+from agent.policy.trust import HINDSIGHT, Trust, update_all
 
 PROVEN, CREDIBLE_BITS = 5, 12
 """A policy is kept for good once it has earned so many rewards in a row on new questions, with
 answers that hold so much information: five guesses between yes and no prove nothing."""
 
-_SURE = 6  # a longer run on a cue adds no trust
-_HINDSIGHT = 2  # the longest run that a policy gets for fitting the past
+_MEMORY_COST = 8
 _HOPELESS, _SHORT = 5, 3  # after so many misses, only so short a guess is worth its steps
-_MEMORY_COST = 100  # more than any policy
 MOST_PROVEN = 100
 _MOST_ON_TRIAL = 10
-_MOST_CUES = 400
-_USUAL_SHARE = 3  # a cue's usual run, over this, is trusted however often it broke
-_BREAK_WEIGHT = 2  # a break stands for a right answer and a wrong one
-_TIE_BREAK = 1000  # keeps the sum over all cues below any step in the best one
-
-
-def _cap(cue: str) -> int:
-    """The most trust that a cue can give. A lone letter or digit is nearly always content."""
-    word = cue.rpartition(" ")[2]
-    return 1 if len(word) == 1 and word.isalnum() else _SURE
-
-
-@define
-class Tally:
-    """How a hypothesis has fared on the questions that hold one cue."""
-
-    run: int = 0
-    """Right answers since the last wrong one."""
-    breaks: int = 0
-    """Earlier runs. A cue that is right by chance collects these."""
-    hits: int = 0
-
-    @property
-    def trust(self) -> float:
-        """The present run, discounted as far as earlier runs proved short."""
-        usual = (self.hits - self.run) / max(1, self.breaks)
-        return max(self.run / (1 + self.breaks), min(self.run, usual / _USUAL_SHARE))
-
-    @property
-    def weight(self) -> int:
-        """About how many questions the tally rests on."""
-        return self.run + _BREAK_WEIGHT * self.breaks
-
-    @property
-    def is_telling(self) -> bool:
-        """A word that came up only once or twice was the content of a question, not a cue."""
-        return self.weight > 2
 
 
 @define(eq=False)
@@ -64,43 +28,38 @@ class Hypothesis:
     """That `source` gives the right answers, at least to the questions with certain cues."""
 
     source: Policy | Memory
-    tallies: dict[str, Tally] = field(factory=dict)
     proven: bool = False
+    trust: Trust = field()
     earned: list[str] = field(factory=list)
     """Its latest answers to new questions, since the last one that was punished."""
     misses: int = 0
     """Wrong answers, given or not, since the last right one."""
 
-    @property
-    def cost(self) -> int:
-        return self.source.cost if isinstance(self.source, Policy) else _MEMORY_COST
+    @trust.default
+    def _by_cost(self) -> Trust:
+        return Trust(self.source.cost if isinstance(self.source, Policy) else _MEMORY_COST)
 
-    def trust(self, question: str) -> float:
-        """That of its best cue in the question, with the sum over all of them to break ties."""
-        trusts = [min(_cap(c), self.tallies[c].trust) for c in cues(question) if c in self.tallies]
-        return max(trusts, default=0) + sum(trusts) / _TIE_BREAK
-
-    def observe(self, episode: Episode) -> bool:
-        """Score the answer that it would have given. True if that was right."""
+    def judge(self, episode: Episode) -> bool | None:
+        """Whether the answer that it would have given is right. None if the episode cannot tell."""
         source = self.source
         guess = source(episode.question, episode.past)
         if source.abstains(episode) if isinstance(source, Policy) else guess is None:
-            return False
+            return None
         if guess is not None and guess == episode.answer:
-            for cue in cues(episode.question):
-                tally = self.tallies.setdefault(cue, Tally())
-                tally.run, tally.hits = tally.run + 1, tally.hits + 1
-            if len(self.tallies) > 2 * _MOST_CUES:
-                ranked = sorted(self.tallies.items(), key=lambda item: -item[1].weight)
-                self.tallies = dict(ranked[:_MOST_CUES])
             self.misses = 0
             return True
         if episode.excludes(guess):
             self.misses += 1
-            for cue in cues(episode.question):
-                if (broken := self.tallies.get(cue)) and broken.run:
-                    broken.run, broken.breaks = 0, broken.breaks + 1
-        return False
+            return False
+        return None
+
+
+def _is_hopeless(hypothesis: Hypothesis, question: str) -> bool:
+    return hypothesis.misses >= _HOPELESS and hypothesis.trust.run(question) < HINDSIGHT
+
+
+def _verdicts(hypotheses: Iterable[Hypothesis], episode: Episode) -> dict[Hypothesis, bool]:
+    return {each: right for each in hypotheses if (right := each.judge(episode)) is not None}
 
 
 class Hypotheses:
@@ -125,10 +84,10 @@ class Hypotheses:
             if len(peers) >= most:
                 del self.policies[peers[0]]
         hypothesis = self.policies[policy] = Hypothesis(policy)
-        for episode in episodes:
-            hypothesis.observe(episode)
-        for tally in hypothesis.tallies.values():
-            tally.run = tally.hits = min(tally.run, _HINDSIGHT)
+        verdicts = ((each.question, hypothesis.judge(each)) for each in episodes)
+        hypothesis.trust.start_from(
+            (asked, right) for asked, right in verdicts if right is not None
+        )
 
     def prefer(self, classifier: Policy | None, choices: Collection[str | None]) -> None:
         """Ask `classifier` first, in place of the last one, while the answers are among `choices`.
@@ -143,13 +102,14 @@ class Hypotheses:
         """Score all on the episode. Memory, which then stores it, is not scored on it `again`."""
         if episode.answer not in (None, *self._choices):
             self._classifier = None
-        right = [each for each in self.policies.values() if each.observe(episode)]
+        verdicts = _verdicts([*self.policies.values(), *(() if again else self.recalls)], episode)
+        question = episode.question
+        update_all(question, [(each.trust, right) for each, right in verdicts.items()])
         if not again:
             self.trials.observe(episode)
-            for recall in self.recalls:
-                recall.observe(episode)
         # An entry must pay for itself: what a proven policy predicts needs none.
-        if not any(each.proven and each.trust(episode.question) >= PROVEN for each in right):
+        proven = (each for each, right in verdicts.items() if right and each.proven)
+        if not any(each.trust.run(question) >= PROVEN for each in proven):
             for memory in self.memories:
                 memory.store(episode)
 
@@ -167,46 +127,37 @@ class Hypotheses:
 
     def proving_cues(self, policy: Policy) -> list[str]:
         """The cues on which the policy has been right often enough in a row to be proven."""
-        return [cue for cue, tally in self.policies[policy].tallies.items() if tally.run >= PROVEN]
+        experts = self.policies[policy].trust.experts
+        return [cue for cue, expert in experts.items() if expert.run >= PROVEN]
 
     def offers(self, question: str, past: Past) -> Iterator[tuple[Policy | Memory, str]]:
-        """Answers, the most trusted first; among equals the least refuted, then the simplest."""
-        for hypothesis in sorted(
-            [*self.policies.values(), *self.recalls],
-            key=lambda each: (
-                each.source != self._classifier,
-                -each.trust(question),
-                each.misses,
-                not each.proven,
-                each.cost,
-            ),
-        ):
-            source = hypothesis.source
-            untrusted = source != self._classifier and hypothesis.trust(question) < _HINDSIGHT
-            hopeless = untrusted and hypothesis.misses >= _HOPELESS
-            guess = source(question, past)
-            if guess is not None and not (hopeless and len(guess) > _SHORT):
-                is_policy = isinstance(source, Policy)
-                yield source if is_policy else self.author(question, past, guess, source), guess
+        """Answers, by the weight of all who give them, each with the heaviest of those."""
+        votes: defaultdict[str, dict[Policy | Memory, float]] = defaultdict(dict)
+        for each in [*self.policies.values(), *self.recalls]:
+            if (guess := each.source(question, past)) is None:
+                continue
+            if each.source == self._classifier:
+                votes[guess][each.source] = math.inf
+            elif len(guess) <= _SHORT or not _is_hopeless(each, question):
+                votes[guess][each.source] = each.trust.weight(question)
+        for guess, voters in sorted(votes.items(), key=lambda item: -sum(item[1].values())):
+            source = max(voters, key=voters.__getitem__)
+            is_policy = isinstance(source, Policy)
+            yield source if is_policy else self.author(question, past, guess, source), guess
 
     def is_trusted(self, policy: Policy, question: str) -> bool:
-        return policy in self.policies and self.policies[policy].trust(question) >= _HINDSIGHT
+        return policy in self.policies and self.policies[policy].trust.run(question) >= HINDSIGHT
 
     def explains(self, examples: Sequence[Episode]) -> bool:
         return any(policy.explains(examples) for policy in self.policies)
-
-    def knew(self, episode: Episode) -> bool:
-        """Whether a proven policy has the right answer, though it may not have been called on."""
-        proven = (policy for policy, each in self.policies.items() if each.proven)
-        return episode.answer is not None and any(each.explains([episode]) for each in proven)
 
     def author(
         self, question: str, past: Past, answer: str, memory: Policy | Memory | None = None
     ) -> Policy | Memory:
         """Whom to credit with an answer from memory: a trusted, proven policy that agrees."""
         agreeing = [h for p, h in self.policies.items() if h.proven and p(question, past) == answer]
-        best = max(agreeing, key=lambda each: each.trust(question), default=None)
-        if best and best.trust(question) > _HINDSIGHT:
+        best = max(agreeing, key=lambda each: each.trust.run(question), default=None)
+        if best and best.trust.run(question) > HINDSIGHT:
             return best.source
         return memory or self.memories[0]
 
@@ -215,4 +166,4 @@ class Hypotheses:
         self.trials.end_segment()
         for each in [*self.policies.values(), *self.recalls]:
             each.misses = 0
-            each.tallies = {cue: old for cue, old in each.tallies.items() if old.is_telling}
+            each.trust.forget_content()

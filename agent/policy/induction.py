@@ -58,14 +58,27 @@ class Induction:
         episodes = list(self._segment.episodes)
         sets = training_sets(episodes, question)
         early = self._segment.mistakes < _EARLY
-        # If a proven policy had the answer, the cues will soon call on it.
-        if self._is_explained(sets.whole) or (early and self._hypotheses.knew(episodes[-1])):
+        if self._is_explained(sets.whole):
             return
         policy, cue = self._interpreter(episodes), ""
-        if not policy and not any(map(self._is_explained, sets.by_cue[:early])):
+        if not policy and early and self._hypotheses.explains(episodes[-1:]):
+            policy, cue = self._simple(sets)
+        elif not policy:
             policy, cue = self._recalled(sets, early) or self._program(sets, early)
         if policy:
             self._hypotheses.adopt(policy, episodes, cue)
+
+    def _simple(self, sets: TrainingSets) -> tuple[Policy | None, str]:
+        """Where some policy had the answer, only a simple one that explains more is of use."""
+        synthesis = self._synthesis
+        library = without_branches(synthesis.skills.library)
+        for training in sets.whole, *sets.by_cue:
+            if self._is_explained(training):
+                break
+            policy = synthesis.recalled(training) or synthesis.stateless(training, _EFFORT, library)
+            if policy and policy.cost <= _SIMPLE:
+                return policy, training.cue
+        return None, ""
 
     def _recalled(self, sets: TrainingSets, early: bool) -> tuple[Policy, str] | None:
         for training in [sets.whole, *sets.by_cue, *sets.last_resorts] if early else [sets.whole]:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from agent.learner import SILENCE
 from agent.policy.affixes import shared_end, shared_start
@@ -94,6 +94,14 @@ class AnchoredPicker(Picker):
         end = rest.find(self.right) if self.right else len(rest)
         return rest[:end][: self.width] if end > 0 else None
 
+    def answer(self, episode: Episode, terminator: str) -> str | None:
+        """A teacher who shows answers with their terminator may sometimes leave it out."""
+        answer = super().answer(episode, terminator)
+        rest = self.right.removeprefix(terminator)
+        if answer is None and rest and rest != self.right:
+            return evolve(self, right=rest).answer(episode, terminator)
+        return answer
+
 
 def proposals(corrections: Sequence[Episode]) -> Iterator[Picker]:
     """Pickers for each stretch of the last feedback, anchored on text that the others share."""
@@ -136,6 +144,7 @@ def loss(
     answers = {episode.question: episode.said for episode in episodes if episode.right}
     rewarded = set(answers.values())
     picks: dict[str, str] = {}
+    feedback: list[str] = []
     total = 0.0
     for episode in episodes:
         pick = picker.answer(episode, terminator)
@@ -147,11 +156,11 @@ def loss(
             continue
         asked = f"{episode.question}{episode.past.answers}" if has_state else episode.question
         picks[asked] = pick
+        feedback.append(episode.feedback)
         total += _WRONG_LENGTH * picker.misjudges_length(episode)
         total += _INCONSISTENT * (answers.setdefault(asked, pick) != pick)
     if not picks:
         return total + _NO_PICK
-    feedback = [each.feedback for each in episodes if not each.right and picker(each.feedback)]
     return (
         total + _implausibility(picks, feedback) + _REWARDED * bool(rewarded & set(picks.values()))
     )

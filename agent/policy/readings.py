@@ -59,7 +59,10 @@ def repeated(questions: Sequence[str], readers: Readers) -> list[Field]:
     }
     found: list[Field] = []
     for text in readers.fields(questions, columns) if lists else ():
-        found += map(numbers_if_possible, _lists(text)) if text.values in lists else typed(text)
+        if text.values in lists:
+            found += (numbers_if_possible(_by_marks(each, questions)) for each in _lists(text))
+        else:
+            found += typed(text)
     return found[:_MOST_FIELDS]
 
 
@@ -77,8 +80,7 @@ def _lists(section: Field) -> list[Field]:
             len(cut) > 2 for cut in parts.values
         ):
             continue  # it only separates the items
-        for end, rest in ("last", "init"), ("head", "tail"):
-            beside = parts.then(f"map (\\p -> {end} (runs isAlphaNum p)) ({rest} x)", TEXTS)
+        for beside in _beside(parts):
             if FAIL in beside.values or any(w in wording for each in beside.values for w in each):
                 continue
             found.setdefault(repr(beside.values), beside)
@@ -86,6 +88,20 @@ def _lists(section: Field) -> list[Field]:
                 others = _without(items, beside)
                 found.setdefault(repr(others.values), others)
     return sorted(found.values(), key=lambda each: -sum(map(len, each.values)))[:_MOST_LISTS]
+
+
+def _beside(parts: Field) -> Iterator[Field]:
+    """For text that was split at a marker: the items before the marker, and those after it."""
+    for end, rest in ("last", "init"), ("head", "tail"):
+        yield parts.then(f"map (\\p -> {end} (runs isAlphaNum p)) ({rest} x)", TEXTS)
+
+
+def _by_marks(items: Field, questions: Sequence[str]) -> Field:
+    """The same list, if possible by a reader that names no word, and so outlasts a rewording."""
+    whole = Field(tuple(questions))
+    splits = (whole.then(f"splitOn {quoted(mark)} x", TEXTS) for mark in _markers(questions, ()))
+    found = (each for parts in splits for each in _beside(parts))
+    return next((each for each in found if each.values == items.values), items)
 
 
 def _markers(texts: Sequence[str], wording: Sequence[str]) -> list[str]:

@@ -10,11 +10,12 @@ from attrs import astuple, frozen
 from agent.learner import is_sayable
 from agent.policy.chopper import Before, Chopper, Cut, Length, Through
 from agent.policy.dialogue import MOST_CHOPPERS
-from agent.policy.hypotheses import MOST_PROVEN, Hypotheses, Hypothesis, Tally
+from agent.policy.hypotheses import MOST_PROVEN, Hypotheses, Hypothesis
 from agent.policy.interpreter import NOTATIONS, Grammar, Interpreter
 from agent.policy.picker import MOST_PICKERS, AnchoredPicker, Picker, ProgramPicker
 from agent.policy.policy import STATEFUL, STATELESS, Policy, ProgramPolicy
 from agent.policy.skills import MOST_MEANINGS, MOST_TESTS, MOST_WORDS, Skills
+from agent.policy.trust import Expert, share
 from synth.errors import InputError
 from synth.files import MIB, SKILLS, StrPath, read_json, read_text, write_text
 from synth.lang.parse import parse_term
@@ -24,7 +25,7 @@ from synth.library.file import read_library, write_library
 from synth.program import Program
 
 FORMAT = "magicsynth skills"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 16 * MIB
 MAX_SOURCE = 200_000  # characters of all programs together: parsing them is the slow part
 
@@ -90,8 +91,8 @@ def read_skills(path: StrPath) -> Saved | None:
     document = read_json(text, path)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'{path} is not a skills file: it lacks "format": "{FORMAT}"')
-    if (version := document.get("version")) not in (1, VERSION):
-        raise InputError(f"{path} has version {version!r:.20}, and this release reads 1 and 2")
+    if (version := document.get("version")) not in (1, 2, VERSION):
+        raise InputError(f"{path} has version {version!r:.20}, and this release reads 1 to 3")
     if version == 1:  # version 2 only added to it
         document |= {"lexicon": [], "tests": []}
     try:
@@ -132,12 +133,13 @@ def _read(document: dict[str, Any]) -> Saved:
     hypotheses = Hypotheses()
     for entry in document["rules"]:
         policy = _read_policy(entry, library)
-        hypotheses.policies[policy] = Hypothesis(policy, _read_cues(entry["cues"]), proven=True)
+        rule = hypotheses.policies[policy] = Hypothesis(policy, proven=True)
+        rule.trust.experts = _read_cues(entry["cues"], document["version"])
     entries = {entry["kind"]: entry for entry in document["memories"]}
     for memory, recall in zip(hypotheses.memories, hypotheses.recalls, strict=True):
         if entry := entries.get(str(memory)):
             memory.entries = {key: _a(str, answer) for key, answer in entry["entries"].items()}
-            recall.tallies = _read_cues(entry["cues"])
+            recall.trust.experts = _read_cues(entry["cues"], document["version"])
     terminator = _a(str, document["terminator"])
     if len(terminator) > 1 or not is_sayable(terminator):
         raise ValueError(f"the terminator {reprlib.repr(terminator)} is no character below U+0100")
@@ -216,11 +218,20 @@ def _read_picker(entry: Any, library: Library) -> Picker:
 
 
 def _write_cues(hypothesis: Hypothesis) -> dict[str, tuple[Any, ...]]:
-    return {cue: astuple(tally) for cue, tally in hypothesis.tallies.items() if tally.is_telling}
+    return {cue: astuple(each) for cue, each in hypothesis.trust.experts.items() if each.is_telling}
 
 
-def _read_cues(cues: dict[str, Any]) -> dict[str, Tally]:
-    return {cue: Tally(*map(_count, counts)) for cue, counts in cues.items()}
+def _read_cues(cues: dict[str, Any], version: int) -> dict[str, Expert]:
+    experts = {cue: _read_expert(cue, entry, version) for cue, entry in cues.items()}
+    return {cue: each for cue, each in experts.items() if each.weight}  # 0 could never grow
+
+
+def _read_expert(cue: str, entry: Any, version: int) -> Expert:
+    if version < 3:  # the run, the runs that broke, and all right answers
+        run, broken, *_ = map(_count, entry)
+        return Expert(run, share(cue) * run / (1 + broken))
+    run, weight = entry
+    return Expert(_count(run), _weight(weight))
 
 
 def _write_cut(cut: Cut) -> dict[str, Any]:
@@ -247,6 +258,12 @@ def _read_cut(entry: object) -> Cut:
 def _count(value: object) -> int:
     if not isinstance(value, int) or not 0 <= value < 2**63:
         raise ValueError(f"expected a count, not {reprlib.repr(value)}")
+    return value
+
+
+def _weight(value: object) -> float:
+    if not isinstance(value, int | float) or not 0 <= value < 2**63:
+        raise ValueError(f"expected a weight, not {reprlib.repr(value)}")
     return value
 
 

@@ -1,5 +1,6 @@
 """The agent's calls on the solver: for policies, readers, pickers and the meanings of words."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import permutations
@@ -35,6 +36,9 @@ from synth.solver.witnesses.cuts import text_pieces
 from synth.solver.witnesses.proposal import Argument
 from synth.spec.spec import Example, Spec
 
+REPLY_EFFORT = 3_000_000
+"""The most candidates that the solver tries for one reply."""
+
 _BITS_PER_COST = 3
 _FREE_COST = 5  # a program this small is worth trying on any evidence
 _COST_AN_EXAMPLE = 2  # however long its answer, one example vouches for little
@@ -58,9 +62,12 @@ class Synthesis:
         self.skills = skills
         self.readers = Readers(self._reader)
         self.tried = 0
-        self.budget = Budget()
-        """A backstop for slow machines: effort ends a search long before."""
         self._seed = seed
+        self.start_reply(math.inf)
+
+    def start_reply(self, timeout: float) -> None:
+        """Renew the effort that all searches for one reply share. `timeout` is a backstop."""
+        self._budget, self._limit = Budget(timeout), self.tried + REPLY_EFFORT
 
     def stateless(
         self, training: TrainingSet, effort: int, library: Library | None = None
@@ -162,8 +169,8 @@ class Synthesis:
                 yield ProgramPolicy(program, skills_in(operation.term), operation, meaning)
 
     def _solve(self, spec: Spec, library: Library, effort: int) -> Program | None:
-        timeout = self.budget.remaining()
-        if timeout <= 0:
+        timeout, effort = self._budget.remaining(), min(effort, self._limit - self.tried)
+        if timeout <= 0 or effort <= 0:
             return None
         # Any fit is worth a trial. Its predictions then show whether it is credible.
         search = Search(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from agent.policy.encodings import is_choice
-from agent.policy.episode import Episode, cues
+from agent.policy.episode import Episode, cues, salience
 
 _MOST_EXAMPLES = 8
 _MOST_CHOICES = 32  # an answer that is one of two tells so little
@@ -18,8 +18,6 @@ _KINSHIP = 0.15  # the same, for them to be of one family of tasks
 _NEARLY_ALL = 0.85
 _MISTAKES_AN_EXAMPLE = 2  # a policy that keeps failing needs more evidence
 _MOST_MISTAKES = 4  # as a last resort, only the latest are explained
-_MOST_SALIENCE = 6  # letters; a longer word is no rarer
-_MARK_SALIENCE = 2  # what a mark adds to the length of its word
 
 
 @frozen
@@ -71,7 +69,7 @@ def training_sets(episodes: Sequence[Episode], question: str) -> TrainingSets:
         groups.setdefault(tuple(members), cue)
     whole, *parts = sorted(groups, key=len, reverse=True)
     parts = [part for part in parts if len(part) >= max(2, _LEAST_SHARE * len(whole))]
-    parts.sort(key=lambda part: -len(part) * _salience(groups[part]))
+    parts.sort(key=lambda part: -len(part) * salience(groups[part]))
     del parts[_MOST_CUES:]
 
     def training(members: Sequence[int], cue: str) -> TrainingSet:
@@ -119,12 +117,6 @@ def two_answer_examples(history: Sequence[Episode]) -> list[Episode]:
     usual = {word for word, count in spread.items() if count > _NEARLY_ALL * len(run)}
     run = [each for each in reversed(run) if usual.issubset(each.question.split())]
     return run if is_choice([each.answer or "" for each in run]) else []
-
-
-def _salience(cue: str) -> int:
-    """A long word or a mark is less likely than a letter or a digit to recur by chance."""
-    word = cue.rpartition(" ")[2]
-    return min(_MOST_SALIENCE, len(word) + _MARK_SALIENCE * (not word.isalnum()))
 
 
 def _unanswered(episodes: Sequence[Episode], cue: str) -> list[Episode]:

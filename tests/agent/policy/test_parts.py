@@ -8,6 +8,7 @@ from agent.policy.picker import AnchoredPicker, loss, proposals
 from agent.policy.readings import readings
 from agent.policy.skills import Skills
 from agent.policy.synthesis import Synthesis
+from agent.policy.training import TrainingSet
 from agent.policy.turn import Turn
 from synth.lang.terms import Lam
 from synth.lang.types import STRING, arrow
@@ -100,3 +101,25 @@ def test_the_teachers_streak_is_learned_from_how_segments_end(streaks, needed):
             mastery.count(right)
         mastery.end_segment()
     assert mastery.needed == needed
+
+
+@pytest.mark.parametrize("feedback", ["wrong! ab.;", "wrong! ab;"])
+def test_a_correction_may_leave_out_the_terminator(feedback):
+    assert AnchoredPicker("wrong! ", ".;").answer(Episode("?", "x", False, feedback), ".") == "ab"
+
+
+def test_a_list_is_read_by_its_marks_and_outlasts_a_new_label():
+    questions = ["say: cat say: dog.", "say: up say: on say: it."]
+    items, *_ = next(readings(questions, Synthesis(Skills(), 0).readers))
+    reader = Program(Lam(items.term), arrow(STRING, items.type), 0)
+    assert reader("print: to print: be.") == ["to", "be"]
+
+
+def test_the_searches_for_one_reply_share_one_effort(monkeypatch):
+    monkeypatch.setattr("agent.policy.synthesis.REPLY_EFFORT", 20_000)
+    synthesis = Synthesis(Skills(), 0)
+    pairs = [("cat", "quiz"), ("horse", "mob"), ("pig", "wavy"), ("ox", "fjord")]
+    episodes = [Episode(f"map {key}.", "", False, answer=value) for key, value in pairs]
+    for _ in range(3):
+        assert synthesis.stateless(TrainingSet("", episodes, episodes, []), 1_000_000) is None
+    assert 20_000 <= synthesis.tried < 30_000

@@ -64,11 +64,12 @@ def test_an_empty_file_holds_no_skills(teach, tmp_path):
     ("change", "message"),
     [
         ({"format": "other"}, "not a skills file"),
-        ({"version": 3}, "version 3"),
+        ({"version": 4}, "version 4"),
         ({"terminator": "€"}, "terminator"),
         ({"choppers": [{"praise": {"length": 0}}]}, "'correction' is missing"),
         ({"pickers": [[1, 2, 3, 4]]}, "expected a str"),
         ({"rules": [{"program": "length", "skills": [], "cues": {}}]}, "damaged"),
+        ({"rules": [{"program": "id", "skills": [], "cues": {"a": [3, -1]}}]}, "a weight"),
         ({"lexicon": [{"word": "a", "program": "(+ 1) :: Int -> Int"}]}, "meaning of a word"),
         ({"tests": [{"program": "reverse :: String -> String"}]}, "a test has the type"),
         ({"rules": [{"notation": "runes"}]}, "no notation"),
