@@ -1,12 +1,13 @@
 """Model-written recursive functions on Python's own classes, with random examples of each.
 
-Every third task is in the suite `recursion_unseen`, which is kept out of tuning.
+Every third of `TASKS` is in the suite `recursion_unseen`, which is kept out of tuning.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import comb, factorial
 from random import Random
 from typing import Any
@@ -309,9 +310,84 @@ TASKS = {
 }  # fmt: skip
 
 
+def zipped(node, left_over=lambda a, b: Leaf()):
+    """The function of two trees that is `node` of the results and the keys where both have one."""
+
+    def go(a, b):
+        if Leaf() in (a, b):
+            return left_over(a, b)
+        return node(go(a.left, b.left), a.key, b.key, go(a.right, b.right))
+
+    return go
+
+
+def nodes(t):
+    return [] if t == Leaf() else [t, *nodes(t.left), *nodes(t.right)]
+
+
+def merged(xs, ys, first=lambda x, y: x <= y):
+    if not (xs and ys):
+        return xs + ys
+    if first(xs[0], ys[0]):
+        return [xs[0], *merged(xs[1:], ys, first)]
+    return [ys[0], *merged(xs, ys[1:], first)]
+
+
+def zipped_roses(a, b):
+    return Rose(a.label + b.label, [*map(zipped_roses, a.children, b.children)])
+
+
+def signed(chance, size):
+    return [chance.randint(-20, 20) for _ in range(size + 1)]
+
+
+def small_tree(chance, size):
+    return tree(chance, size // 2)
+
+
+def large_tree(chance, size):
+    return tree(chance, 2 * size)
+
+
+def total(t):
+    return sum(inorder(t))
+
+
+PAIRS = {
+    "zip trees": (zipped(lambda a, j, k, b: Node(a, j + k, b)), tree, tree),
+    "overlay trees": (
+        zipped(lambda a, j, k, b: Node(a, max(j, k), b), lambda a, b: b if a == Leaf() else a),
+        tree,
+        tree,
+    ),
+    "dot product of trees": (zipped(lambda a, j, k, b: a + j * k + b, lambda a, b: 0), tree, tree),
+    "shared nodes": (zipped(lambda a, j, k, b: a + 1 + b, lambda a, b: 0), large_tree, tree),
+    "same shape": (zipped(lambda a, j, k, b: a and b, lambda a, b: a == b), small_tree, small_tree),
+    "zip roses": (zipped_roses, rose, rose),
+    "add lists": (lambda xs, ys: [*map(sum, zip_longest(xs, ys, fillvalue=0))], items, items),
+    "merge unsorted": (merged, items, items),
+    "merge links, larger first": (on_link(lambda *both: merged(*both, int.__ge__)), link, link),
+    "diameter": (
+        lambda t: max((height(n.left) + height(n.right) for n in nodes(t)), default=0),
+        large_tree,
+    ),
+    "tilt": (lambda t: sum(abs(total(n.left) - total(n.right)) for n in nodes(t)), tree),
+    "balanced": (lambda t: all(abs(height(n.left) - height(n.right)) < 2 for n in nodes(t)), tree),
+    "sum of subtree sums": (lambda t: sum(map(total, nodes(t))), tree),
+    "largest segment sum": (
+        lambda xs: max(sum(xs[i:j]) for j in range(len(xs) + 1) for i in range(j + 1)),
+        signed,
+    ),
+    "best trade": (lambda xs: max((max(xs[i:]) - x for i, x in enumerate(xs)), default=0), items),
+    "deal into two hands": (lambda xs: (xs[::2], xs[1::2]), items),
+    "count and sum of a tree": (lambda t: (len(nodes(t)), total(t)), tree),
+}
+"""On two structures at once, or with a pair for a state. All are in the tuned set."""
+
+
 def examples(name: str) -> list[tuple[Any, ...]]:
     """The sizes run from 0 to 6 at random, and the held examples' up to 9."""
-    function, *makers = TASKS[name]
+    function, *makers = (TASKS | PAIRS)[name]
     chance, found = Random(name), {}
     for _ in range(50 * SHOWN):
         most = 6 if len(found) < SHOWN else 9
@@ -322,7 +398,7 @@ def examples(name: str) -> list[tuple[Any, ...]]:
 
 def split(unseen: bool) -> Iterator[tuple[str, list[Any], list[Any]]]:
     """Each task's name, its shown examples and its held ones."""
-    for at, name in enumerate(TASKS):
-        if (at % 3 == 2) == unseen:
+    for at, name in enumerate(TASKS | PAIRS):
+        if (at % 3 == 2 and name in TASKS) == unseen:
             made = examples(name)
             yield name, made[:SHOWN], made[SHOWN:]

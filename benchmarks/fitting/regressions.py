@@ -24,7 +24,7 @@ COLUMN_WEIGHT = 20
 """The most that all the rows of one column weigh, or long columns would decide everything."""
 ASSURING = {
     *("agreement", "unanimity", "compression", "evidence", "plenty"),
-    *("gives text", "takes data", "probability", "answer"),
+    *("gives text", "takes data", "compresses data", "probability", "answer"),
 }
 """The figures that may raise a confidence. All others may only lower it."""
 

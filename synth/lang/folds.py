@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from operator import itemgetter
+from operator import call, itemgetter
 from typing import Any
 
 from primitives.guard import bounded
 from primitives.values import Just, Map, Nothing
 from synth.lang.data import recursive_fields, take_apart
+from synth.lang.stackless import recurse
 from synth.lang.thunks import Thunk, force, postponing_failure
-from synth.lang.types import CHAR, Type, is_function
+from synth.lang.types import CHAR, INT, Type, is_function
 
 
 def map_parts(function: Callable[[Any], Any], field: Any, route: Sequence[str]) -> Any:
@@ -54,15 +55,24 @@ def eliminate(subject: Type, result: Type, recursive: bool, *arguments: Any) -> 
             given.append(postponing_failure(step, fields[at]))
         return branch(position, *given)
 
+    def step(go: Callable[..., Any], size: int, *others: Any) -> Any:
+        """On the last `size` items of a list, or on that number."""
+        if size <= 0:
+            return force(branches[0])(*others) if others else force(branches[0])
+
+        def result(*given: Any) -> Any:
+            # A chain of thunks as long as the list would overflow the stack when it is forced.
+            return force(go(size - 1, *[postponing_failure(force, each) for each in given]))
+
+        fields: list[Any] = [size - 1]
+        if subject != INT:
+            fields = [whole[-size], Thunk(itemgetter(slice(len(whole) - size + 1, None)), whole)]
+        return branches[1](*fields, result if others else Thunk(call, result), *others)
+
+    def run(*others: Any) -> Any:
+        size = bounded(whole) if subject == INT else len(whole)
+        return force(recurse(partial(postponing_failure, step), size, *others))
+
     if not recursive or subject.name not in ("[]", "Int"):
         return fold(whole)
-    # These may be far longer than Python's stack is deep.
-    state = postponing_failure(branch, 0)
-    if subject.name == "Int":
-        for number in range(bounded(whole)):
-            state = postponing_failure(branch, 1, number, state)
-    else:
-        for index in reversed(range(len(whole))):
-            rest = Thunk(itemgetter(slice(index + 1, None)), whole)
-            state = postponing_failure(branch, 1, whole[index], rest, state)
-    return force(state)
+    return run if is_partial else run()  # these may be far longer than Python's stack is deep

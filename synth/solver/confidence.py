@@ -65,16 +65,18 @@ class Assessment:
         score = leader.score - MODEL.cost(
             {name: own.get(name, 0) for name in ("slip", "slip size")}
         )
-        listing = evidence(known)
+        listing, takes_data = evidence(known), bool(data_types(spec.type))
+        static = _static_figures(own, score, listing, len(known))
         return {
-            **_static_figures(own, score, listing, len(known)),
+            **static,
             "agreement": sum(self.agreements) / count if self.agreements else 1,
             "unanimity": 1 / (odds := sum(each for each, _ in self._readings)),
             # A list of the outputs fits too, and agrees with no program on any other input.
             "probability": 1 / (odds + MODEL.odds(listing - score)),
             "failures": sum(output is FAIL for output in self._outputs) / count,
             "search": math.log(1 + leader.tried / 1000),
-            "takes data": bool(data_types(spec.type)),
+            "takes data": takes_data,
+            "compresses data": takes_data * max(static["compression"], 0),
             "gives text": all(isinstance(each, str) for each in known),
         }
 

@@ -10,6 +10,7 @@ from primitives.values import FAIL
 from synth.cost.layouts import shape, varied, widths
 from synth.cost.model import Features
 from synth.cost.values import nats, novelty_rate
+from synth.lang.structure import Structural
 from synth.lang.terms import Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.program import Program
@@ -35,6 +36,18 @@ def _emitted(term: Term) -> Iterator[Lit]:
         yield from (part for part in subterms(term) if isinstance(part, Lit))
     elif isinstance(head, Ref) and head.definition.name in _CONSTRUCTORS:
         yield from chain.from_iterable(map(_emitted, arguments))
+
+
+def _lambdas(term: Term) -> Iterator[Lam]:
+    """Less those that bind the fields of a pattern, which often go unused."""
+    head, arguments = spine(term)
+    if isinstance(head, Lam):
+        yield from (head, *_lambdas(head.body))
+    for argument in arguments:
+        is_branch = isinstance(head, Ref) and isinstance(head.definition, Structural)
+        while is_branch and isinstance(argument, Lam):
+            argument = argument.body
+        yield from _lambdas(argument)
 
 
 class Behaviour:
@@ -79,12 +92,11 @@ class Behaviour:
             unused = self.arity * (not any(mentions(body, at) for at in range(self.arity)))
         else:
             unused = sum(not self._uses(program, body, at, probes) for at in self._informative)
-        lambdas = [part for part in subterms(body) if isinstance(part, Lam)]
         outputs = [program.attempt(*each) for each in self.unlabelled]
         return {
             "unused arguments": math.sqrt(unused) * (unused < self.arity),
             "ignores its input": 2 * scarcity * (0 < unused == self.arity),
-            "constant function": sum(not mentions(each.body, 0) for each in lambdas),
+            "constant function": sum(not mentions(each.body, 0) for each in _lambdas(body)),
             "copied literal": scarcity * sum(map(self._is_copy, _emitted(body))),
             "fails on probes": sum(program.attempt(*each) is FAIL for each in probes)
             / (len(probes) or 1),

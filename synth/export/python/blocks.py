@@ -2,10 +2,13 @@
 
 import ast
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import count
+from typing import Any
 
 from synth.export.python import trees
 from synth.export.python.trees import assign, call, variable
+from synth.lang.stackless import recurse
 
 
 def statements(expression: ast.expr, *, split: bool = False) -> list[ast.stmt]:
@@ -57,7 +60,7 @@ def _has_closure(node: ast.AST) -> bool:
 
 
 def with_definitions(
-    name: str, parameters: Sequence[str], block: list[ast.stmt], partial: Callable[[], ast.expr]
+    name: str, parameters: Sequence[str], block: list[ast.stmt], refer: Callable[[Any], ast.expr]
 ) -> list[ast.stmt]:
     """The body of a function, with each `RECURSIVE` call as a def, or as the function itself."""
     if (whole := _as_itself(name, parameters, block)) is not None:
@@ -68,12 +71,15 @@ def with_definitions(
 
     def hoist(node: ast.AST) -> ast.AST:
         match node:
-            case ast.Call(ast.Name(trees.RECURSIVE), [ast.Lambda() as function, *arguments]):
+            case ast.Call(
+                ast.Name(trees.RECURSIVE | trees.DEEP as kind),
+                [ast.Lambda() as function, *arguments],
+            ):
                 itself, *own = trees.parameters_of(function)
                 free = _free(function, visible)
                 visible.add(new := f"{itself}.{next(numbers)}")
                 given = [variable(new), *map(variable, free)]
-                bare = call(partial(), *given) if free else given[0]
+                bare = call(refer(partial), *given) if free else given[0]
 
                 def pass_on(part: ast.AST) -> ast.AST:
                     if isinstance(part, ast.Call) and part.func is bare:
@@ -81,9 +87,15 @@ def with_definitions(
                     return bare if getattr(part, "id", None) == itself else part
 
                 body = statements(trees.rewrite(function.body, pass_on), split=True)
+                looped, called = _looped(new, [*free, *own], body), call(*given, *arguments)
+                if kind == trees.DEEP and looped is body:
+                    own, looped = [itself, *own], statements(function.body, split=True)
+                    visible.add(step := f"step#{new}")
+                    called = trees.rename(call(refer(recurse), bare, *arguments), {new: step})
+                    new = step
                 signature = trees.function([*free, *own], function.body).args
-                definitions.append(trees.define(new, signature, _looped(new, [*free, *own], body)))
-                return call(*given, *arguments)
+                definitions.append(trees.define(new, signature, looped))
+                return called
         return node
 
     block = [trees.rewrite(statement, hoist) for statement in block]

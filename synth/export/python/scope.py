@@ -3,13 +3,14 @@
 import ast
 import builtins
 from collections.abc import Sequence
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from itertools import count
 
 from synth.export.python import trees
 from synth.export.python.blocks import with_definitions, with_loops
 from synth.export.python.module import Module
 from synth.export.python.trees import count_uses, is_trivial, may_repeat, surely_uses
+from synth.lang.names import unused_name
 from synth.lang.naming import variable_name
 from synth.lang.types import TVar, Type
 
@@ -86,7 +87,7 @@ class Scope:
     def finish(self, name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.FunctionDef:
         """The def, with a readable name for each variable. Outer ones choose first, as in print."""
         refer, itself = self._module.refer, "" if name in vars(builtins) else name
-        body = with_definitions(itself, parameters, body, partial(refer, partial))
+        body = with_definitions(itself, parameters, body, refer)
         body = with_loops(body, refer(reduce).id)
         arguments = trees.function(parameters, ast.Constant(None)).args
         definition = trees.define(name, arguments, body)
@@ -98,7 +99,9 @@ class Scope:
         for found in occurring:
             if "#" in found and found not in names:
                 hint = found.partition("#")[0]
-                if found in self._types or hint in taken or not hint:
+                if hint in ("go", "step"):
+                    hint = unused_name(hint, taken)
+                elif found in self._types or hint in taken or not hint:
                     hint = variable_name(self._types.get(found, TVar("a")), taken)
                 names[found] = hint
                 taken.add(hint)

@@ -71,6 +71,16 @@ class Structures:
             called = call(itself, field, *map(variable, later))
             return trees.function(later, called) if later else called
 
+        names = [each.id for each in (itself, whole, *extra)]
+        if subject.name == "[]":  # by position, since each tail would be a copy
+            place = variable(self._scope.fresh(hint="i"))
+            texts = ("v[i]", "v[i + 1:]", "i + 1", "i == len(v)")
+            *fields, following, is_done = (fill(text, v=whole, i=place) for text in texts)
+            step = self._bound(branches[1], fields, [results(following, INT, (), False), *extra])
+            body: ast.expr = ast.IfExp(is_done, self._bound(branches[0], [], extra), step)
+            function = trees.function([itself.id, place.id, *names[2:]], body)
+            body = call(variable(trees.DEEP), function, trees.constant(0), *given[1:])
+            return self._scope.apply(trees.function([whole.id], body), given[:1])
         bodies = []
         for position, constructor in enumerate(constructors_of(subject)):
             fields = self._values.fields(whole, subject, position)
@@ -79,9 +89,8 @@ class Structures:
                 for at, route in recursive_fields(subject)[position].items()
             ]
             bodies.append(self._bound(branches[position], fields, [*below, *extra]))
-        names = [each.id for each in (itself, whole, *extra)]
-        body = self._values.dispatch(whole, subject, bodies)
-        return call(variable(trees.RECURSIVE), trees.function(names, body), *given)
+        function = trees.function(names, self._values.dispatch(whole, subject, bodies))
+        return call(variable(trees.DEEP if subject == INT else trees.RECURSIVE), function, *given)
 
     def _loop(self, subject: Type, start: ast.expr, branch: Branch, value: ast.expr) -> ast.expr:
         """A list or a number may be far longer than Python's stack is deep."""

@@ -14,6 +14,8 @@ JOIN = "join_characters"
 """Stands for `join` where each item is one character, until the function is finished."""
 RECURSIVE = "recursive_call"
 """`RECURSIVE(lambda go, x: body, value)` stands for `go(value)`, until `go` can be given a def."""
+DEEP = "deep_recursive_call"
+"""The same, where the calls may nest deeper than Python's stack allows."""
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 
 

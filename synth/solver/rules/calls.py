@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import frozen
 
+from synth.cost.model import MODEL, NO_FEATURES, Features
 from synth.enumerator.budget import Stopped
 from synth.lang.data import recursive_fields, take_apart
 from synth.lang.evaluate import Limits, compile_term
 from synth.lang.folds import map_parts
-from synth.lang.terms import abstract
+from synth.lang.terms import App, Lam, Term, Var, abstract, substitute_variable, subterms
 from synth.lang.types import INT, Type, arrow
-from synth.solver.derivation import Derivation
+from synth.lang.values import call_builtin
+from synth.solver.derivation import Derivation, Node, traits_of
 
 DEEPEST = 60
 """Longer lists, and larger or negative numbers, are left to the final check."""
@@ -44,6 +47,44 @@ def compiled(body: Derivation, variables: Sequence[Type], result: Type) -> Calla
             raise Unknown from error
 
     return run
+
+
+def bound_by(count: int) -> list[Term]:
+    """The variables of so many lambdas, the outermost first."""
+    return [Var(at) for at in reversed(range(count))]
+
+
+def instantiated(body: Derivation | None, arguments: Sequence[Term]) -> Term:
+    """The body with these in place of its variables. With no body, a term that is undefined."""
+    if body is None:
+        return call_builtin("head", call_builtin("[]"))
+    term = abstract(body.term(), len(arguments))
+    for argument in arguments:
+        assert isinstance(term, Lam)
+        term = substitute_variable(term.body, argument)
+    return term
+
+
+def scheme(
+    term: Term, own: float, parts: Collection[Derivation], more: Features = NO_FEATURES
+) -> Derivation:
+    """A term that a rule wrote around the parts that it found.
+
+    The scheme is one choice, of cost `own`, though the prior will charge for each name in it.
+    """
+    written = size(term) - sum(size(each.term()) for each in parts)
+    traits = Counter({"scaffolding": min(int(own) - written, 0), **more})
+    for each in parts:
+        traits.update(traits_of(each))
+    return Node.wrapping(
+        Node.of(term, 0), own + MODEL.cost(more) + sum(each.cost for each in parts), traits
+    )
+
+
+def size(term: Term) -> int:
+    """Its names and literals. As in the prior, a call that comes again counts as one."""
+    calls = {each for each in subterms(term) if isinstance(each, App)}
+    return 1 + len(calls)
 
 
 @frozen(eq=False)

@@ -9,15 +9,16 @@ be right, since they are smaller, and the example becomes direct. So no sub-resu
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any
 
-from synth.lang.structure import branch_types
-from synth.lang.types import Type, signature
+from synth.cost.model import MODEL
+from synth.lang.terms import mentions
+from synth.lang.types import Type
 from synth.solver.context import Context
-from synth.solver.derivation import Derivation, Row
+from synth.solver.derivation import RIVALS, Derivation, Row
 from synth.solver.goal import Goal, allows
 from synth.solver.rules.calls import Branches, Call, Unknown, compiled, evaluator
 from synth.solver.rules.lambdas import INNER_FUNDS, RETRIES, Examples, merged, solve_body
@@ -36,30 +37,36 @@ class FoldBranches:
     def __init__(
         self,
         context: Context,
-        subject: Type,
-        others: tuple[Type, ...],
+        variables: Sequence[tuple[Type, ...]],
         result: Type,
         examples: Sequence[Example],
         assumed: Sequence[Example] = (),
         unused: Mapping[str, Any] | None = None,
     ) -> None:
-        """`assumed` are guessed results of inner calls.
+        """`variables` are those of each branch. `assumed` are guessed results of inner calls.
 
         `unused` has, by `Call.key`, placeholders for results that no branch may depend on.
         """
-        self._context, self._result = context, result
-        self._variables = [
-            (*others, *signature(each)[0]) for each in branch_types(subject, result, recursive=True)
-        ]
+        self._context, self._variables, self._result = context, variables, result
         self._examples = sorted(examples, key=lambda each: len(each[0].key))
         self._stated = [*self._examples, *assumed]
         self._known = {**(unused or {}), **{call.key: output for call, output in self._stated}}
         self._constructors = {call: {each.position for each in call.walk()} for call, _ in examples}
         self._order = self._ordered()
+        self._parts = {each.position: len(each.below) for c, _ in examples for each in c.walk()}
 
     def solve(self, effort: float, bound: float) -> Iterator[Solved]:
         """Sets of branches that meet every example. A constructor in no example gets none."""
         return self._extend({}, {}, effort, bound)
+
+    def unused(self, position: int, body: Derivation) -> int:
+        """How many of its recursive results a branch ignores. Most branches need them all."""
+        term = body.term()
+        return sum(not mentions(term, at) for at in range(self._parts[position]))
+
+    def _likeliest(self, position: int, bodies: Iterable[Derivation]) -> list[Derivation]:
+        weight = MODEL.cost({"unused result": 1})
+        return sorted(bodies, key=lambda each: each.cost + weight * self.unused(position, each))
 
     def _ordered(self) -> list[int]:
         """Base cases first; then whichever constructor completes most examples."""
@@ -113,7 +120,7 @@ class FoldBranches:
             return branch, _first_miss(checks, evaluator({**branches, position: branch}, {}))
 
         is_found = False
-        for body in self._rows(position, direct, effort, bound):
+        for body in self._likeliest(position, self._rows(position, direct, effort, bound)):
             branch, miss = tried(body)
             if miss is None:
                 is_found = True
@@ -122,9 +129,12 @@ class FoldBranches:
             found = solve_body(self._context, variables, self._result, direct, effort / 2, bound)
             if found is None:
                 return
-            branch, miss = tried(found)
-            if miss is None:
-                yield found, branch
+            for body in self._likeliest(position, [found, *islice(found.variants(), RIVALS)]):
+                branch, miss = tried(body)
+                if miss is None:
+                    is_found = True
+                    yield body, branch
+            if is_found or miss is None:
                 return
             guess = evaluator({**branches, position: branch}, self._known)
             more = merged([*direct, *(self._direct(position, [miss], guess) or ())])
@@ -146,8 +156,13 @@ class FoldBranches:
         direct = direct[:: 1 + len(direct) // MOST_DIRECT]
         calls = [c for call, _ in self._examples for c in call.walk() if c.position == position]
         outputs = cycle([output for _, output in self._examples])
+        sampled = [
+            each.arguments(lambda _: next(outputs)) for each in calls[:: 1 + len(calls) // MADE_UP]
+        ]
+        is_free = [each == self._result for each in self._variables[position]]
         made_up = [
-            call.arguments(lambda _: next(outputs)) for call in calls[:: 1 + len(calls) // MADE_UP]
+            tuple(next(outputs) if free else x for x, free in zip(row, is_free, strict=True))
+            for row in sampled
         ]
         inputs = [*(each for each, _ in direct), *made_up]
         inner = self._context.inner(self._variables[position], inputs, self._result)

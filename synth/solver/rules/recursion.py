@@ -3,12 +3,11 @@
 This file says which folds to try, and writes their terms. `fold_branches.py` finds the branches.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 from attrs import frozen
@@ -18,26 +17,15 @@ from primitives.primitive import Primitive
 from synth.cost.model import MODEL
 from synth.lang.data import DataType, constructors_of, general, recursive_fields, take_apart
 from synth.lang.folds import map_parts
-from synth.lang.structure import case_of, fold_of
-from synth.lang.terms import (
-    App,
-    Lam,
-    Lit,
-    Ref,
-    Term,
-    Var,
-    abstract,
-    apply,
-    shift,
-    substitute_variable,
-)
-from synth.lang.types import CHAR, INT, STRING, Type, holds_function
+from synth.lang.structure import branch_types, case_of, fold_of
+from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, abstract, apply, shift
+from synth.lang.types import CHAR, INT, STRING, Type, holds_function, signature
 from synth.lang.values import call_builtin
 from synth.solver.context import Context
-from synth.solver.derivation import Derivation, Node, Rivals, traits_of
+from synth.solver.derivation import Derivation, Rivals
 from synth.solver.goal import Goal
 from synth.solver.rule import Attempt, Subproblem, ranked, rule
-from synth.solver.rules.calls import Call, Unknown
+from synth.solver.rules.calls import Call, Unknown, bound_by, instantiated, scheme
 from synth.solver.rules.fold_branches import Example, FoldBranches, Solved
 from synth.solver.rules.templates import templates
 from synth.solver.witness_index import lists
@@ -84,18 +72,34 @@ class Plan:
     def subject(self) -> Type:
         return self.context.arguments[self.at]
 
-    def without_subject(self, row: Sequence[Any]) -> tuple[Any, ...]:
+    def others(self, row: Sequence[Any]) -> tuple[Any, ...]:
+        """Of something for each argument, those that the branches see as they are."""
         return *row[: self.at], *row[self.at + 1 :]
 
+    def variables(self, result: Type) -> list[tuple[Type, ...]]:
+        """Those of each branch."""
+        branches = branch_types(self.subject, result, recursive=True)
+        return [(*self.others(self.context.arguments), *signature(each)[0]) for each in branches]
+
+    def call(self, row: Sequence[Any]) -> Call:
+        update = self.accumulator or (lambda others, _: others)
+        return Call.of(self.subject, row[self.at], self.others(row), update)
+
     def examples(self, goal: Goal) -> list[Example]:
-        update, found = self.accumulator or (lambda others, _: others), []
+        found = []
         for column, output in goal.exact.items():
-            row = self.context.inputs[column]
             with suppress(Unknown):
-                call = Call.of(self.subject, row[self.at], self.without_subject(row), update)
-                found.append((call, output))
+                found.append((self.call(self.context.inputs[column]), output))
         self.context.meter.spend(sum(len(call.key) for call, _ in found) / CHARACTERS_PER_STEP)
         return found
+
+    def term(self, solved: Solved) -> Term:
+        arguments, subject = bound_by(len(self.context.arguments)), self.subject
+        others, count = self.others(arguments), len(constructors_of(subject))
+        branches = [_branch(self, at, solved.get(at), others) for at in range(count)]
+        start = [others[self.accumulator.at]] if self.accumulator else []
+        head = Ref(fold_of(subject) or case_of(subject))
+        return apply(head, *branches, arguments[self.at], *start)
 
 
 @rule("recursion")
@@ -104,28 +108,33 @@ def recursion(goal: Goal, context: Context, effort: float, bound: float) -> Iter
     is_inner = context.depth > (len(context.arguments) == 1)
     if is_inner or goal.type == CHAR or any(map(holds_function, context.arguments)):
         return
-    on_lists = (
-        not context.depth
-        and effort >= MODEL.least_effort["recursion on lists"]
-        and lists(context.setting.library, folds.foldr)
-    )
-    for at, subject in enumerate(context.arguments):
+    for at in range(len(context.arguments)):
         plan = Plan(context, at)
-        if _is_variant(subject):
-            yield from ranked([*_attempts(plan, goal)], kind="recursion on data")
-        elif subject.name in ("[]", "Int") and on_lists:
-            yield Subproblem(partial(_fold, plan, goal, None), kind="recursion on lists")
+        if not _is_variant(plan.subject):
+            if kind := kind_of(plan.subject, context, effort):
+                yield Subproblem(partial(_fold, plan, goal, None), kind=kind)
+            continue
+        attempts: list[Attempt] = [partial(_printer, plan, goal)] * (goal.type == STRING)
+        attempts += attempts_on(plan, goal)
+        attempts += [attempts_on(each, goal)[0] for each in _accumulating(plan)]
+        yield from ranked(attempts, kind="recursion on data")
 
 
-def _attempts(plan: Plan, goal: Goal) -> Iterator[Attempt]:
+def kind_of(subject: Type, context: Context, effort: float) -> str:
+    """The name of the share that a fold over the type gets, or "" if none is to be tried yet."""
+    if _is_variant(subject):
+        return "recursion on data"
+    is_late = not context.depth and effort >= MODEL.least_effort["recursion on lists"]
+    has_folds = subject.name in ("[]", "Int") and lists(context.setting.library, folds.foldr)
+    return "recursion on lists" if is_late and has_folds else ""
+
+
+def attempts_on(plan: Plan, goal: Goal) -> list[Attempt]:
     """The likeliest first."""
     keeps_shape = general(plan.subject) == general(goal.type) and fold_of(plan.subject)
-    if goal.type == STRING:
-        yield partial(_printer, plan, goal)
-    yield from (partial(_fold, plan, goal, each) for each in Alignment if keeps_shape)
-    yield partial(_fold, plan, goal, None)
-    for each in _accumulating(plan):
-        yield partial(_fold, each, goal, Alignment.ALL if keeps_shape else None)
+    return [
+        partial(_fold, plan, goal, each) for each in [*(Alignment if keeps_shape else ()), None]
+    ]
 
 
 def _is_variant(type: Type) -> bool:
@@ -140,7 +149,7 @@ def _accumulating(plan: Plan) -> Iterator[Plan]:
     numbers = [at for at, types in enumerate(zip(*recursive, strict=False)) if {*types} == {INT}]
     if any("()" in route for routes in recursive_fields(plan.subject) for route in routes.values()):
         return
-    for at, type in enumerate(plan.without_subject(plan.context.arguments)):
+    for at, type in enumerate(plan.others(plan.context.arguments)):
         for field in [None, *numbers] if type == INT and recursive else ():
             for operation in (integers.minus, integers.add):
                 yield Plan(plan.context, plan.at, Accumulator(at, operation, field))
@@ -161,10 +170,12 @@ def _fold(
                 assumed.append((call, output))
     if alignment and not assumed:
         return None
-    others = plan.without_subject(context.arguments)
-    search = FoldBranches(context, plan.subject, others, goal.type, examples, assumed, unused)
+    search = FoldBranches(context, plan.variables(goal.type), goal.type, examples, assumed, unused)
     solutions = islice(search.solve(effort, bound - FOLD_COST), MOST_SOLUTIONS)
-    found = sorted((_derivation(plan, each) for each in solutions), key=lambda each: each.cost)
+    found = sorted(
+        (_derivation(plan, each, sum(starmap(search.unused, each.items()))) for each in solutions),
+        key=lambda each: each.cost,
+    )
     if len(examples) < len(goal.exact):
         found = [each for each in found if context.meets(each, goal)]
     return Rivals(found[0], found[1:]) if found and found[0].cost < bound else None
@@ -190,20 +201,9 @@ def _aligned(call: Call, output: Any, type: Type, is_reversed: bool) -> Iterator
         yield from _aligned(child, part, type, is_reversed)
 
 
-def _derivation(plan: Plan, solved: Solved) -> Derivation:
-    subject, accumulator = plan.subject, plan.accumulator
-    arguments = [Var(at) for at in reversed(range(len(plan.context.arguments)))]
-    others = plan.without_subject(arguments)
-    branches = [
-        _branch(plan, at, solved.get(at), others) for at in range(len(constructors_of(subject)))
-    ]
-    start = [others[accumulator.at]] if accumulator else []
-    term = apply(Ref(fold_of(subject) or case_of(subject)), *branches, arguments[plan.at], *start)
-    cost = FOLD_COST + sum(each.cost for each in solved.values()) + 3 * bool(accumulator)
-    traits = Counter[str]()
-    for each in solved.values():
-        traits.update(traits_of(each))
-    return Node.wrapping(Node.of(term, 0), cost, traits)
+def _derivation(plan: Plan, solved: Solved, unused: int = 0) -> Derivation:
+    own = FOLD_COST + 3 * bool(plan.accumulator)
+    return scheme(plan.term(solved), own, solved.values(), {"unused result": unused})
 
 
 def _branch(plan: Plan, position: int, body: Derivation | None, others: Sequence[Term]) -> Term:
@@ -211,9 +211,7 @@ def _branch(plan: Plan, position: int, body: Derivation | None, others: Sequence
     accumulator, routes = plan.accumulator, recursive_fields(plan.subject)[position].values()
     width = len(constructors_of(plan.subject)[position].fields)
     count = width + len(routes) + bool(accumulator)
-    if body is None:
-        return abstract(call_builtin("head", call_builtin("[]")), count)
-    bound: list[Term] = [Var(at) for at in reversed(range(count))]
+    bound = bound_by(count)
     given, fields, results = [shift(each, count) for each in others], bound[:width], bound[width:]
     if accumulator:
         given[accumulator.at] = results.pop()
@@ -221,18 +219,14 @@ def _branch(plan: Plan, position: int, body: Derivation | None, others: Sequence
         amount = Lit(1, INT) if accumulator.field is None else fields[accumulator.field]
         changed = apply(Ref(accumulator.operation), given[accumulator.at], amount)
         results = [
-            _called(each, route, changed) for each, route in zip(results, routes, strict=True)
+            called(each, route, changed) for each, route in zip(results, routes, strict=True)
         ]
-    term = abstract(body.term(), len(given) + width + len(results))
-    for argument in (*given, *fields, *results):
-        assert isinstance(term, Lam)
-        term = substitute_variable(term.body, argument)
-    return abstract(term, count)
+    return abstract(instantiated(body, [*given, *fields, *results]), count)
 
 
-def _called(results: Term, route: Sequence[str], argument: Term) -> Term:
+def called(results: Term, route: Sequence[str], argument: Term) -> Term:
     """With an accumulator, the result for a part is a function of it."""
     if not route:
         return App(results, argument)
-    each = Lam(_called(Var(0), route[1:], shift(argument, 1)))
+    each = Lam(called(Var(0), route[1:], shift(argument, 1)))
     return call_builtin(_MAPS[route[0]], each, results)

@@ -131,8 +131,19 @@ def test_a_fold_exports_as_the_function_that_a_person_would_write():
         r"\xs -> let go [] = 0; go (x : ys) = x + go ys in go xs",
         r"\xs -> let go [] n = n; go (x : ys) n = go ys (n + x) in go xs 0",
         r"\xs -> let go 0 = 0; go (succ n) = 1 + go n in go (sum xs)",
+        r"\xs -> let go [] n = 0; go (x : ys) n = x * n + go ys n in go xs 1",
+        r"\xs -> let go [] = 0; go (x : ys) = if x < 1 then 0 else 1 + go ys in go xs",
+        r"\xs -> let go 0 m = m; go (succ n) m = 1 + go n m in go (sum xs) 0",
+        r"\xs -> let go [] ys = sum ys; go (x : r) ys = let on [] = x + go r [];"
+        " on (y : s) = y + on s in on ys in go (take 1500 xs) (drop 1500 xs)",
     ],
 )
 def test_a_long_list_needs_no_deep_stack(text):
     exec(parse(text).to_python(), namespace := {})
-    assert namespace["f"]([1] * 3000) == 3000
+    assert namespace["f"]([1] * 3000) == parse(text)([1] * 3000) == 3000
+
+
+def test_a_recursive_call_may_be_made_by_a_function_that_is_passed_on():
+    text = r"\xs -> let go [] k = k 0; go (x : ys) k = go ys (\n -> k n + x + go ys id) in go xs id"
+    exec(parse(text).to_python(), namespace := {})
+    assert namespace["f"]([1, 2, 3]) == parse(text)([1, 2, 3]) == 17

@@ -3,11 +3,12 @@
 import pytest
 
 import synth
-from benchmarks.recursive_tasks import SHOWN, Leaf, Node, examples
+from benchmarks.recursive_tasks import SHOWN, Leaf, Node, Rose, examples
 
 TASKS = [
     *("tree size", "tree mirror", "tree heaviest path", "tree print", "search tree insert"),
     *("rose mirror", "link reverse", "nested flatten", "tribonacci", "derangements", "halvings"),
+    *("expression drop negations", "tree nodes at a level"),
 ]
 
 
@@ -26,6 +27,20 @@ def test_a_fold_prints_as_equations_and_parses_back():
     assert "go (Node u n v) = Node (go v) n (go u)" in str(program)
     library = synth.Library.load("default").with_types(Leaf | Node)
     assert synth.parse(str(program), library) == program
+
+
+@pytest.mark.parametrize(
+    "name", ["zip trees", "zip roses", "merge unsorted", "diameter", "largest segment sum"]
+)
+def test_two_structures_and_pairs_are_equations_that_parse_back_and_export(name):
+    made = examples(name)
+    program = synth.solve(made[:SHOWN], effort=1_200_000, timeout=60, min_confidence=0.6)
+    library = synth.Library.load("default").with_types(Leaf | Node, Rose)
+    assert "let go " in str(program)
+    assert synth.parse(str(program), library) == program
+    exec(program.to_python(), module := {})
+    for *inputs, output in made[SHOWN:]:
+        assert program(*inputs) == module["f"](*inputs) == output, str(program)
 
 
 def test_an_argument_may_change_on_the_way_down():
