@@ -79,6 +79,8 @@ class Operation:
         lists: Sequence[int] = ()
         if isinstance(term, Ref) and kind == at.PRIMITIVE and payload:
             lists = _item_lists(scheme_of(term.definition))
+        if not all(is_list(self.parameters[each]) for each in lists):
+            lists = ()  # in a fold's definition, every value is typed as a plain word
         record = _record(
             self.parameters,
             kind=kind,
