@@ -4,23 +4,42 @@ Play is scored by its exact regret, which has the mean of the reward lost and fa
 """
 
 import argparse
+import json
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 from statistics import fmean, median
+from subprocess import PIPE, Popen
 
 from agent.ucai import WORLDS, Cycle, Life, World
 from agent.ucai.agent import LEARNING_PERIOD
-from benchmarks.pyaixi_peer import Peer
+from agent.ucai.environment import adapt
+from benchmarks import pyaixi_peer
 from benchmarks.ucai_worlds import FAMILIES
 
 TARGET = 0.9
 LADDER = (10, 20, 50, 100, 250, 500, 1250, 2500, 6250, 12500)  # two rungs apart is fivefold
 WINDOW, NOISY_WINDOW = 30, 90
+# The cycles that each world needs pyaixi to look ahead and to remember: more would only slow it.
+PEER_NEEDS = {
+    "maze": (3, 2),
+    "grid": (6, 1),
+    "bandit": (1, 3),
+    "rps-cycle": (1, 3),
+    "rps-counter": (1, 2),
+    "recall": (1, 3),
+    "t-maze": (5, 5),
+    "tiger": (3, 2),
+    "cheese-maze": (6, 2),
+    "biased-rps": (2, 1),
+    "kuhn-poker": (1, 1),
+}
 
 
 class Scorer:
@@ -54,22 +73,29 @@ def our_tests(name: str, seed: int) -> Iterator[tuple[int, bool]]:
 
 def peer_tests(options, name: str, seed: int) -> Iterator[tuple[int, bool]]:
     """The same for one life of pyaixi, until its time is up. Its tests count as experience."""
-    peer, scorer = Peer(options.pyaixi, name, seed), Scorer(WORLDS[name])
-    deadline = time.process_time() + options.peer_seconds
+    world = WORLDS[name]
+    env, scorer = adapt(world), Scorer(world)
+    percept, age = (env.reset(seed), 0), 0
 
     def loss(explore: bool) -> float:
-        if time.process_time() > deadline:
+        nonlocal percept, age
+        print(*percept, int(explore), file=peer.stdin, flush=True)
+        action, seconds = peer.stdout.readline().split()
+        if float(seconds) > options.peer_seconds:
             raise TimeoutError
-        return scorer(peer.cycle(explore))
+        observation, reward, _ = env.step(int(action))
+        percept, age = (observation, reward), age + 1
+        return scorer(Cycle(int(action), False, reward, observation))
 
-    try:
-        for rung in LADDER:
-            if peer.age <= rung and rung >= options.peer_from:
-                while peer.age < rung:
+    spaces = world.actions, world.observations, world.rewards
+    setup = json.dumps([str(options.pyaixi), *spaces, *PEER_NEEDS[name], seed])
+    command = [options.peer_python, pyaixi_peer.__file__, setup]
+    with Popen(command, stdin=PIPE, stdout=PIPE, text=True) as peer, suppress(TimeoutError):
+        for rung in options.peer_rungs:
+            if age <= rung:
+                while age < rung:
                     loss(explore=True)
-                yield rung, passes(WORLDS[name], partial(loss, explore=False))
-    except TimeoutError:
-        return
+                yield rung, passes(world, partial(loss, explore=False))
 
 
 def needed(tests: Iterator[tuple[int, bool]]) -> str:
@@ -150,7 +176,8 @@ def main() -> None:
     add("--told", action="store_true", help="declare the rewards, as the ladder always does")
     add("--pyaixi", type=Path, metavar="CHECKOUT", help="run the part `peer` too")
     add("--peer-seconds", type=float, default=20, help="of CPU time for one life of pyaixi")
-    add("--peer-from", type=int, default=0, metavar="N", help="test pyaixi at no lower rung")
+    add("--peer-rungs", type=int, nargs="+", default=LADDER, help="at which pyaixi is tested")
+    add("--peer-python", default=sys.executable, metavar="PROGRAM", help="such as pypy3")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
