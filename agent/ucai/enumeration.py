@@ -52,10 +52,10 @@ class FeatureLevel:
         return self._built(index)
 
     def codes(self, places: Places, situations: Sequence[Situation]) -> Codes:
-        inputs, parts = _inputs(situations), []
+        columns, parts = self._parts[0][0].columns.on(_inputs(situations)), []
         for level, rows in self._parts:
             if len(chosen := places[(places >= 0) & (places < len(rows))]):
-                parts.append(level.hashes(inputs, rows[chosen]))
+                parts.append(level.hashes(columns, rows[chosen]))
             places = places - len(rows)
         return _codes(np.concatenate(parts))
 

@@ -154,13 +154,11 @@ class Rows:
         self.columns.run("find_arguments", job, self._nodes, self.size, self.size // 4)
         return np.bitwise_count(found)
 
-    def hashes(
-        self, inputs: Sequence[Sequence[Any]] | None = None, rows: Indices | None = None
-    ) -> Words:
+    def hashes(self, columns: Columns | None = None, rows: Indices | None = None) -> Words:
         """A word for each row and input: the bank's, or others. Equal values have equal words."""
-        if inputs is None:
+        if columns is None:
             return _scan(self.columns, self._chosen(rows), ScanJob.new())
-        return _scan(self.columns.on(inputs), self._chosen(rows), ScanJob.new(stale=-1))
+        return _scan(columns, self._chosen(rows), ScanJob.new(stale=-1))
 
     def measure(
         self,

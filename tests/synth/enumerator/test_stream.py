@@ -169,7 +169,7 @@ def test_each_term_has_its_type_reads_back_and_runs_as_compiled(query, index, se
     reference = evaluate(program.term, program.type, Limits(programs.bank.memo.max_length))
     assert level.values([row]) == [[reference(*each) for each in programs.bank.memo.inputs]]
     expected = programs.bank.hashes(level.type, [reference(*each) for each in inputs])
-    assert level.hashes(inputs, [row]).tolist() == [expected.tolist()]
+    assert level.hashes(level.columns.on(inputs), [row]).tolist() == [expected.tolist()]
 
 
 @pytest.mark.parametrize("type", ["[Int] -> [Int]", "[Int] -> Int -> [Int]"])
