@@ -116,10 +116,13 @@ class Agent:
         for depth in self._promising_depths(values):
             if (action := certified(self.bounds(depth))) is not None:
                 return Choice(action, certified=True)
+        bonuses = np.zeros(self._actions)
         if self._experience:
             repeats = self._observing.leader.stochastic or self._rewarding.leader.stochastic
-            values = values + self._exploration.now(self._now(), repeats)
+            bonuses += self._exploration.now(self._now(), repeats)
+        values = values + bonuses
         ties = np.isclose(values, values.max(), rtol=1e-9, atol=self._tolerance())
+        ties &= bonuses == bonuses[ties].max()
         return Choice(self._random.choice(np.flatnonzero(ties).tolist()), certified=False)
 
     def observe(self, action: int, observation: int | None, reward: float) -> None:
@@ -133,10 +136,13 @@ class Agent:
         paid = self._symbols.setdefault(float(reward), len(self._symbols))
         self._age += 1
         if self._age > UNCOUNTED:
-            self._exploration.visit(history, action)
             self._experience.add(history, action, seen)
-            self._observing.observe(seen)
-            self._rewarding.observe(paid)
+            is_noisy = self._observing.leader.varies
+            self._observing.observe(seen, is_noisy)
+            self._rewarding.observe(paid, is_noisy)
+            rule = self._rewarding.leader
+            is_chance = rule.varies or (is_noisy and _OUTCOME in rule.features)
+            self._exploration.visit(history, action, reward, is_chance)
         self._history = None if observation is None else history.after(action, seen, paid)
         self._bounds = None
 
@@ -182,8 +188,9 @@ class Agent:
             return np.zeros(self._actions)
         span = max(self._symbols) - min(self._symbols) or 1.0
         rewards = [reward / span for reward in self._symbols]
-        posteriors = self._observing.for_planning(), self._rewarding.for_planning()
-        return self._planner.values(history, *posteriors, rewards, self._age)
+        observing = self._observing.for_planning()
+        rewarding = self._rewarding.refined(observing[0][1].features)
+        return self._planner.values(history, observing, rewarding, rewards, self._age)
 
     def _tolerance(self) -> float:
         """How far below the best an action's value may be, for the two to count as tied.

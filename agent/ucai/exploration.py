@@ -22,6 +22,10 @@ _LATER_IN_PLAN, _LATER_NOW = 0.05, 0.001
 # Posterior standard deviations added to an expected reward, in the learning period and after it.
 _OPTIMISM, _LATER_OPTIMISM = 3.0, 1.0
 _REPEAT = 0.1  # what a second visit is worth beside a first, where outcomes vary
+# The best reward is rare if it has come once in so many cycles. If no model explains it, what led
+# to it earns a bonus, until it has failed so many times.
+_RARE, _RETRIES, _RETRY_BONUS = 24, 8, 0.5
+_RETRIED = Window(actions=1, observations=1)
 
 
 class Exploration:
@@ -30,10 +34,14 @@ class Exploration:
     def __init__(self, actions: int, learning_period: int) -> None:
         self._actions = actions
         longer = [n for n in range(3, 8) if actions ** (n + 1) <= learning_period]
-        self._windows = _WINDOWS | {Window(actions=n): _SEQUENCE for n in longer[-1:]}
+        self._windows = _WINDOWS | {Window(actions=n): _SEQUENCE for n in longer}
         self._left = learning_period
         self._visits: Counter[Hashable] = Counter()
         self._tried: set[tuple[int, int]] = set()
+        self._rewards: Counter[float] = Counter()
+        self._best: tuple[History, int] | None = None  # what last led to the best reward
+        self._failures = 0
+        self._retry: tuple[History, int] | None = None
 
     @property
     def learning(self) -> bool:
@@ -43,13 +51,27 @@ class Exploration:
     @property
     def version(self) -> Hashable:
         """It changes whenever `in_plan` does."""
-        return self.learning, len(self._tried)
+        return self.learning, len(self._tried), self._retry
 
-    def visit(self, history: History, action: int) -> None:
-        """Record that the action was taken after this history."""
+    @property
+    def window(self) -> Window:
+        """How much of the history `in_plan` reads."""
+        return _RETRIED if self._retry else Window(observations=1)
+
+    def visit(self, history: History, action: int, reward: float, is_chance: bool) -> None:
+        """Record a cycle. `is_chance` says whether the models put rewards down to chance."""
         self._left -= 1
         self._visits.update((action, context) for context in self._contexts(history))
         self._tried.add((history.observations[0], action))
+        self._rewards[reward] += 1
+        choice, best = (history.within(_RETRIED), action), max(self._rewards)
+        if reward == best:
+            self._best, self._failures = choice, 0
+        elif choice == self._best:
+            self._failures += 1
+        is_rare = self._rewards[best] * _RARE <= self._rewards.total()
+        is_open = is_rare and is_chance and self._failures < _RETRIES
+        self._retry = self._best if is_open else None
 
     def optimistic(self, reward: Forecast) -> float:
         """An upper confidence bound on the expected reward."""
@@ -59,10 +81,13 @@ class Exploration:
         """How much of a forecast is worth testing. Later on, only a new context is."""
         return forecast.uncertainty if self.learning else forecast.novelty
 
-    def in_plan(self, observation: int, action: int, unknown: float) -> float:
-        """The bonus for an action after an observation, given how much of it is `unknown`."""
-        bonus = unknown + ((observation, action) not in self._tried)
-        return bonus if self.learning else bonus * _LATER_IN_PLAN
+    def in_plan(self, history: History, action: int, unknown: float) -> float:
+        """The bonus for an action after this history, given how much of it is `unknown`."""
+        bonus = unknown + ((history.observations[0], action) not in self._tried)
+        bonus *= 1 if self.learning else _LATER_IN_PLAN
+        if self._retry and self._retry == (history.within(_RETRIED), action):
+            bonus += _RETRY_BONUS
+        return bonus
 
     def now(self, history: History, repeats: bool) -> list[float]:
         """A further bonus for each action in the present cycle. `repeats` values later visits."""

@@ -57,7 +57,9 @@ class Family:
             cycles = min(cycles, max(_FIRST_CYCLES, 2 * self.scored))
         self.scored = cycles
         codes, effort = experience.codes(self.features, np.flatnonzero(self._bits < limit), cycles)
-        data = experience.numbered_contexts(self.base, cycles), codes, symbols[:cycles], alphabet
+        depths = range(0 if self.stochastic else len(self.base), len(self.base) + 1)
+        paths = np.array([experience.numbered_contexts(self.base[:d], cycles) for d in depths])
+        data = paths, codes, symbols[:cycles], alphabet
         priors = self._base_bits + self.features.bits
         steps = score(self._bits, priors, limit, self.stochastic, *data)
         self.least = float(self._bits.min())

@@ -1,6 +1,6 @@
 """The probability that a model gives the history, for thousands of models in one compiled loop.
 
-`urn` and `mix` define the models' predictions, here and in `model`. Every model gives the n-th
+The plain functions define the predictions, here and in `model`. Every model gives the n-th
 distinct symbol at most 1 / (n * alphabet) when it first appears, so bits leave that factor out.
 """
 
@@ -18,17 +18,19 @@ FAILURE = 2**32 - 1
 
 FAILING = 7 / 8
 """The share of its weight that a deterministic model keeps when one of its features fails."""
-CONSTANT, SHARED = 1 / 2, 1 / 4
-"""The prior that a context has one fixed symbol, and that it has its parent's distribution."""
-PARENT_STRENGTH = 1 / 2
-"""How many counts the distribution of all symbols is worth to a parent context."""
+LEAF = 1 / 2
+"""The prior that a context is a leaf of its tree: that the features after it do not matter."""
+CONSTANT = 1 / 2
+"""The prior that a leaf has one fixed symbol."""
+CONCENTRATION = 3.0
+"""How many counts the Dirichlet prior of any other leaf is worth."""
 
 SCRAMBLE = 0x2545F4914F6CDD1D  # odd, with no pattern in its bits
 _OVERSHOOT = 16  # bits scored past the limit, so that a rising limit does not soon return to it
 _TINY = 2.0**-64
 
 
-def urn(count: float, total: float, prior: float, strength: float) -> float:
+def urn(count: float, total: float, prior: float, strength: float = 1.0) -> float:
     """A Pólya urn: the probability of a symbol that has `count` of `total` balls.
 
     `prior` is its probability in an empty urn, and is worth `strength` balls.
@@ -36,20 +38,26 @@ def urn(count: float, total: float, prior: float, strength: float) -> float:
     return (count + strength * prior) / (total + strength)
 
 
-def mix(
-    hits: float, visits: float, constant: float, shared: float, backoff: float
-) -> tuple[float, float, float]:
-    """A symbol's probability in a stochastic context; then `constant` and `shared` if it comes.
+def weigh(weight: float, first: float, second: float) -> tuple[float, float]:
+    """Bayes' rule for two hypotheses, which give a symbol the probabilities `first` and `second`.
 
-    It came in `hits` of the context's `visits`, and the parent context gives it `backoff`. The
-    context has one fixed symbol with probability `constant`, the parent's distribution with
-    probability `shared`, and otherwise its own, under a Dirichlet prior centred on the parent's.
+    `weight` is that of the first. Returns the symbol's probability, and the weight if it comes.
     """
-    own = max(0.0, 1 - constant - shared) * urn(hits, visits, backoff, 1.0)
-    constant *= hits / visits if visits else backoff
-    shared *= backoff
-    total = constant + shared + own + _TINY
-    return total, constant / total, shared / total
+    total = weight * first + (1 - weight) * second + _TINY
+    return total, weight * first / total
+
+
+def at_leaf(
+    hits: float, visits: float, constant: float, overall: float, parent: float
+) -> tuple[float, float]:
+    """The probability of a symbol that came in `hits` of a leaf's `visits`; then `constant` anew.
+
+    The leaf has one fixed symbol with probability `constant`, and otherwise a distribution. Its
+    prior lies halfway between the symbol's `overall` probability and that at the `parent`.
+    """
+    prior = (overall + parent) / 2
+    fixed = hits / visits if visits else prior
+    return weigh(constant, fixed, urn(hits, visits, prior, CONCENTRATION))
 
 
 def scrambled(word: int) -> int:
@@ -62,21 +70,24 @@ def score(
     priors: NDArray[np.float64],
     limit: float,
     stochastic: bool,
-    parents: NDArray[np.int64],
+    paths: NDArray[np.int64],
     codes: Codes,
     symbols: NDArray[np.int64],
     alphabet: int,
 ) -> int:
     """Update in place the `bits` that are below `limit`. Returns the number of cycles scored.
 
-    Model k has `priors[k]` bits before any data. On cycle t its context is `parents[t]` together
-    with `codes[k, t]`, and `symbols[t]` follows. Parents and symbols are numbered from 0, and
-    number under 2**14. Scoring stops well past the limit, which leaves a lower bound.
+    Model k has `priors[k]` bits before any data. On cycle t its context is `paths[-1, t]` together
+    with `codes[k, t]`, and `symbols[t]` follows. A stochastic model also needs the ancestors of
+    that context, a row for each from the root on. Contexts and symbols are numbered in order of
+    appearance, below 2**14. Scoring stops well past the limit, which leaves a lower bound.
     """
-    slots = (8 if stochastic else 2) << len(symbols).bit_length()  # twice what the cycles can fill
-    tables = np.full((slots, 2), -1), np.empty((slots, 3)), np.zeros(symbols.max() + 1)
-    kernel = _score_stochastic if stochastic else _score_deterministic
-    return kernel(bits, priors, float(limit), parents, codes, symbols, alphabet, *tables)
+    slots = (4 if stochastic else 2) << len(symbols).bit_length()  # twice what the cycles can fill
+    data = bits, priors, float(limit), paths, codes, symbols, alphabet
+    table = np.full((slots, 2), -1), np.empty((slots, 2))
+    if stochastic:
+        return _score_stochastic(*data, *table, *np.empty((2, len(paths) + 1, len(symbols))))
+    return _score_deterministic(*data, *table, np.empty(len(symbols)))
 
 
 def _slot(keys: NDArray[np.int64], counts: NDArray[np.float64], model: int, key: int) -> int:
@@ -88,7 +99,7 @@ def _slot(keys: NDArray[np.int64], counts: NDArray[np.float64], model: int, key:
             return slot
         slot = slot + 1 & mask
     keys[slot, 0], keys[slot, 1] = model, key
-    counts[slot, 0], counts[slot, 1], counts[slot, 2] = 0, CONSTANT, SHARED
+    counts[slot, 0], counts[slot, 1] = 0, CONSTANT
     return slot
 
 
@@ -97,7 +108,7 @@ def _score_deterministic(
     bits: NDArray[np.float64],
     priors: NDArray[np.float64],
     limit: float,
-    parents: NDArray[np.int64],
+    paths: NDArray[np.int64],
     codes: Codes,
     symbols: NDArray[np.int64],
     alphabet: int,
@@ -109,24 +120,23 @@ def _score_deterministic(
     for model in range(len(bits)):
         if bits[model] >= limit:
             continue
-        balls[:] = 0
         spent, likelihood, total, distinct = priors[model], 1.0, 0, 0
         for cycle, symbol in enumerate(symbols):
             scored += 1
             if codes[model, cycle] == FAILURE:
                 likelihood *= FAILING
             else:
-                slot = _slot(keys, entries, model, parents[cycle] << 32 | codes[model, cycle])
+                slot = _slot(keys, entries, model, paths[-1, cycle] << 32 | codes[model, cycle])
                 if entries[slot, 0] == symbol + 1:
                     continue
                 if entries[slot, 0]:
                     spent = inf
                     break
                 entries[slot, 0] = symbol + 1
-            likelihood *= urn(balls[symbol], total, 1 / alphabet, 1.0)
-            if not balls[symbol]:
-                distinct += 1
+            if symbol == distinct:
+                balls[symbol], distinct = 0, distinct + 1
                 likelihood *= alphabet * distinct
+            likelihood *= urn(balls[symbol], total, 1 / alphabet, 1.0)
             balls[symbol] += 1
             total += 1
             if likelihood < 2.0**-_OVERSHOOT:
@@ -137,52 +147,71 @@ def _score_deterministic(
     return scored
 
 
+def _visit(
+    keys: NDArray[np.int64],
+    counts: NDArray[np.float64],
+    model: int,
+    context: int,
+    symbol: int,
+    overall: float,
+    parent: float,
+) -> float:
+    """Count the symbol at a leaf, and return the probability that it had there."""
+    leaf = _slot(keys, counts, model, context << 15)
+    seen = _slot(keys, counts, model, context << 15 | symbol + 1)
+    chance, counts[leaf, 1] = at_leaf(
+        counts[seen, 0], counts[leaf, 0], counts[leaf, 1], overall, parent
+    )
+    counts[seen, 0] += 1
+    counts[leaf, 0] += 1
+    return chance
+
+
 @loop
 def _score_stochastic(
     bits: NDArray[np.float64],
     priors: NDArray[np.float64],
     limit: float,
-    parents: NDArray[np.int64],
+    paths: NDArray[np.int64],
     codes: Codes,
     symbols: NDArray[np.int64],
     alphabet: int,
     keys: NDArray[np.int64],
     counts: NDArray[np.float64],
-    balls: NDArray[np.float64],
+    chances: NDArray[np.float64],
+    leaves: NDArray[np.float64],
 ) -> int:
-    scored = 0
+    # Every model shares `chances`: overall in row 0, then a row for each ancestor as a leaf.
+    distinct = 0
+    for cycle, symbol in enumerate(symbols):
+        chances[0, cycle] = urn(symbol < distinct, distinct, 1 / alphabet, 1.0)
+        distinct += symbol == distinct
+    for depth, path in enumerate(paths):
+        for cycle, symbol in enumerate(symbols):
+            overall, parent = chances[0, cycle], chances[depth, cycle]
+            chances[depth + 1, cycle] = _visit(
+                keys, counts, len(bits) + depth, path[cycle], symbol, overall, parent
+            )
+    scored = paths.size
     for model in range(len(bits)):
         if bits[model] >= limit:
             continue
-        balls[:] = 0
-        spent, likelihood, total, distinct = priors[model], 1.0, 0, 0
+        leaves[:] = LEAF
+        spent, likelihood, distinct = priors[model], 1.0, 0
         for cycle, symbol in enumerate(symbols):
             scored += 1
-            # A key packs the parent, whether a code follows, the code, and the symbol plus one.
-            outer = parents[cycle] << 48
-            inner = outer | 1 << 47 | np.int64(codes[model, cycle]) << 15
-            parent = _slot(keys, counts, model, outer)
-            stock = _slot(keys, counts, model, outer + symbol + 1)
-            context = _slot(keys, counts, model, inner)
-            seen = _slot(keys, counts, model, inner + symbol + 1)
-            overall = urn(balls[symbol], total, 1 / alphabet, 1.0)
-            backoff = urn(counts[stock, 0], counts[parent, 0], overall, PARENT_STRENGTH)
-            hits, visits = counts[seen, 0], counts[context, 0]
-            chance, constant, shared = mix(
-                hits, visits, counts[context, 1], counts[context, 2], backoff
-            )
+            context = paths[-1, cycle] << 32 | codes[model, cycle]
+            overall, parent = chances[0, cycle], chances[-1, cycle]
+            chance = _visit(keys, counts, model, context, symbol, overall, parent)
+            for depth in range(len(paths) - 1, -1, -1):
+                node = paths[depth, cycle]
+                chance, leaves[depth, node] = weigh(
+                    leaves[depth, node], chances[depth + 1, cycle], chance
+                )
             likelihood *= chance
-            if not balls[symbol]:
+            if symbol == distinct:
                 distinct += 1
                 likelihood *= alphabet * distinct
-            if not counts[stock, 0]:
-                balls[symbol] += 1
-                total += 1
-            counts[stock, 0] += shared if hits else 1
-            counts[parent, 0] += shared if hits else 1
-            counts[seen, 0] += 1
-            counts[context, 0] += 1
-            counts[context, 1], counts[context, 2] = constant, shared
             if likelihood < 2.0**-_OVERSHOOT:
                 spent, likelihood = spent - log2(likelihood), 1.0
                 if spent > limit + _OVERSHOOT:

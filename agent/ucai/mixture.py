@@ -1,7 +1,7 @@
 """The Bayesian mixture over the models of one half of the percept."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from math import inf
 
@@ -22,6 +22,7 @@ MARGIN = 4.0  # bits behind the leader within which models are sought
 WIDTH = 8  # models that are kept up to date
 LUCK = 14.0  # bits by which the best of many thousand features can lead by chance
 STANDING = 8  # cycles for which a model must lead before its features are built on
+_REFINED_MARGIN = 4.0  # bits of likelihood: an idle feature costs about one for each branch
 _PLANNED = 3  # each further model multiplies the states of a plan
 _PLANNED_WEIGHT, _SIMPLE_WEIGHT = 1 / 4, 1 / 6  # relative to the leader's
 
@@ -53,11 +54,14 @@ class Mixture:
     def leader(self) -> Model:
         return self.models[0]
 
-    def observe(self, symbol: int) -> None:
-        """Weigh the models by the symbol of the latest cycle, and search for better ones."""
+    def observe(self, symbol: int, is_noisy: bool) -> None:
+        """Weigh the models by the symbol of the latest cycle, and search for better ones.
+
+        In a world that `is_noisy`, a broken rule is put down to chance and not to a change.
+        """
         self._symbols.append(symbol)
         self._rank()
-        self._build_on_standing_model()
+        self._build_on_standing_model(is_noisy)
         if (cycles := len(self._symbols)) <= MAX_SEARCHED:
             self._numbered[cycles - 1] = self._numbers.setdefault(symbol, len(self._numbers))
             self._search.advance(self._numbered[:cycles])
@@ -103,6 +107,24 @@ class Mixture:
             self._markov.update(self._experience, self._symbols)
             weights.setdefault(self._markov, _SIMPLE_WEIGHT)
         return tuple((weight, model) for model, weight in weights.items())
+
+    def refined(self, relevant: Sequence[Feature]) -> Posterior:
+        """`for_planning`, with a leader that varies split by the likeliest feature of the past.
+
+        What looks like chance may depend on the past. The evidence for that comes only to an
+        agent that acts on it, and a tree loses little by a feature that does not matter. The
+        features tried are the variables, and others known to be `relevant`.
+        """
+        (weight, leader), *others = self.for_planning()
+        behind: dict[Model, float] = {leader: _REFINED_MARGIN}
+        for feature in (*self._search.basic, *relevant) if leader.varies else ():
+            reads_past = any(feature.window) and not feature.window.step
+            if reads_past and feature not in leader.features:
+                tree = self._model((*leader.features, feature), True)
+                tree.update(self._experience, self._symbols)
+                if tree.splits_noise_of(leader):
+                    behind[tree] = tree.bits - feature.bits - leader.bits
+        return (weight, min(behind, key=behind.__getitem__)), *others
 
     def certain(self) -> tuple[Model, ...]:
         """The deterministic `models` that the certified prior contains."""
@@ -154,7 +176,7 @@ class Mixture:
         self._best_stochastic = next(model for model in distinct.values() if model.stochastic)
         self.models = list(distinct.values())[:width]
 
-    def _build_on_standing_model(self) -> None:
+    def _build_on_standing_model(self, is_noisy: bool) -> None:
         """Search near a deterministic model that has led for STANDING cycles."""
         if len(self._leaders) < STANDING or len(set(self._leaders)) > 1:
             return
@@ -165,8 +187,10 @@ class Mixture:
                 self.skills[feature] = None
                 self._search.extend((feature,))
                 self._search.extend(model.features)
+        if not model.refuted:
+            return
         # Perhaps it held until now and the world has changed. The step tells time in one episode.
-        if model.refuted and self._experience.episodes == 1:
+        if self._experience.episodes == 1 and not is_noisy:
             change = change_point(self._experience.situation(-1))
             self._changes.append(self._model((*model.features, change), False))
-            self._rank()
+        self._rank([self._model(model.features, True)])

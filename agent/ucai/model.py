@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import reduce
 from math import inf, log2
 from operator import or_
+from typing import NamedTuple
 
 from attrs import Factory, define
 
 from agent.ucai.experience import Experience
 from agent.ucai.feature import Feature
 from agent.ucai.history import Situation, Window
-from agent.ucai.likelihood import CONSTANT, FAILING, PARENT_STRENGTH, SHARED, mix, urn
+from agent.ucai.likelihood import CONSTANT, FAILING, LEAF, at_leaf, urn, weigh
 from primitives.values import FAIL
 from synth.lang.show import show_value
 
@@ -22,6 +23,8 @@ SETS = 1 / 3
 """Scales the prior. All sets of features weigh the product of (1 + weight), which is below 3."""
 STOCHASTIC = 1 / 16
 """The share of a set's weight that goes to its stochastic models."""
+_FEW_RECUR = 1 / 16  # of the contexts
+_SPLIT = 1.5  # parts to a context on average: a feature that makes fewer is all but redundant
 _SHOWN_CONTEXTS, _SHOWN_SYMBOLS = 6, 3
 
 
@@ -32,16 +35,36 @@ def kind_bits(size: int, stochastic: bool) -> float:
 
 @define
 class Counts:
-    """How often each symbol came. `constant` and `shared` are as in `likelihood.mix`."""
+    """How often each symbol came."""
 
     hits: dict[int, float] = Factory(dict)
     total: float = 0
-    constant: float = CONSTANT
-    shared: float = SHARED
 
-    def add(self, symbol: int, amount: float = 1) -> None:
-        self.hits[symbol] = self.hits.get(symbol, 0) + amount
-        self.total += amount
+    def add(self, symbol: int) -> None:
+        self.hits[symbol] = self.hits.get(symbol, 0) + 1
+        self.total += 1
+
+
+@define
+class _Node(Counts):
+    """A context of a tree, with the probability that it is a leaf, and then that it is constant."""
+
+    leaf: float = LEAF
+    constant: float = CONSTANT
+
+
+class _Path(NamedTuple):
+    """What the nodes from the root to a context predict. Each list has an item for each symbol.
+
+    `as_leaf` is the last node's own prediction. `chances` and `doubt` sum over the nodes, each
+    weighted by the probability that it is the leaf. `rest` is the probability that none is.
+    """
+
+    overall: list[float]
+    as_leaf: list[float]
+    chances: list[float]
+    doubt: float
+    rest: float
 
 
 class Model(ABC):
@@ -57,6 +80,7 @@ class Model(ABC):
         self.changed = 0
         """How many cycles it had read when a context last had a symbol for the first time."""
         self._cycles = 0
+        self._recurred: set[Context] = set()
         self._alphabet = alphabet
         self._urn = Counts()
 
@@ -66,13 +90,18 @@ class Model(ABC):
 
     @property
     def memorises(self) -> bool:
-        """Whether no context has come twice, so that the model has predicted nothing."""
-        return len(self.table) == self._cycles
+        """Whether hardly any context has come twice, so that a new one is not worth trying."""
+        return len(self._recurred) <= _FEW_RECUR * len(self.table)
 
     @property
     def varies(self) -> bool:
         """Whether some context has had two different symbols."""
         return any(len(counts.hits) > 1 for counts in self.table.values())
+
+    def splits_noise_of(self, coarser: "Model") -> bool:
+        """Whether its last feature divides the contexts in which the model without it varies."""
+        noisy = {context for context, counts in coarser.table.items() if len(counts.hits) > 1}
+        return sum(context[:-1] in noisy for context in self.table) > _SPLIT * len(noisy)
 
     def context(self, situation: Situation) -> Context:
         return tuple([feature.value(situation) for feature in self.features])
@@ -84,6 +113,8 @@ class Model(ABC):
         for context in experience.contexts(self.features, self._cycles):
             symbol = symbols[self._cycles]
             self._cycles += 1
+            if context in self.table:
+                self._recurred.add(context)
             if symbol not in self._urn.hits:
                 self.bits -= log2(self._alphabet * (len(self._urn.hits) + 1))
             if not (chance := self._learn(context, symbol)):
@@ -104,7 +135,7 @@ class Model(ABC):
         """Count the symbol, and return the probability that it had."""
 
     def _overall(self, symbol: int) -> float:
-        return urn(self._urn.hits.get(symbol, 0), self._urn.total, 1 / self._alphabet, 1)
+        return urn(self._urn.hits.get(symbol, 0), self._urn.total, 1 / self._alphabet)
 
     def describe(self, show: Callable[[int], str]) -> str:
         """The model as `features -> {context: symbols, ...}`. `show` names a symbol."""
@@ -156,59 +187,65 @@ class DeterministicModel(Model):
 
 
 class StochasticModel(Model):
-    """Each context has a distribution, under a hierarchical Dirichlet prior: see `likelihood.mix`.
+    """A context tree: the first feature splits the root, the second its children, and so on.
 
-    A context's parent is the context less its last feature. It lends its counts to rare contexts.
+    It mixes every pruning of the tree, so a feature costs little where it does not matter.
     """
 
     stochastic = True
 
     def __init__(self, features: tuple[Feature, ...], alphabet: int) -> None:
         super().__init__(features, alphabet)
-        self._parents: dict[Context, Counts] = defaultdict(Counts)
-        self._backoffs: dict[Context, dict[int, float]] = {}  # by parent, until the next symbol
+        self._nodes: dict[Context, _Node] = defaultdict(_Node)
+        self._paths: dict[Context, _Path] = {}  # they hold until the next symbol
 
     def predict(self, context: Context) -> dict[int, float]:
-        if (parent := context[:-1]) not in self._backoffs:
-            counts = self._parents.get(parent, _EMPTY)
-            self._backoffs[parent] = {each: self._backoff(counts, each) for each in self._urn.hits}
-        counts = self.table.get(context, _EMPTY)
-        # `mix` is linear in the hits and the backoff, so two calls serve for every symbol.
-        per_hit = mix(1, counts.total, counts.constant, counts.shared, 0)[0]
-        inherited = mix(0, counts.total, counts.constant, counts.shared, 1)[0]
-        return {
-            symbol: per_hit * counts.hits.get(symbol, 0) + inherited * backoff
-            for symbol, backoff in self._backoffs[parent].items()
-        }
+        return dict(zip(self._urn.hits, self._path(context).chances, strict=True))
 
     def uncertainty(self, context: Context) -> float:
-        if counts := self.table.get(context):
-            return (1 - counts.constant) / (1 + counts.total)
-        return 1 / (1 + self._parents.get(context[:-1], _EMPTY).total)
+        return self._path(context).doubt
+
+    def _path(self, context: Context) -> _Path:
+        if path := self._paths.get(context):
+            return path
+        if context:
+            above = self._path(context[:-1])
+        else:
+            overall = [*map(self._overall, self._urn.hits)]
+            above = _Path(overall, overall, [0.0] * len(overall), 0.0, 1.0)
+        node = self._nodes.get(context, _UNVISITED)
+        weight = above.rest * (node.leaf if len(context) < len(self.features) else 1)
+        as_leaf = [
+            at_leaf(node.hits.get(symbol, 0), node.total, node.constant, overall, parent)[0]
+            for symbol, overall, parent in zip(
+                self._urn.hits, above.overall, above.as_leaf, strict=True
+            )
+        ]
+        chances = [old + weight * new for old, new in zip(above.chances, as_leaf, strict=True)]
+        doubt = above.doubt + weight * ((1 - node.constant) / (1 + node.total) if node.total else 1)
+        self._paths[context] = _Path(above.overall, as_leaf, chances, doubt, above.rest - weight)
+        return self._paths[context]
 
     def _learn(self, context: Context, symbol: int) -> float:
-        counts = self.table.get(context) or self.table.setdefault(context, Counts())
-        parent = self._parents[context[:-1]]
-        hits, backoff = counts.hits.get(symbol, 0), self._backoff(parent, symbol)
-        chance, counts.constant, counts.shared = mix(
-            hits, counts.total, counts.constant, counts.shared, backoff
-        )
-        self._backoffs.clear()
-        if symbol not in parent.hits:
+        overall = chance = self._overall(symbol)
+        if symbol not in self._urn.hits:
             self._urn.add(symbol)
-        if symbol not in counts.hits:
-            self.changed = self._cycles
-        # A repeat tells of the parent's distribution only as far as the context shares it.
-        parent.add(symbol, counts.shared if symbol in counts.hits else 1)
-        counts.add(symbol)
+        self._paths.clear()
+        path = []
+        for depth in range(len(context) + 1):
+            node = self._nodes[context[:depth]]
+            hits = node.hits.get(symbol, 0)
+            chance, node.constant = at_leaf(hits, node.total, node.constant, overall, chance)
+            node.add(symbol)
+            path.append((node, chance))
+        if not hits:
+            self.table[context], self.changed = node, self._cycles
+        for node, as_leaf in reversed(path[:-1]):
+            chance, node.leaf = weigh(node.leaf, as_leaf, chance)
         return chance
 
-    def _backoff(self, parent: Counts, symbol: int) -> float:
-        """The symbol's probability in a new context of this parent."""
-        return urn(parent.hits.get(symbol, 0), parent.total, self._overall(symbol), PARENT_STRENGTH)
 
-
-_EMPTY = Counts()
+_UNVISITED = _Node()
 
 
 def _together(parts: Sequence[str]) -> str:

@@ -64,7 +64,7 @@ class Planner:
         if is_large and not self._plan.closed:
             self._next_large = age + max(_LARGE_PAUSE, age // 4)
         # A young model of chance moves with every count, so its plans expire sooner.
-        self._premises, self._expiry = premises, age + min(self._plan.lifetime, 1 + age // 16)
+        self._premises, self._expiry = premises, age + min(self._plan.lifetime, 1 + age // 10)
         values = self._plan.values(history)
         assert values is not None
         return values
@@ -96,7 +96,7 @@ class Plan:
         self._list_readers = [each for each in self._features if UNBOUNDED in each.window]
         near = [each.window for each in self._features if each not in self._list_readers]
         near += [Window(step=each.window.step) for each in self._list_readers]
-        self._near = reduce(or_, near, Window(observations=1))
+        self._near = reduce(or_, near, exploration.window)
         self._window = reduce(or_, (each.window for each in self._list_readers), self._near)
         self._states: dict[Hashable, int] = {}
         self._frontier: list[tuple[float, int, int, History]] = []
@@ -170,7 +170,7 @@ class Plan:
                     state = self._states[key] = len(self._states)
                     heappush(self._frontier, (priority * chance * share, state, depth, following))
                 self._edges.append((place, state, chance * share))
-        bonus = self._exploration.in_plan(history.observations[0], action, unknown)
+        bonus = self._exploration.in_plan(history, action, unknown)
         self._gains.append(gain + bonus)
 
     def _solve(self, discount: float) -> NDArray[np.float64]:

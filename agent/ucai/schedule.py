@@ -6,7 +6,7 @@ from math import inf
 
 from agent.ucai.family import Family
 
-YOUTH = 90  # cycles, after which an allowance shrinks with the square of the age
+YOUTH = 80  # cycles, after which an allowance shrinks with the square of the age
 GROWTH = 1.2  # of the history, before a deterministic family is scored again
 _SAVINGS = 4  # cycles' worth of effort that may be saved up
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from agent.ucai.constants import MAX_OCTAVE, periods
 from agent.ucai.enumeration import FeatureLevel, FeatureSpace
 from agent.ucai.experience import Experience
-from agent.ucai.family import MANY, Family
+from agent.ucai.family import Family
 from agent.ucai.feature import Feature, FeatureList, Features
 from agent.ucai.history import variable
 from agent.ucai.model import SETS, STOCHASTIC, kind_bits
@@ -27,11 +27,13 @@ from agent.ucai.schedule import Agenda, Allowance
 Base = tuple[Feature, ...]
 
 # For each cycle. Long lists of features have their own, or they would starve the short ones.
-SHORT_EFFORT, LONG_EFFORT, STOCHASTIC_EFFORT = 150_000, 150_000, 70_000
+SHORT_EFFORT, LONG_EFFORT, STOCHASTIC_EFFORT = 80_000, 125_000, 60_000
+LONG = 200  # features
 MAX_BASE = 3  # basic features that an enumerated one is added to
 LAST_LEVEL = 7_000  # features; levels grow about fivefold, so the next would be too slow to score
 MAX_STOCHASTIC_LEVEL = 3_000
 MAX_PRIOR_BITS = 28  # of a small set with an enumerated feature; lighter ones are not searched
+MAX_PERIOD_BITS = 24  # the same for a period: long ones memorise, so are slow to refute
 MAX_COST = 40
 MAX_CANDIDATES = 8
 STOCHASTIC_GROWTH = 1.25
@@ -70,6 +72,7 @@ class ModelSearch:
         self._counted: list[Family] = []  # they partition the part of the prior that is searched
         self._plain: list[Family] = []
         self._stochastic: list[Family] = []
+        self._deferred: list[Family] = []  # those of the step: in one episode they only memorise
         # A context with the step never recurs in an episode, so nothing is added after it.
         plain = [each for each in basic if each.term != variable("step")]
         self._small_sets = [s for size in range(MAX_BASE + 1) for s in combinations(plain, size)]
@@ -84,6 +87,8 @@ class ModelSearch:
         for agenda in self._agendas:
             agenda.allowance.advance(len(symbols))
             agenda.wake(len(symbols))
+        while self._deferred and self._experience.episodes > 1:
+            self._push(self._deferred.pop())
         longest = min(self._experience.longest_episode, 2**MAX_OCTAVE)
         while self._actions and 2**self._octaves <= longest:
             self._add_list(periods(self._octaves, self._actions), counted=False)
@@ -137,8 +142,8 @@ class ModelSearch:
 
     def tighten(self, limit: float) -> None:
         """Spend beyond the allowance, so that `log_weight` and the next search are more exact."""
-        for family in self._counted:
-            if family.stochastic and family.least < limit and family.scored < len(self._symbols):
+        for family in (*self._deferred, *(each for each in self._counted if each.stochastic)):
+            if family.least < limit and family.scored < len(self._symbols):
                 self._score(family, limit)
         for agenda in self._agendas:
             agenda.allowance.refill()
@@ -166,11 +171,10 @@ class ModelSearch:
                 ordered = Family(base, self._plain_list, True, places)
                 self._stochastic += [ordered] * (size <= MAX_BASE)
                 self._counted += self._plain[-1], ordered
+                self._push(self._plain[-1])
                 if step.features:
-                    self._counted += Family(base, step, False), Family(base, step, True)
-        for family in self._counted:
-            if not family.stochastic:
-                self._push(family)
+                    self._deferred.append(Family(base, step, False))
+                    self._counted += self._deferred[-1], Family(base, step, True)
 
     def _neighbourhood(self, best: Base) -> Iterator[Family]:
         """The small sets of basic features; then `best`, less at most one feature, plus one."""
@@ -211,12 +215,12 @@ class ModelSearch:
         self._lists.append(features)
         for base, is_counted in self._bases.items():
             family = Family(base, features, False)
-            if family.least <= MAX_PRIOR_BITS or not is_counted:
+            if family.least <= (MAX_PRIOR_BITS if counted else MAX_PERIOD_BITS) or not is_counted:
                 self._push(family)
             self._counted += [family] * (counted and is_counted)
 
     def _push(self, family: Family) -> None:
-        self._agendas[len(family.features.bits) > MANY].add(family)
+        self._agendas[len(family.features.bits) > LONG].add(family)
 
 
 def _candidates(families: Sequence[Family], limit: float) -> list[Candidate]:

@@ -4,6 +4,7 @@ from statistics import fmean
 import pytest
 
 from agent.ucai import WORLDS, Agent, Life, World, play
+from benchmarks.ucai_worlds import HARD, HIDDEN
 from synth.errors import InputError
 
 
@@ -47,6 +48,14 @@ def test_it_loses_on_purpose_to_exploit_a_biased_opponent():
 
 def test_it_keeps_walking_a_corridor_in_which_every_cell_looks_the_same():
     assert sum(play("t-maze", 250, seed=102)[-50:]) >= 9
+
+
+def test_it_repeats_what_led_to_a_rare_reward_until_it_finds_the_rule():
+    assert sum(play(HARD["gate"], 200, seed=1)[-48:]) == 48 * HARD["gate"].optimum
+
+
+def test_it_tries_every_short_sequence_of_actions():
+    assert sum(play(HIDDEN["long lock"], 130, seed=10)[-30:]) == 10
 
 
 def test_it_plans_past_a_small_reward_to_a_large_one():

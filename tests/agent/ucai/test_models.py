@@ -40,7 +40,7 @@ def past():
 
 
 def named(space, text):
-    levels = (space.level(cost, slices=20) for cost in (1, 2, 3))
+    levels = (space.level(cost, slices=20) for cost in (1, 2, 3, 4))
     return next(feature for level in levels for feature in level if feature.text == text)
 
 
@@ -81,7 +81,7 @@ def test_the_compiled_loop_and_the_models_agree_on_every_weight(space, past, kin
     experience, _, symbols = past
     level, base = space.level(3, slices=20), (named(space, "a1"),)
     family = Family(base, level, kind.stochastic)
-    family.score(experience, np.array(symbols), 2, limit=500)
+    family.score(experience, np.array(symbols) ^ symbols[0], 2, limit=500)
     bits = [fitted(kind, (*base, feature), experience, symbols).bits for feature in level]
     assert family.log_weight() == pytest.approx(log2(sum(2**-each for each in bits)))
     assert family._bounds().tolist() == pytest.approx(bits)
@@ -139,3 +139,22 @@ def test_models_that_disagree_make_the_expected_reward_uncertain():
     for other, expected in (barren, (0, 0)), (paying, (0.5, 0.5)):
         forecast = Forecaster(((1, barren), (1, other)), [0, 1])(experience.situation(0))
         assert (forecast.mean, forecast.error) == expected
+
+
+def test_a_tree_pays_little_for_a_feature_that_does_not_matter(space, past):
+    experience, _, symbols = past
+    rule, idle = named(space, "action == o1"), named(space, "a1 + a2")
+    small, large = (fitted(StochasticModel, f, experience, symbols) for f in ([rule], [rule, idle]))
+    assert large.bits - small.bits <= idle.bits + 1 + len(small.table)  # 1 for the order
+
+
+def test_a_model_that_has_one_recurring_context_among_many_only_memorises(space):
+    experience = Experience()
+    for step in range(60):
+        experience.add(History(step, (), (0,), ()), step % 2, 0)
+    timed, plain = (
+        fitted(DeterministicModel, [named(space, text)], experience, [0] * 60)
+        for text in ("action * step", "action")
+    )
+    assert timed.memorises
+    assert not plain.memorises
