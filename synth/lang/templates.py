@@ -15,6 +15,7 @@ from synth.lang.terms import App, Lam, Lit, Ref, Term, Var
 from synth.lang.types import INT, Type
 
 _TOKEN = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+'|[\w'.]+)""")
+_REORDERS = re.compile(r"\b(let|case) ")
 _APPLICATION, _ABSTRACTION = -1, -2
 _MOST_KEPT = 2**16
 
@@ -68,8 +69,11 @@ class Templates:
 
 
 def _template(text: str, names: list[str]) -> str:
-    """The text with a field for each name; or "", unless it has just these, in this order."""
+    """The text with a field for each name; or "", unless it has just these, in this order.
+
+    `let` and `case` move and merge parts, which equal names would not show.
+    """
     tokens, wanted = _TOKEN.split(text), set(names)
-    if [token for token in tokens if token in wanted] != names:
+    if [token for token in tokens if token in wanted] != names or _REORDERS.search(text):
         return ""
     return "".join("{}" if t in wanted else t.replace("{", "{{").replace("}", "}}") for t in tokens)

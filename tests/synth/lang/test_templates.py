@@ -29,3 +29,11 @@ def test_names_inside_literals_and_names_of_variables_are_left_alone():
     programs = [synth.parse(text, library) for text in texts]
     show = Templates(programs[0].type).show
     assert [show(each.term) for each in programs] == [*map(str, programs)]
+
+
+def test_names_that_a_case_moves_do_not_change_places():
+    pairs = ("reverse", "reverse"), ("reverse", "init")
+    texts = [rf"\xs -> case {f} xs of {{ [] -> {g} xs; _ : ys -> ys }}" for f, g in pairs]
+    programs = [*map(synth.parse, texts)]
+    show = Templates(programs[0].type).show
+    assert [show(each.term) for each in programs] == [*map(str, programs)]
