@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat
 from math import inf
+from operator import attrgetter
 
 from synth.enumerator.builder import Plan
 from synth.enumerator.free_variables import FreeVariables, within
@@ -20,6 +21,7 @@ from synth.lang.types import Type, signature
 
 Arguments = tuple[Level, ...]
 
+_TYPE_OF = attrgetter("type")
 _WORK_BETWEEN_ROWS = 5000
 _ROWS_TO_HURRY = 300  # in the level before; a smaller one is soon finished in any order
 
@@ -162,18 +164,19 @@ class ContextBank:
 
     def _fill(self, slots: tuple[Slot, ...], cost: int, unused: int) -> Sequence[Arguments]:
         """Each way to fill the slots at just this cost that uses the variables still unused."""
-        if (ways := self._arguments.get(key := (slots, cost, unused))) is not None:
-            return ways
-        if not slots or cost < len(slots) or unused.bit_count() > cost:
-            return [] if slots or cost or unused else [()]
-        if unused and cost == len(slots) and self._types.isdisjoint([s.type for s in slots]):
-            found = []  # each argument is a leaf, and none can be a variable
-        elif len(slots) > 1:
-            found = self._split(slots[0], slots[1:], cost, unused)
-        else:
-            found = [(level,) for level, used in self._choose(slots[0], cost) if not unused & ~used]
-        self._arguments[key] = found or ()  # most are empty, and the collector visits each list
-        return found
+        count = len(slots)
+        if not count or cost < count or (unused and unused.bit_count() > cost):
+            return () if count or cost or unused else [()]
+        if unused and cost == count and self._types.isdisjoint(map(_TYPE_OF, slots)):
+            return ()  # each argument is a leaf, and none can be a variable
+        if (ways := self._arguments.get(key := (slots, cost, unused))) is None:
+            if count > 1:
+                ways = self._split(slots[0], slots[1:], cost, unused)
+            else:
+                choices = self._choose(slots[0], cost)
+                ways = [(level,) for level, used in choices if not unused & ~used]
+            self._arguments[key] = ways or ()  # most are empty, and the collector visits each list
+        return ways
 
     def _split(
         self, first: Slot, rest: tuple[Slot, ...], cost: int, unused: int

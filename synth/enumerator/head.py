@@ -59,9 +59,11 @@ class Shape:
     """Its result is made of nothing but its lambda's results, as in `concatMap`."""
     lambdas: int = field(init=False)
     """The number of the other slots."""
+    is_polymorphic_constant: bool = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.lambdas = len(self.parameters) - len(self.data)
+        self.is_polymorphic_constant = bool(self.bindings) and not self.parameters
 
     @cached
     def slots(self) -> tuple[Slot, ...]:
@@ -75,10 +77,6 @@ class Shape:
     @cached
     def type(self) -> Type:
         return arrow(*[slot.parameter for slot in self.slots], self.result)
-
-    @property
-    def is_polymorphic_constant(self) -> bool:
-        return bool(self.bindings) and not self.parameters
 
 
 @define(eq=False, slots=False)

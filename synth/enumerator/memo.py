@@ -13,7 +13,7 @@ from synth.enumerator.garbage import GARBAGE
 from synth.enumerator.native.inputs import Columns, Workspace
 from synth.enumerator.probes import Pool, Sampler, add_pieces, constants
 from synth.forks import cached
-from synth.lang.types import Type
+from synth.lang.types import Type, is_list, parts
 from synth.library import Library
 
 _LEAST_WIDTH_UNDER_LAMBDA = 32
@@ -66,13 +66,15 @@ class Memo(Workspace):
         chance = random.Random(f"{self._seed} {type} {index}")
         sampler = Sampler(chance, self._constants)
         values = []
+        # Lists of lists or of records are slow to make, so these are as short as inner ones.
+        depth = int(is_list(type) and len([*parts(type)]) > 3)
         for column, turn in enumerate(chance.sample(range(self.full_width), self.full_width)):
             pieces = self._pieces[column % len(self.inputs)].get(type)
             from_input = pieces and turn % 3 != 0
             values.append(
                 chance.choice(pieces or ())
                 if from_input
-                else sampler.value(type, turn // 3 if pieces else turn)
+                else sampler.value(type, turn // 3 if pieces else turn, depth)
             )
         return values
 

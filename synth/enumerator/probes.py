@@ -4,13 +4,13 @@ import math
 import random
 import string
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from primitives.maps import from_list
 from primitives.sets import to_set
@@ -19,7 +19,18 @@ from synth.enumerator.native.probing import Probing
 from synth.errors import InputError
 from synth.lang.data import DataType, constructors_of, data_types, put_together, take_apart
 from synth.lang.terms import Lit
-from synth.lang.types import BOOL, CHAR, INT, STRING, TCon, Type, list_of, signature, tuple_of
+from synth.lang.types import (
+    BOOL,
+    CHAR,
+    INT,
+    STRING,
+    TCon,
+    Type,
+    list_of,
+    signature,
+    tuple_of,
+    variables,
+)
 from synth.library.component import Component
 
 _ALPHABETS = (
@@ -51,12 +62,16 @@ def sample_inputs(
     seed: int = 0,
     lines: Iterable[Component] = (),
     like: Iterable[Sequence[Any]] = (),
+    opaque: frozenset[Type] = frozenset(),
 ) -> list[tuple[Any, ...]]:
-    """Tuples of arguments: edge cases, the constants in `lines`, and pieces of those in `like`."""
+    """Tuples of arguments: edge cases, the constants in `lines`, and pieces of those in `like`.
+
+    Values of the `opaque` type variables are drawn so as to differ, and show where each one goes.
+    """
     pool = constants(lines)
     for row in like:
         add_pieces(pool, row, types)
-    sampler = Sampler(random.Random(seed), pool)
+    sampler = Sampler(random.Random(seed), pool, opaque)
     rows = []
     for index in range(count):
         # The first argument goes through the sizes in order, and the others in other orders.
@@ -73,6 +88,23 @@ def sample_inputs(
     return rows
 
 
+def outline(row: Sequence[Any], types: Sequence[Type], opaque: frozenset[Type]) -> object:
+    """An input up to a renaming of its `opaque` values, which no program can tell from another."""
+    numbers: dict[object, int] = {}
+
+    def renamed(value: Any, type: Type) -> object:
+        if signature(type)[1] in opaque:
+            return numbers.setdefault(value, len(numbers))
+        match type:
+            case TCon("[]", (element,)) if variables(element):
+                return tuple([renamed(item, element) for item in value])
+            case TCon("()", fields):
+                return tuple(map(renamed, value, fields))
+        return repr(value)
+
+    return tuple(map(renamed, row, types))
+
+
 def constants(lines: Iterable[Component]) -> Pool:
     """The literals among a library's lines and their parts, by type."""
     pool: Pool = defaultdict(list)
@@ -85,32 +117,28 @@ def constants(lines: Iterable[Component]) -> Pool:
 def add_pieces(pool: Pool, values: Sequence[Any], types: Sequence[Type]) -> None:
     """Add the values to the pool, with the items, fields and words inside them."""
     for value, type in zip(values, types, strict=True):
-        for piece, kind in _pieces(value, type):
-            pool[kind].append(piece)
+        _add_pieces(pool, value, type)
 
 
-def _pieces(value: Any, type: Type) -> Iterator[tuple[Any, Type]]:
+def _add_pieces(pool: Pool, value: Any, type: Type) -> None:
     if value is FAIL:
         return
-    yield value, type
+    pool[type].append(value)
     match type:
-        case TCon("[]", (element,)):
-            for item in value[:32]:
-                yield from _pieces(item, element)
+        case TCon("[]" | "Set", (element,)) if element in (CHAR, INT):
+            if value:
+                pool[element] += value[:32]
             if type == STRING:
-                yield from ((word, STRING) for word in value.split()[:8] if word != value)
+                pool[type] += [word for word in value.split()[:8] if word != value]
+        case TCon("[]" | "Set", (element,)):
+            add_pieces(pool, value[:32], [element] * len(value[:32]))
         case TCon("()", fields):
-            for item, field in zip(value, fields, strict=True):
-                yield from _pieces(item, field)
+            add_pieces(pool, value, fields)
         case TCon("Map", held):
-            yield from _pieces(value, list_of(tuple_of(*held)))
-        case TCon("Set", (element,)):
-            for item in value[:32]:
-                yield from _pieces(item, element)
+            _add_pieces(pool, value, list_of(tuple_of(*held)))
         case TCon("Maybe" | "Either" | DataType()):
             position, given = take_apart(value, type)
-            for item, field in zip(given, constructors_of(type)[position].fields, strict=True):
-                yield from _pieces(item, field)
+            add_pieces(pool, given, constructors_of(type)[position].fields)
 
 
 @frozen
@@ -119,9 +147,12 @@ class Sampler:
 
     random: random.Random
     pool: Pool
+    opaque: frozenset[Type] = frozenset()
 
     def value(self, type: Type, turn: int, depth: int = 0) -> Any:
         """A value `depth` levels inside another. Successive turns cover sizes and special cases."""
+        if type in self.opaque:
+            return self.random.getrandbits(48)
         choose = self.random.choice
         name, fields = type if isinstance(type, TCon) else ("", ())
         if depth > _DEEPEST and data_types(type):
@@ -184,7 +215,7 @@ class Sampler:
             items: list[Any] = self.random.sample(_ALPHABETS[turn % len(_ALPHABETS)], len(shape))
         else:
             items = [self._inner(element, depth) for _ in shape]
-        if turn % 5 == 4 and items:
+        if turn % 5 == 4 and items and element not in self.opaque:
             items = self.random.choices(items[:3], k=len(items))
         if element == CHAR:
             marks, separators = zip(shape, items, strict=True), self.pool.get(CHAR) or " "
@@ -199,7 +230,7 @@ class Sampler:
 
         @lru_cache(maxsize=1024)
         def draw(seen: str) -> Any:
-            return Sampler(random.Random(f"{salt}{seen}"), self.pool)._inner(result, 0)
+            return evolve(self, random=random.Random(f"{salt}{seen}"))._inner(result, 0)
 
         return Probing(probes, lambda *seen: draw(str([*seen])))
 

@@ -17,13 +17,13 @@ from synth.enumerator.garbage import collector_paused
 from synth.enumerator.grammar import grammar_for
 from synth.enumerator.inhabitants import count_functions
 from synth.enumerator.level import Level
-from synth.enumerator.probes import sample_inputs
+from synth.enumerator.probes import outline, sample_inputs
 from synth.errors import InputError
 from synth.forks import Lock
 from synth.lang.parse import parse_scheme
 from synth.lang.syntax import MAX_DEPTH
 from synth.lang.terms import Term, abstract, depth
-from synth.lang.types import Scheme, Type, signature, variables
+from synth.lang.types import Scheme, TVar, Type, signature, variables
 from synth.library import Library, LibraryLike
 from synth.program import Program
 from synth.ranges import whole
@@ -212,8 +212,9 @@ def _shared_bank(library: Library, scheme: Scheme, seed: int) -> Bank:
         if key not in _banks:
             while _is_crowded():
                 _banks.popitem(last=False)
-            sample = sample_inputs(arguments, TEST_INPUTS, seed, library.components)
-            inputs = [*{repr(row): row for row in sample}.values()]
+            hidden = frozenset[Type](map(TVar, opaque))
+            sample = sample_inputs(arguments, TEST_INPUTS, seed, library.components, opaque=hidden)
+            inputs = [*{outline(row, arguments, hidden): row for row in sample}.values()]
             _banks[key] = Bank(
                 library, arguments, inputs, [result], seed=seed, opaque=opaque, hurries=True
             )

@@ -3,10 +3,9 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -18,6 +17,9 @@ from synth.enumerator.native.loader import callback, entry, kernel
 from synth.enumerator.native.memory import SLACK, address_of
 from synth.interrupts import deferring_interrupts
 from synth.lang.convert import Undefined
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 THREADS = threads()
 _WORK_FOR_ONE_THREAD = 3000  # values; fewer do not repay waking the others
@@ -88,8 +90,10 @@ _idle: list[Host] = []
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _pool(process: int) -> "ThreadPoolExecutor":
     """Keyed by process, as threads do not survive a fork."""
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(THREADS, thread_name_prefix="synth")
 
 
@@ -121,6 +125,7 @@ def run(
     if work <= _WORK_FOR_ONE_THREAD or hasattr(current, "pooled"):
         _drive(job, check)
         return
+    from concurrent.futures import wait  # slow to import, and small searches never get here
 
     def stop() -> None:
         job.stop = 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from array import array
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
@@ -93,7 +94,8 @@ class Operation:
             item_lists=sum([1 << each for each in lists]),
             item_bits=bits_of([_item_of(self.parameters[each]) for each in lists]),
         )
-        self.opcode = put(self._space, record)
+        self._record = array("q", record)
+        self.opcode = self._record.buffer_info()[0] >> 3
         ANSWERS[self.opcode] = self
 
     @cached
@@ -240,8 +242,9 @@ def _code_at(primitive: Primitive, type: Type) -> int:
     It would also tell equal maps apart by the order of their keys.
     """
     scheme = scheme_of(primitive)
-    fits = _binders_of(scheme.type) == _binders_of(type) and not compares_maps(scheme, type)
-    return machine_code(primitive) if fits else 0
+    if _binders_of(scheme.type) != _binders_of(type):
+        return 0
+    return 0 if scheme.comparable and compares_maps(scheme, type) else _primitive_code(primitive)
 
 
 def makes_functions(term: Term, type: Type) -> bool:
@@ -272,6 +275,9 @@ def machine_code(wanted: Primitive | Callable[..., Any]) -> int:
     """The address of the code of a primitive or a relation; 0 if it runs in Python."""
     source = _source(wanted)
     return load(*source) if source else 0
+
+
+_primitive_code = lru_cache(maxsize=1024)(machine_code)
 
 
 def _source(wanted: Primitive | Callable[..., Any]) -> tuple[Callable[..., Any], Type] | None:

@@ -16,6 +16,8 @@ from synth.forks import cached
 
 T = TypeVar("T", bound=int)
 
+_ZERO = array("q", [0])
+
 
 class Array(int, Generic[T]):
     """The address of the first of some words. Nothing checks an index."""
@@ -88,7 +90,9 @@ class Struct(int):
     @classmethod
     def new(cls, **fields: int) -> Self:
         """A struct whose memory lasts as long as the object that is returned."""
-        memory = array("q", cls.words(**fields))
+        memory, offsets = _ZERO * cls.SIZE, cls._offsets
+        for name, word in fields.items():
+            memory[offsets[name]] = word
         struct = cls(memory.buffer_info()[0] >> 3)
         vars(struct)["_memory"] = memory
         return struct

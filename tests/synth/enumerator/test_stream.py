@@ -350,6 +350,17 @@ def test_a_finite_stream_ends(library_of):
     assert programs.ending == "exhausted"
 
 
+def test_inputs_that_differ_only_in_opaque_values_count_as_one():
+    def inputs(type):
+        return [row[-1] for row in synth.enumerate(type, "lists").bank.memo.inputs]
+
+    ordered, opaque = inputs("Ord a => [a] -> [a]"), inputs("[a] -> [a]")
+    assert sorted(map(len, opaque)) == sorted({*map(len, ordered)})
+    assert all(len({*each}) == len(each) for each in opaque)
+    assert len(ordered) == len(inputs("(a -> Bool) -> [a] -> [a]")) == stream.TEST_INPUTS
+    assert len(inputs("(a -> b) -> [a] -> [b]")) <= len(opaque)
+
+
 def test_a_type_variable_is_opaque_unless_constrained():
     assert [each(1, 2) for each in synth.enumerate("a -> a -> a", "prelude")] == [1, 2]
     assert str(synth.enumerate("Ord a => a -> a -> a", "prelude")[2]) == r"\x y -> max x y"
