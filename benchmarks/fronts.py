@@ -284,7 +284,9 @@ def features(_: int) -> None:
             "page": lambda rows: ask("search", text="; ".join(typed(rows)), count=1),
             "batch": lambda rows: run("batch", "-", lines=task(rows)),
         }
-        print(f"{'features: CPU s':<16}", *(f"{title:>11}" for title in fronts))
+        print(
+            f"{f'CPU s, load {os.getloadavg()[0]:.1f}':<16}", *(f"{title:>11}" for title in fronts)
+        )
         synth.solve(examples(3))
         for title, example in FEATURES.items():
             cells = [
@@ -297,10 +299,10 @@ def features(_: int) -> None:
 def main() -> None:
     fronts = {each.__name__: each for each in (commands, repl, serve, files, features)}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=fronts)
+    parser.add_argument("--only", choices=fronts, help="features runs only if it is named")
     parser.add_argument("--repeats", type=int, default=5, help="the median counts")
     options = parser.parse_args()
-    for title in [options.only] if options.only else fronts:
+    for title in [options.only] if options.only else list(fronts)[:-1]:
         fronts[title](options.repeats)
 
 
