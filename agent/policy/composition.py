@@ -1,7 +1,10 @@
-"""Finding an interpreter that fits some examples, by hill climbing on its commands' meanings."""
+"""Finding an interpreter that fits some examples.
+
+Hill climbing tries meanings that are known or very simple. The solver's recursion finds the others.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, product
 
@@ -9,39 +12,31 @@ from attrs import evolve
 
 import synth
 from agent.policy.episode import Episode, keywords, tokens
-from agent.policy.fields import NUMERAL, function_of_x
+from agent.policy.fields import NUMERAL
+from agent.policy.folding import Solve, on_text, parses
 from agent.policy.interpreter import NOTATIONS, Grammar, Interpreter, arity, evaluate
 from agent.policy.skills import instincts
-from synth.lang.terms import App, Var, abstract, apply, expand, mentions
+from synth.lang.terms import Var, apply, expand, mentions
 from synth.lang.types import INT, STRING, Type, arrow
 from synth.program import Program
-
-Solve = Callable[[Sequence[Sequence[str]], Sequence[str]], Program | None]
-"""From the operands and the results of one command to its meaning."""
 
 _MOST_EXAMPLES = 24
 _MOST_KEYWORDS = 16
 _LEAST_SHARE = 0.75  # of the examples; the others may hold a command that is still unknown
 _SIMPLE_COST, _SIMPLE_COUNT = 5, 120  # the programs of each type that any word is tried with
-_PAIRED = 40  # of those, where two words are guessed at once
 _MOST_RECALLED = 200  # combinations of the meanings that the words of a question have had
 _PROBES = 2  # examples on which a new meaning must be right before it is scored on all
-_LEAST_TO_SOLVE = 3
+_MOST_PARSES = 3
 
 
 @cache
 def _simple_meanings(type: Type, count: int) -> list[Program]:
     """The cheapest functions of `count` arguments of a type, as functions on text."""
-    read, show = ("read x", "show x") if type == INT else ("x", "x")
-    parse, write = function_of_x(read, STRING, type), function_of_x(show, type, STRING)
-    operands = [App(parse.term, Var(index)) for index in reversed(range(count))]
-    found = []
+    arguments, found = [Var(index) for index in range(count)], []
     for each in synth.enumerate(arrow(*[type] * count, type), instincts(), _SIMPLE_COST):
-        body = expand(App(write.term, apply(each.term, *operands)))
+        body = expand(apply(each.term, *arguments))
         if all(mentions(body, index) for index in range(count)) and each.cost > 1:
-            found.append(
-                Program(abstract(body, count), arrow(*[STRING] * count, STRING), each.cost)
-            )
+            found.append(on_text(each.term, count, type, each.cost))
     return found[:_SIMPLE_COUNT]
 
 
@@ -66,7 +61,6 @@ class Composition:
         ]
         # Commands are rarer than fillers, and more often words than marks.
         self._words = sorted(words, key=lambda word: (spread[word], not word.isalnum()))
-        self._fixed = {word for word in words if spread[word] == len(latest)}
         operands = [token for token in spread if token not in words]
         type = INT if all(map(NUMERAL.fullmatch, operands)) else STRING
         self._type, self._has_operands = type, bool(operands)
@@ -85,8 +79,9 @@ class Composition:
             if not self._unexplained(found[-1]):
                 break
         best = max(found, key=self._score)
-        if solve and self._unexplained(best):
-            best = self._climb(max([best, *self._solved(best, solve)], key=self._score))
+        for folded in self._folded(solve) if solve and self._unexplained(best) else ():
+            if not self._unexplained(best := max([best, folded], key=self._score)):
+                break
         missed = self._unexplained(best)
         commands = dict(best.commands)
         nested = any(
@@ -99,7 +94,7 @@ class Composition:
     def _climb(self, current: Interpreter) -> Interpreter:
         """Take the best change of the simplest kind that helps, until none does."""
         while missed := self._unexplained(current):
-            for changes in self._recalled, self._reordered, self._guessed, self._guessed_pairs:
+            for changes in self._recalled, self._reordered, self._guessed:
                 best = max([current, *changes(current, missed)], key=self._score)
                 if self._score(best)[0] > -len(missed):
                     break
@@ -138,59 +133,29 @@ class Composition:
         """Give one word a simple meaning, or that of another word."""
         for word in self._words:
             for example in [each for each in missed if word in tokens(each.question)][:_PROBES]:
-                yield from self._fitting(current, [word], example, None)
+                yield from self._fitting(current, word, example)
 
-    def _guessed_pairs(
-        self, current: Interpreter, missed: Sequence[Episode]
-    ) -> Iterator[Interpreter]:
-        """Give meanings to two words that have not been seen apart."""
-        settled = self._fixed.union(dict(current.commands))
-        unknown = (
-            (example, [w for w in self._words_in(example) if w not in settled and w.isalnum()])
-            for example in missed
-        )
-        for example, words in islice((each for each in unknown if len(each[1]) > 1), 1):
-            yield from self._fitting(current, words[:2], example, _PAIRED)
-
-    def _fitting(
-        self, current: Interpreter, words: Sequence[str], example: Episode, most: int | None
-    ) -> Iterator[Interpreter]:
-        """Each way to give the words meanings so that the example comes out right."""
-        meanings = {word: (arity(meaning), meaning) for word, meaning in current.commands}
-        for counts in product((1, 2), repeat=len(words)):
-            arities = {w: each[0] for w, each in meanings.items()} | dict(
-                zip(words, counts, strict=True)
-            )
+    def _fitting(self, current: Interpreter, word: str, example: Episode) -> Iterator[Interpreter]:
+        """Each way to give the word a meaning so that the example comes out right."""
+        meanings = {other: (arity(meaning), meaning) for other, meaning in current.commands}
+        for count in 1, 2:
+            arities = {other: each[0] for other, each in meanings.items()} | {word: count}
             if code := current.grammar.parse(example.question, arities):
-                for choice in product(*(self._pool(count)[:most] for count in counts)):
-                    trial = meanings | {
-                        w: (n, m) for w, n, m in zip(words, counts, choice, strict=True)
-                    }
-                    if evaluate(code, trial) == [example.answer]:
-                        yield _with(current, dict(zip(words, choice, strict=True)))
+                for meaning in self._pool(count):
+                    if evaluate(code, meanings | {word: (count, meaning)}) == [example.answer]:
+                        yield _with(current, {word: meaning})
 
     def _pool(self, count: int) -> list[Program]:
         learned = (each for meanings in self._lexicon.values() for each in meanings)
         others = dict.fromkeys(each for each in learned if arity(each) == count)
         return [*_simple_meanings(self._type, count), *others]
 
-    def _solved(self, current: Interpreter, solve: Solve) -> Iterator[Interpreter]:
-        """Ask the solver about a word, where it is the outermost command and the only new one."""
-        missed = self._unexplained(current)
-        understood = (self._words_in(each) for each in self._examples if each not in missed)
-        settled = self._fixed.union(*understood)
-        meanings = {word: (arity(meaning), meaning) for word, meaning in current.commands}
-        for word, count in product((w for w in self._words if w not in settled), (1, 2)):
-            arities = {w: each[0] for w, each in meanings.items()} | {word: count}
-            calls: dict[tuple[str, ...], str] = {}
-            for example in missed:
-                code = current.grammar.parse(example.question, arities)
-                alone = settled.issuperset(set(self._words_in(example)) - {word})
-                outermost = code and code[-1] == word and code.count(word) == 1
-                if alone and code and outermost and (operands := evaluate(code[:-1], meanings)):
-                    calls[tuple(operands)] = example.answer or ""
-            if len(calls) >= _LEAST_TO_SOLVE and (found := solve([*calls], [*calls.values()])):
-                yield _with(current, {word: found})
+    def _folded(self, solve: Solve) -> Iterator[Interpreter]:
+        questions = [each.question for each in self._examples]
+        answers = [each.answer or "" for each in self._examples]
+        type = self._type if all(map(NUMERAL.fullmatch, answers)) else STRING
+        for parse in islice(parses(questions, self._words), _MOST_PARSES):
+            yield _with(Interpreter(parse.grammar, ()), parse.meanings(answers, type, solve))
 
 
 def _with(policy: Interpreter, meanings: Mapping[str, Program]) -> Interpreter:

@@ -26,7 +26,7 @@ _SIMPLE = 6  # a policy of this cost is taken without a look at the alternatives
 _EARLY = 16  # after so many mistakes, the sets that a cue tells apart have had their chance
 _CHEAPER = 2  # times, for the policy of one cue to beat one that explains everything
 _BRANCH_EVERY = 3  # attempts: conditions fit almost anything, and would hide a policy without
-_BEFORE_STATE = 8  # mistakes
+_BEFORE_FOLDS, _BEFORE_STATE = 4, 8  # mistakes
 # The growth of a set's effort, and the mistakes that add one to the wait for its next attempt.
 _AFTER_A_FIND, _AFTER_NOTHING = (1.5, _EARLY), (2, 3)
 
@@ -47,7 +47,7 @@ class Induction:
         self._hypotheses = hypotheses
         self._synthesis = synthesis
         self._backoffs: defaultdict[str, _Backoff] = defaultdict(_Backoff)
-        self._compose_at = 0
+        self._compose_at, self._fold_at = 0, _BEFORE_FOLDS
         self._spent = 0
 
     def explain(self, question: str) -> None:
@@ -91,7 +91,10 @@ class Induction:
         if mistakes < self._compose_at:
             return None
         self._compose_at = mistakes + 1 + mistakes // _EARLY * 2
-        found = Composition(episodes, synthesis.skills.lexicon).best(synthesis.meaning)
+        solve = synthesis.evaluator if mistakes >= self._fold_at else None
+        if solve:
+            self._fold_at = mistakes + mistakes // 2
+        found = Composition(episodes, synthesis.skills.lexicon).best(solve)
         return found if found and found.explains(episodes[-1:]) else None
 
     def _program(self, sets: TrainingSets, early: bool) -> tuple[Policy | None, str]:

@@ -21,6 +21,7 @@ Notation = Literal["prefix", "infix", "postfix", "pipeline"]
 NOTATIONS: tuple[Notation, ...] = ("prefix", "infix", "postfix", "pipeline")
 
 _OPENING, _CLOSING = "([{", ")]}"
+BRACKETS = frozenset(_OPENING + _CLOSING)
 
 
 @frozen

@@ -1,4 +1,4 @@
-"""The agent's calls on the solver: for policies, readers, pickers and the meanings of words."""
+"""The agent's calls on the solver: for policies, readers, pickers and evaluators."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from pathlib import Path
 from agent.policy.alignment import Column, slots
 from agent.policy.encodings import Encoding, bits, encodings
 from agent.policy.episode import Episode, tokens
-from agent.policy.fields import CONVERSIONS, Field, Readers, function_of_x, typed
+from agent.policy.fields import CONVERSIONS, Field, Readers, function_of_x
 from agent.policy.interpreter import arity
 from agent.policy.policy import (
     STATELESS,
@@ -47,7 +47,8 @@ _STATE_COST = 2  # what a policy pays for reading the past
 _LEAST_STATEFUL = 3  # examples
 _RIVALS = 12
 _READER_EFFORT = 100_000
-_SMALL_EFFORT = 150_000  # for a picker, or the meaning of a word
+_PICKER_EFFORT = 150_000
+_EVALUATOR_EFFORT = 500_000
 
 
 @cache
@@ -113,21 +114,15 @@ class Synthesis:
         found = self._policies(fields, answers, (), without_branches(library), effort)
         return next((policy for policy in found if policy.is_stateful), None)
 
-    def meaning(self, operands: Sequence[Sequence[str]], results: Sequence[str]) -> Program | None:
-        """A function of so many pieces of text as each of `operands` has, which uses them all."""
-        texts = [Field(column, text=column) for column in zip(*operands, strict=True)]
-        fields = [each for text in texts for each in typed(text)]
-        library = without_branches(self.skills.library)
-        found = (
-            each.meaning for each in self._policies(fields, results, (), library, _SMALL_EFFORT)
-        )
-        wanted = arrow(*[STRING] * len(texts), STRING)
-        return next((each for each in found if each and each.type == wanted), None)
+    def evaluator(self, spec: Spec) -> Program | None:
+        """A function on parsed questions."""
+        library = spec.extend(without_branches(self.skills.library))
+        return self._solve(spec, library, _EVALUATOR_EFFORT)
 
     def picker(self, feedback: Sequence[str], answers: Sequence[str]) -> Program | None:
         """A program that reads each answer from its feedback."""
         library = self.skills.library | _reading_library()
-        program = self._text_function(feedback, answers, library, _SMALL_EFFORT)
+        program = self._text_function(feedback, answers, library, _PICKER_EFFORT)
         return program if program and program.cost <= _allowance(answers) else None
 
     def _reader(self, questions: Sequence[str], values: Column) -> Program | None:

@@ -1,7 +1,10 @@
 import pytest
 
-from agent.policy.episode import Past
+from agent.policy.composition import Composition
+from agent.policy.episode import Episode, Past
 from agent.policy.interpreter import Grammar, Interpreter
+from agent.policy.skills import Skills
+from agent.policy.synthesis import Synthesis
 from synth import parse
 
 COMMANDS = tuple(
@@ -33,3 +36,12 @@ COMMANDS = tuple(
 def test_notations(notation, question, answer):
     grammar = Grammar(notation, frozenset([*"(),.", "then"]), tight=frozenset("*"))
     assert Interpreter(grammar, COMMANDS)(question, Past()) == answer
+
+
+def test_meanings_beyond_the_simple_ones_come_from_a_fold():
+    answers = {"grow 4.": 13, "grow 9.": 28, "grow grow 2.": 22, "grow bump 1.": 55}
+    answers |= {"bump 5.": 22, "bump grow 10.": 48, "bump bump 6.": 40}
+    episodes = [Episode(text, "", False, answer=str(value)) for text, value in answers.items()]
+    assert Composition(episodes, {}).best(None) is None
+    found = Composition(episodes, {}).best(Synthesis(Skills(), 0).evaluator)
+    assert found("bump grow grow bump grow 0.", Past()) == "183"
