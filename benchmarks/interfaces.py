@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import zmq
 
@@ -11,6 +12,7 @@ import synth
 from agent.challenge import Teacher, select
 from agent.learner import Insight
 from agent.policy import PolicyAgent
+from benchmarks.enumeration import LIBRARIES
 from benchmarks.startup import process, timed
 from synth.enumerator.stream import forget
 
@@ -22,6 +24,7 @@ QUERIES = (
     ("(a -> b) -> [a] -> [b]", "lists"),
     ("Double -> [Double] -> Double", "default"),
     ("Map String Int -> [String]", "default"),
+    ("Tree -> [Int]", str(LIBRARIES / "trees.lib")),
 )
 SIZES = (2_000, 20_000)
 
@@ -47,7 +50,7 @@ def enumeration(type: str, library: str) -> None:
         called = timed(lambda size=size: (forget(), synth.enumerate(type, library)[:size]), 1)
         arguments = ["-m", "synth", "enumerate", type, "--library", library, "-n", str(size)]
         printed = timed(process(arguments), 1)
-        print(f"{type:<37}{library:<8}{size:>7,}: {called}, printed {printed}")
+        print(f"{type:<37}{Path(library).stem:<8}{size:>7,}: {called}, printed {printed}")
 
 
 def lessons(learner, tasks: str) -> str:
