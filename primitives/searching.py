@@ -1,6 +1,7 @@
 # mypy: allow-untyped-defs, allow-untyped-calls
 """Finding items, by a test or by equality."""
 
+from primitives.guard import bounded
 from primitives.primitive import primitive
 from primitives.values import Just, Nothing
 
@@ -112,6 +113,11 @@ def index(x, xs):
     return xs.index(x)
 
 
+@primitive("Eq a => a -> [a] -> Int", name="lastIndex")
+def last_index(x, xs):
+    return len(xs) - 1 - xs[::-1].index(x)
+
+
 @primitive("Eq a => a -> [a] -> Maybe Int", name="elemIndex")
 def elem_index(x, xs):
     return Just(xs.index(x)) if x in xs else Nothing
@@ -168,6 +174,30 @@ def is_subsequence_of(part, xs):
         if matched < len(part) and x == part[matched]:
             matched += 1
     return matched == len(part)
+
+
+@primitive("Eq a => [a] -> [a] -> Int", name="lcsLength")
+def lcs_length(xs, ys):
+    bounded(len(xs) * len(ys))
+    above = [0 for _ in range(len(ys) + 1)]
+    for x in xs:
+        row = [0]
+        for j, y in enumerate(ys):
+            row.append(above[j] + 1 if x == y else max(row[j], above[j + 1]))
+        above = row
+    return above[-1]
+
+
+@primitive("Eq a => [a] -> [a] -> Int", name="editDistance")
+def edit_distance(xs, ys):
+    bounded(len(xs) * len(ys))
+    above = list(range(len(ys) + 1))
+    for i, x in enumerate(xs):
+        row = [i + 1]
+        for j, y in enumerate(ys):
+            row.append(above[j] if x == y else 1 + min(above[j], min(row[j], above[j + 1])))
+        above = row
+    return above[-1]
 
 
 @primitive("(a -> Bool) -> [a] -> [[a]]", name="splitBefore")

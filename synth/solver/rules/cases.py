@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from primitives import logic
 from synth.cost.values import evidence
@@ -45,10 +46,21 @@ def _is_choice(goal: Goal) -> bool:
     return goal.is_exact and 2 <= kinds <= min(MOST_CHOICES, len(goal.exact) / 2)
 
 
+def _explained(goal: Goal, context: Context) -> list[Any]:
+    """The goal's outputs. If all the examples share a few such labels, a tree explains them all."""
+    own, examples = [*goal.exact.values()], context.setting.examples
+    if context.depth or len(examples) <= len(own):
+        return own
+    labels = {repr(each.output) for each in examples}
+    is_labelling = len(labels) <= context.most_branches / 2 and labels >= {*map(repr, own)}
+    return [each.output for each in examples] if is_labelling else own
+
+
 def _split(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     use, size = context.use(logic.choose, goal.type), len(goal.allowed)
     assert use is not None
-    own, listing = branch_cost(use), evidence(goal.exact.values())
+    own, outputs = branch_cost(use), _explained(goal, context)
+    listing = evidence(outputs)
     if (
         not 2 <= size <= MOST_COLUMNS
         or goal.type == BOOL
@@ -59,7 +71,10 @@ def _split(goal: Goal, context: Context, effort: float, bound: float) -> Iterato
         ceiling, spare = math.inf, effort > EFFORT_FOR_A_SPARE_BRANCH
     else:
         ceiling, spare = ALLOWANCE + listing, size >= EXAMPLES_FOR_A_SPARE_BRANCH
-    branches = min(context.most_branches, max(2, size // 2) + spare if context.has_bank else size)
+    branches = min(
+        context.most_branches,
+        max(2, max(size, len(outputs)) // 2) + spare if context.has_bank else size,
+    )
     pool = Branches(context, goal, effort, own)
     if context.has_bank:
         tests = Conditions(context, pool.columns, effort, min(bound, ceiling) - own - SMALLEST_ARMS)

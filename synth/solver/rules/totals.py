@@ -83,7 +83,12 @@ def _sources(context: Context, type: Type, goal: Goal) -> Iterator[Row]:
         texts = (each for each in context.inputs[longest] if isinstance(each, str | list))
         wraps = any(each in list(values[longest]) for each in texts)
         has_parts = index.costs[row] < 2 or (len(items) > len(lists) and not wraps)
-        if has_parts and not items <= seen and lists.count(lists[0]) < len(lists):
+        # Nor does `[n, 0]`, which is as long in each example and has an item that never changes.
+        is_padded = len({*map(len, lists)}) == 1 and any(
+            each.count(each[0]) == len(lists) for each in zip(*lists, strict=True)
+        )
+        is_padded &= index.costs[row] >= 2
+        if has_parts and not is_padded and not items <= seen and lists.count(lists[0]) < len(lists):
             seen |= items
             yield Row.of(index, row, columns)
 

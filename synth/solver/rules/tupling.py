@@ -20,7 +20,7 @@ from primitives.primitive import Primitive
 from synth.enumerator.bank import FAILED
 from synth.lang.data import constructors_of, recursive_fields
 from synth.lang.structure import case_of, fold_of
-from synth.lang.terms import App, Lit, Ref, Term, abstract, apply, shift
+from synth.lang.terms import App, Lit, Ref, Term, abstract, apply, mentions, shift
 from synth.lang.types import BOOL, INT, Type, holds_function, is_list, tuple_of
 from synth.lang.values import call_builtin, term_of
 from synth.solver.context import Context
@@ -138,7 +138,9 @@ def _pair_fold(
     inner = context.inner((*shape.variables, INT), inputs, goal.type)
     inner.fund(INNER_FUNDS * max(effort, EFFORT_FOR_A_BANK))
     source, options = bound_by(len(context.arguments))[plan.at], []
-    for combine, start, score in _scores(Items(inner, spans), goal.type, effort, bound - own):
+    scores = _scores(Items(inner, spans), goal.type, effort, bound - own)
+    # Of equals, one that takes the helper's value on the whole leaves no item out.
+    for combine, start, score in sorted(scores, key=lambda each: not mentions(each[2].term(), 0)):
         fold = shape.term(helper, combine, term_of(start, goal.type), score)
         options.append(scheme(call_builtin("fst", App(fold, source)), own, [score]))
     options.sort(key=lambda each: each.cost)

@@ -3,6 +3,8 @@
 Each request lists its examples, and ends with one that the solver is not shown.
 """
 
+from random import Random
+
 import pytest
 
 import synth
@@ -80,3 +82,16 @@ def test_the_first_answer_is_the_one_meant(name):
     *shown, (*inputs, output) = REQUESTS[name]
     program = synth.solve(shown, timeout=60, effort=1_500_000)
     assert program.attempt(*inputs) == output, str(program)
+
+
+def test_a_total_runs_over_the_numbers_up_to_the_argument():
+    examples = [(10, 17), (20, 77), (5, 10), (28, 100), (9, 17), (14, 41)]
+    assert synth.solve(examples, timeout=60, effort=1_500_000)(30) == 129
+
+
+def test_many_examples_support_more_cases_than_the_first_few_would():
+    chance = Random(0)
+    rows = [(*sorted(chance.sample(range(100), 4)), chance.randrange(100)) for _ in range(200)]
+    examples = [(*row, "vwxyz"[sum(row[-1] >= each for each in row[:-1])]) for row in rows]
+    program = synth.solve(examples[:150], timeout=60, effort=6_000_000)
+    assert all(program(*inputs) == output for *inputs, output in examples[150:]), str(program)
