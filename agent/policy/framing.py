@@ -34,7 +34,7 @@ _NOISE, _MOST_NOISE = 0.01, 0.6  # for each wrong answer past patience; never a 
 
 # Prices are small beside a turn explained: they only break ties.
 _LENGTH, _EACH_COUNTED = 0.04, 0.002  # a length fits too easily
-_OPENING = 0.025
+_OPENING = 0.035  # more than any one mark, which outlasts a change of wording
 _EACH_MARK, _EACH_REPEAT = 0.01, 0.015
 _LETTER = 0.02  # a letter or a space seldom ends a sentence
 _HELD, _PROVEN = -0.02, -0.08
