@@ -24,6 +24,7 @@ _MOST_EXAMPLES = 24
 _MOST_KEYWORDS = 16
 _LEAST_SHARE = 0.75  # of the examples; the others may hold a command that is still unknown
 _SIMPLE_COST, _SIMPLE_COUNT = 5, 120  # the programs of each type that any word is tried with
+_PAIRED = 40  # of those, where two words are guessed at once
 _MOST_RECALLED = 200  # combinations of the meanings that the words of a question have had
 _PROBES = 2  # examples on which a new meaning must be right before it is scored on all
 _MOST_PARSES = 3
@@ -61,6 +62,7 @@ class Composition:
         ]
         # Commands are rarer than fillers, and more often words than marks.
         self._words = sorted(words, key=lambda word: (spread[word], not word.isalnum()))
+        self._fixed = {word for word in words if spread[word] == len(latest)}
         operands = [token for token in spread if token not in words]
         type = INT if all(map(NUMERAL.fullmatch, operands)) else STRING
         self._type, self._has_operands = type, bool(operands)
@@ -94,7 +96,7 @@ class Composition:
     def _climb(self, current: Interpreter) -> Interpreter:
         """Take the best change of the simplest kind that helps, until none does."""
         while missed := self._unexplained(current):
-            for changes in self._recalled, self._reordered, self._guessed:
+            for changes in self._recalled, self._reordered, self._guessed, self._guessed_pairs:
                 best = max([current, *changes(current, missed)], key=self._score)
                 if self._score(best)[0] > -len(missed):
                     break
@@ -133,17 +135,36 @@ class Composition:
         """Give one word a simple meaning, or that of another word."""
         for word in self._words:
             for example in [each for each in missed if word in tokens(each.question)][:_PROBES]:
-                yield from self._fitting(current, word, example)
+                yield from self._fitting(current, [word], example, None)
 
-    def _fitting(self, current: Interpreter, word: str, example: Episode) -> Iterator[Interpreter]:
-        """Each way to give the word a meaning so that the example comes out right."""
-        meanings = {other: (arity(meaning), meaning) for other, meaning in current.commands}
-        for count in 1, 2:
-            arities = {other: each[0] for other, each in meanings.items()} | {word: count}
+    def _guessed_pairs(
+        self, current: Interpreter, missed: Sequence[Episode]
+    ) -> Iterator[Interpreter]:
+        """Give meanings to two words that have not been seen apart, as a fold seldom can."""
+        settled = self._fixed.union(dict(current.commands))
+        unknown = (
+            (example, [w for w in self._words_in(example) if w not in settled and w.isalnum()])
+            for example in missed
+        )
+        for example, words in islice((each for each in unknown if len(each[1]) > 1), 1):
+            yield from self._fitting(current, words[:2], example, _PAIRED)
+
+    def _fitting(
+        self, current: Interpreter, words: Sequence[str], example: Episode, most: int | None
+    ) -> Iterator[Interpreter]:
+        """Each way to give the words meanings so that the example comes out right."""
+        meanings = {word: (arity(meaning), meaning) for word, meaning in current.commands}
+        for counts in product((1, 2), repeat=len(words)):
+            arities = {w: each[0] for w, each in meanings.items()} | dict(
+                zip(words, counts, strict=True)
+            )
             if code := current.grammar.parse(example.question, arities):
-                for meaning in self._pool(count):
-                    if evaluate(code, meanings | {word: (count, meaning)}) == [example.answer]:
-                        yield _with(current, {word: meaning})
+                for choice in product(*(self._pool(count)[:most] for count in counts)):
+                    trial = meanings | {
+                        w: (n, m) for w, n, m in zip(words, counts, choice, strict=True)
+                    }
+                    if evaluate(code, trial) == [example.answer]:
+                        yield _with(current, dict(zip(words, choice, strict=True)))
 
     def _pool(self, count: int) -> list[Program]:
         learned = (each for meanings in self._lexicon.values() for each in meanings)
