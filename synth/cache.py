@@ -5,12 +5,14 @@ import io
 import os
 import pickle
 import stat
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import attrs
 import platformdirs
 
 from synth.errors import InputError
@@ -28,14 +30,22 @@ def private_cache(name: str) -> Path | None:
     root = os.environ.get("MAGICSYNTH_CACHE") or platformdirs.user_cache_dir("magicsynth")
     folder = Path(root, name)
     try:
-        folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
-        status = folder.stat()
+        for each in folder.parent, folder:
+            each.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+        return folder if os.name != "posix" or _is_private(folder) else None
     except OSError:
         return None
-    if os.name != "posix":
-        return folder
-    is_open = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-    return None if is_open or status.st_uid not in (os.getuid(), _SUPERUSER) else folder
+
+
+def _is_private(folder: Path) -> bool:
+    """Whoever may write to its parent could swap it for their own, after it has been checked."""
+    own, parent = folder.lstat(), folder.parent.stat()
+    others = stat.S_IWGRP | stat.S_IWOTH
+    # Many systems give each user a group of their own, and let it write to all that they make.
+    strangers = stat.S_IWOTH if parent.st_gid == os.getgid() else others
+    can_be_swapped = parent.st_mode & strangers and not parent.st_mode & stat.S_ISVTX
+    is_ours = {own.st_uid, parent.st_uid} <= {os.getuid(), _SUPERUSER}
+    return is_ours and not own.st_mode & others and not can_be_swapped
 
 
 def digest(*things: object) -> str:
@@ -71,7 +81,12 @@ def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
 
 
 # Taken on import, so that it describes the code that is running, whatever is installed later.
-_RELEASE = digest(*(sorted(_stamps(str(Path(__file__).parents[1] / each))) for each in _SOURCES))
+# Python and attrs decide how an object is pickled.
+_RELEASE = digest(
+    sys.implementation.cache_tag,
+    os.stat(attrs.__file__).st_mtime_ns,
+    *(sorted(_stamps(str(Path(__file__).parents[1] / each))) for each in _SOURCES),
+)
 
 
 def remembered(

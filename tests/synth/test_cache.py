@@ -24,6 +24,21 @@ def test_a_cache_that_others_can_write_is_not_used(root):
     assert private_cache("code") is None
 
 
+@pytest.mark.skipif(os.name != "posix", reason="permissions are POSIX's")
+@pytest.mark.parametrize(("mode", "is_used"), [(0o777, False), (0o1777, True), (0o755, True)])
+def test_a_folder_that_others_could_swap_is_not_used(root, mode, is_used):
+    assert private_cache("code")
+    assert root.stat().st_mode & 0o077 == 0
+    root.chmod(mode)
+    assert bool(private_cache("code")) == is_used
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="links have no fixed permissions elsewhere")
+def test_a_link_in_the_place_of_a_folder_is_not_followed(root):
+    (root / "code").symlink_to(private_cache("other"))
+    assert private_cache("code") is None
+
+
 def test_a_cache_that_cannot_be_made_is_done_without(root):
     root.touch()
     assert private_cache("code") is None
