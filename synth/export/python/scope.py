@@ -99,7 +99,7 @@ class Scope:
         for found in occurring:
             if "#" in found and found not in names:
                 hint = found.partition("#")[0]
-                if hint in ("go", "step"):
+                if hint in ("go", "step", "i"):
                     hint = unused_name(hint, taken)
                 elif found in self._types or hint in taken or not hint:
                     hint = variable_name(self._types.get(found, TVar("a")), taken)
