@@ -53,7 +53,7 @@ def read_query(text: str, library: Library, names: Names | None = None) -> Query
     if has_arrow(text) and not _LOWER_CASE_TYPE.sub("", text).strip(" \n[](),->→"):
         raise InputError("a type's name starts with a capital, as in Int; text goes in quotes")
     if has_arrow(text) and not has_code(text):
-        return specify(read_examples(text, library.data_types), library=library)
+        return specify(read_examples(text, library), library=library)
     try:
         term, scheme = parse_term(text, names or library.names)
     except InputError as error:

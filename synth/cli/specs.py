@@ -31,4 +31,4 @@ def add_spec_options(parser: ArgumentParser) -> None:
 
 def spec_from(options: Namespace, library: Library) -> Spec:
     type = parse_type(options.type, library.names) if options.type else None
-    return specify(read_specification(options.spec, type, library.data_types), type, library)
+    return specify(read_specification(options.spec, type, library), type, library)

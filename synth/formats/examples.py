@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from reprlib import repr as brief
 from typing import Any
 
 from synth.errors import InputError
 from synth.files import read_json, read_text
+from synth.formats.constructors import Column, constructed, constructed_arguments, type_of_rows
 from synth.formats.literals import read_column, read_literals
-from synth.lang.data import DataType
 from synth.lang.escapes import QUOTED
-from synth.lang.show import show_value
 from synth.lang.types import CHAR, STRING, Type, signature
+from synth.library import Library
+from synth.spec.spec import Spec
+from synth.spec.specify import specify
 
 Rows = list[tuple[Any, ...]]
 
@@ -21,14 +22,12 @@ MAX_EXAMPLES = 1_000_000
 MAX_LINE = 1_000_000
 MAX_ARROWS = 100
 
+_NO_LIBRARY = Library(())
 _ARROW = re.compile("->|→")
 _QUOTED = re.compile(QUOTED)
 _CODE = re.compile(r"^(?>.*?(?<![\w:\\])\\\s*[\w(]).*->|::", re.DOTALL)
 """A lambda or an annotation, whose arrows are not an example's."""
 _PIECE = re.compile(rf"(?:{QUOTED}|[^;\n])++")
-_WORD = re.compile(r"\b[^\W\d][\w']*")
-_VALUE_WORDS = {"True", "False", "Just", "Nothing", "Left", "Right", "fromList", "toSet"}
-_PUNCTUATION = re.compile(rf"{QUOTED}|[][(),]")
 _REMARK = re.compile("#|-- ")
 _RUNS_ON = re.compile(r"(?<=&&|\|\||==)\0|\0(?=&&|\|\||==)")
 _NO_FILE = re.compile(r"""->|→|==|~=|["']|^\W*f\s|^\s*$|^(?>.*?\bf\b).*[\s)]""")
@@ -36,11 +35,11 @@ _FORMS = """write an example as 'abc -> cba', or a predicate as 'f "abc" == "cba
 
 
 def read_specification(
-    words: Sequence[str], type: Type | None = None, declared: Sequence[DataType] = ()
-) -> str | Rows:
+    words: Sequence[str], type: Type | None = None, library: Library = _NO_LIBRARY
+) -> str | Rows | Spec:
     """Each word is a predicate, an example `INPUTS -> OUTPUT`, or a file with one on each line.
 
-    Examples may use the constructors of the `declared` types.
+    Examples may use the constructors of the library's types.
     """
     if len(words) == 1 and words[0].lower().endswith(".json") and _is_file(words[0]):
         return _json_rows(words[0])
@@ -53,7 +52,7 @@ def read_specification(
         line for line in lines if not has_arrow(line) or (has_code(line) and mentions_f(line))
     ]
     if not others:
-        return _rows([example for line in lines for example in _apart(line)], type, declared)
+        return _rows([example for line in lines for example in _apart(line)], type, library)
     if len(others) < len(lines):
         raise InputError(f"{brief(others[0])} has no '->', so it is no example as the others are")
     if not any(map(mentions_f, lines)):
@@ -62,14 +61,14 @@ def read_specification(
     return whole[0] if len(whole) == 1 else "\n&& ".join(f"({line})" for line in whole)
 
 
-def read_examples(text: str, declared: Sequence[DataType] = ()) -> str | Rows:
+def read_examples(text: str, library: Library = _NO_LIBRARY) -> Rows | Spec:
     """Examples with a semicolon or a line break between them."""
     pieces = [piece for piece in _PIECE.finditer(text) if piece[0].strip()]
     for piece in pieces:
         if not _ARROW.search(piece[0]):
             message = "an example is INPUTS -> OUTPUT; put text that holds a ; in double quotes"
             raise InputError(message, text, piece.end() - len(piece[0].lstrip()))
-    return _rows([piece[0] for piece in pieces], None, declared)
+    return _rows([piece[0] for piece in pieces], None, library)
 
 
 def check_length(line: str) -> None:
@@ -94,44 +93,25 @@ def mentions_f(text: str) -> bool:
     return bool(re.search(r"\bf\b", unquoted(text)))
 
 
-def _rows(examples: Sequence[str], type: Type | None, declared: Sequence[DataType]) -> str | Rows:
-    """A side holds literals if it does in every example, and otherwise plain text."""
+def _rows(examples: Sequence[str], type: Type | None, library: Library) -> Rows | Spec:
+    """A side holds literals or constructors if it does in every example, and otherwise text."""
     lefts, rights = zip(*map(_sides, examples), strict=True)
     parameters, result = ((), None) if type is None else signature(type)
     is_text, gives_text = parameters in [(STRING,), (CHAR,)], result in (STRING, CHAR)
-    constructors = {each.name for data in declared for each in data.constructors}
-    takes_data = not is_text and _are_built(lefts, constructors)
-    gives_data = not gives_text and _are_built(rights, constructors)
-    inputs = None if is_text else read_literals([f"({left},)" for left in lefts])
-    outputs = rights if gives_data else read_column(rights, gives_text)
-    if takes_data:
-        arguments: Iterable[Sequence[Any]] = map(_at_commas, lefts)
+    given = None if is_text else constructed_arguments(lefts, library)
+    built = None if gives_text else constructed(rights, library)
+    outputs = built or Column(read_column(rights, gives_text))
+    arguments: Iterable[Sequence[Any]]
+    if given:
+        arguments = zip(*(each.values for each in given), strict=True)
     else:
+        inputs = None if is_text else read_literals([f"({left},)" for left in lefts])
         arguments = inputs or zip(read_column(lefts, is_text), strict=True)
-    rows = [(*given, output) for given, output in zip(arguments, outputs, strict=True)]
-    if not (takes_data or gives_data):
+    rows = [(*each, output) for each, output in zip(arguments, outputs.values, strict=True)]
+    if not (given or built):
         return rows
-    # Only the language's own reader knows constructors, so these become a predicate.
-    code, result_code = (str if it else show_value for it in (takes_data, gives_data))
-    calls = (" ".join(f"({code(each)})" for each in row[:-1]) for row in rows)
-    return "\n&& ".join(
-        f"f {call} == ({result_code(output)})" for call, output in zip(calls, outputs, strict=True)
-    )
-
-
-def _are_built(cells: Sequence[str], constructors: set[str]) -> bool:
-    """Whether they use some of the constructors, and no word that a value could not."""
-    words = {*_WORD.findall(unquoted("\n".join(cells)))} if constructors else set()
-    return bool(words & constructors) and words <= constructors | _VALUE_WORDS
-
-
-def _at_commas(arguments: str) -> list[str]:
-    """Cut at each comma outside brackets and quotes."""
-    cuts, depth = [-1], 0
-    for mark in _PUNCTUATION.finditer(arguments):
-        depth += (mark[0] in ("(", "[")) - (mark[0] in (")", "]"))
-        cuts += [mark.start()] * (mark[0] == "," and not depth)
-    return [arguments[start + 1 : end] for start, end in pairwise([*cuts, len(arguments)])]
+    known = {at: each.type for at, each in enumerate(given or ())} | {-1: outputs.type}
+    return specify(rows, type or type_of_rows(rows, known), library)
 
 
 def _apart(line: str) -> list[str]:

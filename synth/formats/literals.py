@@ -23,7 +23,7 @@ _TOKENS = re.compile(
 _PERSONS_NUMBER = re.compile(r"(?<![\w.])\d{1,3},\d{3}\b|^\(?\+")
 """Python would misread 1,234 and +44."""
 _WORD = re.compile(rf"({_QUOTED})|null|(?i:true|false)")
-_EMPTY = re.compile(rf"({_QUOTED})|\{{\}}")
+_EMPTY = re.compile(rf"({_QUOTED})|\{{\s*\}}")
 _BRACKET = re.compile(r"[][{}]")
 _MARK = re.compile(r"""["'[{]""")
 _SHARED_WITH_JSON = re.compile(r"""(?:[][,. 0-9-]++|"[^"\\]*+")*+""")
@@ -43,7 +43,7 @@ def read_literals(cells: Sequence[str]) -> list[Any] | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # of escapes such as "\d"
             values = list(map(_value, cells))
-            if any("{}" in cell for cell in cells) and _are_sets(cells):
+            if any("{" in cell for cell in cells) and _are_sets(cells):
                 return [_value(_EMPTY.sub(lambda it: it[1] or "set()", cell)) for cell in cells]
             return values
     except SyntaxError as error:
@@ -55,9 +55,9 @@ def read_literals(cells: Sequence[str]) -> list[Any] | None:
 
 
 def _are_sets(cells: Sequence[str]) -> bool:
-    """Whether some braces hold a set and none a dict, so that {} is the empty set."""
-    code = re.sub(_QUOTED, '""', " ".join(cells))
-    return ":" not in code and code.count("{") > code.count("{}")
+    """Whether some braces are empty, some hold a set and none a dict: {} is then the empty set."""
+    code = "".join(re.sub(_QUOTED, '""', " ".join(cells)).split())
+    return ":" not in code and code.count("{") > code.count("{}") > 0
 
 
 def _value(cell: str) -> Any:
