@@ -11,8 +11,7 @@ from attrs import evolve, frozen
 from synth.cost.model import MODEL, NO_FEATURES, Features
 from synth.lang.terms import App, Lam, Term, Var, abstract, apply, substitute_variable
 from synth.solver.index import Index
-
-RIVALS = 12
+from synth.solver.limits import RIVALS
 
 
 @frozen(eq=False)

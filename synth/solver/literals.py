@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from primitives.values import INT_LIMIT
+from synth.cost.layouts import LONGEST
 from synth.cost.values import literal_cost
 from synth.lang.terms import Lit
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type, parts
@@ -17,7 +18,7 @@ from synth.solver.words import texts_in
 from synth.spec.spec import Spec
 
 _SMALL_NUMBERS = {-1: 2, 3: 2, 10: 2, 4: 2, 5: 2, 6: 3, 7: 3, 8: 3, 9: 3, 100: 3}
-_SAMPLE, _LONGEST = 50, 500
+_SAMPLE = 50
 _MARK, _GAP, _WORD = re.compile(r"[\W_]"), re.compile(r"[\W_]{2,4}"), re.compile(r"[^\W\d_]+|\d+")
 _LETTER = re.compile(r"\w")
 
@@ -74,7 +75,7 @@ def harvest(spec: Spec, library: Library) -> list[Component]:
 
 
 def _texts(value: Any) -> list[str]:
-    return [text[:_LONGEST] for text in texts_in(value)]
+    return [text[:LONGEST] for text in texts_in(value)]
 
 
 def _spread(pattern: re.Pattern[str], examples: Iterable[Sequence[str]]) -> Counter[str]:

@@ -21,6 +21,8 @@ LAST_ROUND = 5000
 """When the bank can grow no more, deduction goes on until its rounds are this large."""
 WIDENING_ROUND = 15_000
 """With no credible answer by then, the lines that seemed irrelevant join the search."""
+MOST_SHARE = 0.9
+"""Of a goal's effort, for one subproblem. A chain of forced steps would otherwise never end."""
 SHARE_OF_TIMEOUT = 0.4
 """The most that is spent on bettering a credible answer."""
 _STEPS_PER_COST, _MOST_ROOM = 25, 12
@@ -50,7 +52,7 @@ def deduce(
     ]
     total = sum(weight for weight, _ in offered)
     for weight, attempt in sorted(offered, key=lambda pair: -pair[0]):
-        if found := attempt(effort * weight / total, bound()):
+        if found := attempt(effort * min(weight / total, MOST_SHARE), bound()):
             yield found
     for rule in (each for each in ready if each.fallback):
         own = effort * MODEL.share(rule.name)
@@ -69,12 +71,14 @@ def _applies(rule: Rule, goal: Goal, context: Context, effort: float) -> bool:
     )
 
 
-def further_effort(first: int, room: float, doubt: float) -> float:
+def further_effort(first: int, room: float, doubt: float | None) -> float:
     """How many more candidates to try after an answer that took `first`.
 
     `room` is how far its cost lies above what the bank has tried in full, and `doubt` runs from 0
-    for a sure answer to 1. A user who has waited will hardly notice a little more.
+    for a sure answer to 1. A user who has waited will hardly notice a little more. With no
+    `doubt`, any fit will do, and a shorter one is worth only a glance.
     """
     room = min(room, _MOST_ROOM)
-    steps = _STEPS_PER_COST * math.pow(_DOUBTED, doubt) * (3 + room)
-    return steps * CANDIDATES_PER_STEP + first * min(room / 8, 1 / 2)
+    steps = _STEPS_PER_COST * math.pow(_DOUBTED, doubt or 0) * (3 + room)
+    effort = steps * CANDIDATES_PER_STEP + first * min(room / 8, 1 / 2)
+    return effort / 4 if doubt is None else effort

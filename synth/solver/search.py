@@ -14,11 +14,12 @@ from synth.program import Program
 from synth.solver import outcome, scheduler
 from synth.solver.confidence import SURE, Assessment
 from synth.solver.effort import Meter
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.outcome import NotFound
 from synth.solver.ranking import Candidate, Ranking
 from synth.solver.rounds import Rounds
 from synth.solver.shrinking import is_long, shrunk
-from synth.solver.verifier import LEAST_FOR_A_SLIP, RIVALRY, without
+from synth.solver.verifier import RIVALRY, without
 from synth.solver.witnesses.pieces import families_of
 from synth.solver.working_set import WorkingSet
 from synth.spec.spec import Inputs, Spec
@@ -124,7 +125,7 @@ class Search:
         credible = [best] if best and self.assess(best).confidence >= self._least else []
         slip = min(self.ranking.slips.values(), key=lambda each: each.score, default=None)
         # Two examples that agree are too few to overrule a credible account of all three.
-        overrules = not credible or len(self.spec.examples) > LEAST_FOR_A_SLIP
+        overrules = not credible or len(self.spec.examples) > LEAST_EVIDENCE
         if slip and overrules and not (best and best.score <= slip.score):
             credible += [slip] * (self.assess(slip).confidence >= MODEL.thresholds["slip"])
         return credible[-1] if credible else None
@@ -135,7 +136,7 @@ class Search:
         A doubtful fit, a case for one example or a slip among three may hide a better program.
         """
         if leader.slip:
-            return len(self.spec.examples) > LEAST_FOR_A_SLIP
+            return len(self.spec.examples) > LEAST_EVIDENCE
         assessment = self.assess(leader)
         is_patchy = any(map(leader.features.get, ("ragged piece", "split word", "branch")))
         is_suspect = is_patchy and assessment.figures["compression"] <= 0
@@ -178,7 +179,7 @@ class Search:
             while (room := self.ranking.bound() - rounds.reach - 1) > 1 / 2:
                 best = self.ranking.best
                 # Where constants must be computed, any answer looks long, and so doubtful.
-                doubt = 1 - self.assess(best).confidence if best and self._literals else 0
+                doubt = 1 - self.assess(best).confidence if best and self._literals else None
                 limit = first + int(scheduler.further_effort(first, room, doubt) / rounds.step_cost)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not rounds.play():

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from primitives.values import FAIL
+from synth.cost.layouts import LONGEST
 from synth.cost.model import MODEL, Features
 from synth.cost.prior import choices, root
 from synth.cost.values import literal_cost
@@ -17,6 +18,7 @@ from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.derivation import Derivation, traits_of
 from synth.solver.effort import Meter
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.pruning import SMALL
 from synth.solver.ranking import Candidate, Ranking
 from synth.solver.simplify import respelt, shorter_forms
@@ -27,10 +29,6 @@ STEPS_FOR_A_CHECK, INPUTS_PER_STEP = 4, 4
 MOST_VARIANTS = 24
 RIVALRY = 2.5
 """Fits that score this much more than the best still bear on its confidence."""
-LEAST_FOR_A_SLIP = 3
-"""Examples. Of two that disagree, neither is the odd one."""
-_COMPARED = 200
-"""Characters of a mistyped output."""
 
 
 class Refuted(Exception):
@@ -101,7 +99,7 @@ class Verifier:
     def check_for_a_slip(self, partly_right: Iterable[Derivation]) -> None:
         """Ranks each that gets exactly one example wrong."""
         examples = self._spec.examples
-        for found in partly_right if len(examples) >= LEAST_FOR_A_SLIP else ():
+        for found in partly_right if len(examples) >= LEAST_EVIDENCE else ():
             program = self.program(found)
             if program.term in self._ranking.slips:
                 continue
@@ -146,7 +144,7 @@ def _slip(given: Any, implied: Any) -> Features:
     """A slip costs what it takes to turn the output that the others imply into the one given."""
     if implied is FAIL:  # a guard is then the likelier explanation
         return {"slip": 2, "slip size": 0}
-    right, typed = str(implied)[:_COMPARED], str(given)[:_COMPARED]
+    right, typed = str(implied)[:LONGEST], str(given)[:LONGEST]
     edits = SequenceMatcher(None, right, typed, autojunk=False).get_opcodes()
     sizes = [
         literal_cost(typed[start:stop]) for kind, _, _, start, stop in edits if kind != "equal"

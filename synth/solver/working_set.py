@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from primitives.inverse import Allowed, Except
-from synth.cost.layouts import varied, widths
+from synth.cost.layouts import SURVEYED, varied, widths
 from synth.cost.model import MODEL
 from synth.enumerator.probes import sample_inputs
 from synth.lang.types import STRING, is_list, signature
@@ -13,6 +13,7 @@ from synth.library import Library
 from synth.program import Program
 from synth.solver.features import Behaviour
 from synth.solver.goal import Goal
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.shrinking import is_long
 from synth.spec.spec import Example, Inputs, Spec
 
@@ -20,12 +21,10 @@ ALL_UP_TO = 12
 """With more examples than this, a search starts from `FIRST_EXAMPLES` of them."""
 FIRST_EXAMPLES = 6
 LIGHT = 2000
-"""Or from as many as fit in this many characters, if there are `LEAST_EXAMPLES` of them."""
-LEAST_EXAMPLES = 3
+"""Or from as many as fit in this many characters, if there are `LEAST_EVIDENCE` of them."""
 MOST_EXAMPLES = 48
 FIRST_OTHERS = 4
 MOST_UNLABELLED = 8
-SURVEYED = 500
 ODDER = 0.25
 """An unlabelled input must be this much odder than the known ones to be worth a restart."""
 SUSPECT, TAKEN_NEIGHBOURS = 1.0, 2
@@ -137,7 +136,7 @@ def _light(examples: list[Example]) -> list[Example]:
     sizes = [len(repr(each)) for each in examples]
     order = sorted(range(len(examples)), key=sizes.__getitem__)
     count = bisect(list(accumulate(sorted(sizes))), LIGHT)
-    return [examples[at] for at in sorted(order[: max(count, LEAST_EXAMPLES)])]
+    return [examples[at] for at in sorted(order[: max(count, LEAST_EVIDENCE)])]
 
 
 def _layout(example: Example) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from primitives import lists, searching
+from synth.cost.layouts import LONGEST
 from synth.cost.model import MODEL, Features
 from synth.enumerator.budget import Stopped
 from synth.lang.terms import Var
@@ -24,6 +25,7 @@ from synth.solver import witness_index
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals
 from synth.solver.goal import Goal
+from synth.solver.limits import RIVALS
 from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.occurrences import Occurrences, as_text
 from synth.solver.rules.paths import Edge, cheapest_paths
@@ -39,8 +41,6 @@ HEAD_START = 40
 URGENT_LANDMARKS = 2
 LITERAL_CUTS = 3
 """Shared text may be cut after so many of its first tokens, and of its last."""
-LONGEST_GAP = 200
-"""Longer gaps are all as hopeless, so their tokens are not counted."""
 HARD_SHARE = 2
 """Gaps get so many times the steps of easy edges."""
 GAP_SHARES = (0, 1 / 20, 1 / 4)
@@ -60,7 +60,7 @@ WHOLE_TEXT, WHOLE_LIST = (10, 1.2), (25, 2)
 """A fixed part, and one for each item."""
 DEAREST_ITEM = 5.0
 
-MOST_PATHS, MOST_RIVALS = 30, 8
+MOST_PATHS = 30
 _KNOWN = Node.of(Var(0), 0)
 """Stands in the queue for an edge that the graph has already."""
 
@@ -97,7 +97,7 @@ def _concatenate(context: Context, goal: Goal, effort: float, bound: float) -> D
         paths = cheapest_paths(graph.edges, graph.end, context.meter)
         for path in islice(paths, MOST_PATHS if graph.proposed else 1):
             trials = [each.piece.trial for each in path.edges if isinstance(each.piece, Proposal)]
-            if len(found) < MOST_RIVALS and (behaviour := repr(trials)) not in found:
+            if len(found) < RIVALS and (behaviour := repr(trials)) not in found:
                 found[behaviour if context.unlabelled else path] = path.derivation()
     ranked = sorted(found.values(), key=lambda each: each.cost)
     return Rivals(ranked[0], ranked[1:]) if ranked and ranked[0].cost < bound else None
@@ -218,7 +218,7 @@ class _Gaps:
         gaps = [text[start:stop] for text, start, stop in spans]
         if all(gap.lower() in source for gap, source in zip(gaps, self.sources, strict=True)):
             return self.hope
-        return self.hope + NEW_TOKEN * min(len(TOKEN.findall(gap[:LONGEST_GAP])) for gap in gaps)
+        return self.hope + NEW_TOKEN * min(len(TOKEN.findall(gap[:LONGEST])) for gap in gaps)
 
     def _solve(self, edge: _Pending, effort: float, bound: float) -> Derivation | None:
         spans = zip(self.outputs, edge.place, edge.stop, strict=True)

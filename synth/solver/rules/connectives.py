@@ -1,4 +1,4 @@
-"""Goals of type Bool: a comparison, or tests joined by `&&` and `||`."""
+"""Goals of type Bool: tests joined by `&&` and `||`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from primitives import logic
-from synth.lang.types import BOOL, INT
+from synth.lang.types import BOOL
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, cheaper
 from synth.solver.goal import Goal
@@ -25,20 +25,6 @@ def connectives(goal: Goal, context: Context, effort: float, bound: float) -> It
         if list(goal.exact.values()).count(decisive) >= 2 and len(goal.exact) <= MOST_COLUMNS:
             for use in context.uses(primitive, BOOL, bound):
                 yield Subproblem(partial(_connect, context, use, decisive, goal))
-
-
-@rule("comparisons", logic.less)
-def comparisons(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    uses = context.uses(logic.less, BOOL, bound)
-    if any(use.parameters == (INT, INT) for use in uses) and len(goal.exact) <= MOST_COLUMNS:
-        yield Subproblem(partial(_compare, context, goal))
-
-
-def _compare(context: Context, goal: Goal, effort: float, bound: float) -> Derivation | None:
-    tests = Conditions(context, list(goal.exact), ALONE * effort, bound)
-    truths = np.array([[value] for value in goal.exact.values()])
-    right = np.flatnonzero((tests.passes == masks_of(truths)) & (tests.fails == masks_of(~truths)))
-    return tests[right[0]] if len(right) else None
 
 
 def _connect(

@@ -11,19 +11,17 @@ from primitives.inverse import Tally
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.limits import LEAST_EVIDENCE, SEARCHED_SOURCES
 from synth.solver.rule import Subproblem, ranked, rule
 from synth.solver.rules.items import Items, each_of
 from synth.solver.witness_index import Use
 
-LEAST_EXAMPLES = 3
-"""With fewer, some test fits by chance."""
 DEAREST_SOURCE = 2
-SOURCES = 2
 
 
 @rule("counts", Tally, outermost=True, on_items=True)
 def counts(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    if len(goal.exact) >= LEAST_EXAMPLES:
+    if len(goal.exact) >= LEAST_EVIDENCE:
         for use in context.uses(Tally, goal.type, bound):
             yield from _of_each_list(context, use, use.witness, goal, effort * context.step_cost)
 
@@ -42,7 +40,7 @@ def _of_each_list(
         if feasible and max(sizes) > 1:
             source = Row.of(index, row, list(goal.exact))
             attempts.append(partial(_find_test, context, use, tally, goal, source))
-    return ranked(attempts[:SOURCES])
+    return ranked(attempts[:SEARCHED_SOURCES])
 
 
 def _find_test(

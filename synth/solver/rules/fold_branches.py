@@ -18,8 +18,9 @@ from synth.cost.model import MODEL
 from synth.lang.terms import mentions
 from synth.lang.types import Type
 from synth.solver.context import Context
-from synth.solver.derivation import RIVALS, Derivation, Row
+from synth.solver.derivation import Derivation, Row
 from synth.solver.goal import Goal, allows
+from synth.solver.limits import RIVALS
 from synth.solver.rules.calls import Branches, Call, Unknown, compiled, evaluator
 from synth.solver.rules.lambdas import INNER_FUNDS, RETRIES, Examples, merged, solve_body
 

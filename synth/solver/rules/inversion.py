@@ -17,6 +17,7 @@ from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
+from synth.solver.limits import DEAREST_SOURCE, LEAST_EVIDENCE
 from synth.solver.rule import Attempt, Subproblem, ranked, rule
 from synth.solver.rules.guesses import Guess, guesses, invert
 from synth.solver.witness_index import Use
@@ -25,9 +26,6 @@ MOST_VALUES = 40
 """A column of a goal lists no more values than this."""
 STEPS_PER_EXAMPLE = 0.12
 NEAR_END = 4
-LEAST_PARTS = 3
-CHEAP_LIST = 5
-"""The bound on the cost of a list that the user may have had in mind, such as a text's fields."""
 
 
 def _outputs(allowed: Allowed) -> Sequence[Any]:
@@ -106,9 +104,6 @@ def _undo(
             attempt = partial(_complete, context, use, goal, guess, subgoals)
             if (cost := min(_known_list(context, each, goal) for each in subgoals.values())) < inf:
                 yield Subproblem(attempt, 1 / cost, "join of a known list")
-            elif nearer := _nearer_the_input(context, subgoals, goal):
-                attempt = partial(_complete, context, use, goal, guess, nearer)
-                yield Subproblem(attempt, 1, "nearer the input")
             else:
                 attempts.append(attempt)
     yield from ranked(attempts, promise, kind)
@@ -124,44 +119,20 @@ def _spelt(alloweds: Sequence[Allowed], use: Use, at: int) -> Sequence[Allowed]:
     ]
 
 
-def _nearer_the_input(
-    context: Context, subgoals: Mapping[int, Goal], goal: Goal
-) -> dict[int, Goal]:
-    """If text is respelt with fewer characters that the inputs lack, the spelling with fewest."""
-    [(position, subgoal), *others] = subgoals.items()
-    if others or not subgoal.type == goal.type == STRING or not goal.is_exact:
-        return {}
-    spellings, before, after = [], 0, 0
-    for column, output in goal.exact.items():
-        known = context.alphabets[column]
-        allowed = subgoal.allowed.get(column)
-        if not isinstance(allowed, list) or len(allowed[0]) != len(output):
-            return {}
-        spellings.append(min(allowed, key=partial(_foreign, known)))
-        before += _foreign(known, output)
-        after += _foreign(known, spellings[-1])
-    is_nearer = before - after >= len(spellings) / 2  # by a character in half the examples
-    return {position: Goal.of(STRING, goal.exact, spellings)} if is_nearer else {}
-
-
-def _foreign(alphabet: set[str], text: str) -> int:
-    return len(set(text) - alphabet)
-
-
 def _known_list(context: Context, parts: Goal, joined: Goal) -> float:
     """If the outputs fall into parts that a cheap list can be mapped or filtered to, its cost.
 
     Numerals are as telling: they spell a list of numbers.
     """
     lists = parts.exact.values() if parts.type == list_of(joined.type) else ()
-    if max(map(len, lists), default=0) < LEAST_PARTS or not all(map(all, lists)):
+    if max(map(len, lists), default=0) < LEAST_EVIDENCE or not all(map(all, lists)):
         return inf
     are_numerals = all(isinstance(x, str) and x.isdecimal() for each in lists for x in each)
-    costs = [CHEAP_LIST if are_numerals else inf]
+    costs = [DEAREST_SOURCE + 1 if are_numerals else inf]
     for primitive, fits in [(folds.map_list, as_long), (searching.keep, covers)]:
         for use in context.uses(primitive, parts.type):
-            index = context.index(use.parameters[1], CHEAP_LIST)
-            costs += index.costs[index.select(fits, parts, scanned(1), CHEAP_LIST)].tolist()
+            index = context.index(use.parameters[1], DEAREST_SOURCE + 1)
+            costs += index.costs[index.select(fits, parts, scanned(1), DEAREST_SOURCE + 1)].tolist()
     return min(costs)
 
 

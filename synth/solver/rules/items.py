@@ -13,14 +13,13 @@ from synth.solver.context import Context
 from synth.solver.derivation import Row
 from synth.solver.goal import Goal
 from synth.solver.index import Ints
+from synth.solver.limits import CHECKED
 from synth.solver.rules.conditions import ALONE, MOST_COLUMNS, Conditions, Truths, truths_of
 from synth.solver.rules.lambdas import INNER_FUNDS
 from synth.solver.witness_index import Use
 
 SEES_ALL = 10_000
 SAMPLED = MOST_COLUMNS // 2
-CHECKED = 8
-"""Programs that fit the examples with room among the columns are tried on the others."""
 CHECKED_PER_EFFORT = 4
 """If there was room for none."""
 

@@ -14,6 +14,7 @@ from synth.lang.types import Type, is_list, signature
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal, allows
+from synth.solver.limits import MOST_ITEMS
 from synth.solver.rule import Attempt, Subproblem, rule
 from synth.solver.rules.conditions import MOST_COLUMNS
 from synth.solver.rules.guesses import EFFORT_TO_GUESS, Guess, guesses, invert
@@ -39,8 +40,6 @@ STEPS_PER_EXAMPLE = 0.3
 RETRIES, TAKEN_IN = 4, 8
 ABRIDGED = 8
 LEAST_COLUMNS = 8
-MOST_CALLS = 200
-"""Of each example; the rest of a long list is left to the final check."""
 
 Examples = list[tuple[tuple[Any, ...], Allowed]]
 
@@ -133,7 +132,7 @@ def _within(outer: Sequence[tuple[Any, ...]], by_column: Mapping[int, Examples])
 
 def _first_calls(calls: Calls, *known: Any) -> Examples | None:
     made = calls.function(*known)
-    return None if made is None else list(islice(made, MOST_CALLS))
+    return None if made is None else list(islice(made, MOST_ITEMS))
 
 
 def merged(examples: Examples) -> Examples | None:
@@ -202,7 +201,7 @@ def solve_body(
     for _ in range(RETRIES):
         inner = context.inner(variables, [inputs for inputs, _ in sample], result, unlabelled)
         inner.fund(INNER_FUNDS * effort)
-        skip = () if context.has_bank else ("cases", "lookup")
+        skip = () if context.has_bank else ("cases",)
         goal = Goal(result, enumerate(allowed for _, allowed in sample))
         body = inner.solve(goal, max(effort, 2 * EFFORT_FOR_A_BANK), bound, skip)
         if body is None or len(sample) == len(examples):

@@ -18,17 +18,13 @@ from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
 from synth.solver.index import Index, Ints, fingerprints
+from synth.solver.limits import CHECKED, LEAST_EVIDENCE, STEPS_FOR_A_DIVISOR
 from synth.solver.literals import literal, roundings
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witness_index import Use
 
 FIRST_DOUBLES, MOST_DOUBLES = 20, 500
 """Rows of Doubles must be decoded, so a step takes in only one more."""
-LEAST_FOR_TWO_ROWS = 3
-"""Examples, and effort."""
-STEPS_FOR_A_DIVISOR = 10
-TRIED = 8
-"""Of the rows that lie on a line, only the cheapest are likely to have cheap constants too."""
 
 
 @rule("linear", integers.multiply)
@@ -60,7 +56,9 @@ def _whole_lines(context: Context, index: Index, goal: Goal, effort: float) -> I
     rows = np.flatnonzero(runs)
     slopes = (ys[high] - ys[low]) // runs[rows]
     straight = ((xs[:, rows] - xs[low, rows]) * slopes == (ys - ys[low])[:, None]).all(axis=0)
-    for row, slope in zip(rows[straight][:TRIED].tolist(), slopes[straight].tolist(), strict=False):
+    for row, slope in zip(
+        rows[straight][:CHECKED].tolist(), slopes[straight].tolist(), strict=False
+    ):
         offset = int(ys[low]) - slope * int(xs[low, row])
         yield from _line(context, Row.of(index, row, columns), slope, offset)
 
@@ -70,7 +68,7 @@ def _multiples_and_rests(
 ) -> Iterator[Derivation]:
     """As in `60 * hours + minutes`: what one row leaves points the same way as another."""
     plus, columns = context.use(integers.add, INT), list(goal.exact)
-    if plus is None or len(columns) < LEAST_FOR_TWO_ROWS or effort < LEAST_FOR_TWO_ROWS:
+    if plus is None or len(columns) < LEAST_EVIDENCE or effort < LEAST_EVIDENCE:
         return
     xs = index.keys[columns, : scanned(effort)]
     rows = np.flatnonzero((xs != FAILED).all(axis=0) & (xs != xs[0]).any(axis=0))
@@ -83,7 +81,7 @@ def _multiples_and_rests(
     partners = firsts[known.searchsorted(needed).clip(max=len(known) - 1)]
     rests = np.flatnonzero((ways[partners] == needed) & (wanted % sizes[partners] == 0))
     costs = index.costs[rows[rests]] + index.costs[rows[partners[rests]]]
-    for rest in rests[np.argsort(costs, kind="stable")[:TRIED]]:
+    for rest in rests[np.argsort(costs, kind="stable")[:CHECKED]]:
         row, slope = rows[partners[rest]], int(wanted[rest] // sizes[partners[rest]])
         for multiple in _line(context, Row.of(index, row, columns), slope, 0):
             yield Node.of(plus.head, plus.cost, multiple, Row.of(index, rows[rest], columns))

@@ -18,6 +18,7 @@ from synth.lang.types import INT, signature
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.limits import DEAREST_SOURCE, SEARCHED_SOURCES
 from synth.solver.rule import Subproblem, ranked, rule
 from synth.solver.rules.guesses import guesses
 from synth.solver.rules.items import SEES_ALL, Items, each_of
@@ -25,9 +26,6 @@ from synth.solver.witness_index import Use
 
 GUESSING = 0.3
 """The share of the effort for guessing the list."""
-SOURCES = 2
-DEAREST_CHOICE = 4
-"""The cost of a list to choose from. Many hold the outputs by chance."""
 
 
 @rule("sort keys", sorting.sort_on)
@@ -48,9 +46,9 @@ def _keys(
 ) -> Iterator[Subproblem]:
     if signature(use.parameters[0])[1] == INT:
         guessed = guesses(context, use, {1: fits}, goal, GUESSING * effort, bound)
-        sources = [g[1] for g in guessed if fits is is_permutation or g[1].cost <= DEAREST_CHOICE]
+        sources = [g[1] for g in guessed if fits is is_permutation or g[1].cost <= DEAREST_SOURCE]
         # Most keys need no list but their own item, and are found sooner without any.
-        options = product(sources[:SOURCES], (0, SEES_ALL))
+        options = product(sources[:SEARCHED_SOURCES], (0, SEES_ALL))
         yield from ranked([partial(_find_key, context, use, goal, *each) for each in options])
 
 

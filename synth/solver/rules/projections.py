@@ -10,21 +10,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from primitives import folds, positions
+from primitives import folds
 from primitives.inverses.calls import embeddings
 from primitives.inverses.fits import supplies
 from synth.lang.terms import Var, spine
-from synth.lang.types import CHAR, is_tuple, signature
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
+from synth.solver.limits import SEARCHED_SOURCES
 from synth.solver.rule import Attempt, Subproblem, ranked, rule
 from synth.solver.witness_index import Use
 
 INSPECTED = 12
 ENOUGH_TRACED = 2
-TRIED = 2
 
 
 @rule("projections", folds.map_list, outermost=True)
@@ -53,23 +52,7 @@ def _projections(
                     side = Node.of(function, float(index.costs[row]) - mapping.cost - 1)
                     rest = Goal(listed, traced.items())
                     attempts.append(partial(_choose, context, mapping, goal, side, rest))
-    return attempts[:TRIED]
-
-
-@rule("look-ups", positions.head, outermost=True)
-def look_ups(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    """A field of the one record that passes a test."""
-    for head in context.uses(positions.head, goal.type, bound) if goal.type != CHAR else ():
-        listed = Goal.of(head.parameters[0], goal.exact, ([each] for each in goal.exact.values()))
-        for use in context.uses(folds.map_list, listed.type):
-            if is_tuple(signature(use.parameters[0])[0][0]):
-                for attempt in _projections(context, use, listed, effort, bound - head.cost):
-                    yield Subproblem(partial(_first, head, attempt))
-
-
-def _first(head: Use, attempt: Attempt, effort: float, bound: float) -> Derivation | None:
-    found = attempt(effort, bound - head.cost)
-    return found and Node.of(head.head, head.cost, found)
+    return attempts[:SEARCHED_SOURCES]
 
 
 def _places(output: Sequence[Any], sides: Sequence[Any]) -> list[int] | None:

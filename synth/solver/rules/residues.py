@@ -14,13 +14,13 @@ from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
+from synth.solver.limits import STEPS_FOR_A_DIVISOR
 from synth.solver.literals import literal
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witness_index import Use
 
 LEAST_OUTPUTS = 5
 """Distinct ones. Fewer would leave the modulus to chance."""
-STEPS_FOR_A_DIVISOR = 10
 
 
 @rule("residues", integers.mod)

@@ -16,17 +16,16 @@ from synth.solver import witness_index
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals
 from synth.solver.goal import Goal
+from synth.solver.limits import LEAST_EVIDENCE, MOST_ITEMS, RIVAL_TESTS
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witnesses.conditions import tests_of
 from synth.solver.witnesses.pieces import arguments
 from synth.solver.witnesses.proposal import PIECE, Argument, Proposal
 
-_LEAST_ROWS, _MOST_ITEMS, _RIVALS = 3, 200, 3
-
 
 @rule("selected items", outermost=True, bottom_up=False)
 def selected(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    if goal.type != STRING or context.has_bank or len(goal.exact) < _LEAST_ROWS:
+    if goal.type != STRING or context.has_bank or len(goal.exact) < LEAST_EVIDENCE:
         return
     if not witness_index.lists(context.setting.library, token):
         return
@@ -34,7 +33,7 @@ def selected(goal: Goal, context: Context, effort: float, bound: float) -> Itera
     for column in arguments(context, list(goal.exact)):
         for separator in dict.fromkeys(re.findall(r"[,;|\n] ?", "".join(column.values))):
             rows = [cell.split(separator) for cell in column.values]
-            is_few = sum(map(len, rows)) <= _MOST_ITEMS
+            is_few = sum(map(len, rows)) <= MOST_ITEMS
             if is_few and (_are_counts(rows, outputs) or _are_kept(rows, outputs, separator)):
                 yield Subproblem(partial(_select, context, column, separator, outputs))
 
@@ -80,5 +79,5 @@ def _select(
     priced = (
         Node.of(term, MODEL.prior.total(choices(term, PIECE))) for term in dict.fromkeys(found)
     )
-    ranked = sorted(priced, key=lambda each: each.cost)[: 1 + _RIVALS]
+    ranked = sorted(priced, key=lambda each: each.cost)[: 1 + RIVAL_TESTS]
     return Rivals(ranked[0], ranked[1:]) if ranked and ranked[0].cost < bound else None

@@ -15,14 +15,13 @@ from synth.lang.terms import Lit, Ref, Term, Var, apply
 from synth.lang.types import STRING
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node
+from synth.solver.features import JUDGED
 from synth.solver.goal import Goal
+from synth.solver.limits import SEARCHED_SOURCES
 from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.lambdas import merged, solve_body
 from synth.solver.witnesses.pieces import arguments
 from synth.solver.witnesses.proposal import PIECE, Proposal
-
-_MOST_SPLITS = 2
-_MOST_UNLABELLED = 32
 
 
 @rule("separated lists", intercalate, outermost=True, bottom_up=False)
@@ -30,7 +29,7 @@ def separated(goal: Goal, context: Context, effort: float, bound: float) -> Iter
     """With a bank, the inverses of `intercalate` and `map` find the same by guessing the list."""
     if goal.type == STRING and not context.has_bank:
         splits = _splits(arguments(context, list(goal.exact)), list(goal.exact.values()))
-        for each in islice(splits, _MOST_SPLITS):
+        for each in islice(splits, SEARCHED_SOURCES):
             yield Subproblem(partial(_each_item, context, goal, *each))
 
 
@@ -72,9 +71,7 @@ def _each_item(
     spare = bound - length - MODEL.cost(traits)
     if examples is None or len(examples) <= len(goal.exact) or spare <= 2:
         return None
-    others = varied(
-        [(i,) for value in text.trial for i in value.split(separator)], widths, _MOST_UNLABELLED
-    )
+    others = varied([(i,) for value in text.trial for i in value.split(separator)], widths, JUDGED)
     body = solve_body(context, (STRING,), STRING, examples, effort, spare, others)
     if body is None:
         return None

@@ -10,6 +10,7 @@ import numpy as np
 
 from primitives import folds, integers, lists, maps, text
 from primitives.inverses.fits import as_long
+from synth.cost.layouts import SURVEYED
 from synth.cost.values import literal_cost
 from synth.lang.terms import Lam, Lit, Ref, Term, Var, apply
 from synth.lang.types import INT, STRING, list_of
@@ -18,18 +19,16 @@ from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
+from synth.solver.limits import DEAREST_SOURCE, SOURCES
 from synth.solver.literals import literal
 from synth.solver.rule import Subproblem, rule, solved
 from synth.solver.witness_index import Use
 from synth.solver.witness_index import lists as is_listed
 
-DEAREST_SOURCE, SOURCES = 4, 6
 LEAST_USES = 2
 """Of an entry, on average. A table whose entries each serve once would fit anything."""
 _FRAME = 8
 """The primitives and variables around a table of scores."""
-MOST_SCORED = 1000
-"""Examples from which scores are worked out."""
 
 
 @rule("translations", maps.translate)
@@ -71,7 +70,7 @@ def scores(goal: Goal, context: Context, effort: float, bound: float) -> Iterato
     if context.arguments != (STRING,) or goal.type != INT or setting.literals is None:
         return
     if "scores" not in setting.kept and is_listed(setting.library, maps.translate):
-        examples = setting.examples[:MOST_SCORED]
+        examples = setting.examples[:SURVEYED]
         context.meter.spend(len(examples))
         texts, outputs = [each.inputs[0] for each in examples], [each.output for each in examples]
         setting.kept["scores"] = all(type(each) is int for each in outputs) and (

@@ -11,19 +11,20 @@ from synth.lang.types import INT, TCon, list_of
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node
 from synth.solver.goal import Goal
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.literals import literal
 from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.lambdas import solve_body
 from synth.solver.witness_index import Use
 
-LEAST_LENGTHS, LEAST_ITEMS = 3, 4
+LEAST_ITEMS = 4
 
 
 @rule("tabulation", folds.map_list, outermost=True)
 def tabulation(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     outputs = sorted(goal.exact.values(), key=len)
     longest, counting = outputs[-1], context.use(integers.from_to, list_of(INT))
-    is_varied = len({*map(len, outputs)}) >= LEAST_LENGTHS and len(longest) >= LEAST_ITEMS
+    is_varied = len({*map(len, outputs)}) >= LEAST_EVIDENCE and len(longest) >= LEAST_ITEMS
     if counting and is_varied and all(each == longest[: len(each)] for each in outputs):
         for use in context.uses(folds.map_list, goal.type, bound):
             if use.parameters[1] == list_of(INT) and context.setting.literals is not None:

@@ -20,6 +20,7 @@ from synth.lang.types import INT, Type, list_of
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.limits import DEAREST_SOURCE, SOURCES
 from synth.solver.rule import Attempt, Subproblem, rule
 from synth.solver.rules.conditions import MOST_COLUMNS
 from synth.solver.rules.items import Arguments, Items, each_of
@@ -27,9 +28,7 @@ from synth.solver.rules.lambdas import EFFORT_FOR_A_BANK
 from synth.solver.witness_index import Use
 
 LEAST_EXAMPLES = 2
-DEAREST_SOURCE = 4
-"""Enough for the fields of a text."""
-SOURCES, INSPECTED = 4, 60
+INSPECTED = 60
 SEVERAL = 1.5
 """Items in an example, on average. An argument needs only more than one."""
 PAIRS_PER_EFFORT = 1000

@@ -26,10 +26,11 @@ from synth.lang.values import call_builtin, term_of
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.limits import CHECKED
 from synth.solver.rule import Subproblem, ranked, rule
 from synth.solver.rules.calls import Call, Unknown, bound_by, compiled, instantiated, scheme, size
 from synth.solver.rules.conditions import MOST_COLUMNS
-from synth.solver.rules.items import CHECKED, Items
+from synth.solver.rules.items import Items
 from synth.solver.rules.lambdas import EFFORT_FOR_A_BANK, INNER_FUNDS
 from synth.solver.rules.recursion import FOLD_COST, Plan
 

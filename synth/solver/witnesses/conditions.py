@@ -18,6 +18,7 @@ from synth.cost.layouts import nearest
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals, cheaper
 from synth.solver.goal import Goal, roundest
+from synth.solver.limits import RIVAL_TESTS
 from synth.solver.witnesses.pieces import arguments
 from synth.solver.witnesses.proposal import Proposal
 from synth.solver.witnesses.readings import is_sure, moment_sources, number_sources
@@ -29,7 +30,6 @@ _COMMON = 1 / 6
 """A word in this share of the rows is part of their form."""
 _AFFIXES = (1, 2, 3)
 _MOST_WORDS = 20
-_RIVALS = 3
 _FINEST = 10**9
 """Thresholds are whole multiples of one part in so many."""
 
@@ -60,7 +60,9 @@ def proposed_tests(context: Context, goal: Goal) -> list[tuple[Derivation, Seque
     ranked = {
         split: sorted(each.values(), key=lambda test: test.cost) for split, each in splits.items()
     }
-    return [(Rivals(best, others[:_RIVALS]), split) for split, (best, *others) in ranked.items()]
+    return [
+        (Rivals(best, others[:RIVAL_TESTS]), split) for split, (best, *others) in ranked.items()
+    ]
 
 
 def tests_of(column: Proposal, *, for_labels: bool) -> Iterator[Proposal]:

@@ -14,6 +14,8 @@ from primitives.positions import drop, drop_end, take, take_end
 from primitives.primitive import Primitive
 from primitives.text import capitalize, lower, pad_left, pad_right, replace, upper
 from primitives.values import FAIL
+from synth.cost.layouts import LONGEST
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.witnesses.family import Sources, family
 from synth.solver.witnesses.proposal import FAILURES, Proposal
 from synth.solver.witnesses.unlabelled import best_of, score, unlike
@@ -34,8 +36,6 @@ _ONE_CUT = 4.0
 """No piece of two cuts is worth trying beside one that costs less than this."""
 _BY_LUCK = 7
 """What a piece may cost beyond half the characters that it explains."""
-_FEW_ROWS = 3
-"""More rows than this are more evidence, in proportion."""
 _CHEAPEST_CUT = 2
 _LONGEST_DATE = 36
 _PARENTS = 60
@@ -49,7 +49,6 @@ _BLIND_DROPS = 4
 _JOINTS = 5
 _LABELS = 30
 _EDITS = 6
-_EDITED_LENGTH = 500
 
 
 @family("cuts", tokens.token)
@@ -106,7 +105,7 @@ def text_pieces(
         found += [bare] if bare.values != column.values and _occurs(bare.values, wanted) else []
     whole = (piece for piece in found if list(piece.values) == list(outputs))
     settled = not deep or any(
-        score(piece) < _ONE_CUT * max(1, len(outputs) / _FEW_ROWS) for piece in whole
+        score(piece) < _ONE_CUT * max(1, len(outputs) / LEAST_EVIDENCE) for piece in whole
     )
     parents = [] if settled else best_of(first, tried=8, kept=2, most=_PARENTS)
     for parent in sorted(parents, key=score)[:_PARENTS]:
@@ -215,7 +214,7 @@ def _edits(column: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
     """Words swapped for others wherever they stand. An edit seen only once must abbreviate."""
     edits = Counter[tuple[str, str]]()
     for text, output in zip(column.values, outputs, strict=True):
-        old, new = (TOKEN.findall(each[:_EDITED_LENGTH]) for each in (text, output))
+        old, new = (TOKEN.findall(each[:LONGEST]) for each in (text, output))
         matcher = SequenceMatcher(None, old, new, autojunk=False)
         if matcher.ratio() < 0.5:
             return
@@ -232,7 +231,7 @@ def _edits(column: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
 
 def _dropped_labels(texts: Sequence[str], outputs: Sequence[str]) -> Iterator[Step]:
     """A word such as "www." or "Mr ", which several cells have, but not all and no output."""
-    labels = (re.findall(r"\b[^\W\d_]{2,}\W ?", text[:_EDITED_LENGTH]) for text in texts)
+    labels = (re.findall(r"\b[^\W\d_]{2,}\W ?", text[:LONGEST]) for text in texts)
     for label, count in Counter(chain.from_iterable(map(dict.fromkeys, labels))).items():
         if 1 < count < len(outputs) and not any(label in output for output in outputs):
             yield tokens.drop_tokens, label

@@ -10,6 +10,7 @@ from primitives.cells.zones import read_utc
 from primitives.primitive import Primitive
 from primitives.text import strip
 from synth.solver.effort import Meter
+from synth.solver.limits import SOURCES
 from synth.solver.witnesses.centuries import in_typed_century
 from synth.solver.witnesses.instants import in_utc, with_zones
 from synth.solver.witnesses.proposal import Proposal
@@ -17,8 +18,6 @@ from synth.solver.witnesses.readings import foreign_moments, is_sure, later_mome
 
 _LONGEST = 2000
 """A longer text is only copied whole."""
-_LIKELY = 4
-"""Of more arguments, only so many are cut twice or have their times rounded."""
 _USUAL_PAIRS = 20
 """Added to a text's own, so that a very short text does not win by one pair."""
 
@@ -31,7 +30,7 @@ class Sources:
         usable = (each for each in arguments if 0 < max(map(len, each.values)) <= _LONGEST)
         self.texts = [_stripped(each) for each in usable]
         """The arguments that are worth reading, without any stray spaces."""
-        chosen = likeliest([each.values for each in arguments], outputs, _LIKELY)
+        chosen = likeliest([each.values for each in arguments], outputs, SOURCES)
         self._likely = {arguments[at].argument for at in chosen}
 
     def of(self, texts: Sequence[Proposal]) -> "Sources":

@@ -11,6 +11,7 @@ from primitives.logic import larger, smaller
 from primitives.ratios import sum_of_ratios
 from primitives.sorting import maximum, minimum
 from primitives.values import FAIL
+from synth.solver.limits import SOURCES
 from synth.solver.witnesses.proposal import MINUS, OVER, PLUS, TIMES, Proposal, plus
 from synth.solver.witnesses.units import (
     DAY,
@@ -19,7 +20,6 @@ from synth.solver.witnesses.units import (
 )
 
 _PERCENT = Fraction(100)
-_MOST_MOMENTS = 4
 _MOST_OPERANDS = 8
 _OPERANDS_IN_A_CELL = 3
 _OPERANDS_OF_TWO_STEPS = 4
@@ -28,7 +28,7 @@ _OPERANDS_OF_TWO_STEPS = 4
 def computed_numbers(
     columns: Sequence[Proposal], sources: Sequence[Proposal], moments: Sequence[Proposal]
 ) -> list[Proposal]:
-    pieces = list(_from_moments(moments[:_MOST_MOMENTS]))
+    pieces = list(_from_moments(moments[:SOURCES]))
     pieces += [total for column in columns for total in _in_one_unit(column, sources)]
     pieces += [total for column in columns for total in _of_a_list(column)]
     if len(columns) > 1:  # then each column gives its first number

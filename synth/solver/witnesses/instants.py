@@ -7,10 +7,9 @@ from functools import cache
 from primitives.cells import dates, zones
 from primitives.cells.read_date import read_date
 from primitives.values import FAIL
+from synth.solver.limits import SOURCES
 from synth.solver.witnesses.proposal import Proposal, attempt
 from synth.solver.witnesses.units import DAY, HOUR, MINUTE
-
-_MOST_ZONES = 4
 
 
 def in_utc(reading: Proposal) -> Proposal:
@@ -65,7 +64,7 @@ def zone_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
             key=lambda each: each.total,
         ):
             distinct.setdefault(repr((each.trial, _abbreviation(each))), each)
-        yield from [*distinct.values()][:_MOST_ZONES]
+        yield from [*distinct.values()][:SOURCES]
 
 
 def zone_labels(moment: Proposal) -> Iterator[Proposal]:

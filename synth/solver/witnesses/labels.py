@@ -14,12 +14,12 @@ from primitives.positions import take
 from primitives.records import from_just
 from primitives.searching import lookup
 from primitives.text import lower, strip
+from synth.solver.limits import SOURCES
 from synth.solver.witnesses.proposal import Proposal
 from synth.solver.witnesses.readings import is_sure, moment_sources, number_sources
 from synth.solver.words import TOKEN, Place, shared_at
 
 _MOST_TOKENS = 3
-_MOST_KEYS = 4
 _STEM = re.compile(r"\b[^\W\d_]{4}")
 _SATURDAY = Fraction(6)
 
@@ -30,14 +30,14 @@ def categories(columns: Sequence[Proposal]) -> list[Proposal]:
         return []
     keys = [key for column in columns for key in _keys(column)]
     amounts = [number for column in columns for number in number_sources(column)[:1]]
-    keys += [Proposal(less, *pair) for pair in combinations(amounts[:_MOST_KEYS], 2)]
+    keys += [Proposal(less, *pair) for pair in combinations(amounts[:SOURCES], 2)]
     found: dict[tuple[int, ...], Proposal] = {}
     for key in sorted(keys, key=lambda key: key.total):
         known = sum(value in key.values for value in key.trial)
         recurs = 1 < len({*key.values}) < len(key.values) and known > len(key.trial) / 2
         if key.is_defined and recurs:
             found.setdefault(tuple(map(key.values.index, key.values)), key)
-    return list(found.values())[:_MOST_KEYS]
+    return list(found.values())[:SOURCES]
 
 
 def _keys(column: Proposal) -> Iterator[Proposal]:

@@ -20,6 +20,7 @@ from primitives.values import FAIL
 from synth.cache import private_cache
 from synth.errors import InputError
 from synth.files import write_text
+from synth.solver.limits import CHECKED
 from synth.solver.witnesses.proposal import Proposal, attempt
 
 _WORD = re.compile(r"[^\s\d!-/:-@\[-`{-~،、]+")
@@ -32,7 +33,7 @@ _DATE_PART = re.compile(
 """An output that a month or a weekday could give without a year."""
 _NAME = re.compile(r"(?:\d\d?\D{1,4})?[^\s\d]{2,20}(?: \d\d?)?")
 _LONGEST = 60
-_TRIED, _KEPT = 8, 3
+_KEPT = 3
 
 
 def in_english(column: Proposal, outputs: Sequence[str]) -> list[Proposal]:
@@ -93,7 +94,7 @@ def _locales(texts: Sequence[str], others: Iterable[str]) -> list[str]:
     having = [{at for word in each for at in index.get(word, ())} for each in words + more]
     votes = Counter(at for each in having for at in each)
     shared = set.intersection(*having[: len(words)])
-    return [ranked[at] for at in sorted(shared, key=lambda at: (-votes[at], at))[:_TRIED]]
+    return [ranked[at] for at in sorted(shared, key=lambda at: (-votes[at], at))[:CHECKED]]
 
 
 @cache

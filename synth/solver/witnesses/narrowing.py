@@ -14,13 +14,12 @@ from typing import Any
 from primitives.cells import tokens
 from primitives.logic import choose, less
 from primitives.values import FAIL
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.witnesses.cuts import MARKERS, SIDES, Step, cased
 from synth.solver.witnesses.family import Sources, family
 from synth.solver.witnesses.proposal import Proposal, attempt
 from synth.solver.witnesses.unlabelled import best_of, unlike
 
-_LEAST_ROWS = 3
-"""On fewer, a chain of cuts would fit by luck."""
 _DEPTH, _BEAM, _RANKED = 4, 4, 24
 _OCCURRENCES = (1, -1, 2, -2, 3, -3)
 _MOST_MARKS, _MOST_PARTS = 24, 3
@@ -31,7 +30,7 @@ _BORDERS = [r"[\W_]$", r"[\W_]+$", r"\w+[\W_]+$", r"[\W_]\w+[\W_]+$"]
 @family("narrowing", tokens.token)
 def narrowing(sources: Sources) -> Iterator[Proposal]:
     outputs = sources.outputs
-    for text in filter(sources.is_likely, sources.texts) if len(outputs) >= _LEAST_ROWS else ():
+    for text in filter(sources.is_likely, sources.texts) if len(outputs) >= LEAST_EVIDENCE else ():
         for wanted in _wanted(text, [output.casefold() for output in outputs]):
             for piece in best_of(_narrowed(text, wanted, sources), tried=12, kept=3):
                 for each in cased(piece, outputs):

@@ -9,12 +9,12 @@ from itertools import pairwise, permutations, product
 from primitives.cells import dates, zones
 from primitives.cells.read_date import read_date
 from primitives.values import FAIL
+from synth.solver.limits import SOURCES
 from synth.solver.witnesses.instants import clock_gap, in_utc, zone_moves
 from synth.solver.witnesses.proposal import MINUS, PLUS, TIMES, Proposal, attempt
 from synth.solver.witnesses.readings import number_sources
 from synth.solver.witnesses.units import DAY, HOUR, MINUTE, WEEK
 
-_MOST_MOMENTS = 3
 _TIME_STEPS = [
     *(minutes * MINUTE for minutes in (60, 30, 15, 10, 5, 1, 20)),
     *(hours * HOUR for hours in (24, 2, 3, 4, 6, 8, 12)),
@@ -119,7 +119,7 @@ def computed_moments(
     columns: Sequence[Proposal], moments: Sequence[Proposal]
 ) -> Iterator[Proposal]:
     """The time from one moment to another, and a moment moved by another column's term or zone."""
-    moments = moments[:_MOST_MOMENTS]
+    moments = moments[:SOURCES]
     times = [moment.then(dates.unix_time) for moment in moments]
     seconds = [Proposal(MINUS, *pair) for pair in permutations(times, 2)]
     dated = {moment.argument for moment in moments}

@@ -47,14 +47,12 @@ def _unlike(
         sides = zip(usual, _neighbours(text, str(whole)), strict=False) if text else ()
         return min(sum(bool(side) and side.isdisjoint(found) for side, found in sides), 2)
 
-    forms, lengths = set(map(form, values)), set(map(len, values))
+    lengths = set(map(len, values))
     texts = ["" if value is FAIL else value for value in trial]
-    sameness = 1 - (len(forms) - 1) / len(values)  # the more they vary, the less one says
     distances = [abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text]
     has_one_width = len(lengths) == 1 < len(values) and distances
     return {
         "piece in other company": extent(map(strays, texts, other_cells)),
-        "piece of other shape": sameness * extent(t != "" and form(t) not in forms for t in texts),
         "piece of other width": sum(min(d, 1) for d in distances) / len(texts)
         if has_one_width
         else 0,
