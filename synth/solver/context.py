@@ -46,6 +46,8 @@ SMALLEST_APPLICATION = 3.4
 STEPS_FOR_A_BANK, STEPS_FOR_A_RUN = 20, 3
 RUN_TOGETHER = 32
 MOST_BRANCHES = 12
+CONSTANTS = "constants"
+"""Among the rules to skip, it stands for meeting a goal with one literal."""
 
 
 @frozen
@@ -229,7 +231,8 @@ class Context:
         self.meter.spend()
         has_literals, reach = self.setting.literals is not None, 0
         if (memo := self._memo.get((goal.key, skip))) is None:
-            memo = self._memo[goal.key, skip] = _Memo(constant(goal) if has_literals else None)
+            memo = self._memo[goal.key, skip] = _Memo()
+            memo.best = constant(goal) if has_literals and CONSTANTS not in skip else None
         if self.has_bank:
             index = self.index(goal.type, bound)
             if memo.rows < len(index):

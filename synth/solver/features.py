@@ -1,29 +1,30 @@
 """The features of a program's behaviour, by which the cost model tells a fit from the one meant."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from primitives.values import FAIL
-from synth.cost.layouts import shape, varied, widths
+from synth.cost.layouts import LONGEST, SURVEYED, shape, spread, varied, widths
 from synth.cost.model import Features
-from synth.cost.values import nats, novelty_rate
+from synth.cost.values import novelty_rate
 from synth.lang.structure import Structural
 from synth.lang.terms import Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.invariants import Invariants
+from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.shrinking import is_long
 from synth.solver.variations import variations
 from synth.solver.witnesses.unlabelled import extent
 from synth.spec.spec import Inputs, Spec
 
-SURVEYED, JUDGED = 2000, 36
-"""Of so many unlabelled inputs, so many are run for each candidate."""
+JUDGED = 36
+"""So many unlabelled inputs are run for each candidate."""
 SIMILAR = 24
-COPY_WITNESSES = 3
 SWAY_WITNESSES, LEAST_DONORS = 6, 4
 
 _CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
@@ -50,14 +51,19 @@ def _lambdas(term: Term) -> Iterator[Lam]:
         yield from _lambdas(argument)
 
 
+def _repeats(output: Any) -> bool:
+    """Whether it is a text that says one number over again, as an empty range does."""
+    numbers = re.findall(r"[\d.,]*\d", output[:LONGEST]) if isinstance(output, str) else []
+    return len({*numbers}) == 1 < len(numbers)
+
+
 class Behaviour:
     """Measures programs against one specification."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self.arity = len(signature(spec.type)[0])
-        surveyed = spec.unlabelled[:: len(spec.unlabelled) // SURVEYED + 1]
-        self.unlabelled = varied(surveyed, widths, JUDGED)
+        self.unlabelled = varied(spread(spec.unlabelled), widths, JUDGED)
         self.invariants = Invariants(() if spec.unlabelled else spec.examples)
 
     @cached_property
@@ -71,6 +77,10 @@ class Behaviour:
     def _norms(self) -> tuple[set[str], set[str]]:
         outputs = [example.output for example in self.spec.examples[:SURVEYED]]
         return set(map(shape, outputs)), set(map(widths, outputs))
+
+    @cached_property
+    def _never_repeats(self) -> bool:
+        return not any(_repeats(each.output) for each in self.spec.examples[:SURVEYED])
 
     @cached_property
     def _informative(self) -> list[int]:
@@ -103,9 +113,6 @@ class Behaviour:
             "fails on unlabelled": extent(output is FAIL for output in outputs),
             "odd outputs": sum(self.oddity(each) for each in outputs if each is not FAIL)
             / (len(outputs) or 1),
-            "literals": sum(
-                nats(each.value) for each in {*subterms(body)} if isinstance(each, Lit)
-            ),
             "broken invariants": self.invariants.surprise(program),
         }
 
@@ -114,7 +121,7 @@ class Behaviour:
         signs = set(filter(str.isalnum, str(literal.value)))
         inputs = (
             repr([v for v in each.inputs if not callable(v)])
-            for each in self.spec.examples[:COPY_WITNESSES]
+            for each in self.spec.examples[:LEAST_EVIDENCE]
         )
         return bool(signs) and all(signs <= set(text) for text in inputs)
 
@@ -141,6 +148,8 @@ class Behaviour:
         shapes, layouts = self._norms
         if output is FAIL:
             return 3
+        if shapes and self._never_repeats and _repeats(output):
+            return 3 / 2
         if not shapes or widths(output) in layouts:
             return 0
         if output in ("", []):

@@ -15,8 +15,8 @@ from synth.cost.model import MODEL
 from synth.cost.values import DIGIT, LETTER, evidence, nats
 from synth.lang.terms import Term, Var, subterms
 from synth.lang.types import BOOL
-from synth.solver.context import Context
-from synth.solver.derivation import Derivation, Node, Row, traits_of
+from synth.solver.context import CONSTANTS, Context
+from synth.solver.derivation import Derivation, Node, Rivals, Row, traits_of
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
 from synth.solver.rules.conditions import Conditions, masks_of, members
@@ -57,6 +57,8 @@ class Branches:
         self.shuns_constants = (
             has_literals and len(self.columns) == 2 and BOOL not in context.arguments
         )
+        self.are_labels = len({*map(repr, goal.exact.values())}) < len(self.columns)
+        """If no output recurs, a literal must compete with the texts that could be computed."""
         self.deduced: dict[Term, Derivation] = context.setting.kept.setdefault(
             ("branches", context.arguments, goal.type), {}
         )
@@ -70,10 +72,12 @@ class Branches:
             if self.shuns_constants:
                 return False
             branch = self._remembering(branch, members(cover, self.columns)[0])
-        better = cover not in self.branches or branch.cost < self.branches[cover].cost
-        if better:
-            self.branches[cover] = branch
-        return better
+        known = self.branches.setdefault(cover, branch)
+        best, other = sorted([known, branch], key=lambda each: each.cost)
+        # Without a bank, the runner-up is the only other reading of a branch that will be seen.
+        is_rival = other is not best and not self.context.has_bank
+        self.branches[cover] = Rivals(best, [other]) if is_rival else best
+        return best is branch
 
     def _remembering(self, constant: Derivation, column: int) -> Derivation:
         """A long constant for one example is likelier to be that example, learned by heart."""
@@ -128,7 +132,8 @@ class Branches:
                 self._solve(bit | other, bound)
         for label in dict.fromkeys(map(repr, self.goal.exact.values())):
             alike = [column for column, value in self.goal.exact.items() if repr(value) == label]
-            if fixed := self.context.solve(self.goal.on(alike), 0, bound):
+            is_label = self.are_labels or not self.goal.exact[alike[0]]
+            if is_label and (fixed := self.context.solve(self.goal.on(alike), 0, bound)):
                 self._try(fixed)
         return True
 
@@ -160,13 +165,15 @@ class Branches:
     def _solve(self, subset: int, bound: float) -> dict[int, Derivation]:
         """A program for the subset, if there is one, under all the columns that it covers."""
         part = self.goal.on(members(subset, self.columns))
-        found = self.context.solve(part, self.effort, bound, ("cases", "lookup"))
+        skip = ("cases",) if self.are_labels else ("cases", CONSTANTS)
+        found = self.context.solve(part, self.effort, bound, skip)
         if found is None:
             return {}
-        covers = {self._cover(each): each for each in [*islice(found.variants(), 3), found]}
-        for cover, each in covers.items():
+        options = [found.best, *found.others] if isinstance(found, Rivals) else [found]
+        covers = [*map(self._cover, options)]
+        for cover, each in zip(covers, options, strict=True):
             self._add(cover, each)
-        return {max(reversed(covers), key=int.bit_count): found}
+        return {max(covers, key=int.bit_count): found}
 
     def _remember(self, found: Derivation) -> None:
         """As a bare term, since its bank may go."""

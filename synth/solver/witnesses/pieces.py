@@ -1,7 +1,7 @@
 """Running the families of witnesses on a goal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from primitives import text
 from primitives.cells.tokens import token
 from primitives.values import FAIL
 from synth.cost.layouts import nearest
+from synth.cost.model import MODEL
 from synth.lang.types import DOUBLE, INT, STRING, signature
 from synth.library import Library
 from synth.solver import witnesses
@@ -79,7 +80,8 @@ def pieces(context: Context, goal: Goal, *, afresh: bool) -> tuple[list[Proposal
         sources = Sources(given, outputs, context.meter)
         active = [each for each in all_families() if each.name in context.setting.witnesses]
         proposed = dict.fromkeys([*given, *(p for each in active for p in each.propose(sources))])
-        found = _without_lucky([each for each in proposed if _stands_in(each.values, outputs)])
+        standing = [each for each in proposed if _stands_in(each.values, outputs)]
+        found = _distinct(_without_lucky(standing))
         for whole in set(given).intersection(found):
             whole.piece_traits = {**unlike(whole), "whole argument": 1}
         context.setting.kept[key] = given, found
@@ -92,6 +94,14 @@ def _without_lucky(found: Sequence[Proposal]) -> list[Proposal]:
     parsed = {each for each in found if any(step.is_parsed for step in each.steps)}
     explained = {each.values for each in parsed}
     return [each for each in found if each in parsed or each.values not in explained]
+
+
+def _distinct(found: Sequence[Proposal]) -> list[Proposal]:
+    """The first of those with one term and one cost. Copies would crowd rival paths out."""
+    firsts: dict[Hashable, Proposal] = {}
+    for each in found:
+        firsts.setdefault((each.term(), each.total, MODEL.cost(each.piece_traits)), each)
+    return [*firsts.values()]
 
 
 def _stands_in(values: Sequence[Any], outputs: Sequence[str]) -> bool:
