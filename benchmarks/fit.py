@@ -25,6 +25,7 @@ from benchmarks.tasks import (
     OWN_COLUMNS,
     OWN_FUNCTIONS,
     RECURSIVE,
+    SHUFFLED,
     Task,
     read_suite,
 )
@@ -33,7 +34,7 @@ from synth.cost.prior import count
 from synth.lang.data import data_types
 from synth.program import Program
 
-SUITES = [*FUNCTIONS, "list_tasks", *OWN_FUNCTIONS, *RECURSIVE, *COLUMNS, *OWN_COLUMNS]
+SUITES = [*FUNCTIONS, "list_tasks", *OWN_FUNCTIONS, *RECURSIVE, *COLUMNS, *OWN_COLUMNS, SHUFFLED]
 FOLDS = range(corpus.FOLDS)
 _MOST_ANSWER = 400
 """Characters."""

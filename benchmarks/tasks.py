@@ -24,7 +24,9 @@ OWN_FUNCTIONS = tuple(sorted(path.stem for path in _REQUESTS.glob("*.txt")))
 OWN_COLUMNS = tuple(sorted(path.stem for path in _TABLES.glob("*.txt")))
 RECURSIVE = ("recursion", "recursion_unseen")
 NEVER_FITTED = ("third", "unseen", "held_out", "recursion_unseen")
-TYPED_ROWS = 3
+SHUFFLED = "shuffled"
+"""Columns whose short outputs have changed rows, so that every fit is a coincidence."""
+TYPED_ROWS, SHORT_OUTPUT = 3, 3
 
 Example = tuple[Any, ...]
 
@@ -47,7 +49,7 @@ class Task:
 
     @property
     def is_column(self) -> bool:
-        return self.suite in COLUMNS + OWN_COLUMNS
+        return self.suite in (*COLUMNS, *OWN_COLUMNS, SHUFFLED)
 
     def rows(self) -> tuple[dict[Cells, Typed], list[Cells]]:
         """A column's typed rows, and its unfilled ones."""
@@ -81,6 +83,13 @@ def read_suite(suite: str) -> Iterator[Task]:
         for name, rows in read_tables(suite).items():
             examples = [*map(tuple, rows)]
             yield Task(suite, name, examples[:TYPED_ROWS], examples[TYPED_ROWS:])
+    elif suite == SHUFFLED:
+        for task in read_suite("messy"):
+            rows = [*task.shown, *task.held]
+            moved = [(*row[:-1], rows[at - 1][-1]) for at, row in enumerate(rows)]
+            outputs = {row[-1] for row in rows}
+            if len(outputs) == len(rows) and max(map(len, outputs)) <= SHORT_OUTPUT:
+                yield Task(suite, task.name, moved[:TYPED_ROWS], moved[TYPED_ROWS:])
     elif suite in OWN_FUNCTIONS:
         lines = (_REQUESTS / f"{suite}.txt").read_text("utf-8").splitlines()
         for name, shown, hidden in (line.split(" ;; ") for line in lines if line[0] != "#"):

@@ -22,10 +22,7 @@ LEAST_LENGTH = 0.25
 """The weight of a program's cost in its library. Users and guides set those costs to be heard."""
 COLUMN_WEIGHT = 20
 """The most that all the rows of one column weigh, or long columns would decide everything."""
-ASSURING = {
-    *("agreement", "unanimity", "compression", "evidence", "plenty"),
-    *("gives text", "takes data", "compresses data", "probability", "answer"),
-}
+ASSURING = {"unanimity", "compression", "probability", "plenty", "gives text", "answer"}
 """The figures that may raise a confidence. All others may only lower it."""
 
 
@@ -103,7 +100,7 @@ def fitted(
     assessed = []
     for trace in traces:
         MODEL.features.update(models[trace.task.fold].features)  # scores are the present model's
-        assessment = trace.assessment()
+        assessment = trace.assessment(models[trace.task.fold].prior)
         assessed.append((assessment, Sample(trace, assessment.figures, trace.ranked()[0][1])))
     for section, is_column in [("confidence", False), ("column_confidence", True)]:
         models = _with(section, models, [s for a, s in assessed if a.is_column == is_column])

@@ -48,10 +48,10 @@ class Trace:
 
         return evolve(self, fits=[(again(each), right) for each, right in self.fits])
 
-    def assessment(self) -> Assessment:
+    def assessment(self, prior: Prior) -> Assessment:
         assert self.spec is not None
         leader, *others = (each for each, _ in self.ranked())
-        return Assessment(leader, others, self.spec, Behaviour(self.spec).similar)
+        return Assessment(leader, others, self.spec, Behaviour(self.spec).similar, prior)
 
 
 def search(options: Namespace, task: Task) -> Trace:

@@ -9,14 +9,17 @@ more, into a probability.
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.cost.model import AMPLE, MODEL, CostModel, Features, chance
+from synth.cost.prior import Prior, choices, root
 from synth.cost.values import evidence
-from synth.lang.data import data_types
 from synth.lang.types import BOOL, signature
+from synth.program import Program
+from synth.solver.limits import RIVALS
 from synth.solver.ranking import Candidate
 from synth.spec.spec import Inputs, Spec
 
@@ -24,20 +27,24 @@ SURE = 0.9
 """Below this confidence, a person is told which example to add."""
 ABSURD = 25
 """A fit that costs this much more than a list of its outputs is luck, whatever else is true."""
-MOST_RIVALS = 12
 LEAST_ODDS = 0.002
 """A rival that is less likely than this, against the leader, is not run."""
 
 
 class Assessment:
     def __init__(
-        self, leader: Candidate, others: Sequence[Candidate], spec: Spec, inputs: Sequence[Inputs]
+        self,
+        leader: Candidate,
+        others: Sequence[Candidate],
+        spec: Spec,
+        inputs: Sequence[Inputs],
+        prior: Prior = MODEL.prior,
     ) -> None:
         """`others` are the other fits, best first, to be compared with the leader on `inputs`."""
-        self.leader, self._spec, self._inputs = leader, spec, inputs
+        self.leader, self._spec, self._inputs, self._prior = leader, spec, inputs, prior
         self._outputs = [leader.program.attempt(*each) for each in inputs]
         score = leader.score
-        rivals = [(each.program, MODEL.odds(each.score - score)) for each in others[:MOST_RIVALS]]
+        rivals = [(each.program, MODEL.odds(each.score - score)) for each in others[:RIVALS]]
         self.rivals = [(each, odds) for each, odds in rivals if odds >= LEAST_ODDS]
         """Every likely fit but the leader, with its odds against it."""
         # Many spellings of one behaviour are no likelier than its best.
@@ -56,28 +63,37 @@ class Assessment:
         ]
 
     @cached_property
+    def _known(self) -> list[Any]:
+        """A predicate that gave no examples still pinned down the outputs that it asked for."""
+        asked = (self.leader.program.attempt(*each) for each in self._spec.probes)
+        return [*(each.output for each in self._spec.examples), *asked]
+
+    @cached_property
+    def _costs(self) -> tuple[float, float]:
+        """Of a list of the outputs, and of the leader without its slip."""
+        slip = {name: self.leader.features.get(name, 0) for name in ("slip", "slip size")}
+        return evidence(self._known), self.leader.score - MODEL.cost(slip)
+
+    @cached_property
     def figures(self) -> Features:
-        spec, leader = self._spec, self.leader
-        own, count = leader.features, len(self._outputs) or 1
-        # A predicate that gave no examples still pinned down the outputs that it asked for.
-        known = [each.output for each in spec.examples]
-        known += [leader.program.attempt(*each) for each in spec.probes]
-        score = leader.score - MODEL.cost(
-            {name: own.get(name, 0) for name in ("slip", "slip size")}
-        )
-        listing, takes_data = evidence(known), bool(data_types(spec.type))
-        static = _static_figures(own, score, listing, len(known))
+        own = self.leader.features
+        (listing, score), odds = self._costs, sum(each for each, _ in self._readings)
+        compression = math.log(max(listing, 1) / max(score, 1))
         return {
-            **static,
-            "agreement": sum(self.agreements) / count if self.agreements else 1,
-            "unanimity": 1 / (odds := sum(each for each, _ in self._readings)),
+            "compression": compression,
+            "unanimity": 1 / odds,
             # A list of the outputs fits too, and agrees with no program on any other input.
             "probability": 1 / (odds + MODEL.odds(listing - score)),
-            "failures": sum(output is FAIL for output in self._outputs) / count,
-            "search": math.log(1 + leader.tried / 1000),
-            "takes data": takes_data,
-            "compresses data": takes_data * max(static["compression"], 0),
-            "gives text": all(isinstance(each, str) for each in known),
+            # The more a fit compresses, the less it matters that it is unusual.
+            "rarity": _rarity(self.leader.program, self._prior) * math.exp(-max(compression, 0)),
+            "enumerated deficit": own.get("enumerated", 0) * max(-compression, 0),
+            "size": math.log(max(score, 1)),
+            "search": math.log(1 + self.leader.tried / 1000),
+            "plenty": math.log(max(len(self._known) / (2 * AMPLE), 1)),
+            "has cases": bool(own.get("branch")),
+            "ignores arguments": bool(own.get("unused arguments") or own.get("ignores its input")),
+            "odd outputs": own.get("odd outputs", 0) + own.get("broken invariants", 0),
+            "gives text": all(isinstance(each, str) for each in self._known),
         }
 
     @property
@@ -104,7 +120,8 @@ class Assessment:
         weights = model.column_confidence if self.is_column else model.confidence
         fitted, examples = chance(weights, self.figures), self._spec.examples
         # Too few such fits are met for a weight to be learned, and a lone one has no rivals.
-        fitted = min(fitted, MODEL.odds(10 * self.figures["deficit"] - ABSURD))
+        listing, score = self._costs
+        fitted = min(fitted, MODEL.odds(score - listing - ABSURD))
         if not (self.leader.features.get("ignores its input") and examples):
             return fitted
         # For a constant, Laplace's rule of succession: that the next few outputs repeat it too.
@@ -126,6 +143,12 @@ class Assessment:
         return self._inputs[min(options)[-1]] if options else None
 
 
+def _rarity(program: Program, prior: Prior) -> float:
+    """The mean cost of its primitives and variables in their places, whatever its constants are."""
+    made = choices(program.term, root(program.type))
+    return fmean([prior.of(each) for each in made if "" in each.contexts] or [1])
+
+
 def _is_same(one: Any, other: Any) -> bool:
     """Doubles that differ only by rounding are."""
     return bool(one == other or (FAIL not in (one, other) and nearly_equal(one, other)))
@@ -139,24 +162,3 @@ def agreement(output: Any, rivals: Sequence[tuple[Any, float]]) -> float:
         if other is not FAIL or output is FAIL
     ]
     return (1 + sum(odds for same, odds in votes if same)) / (1 + sum(odds for _, odds in votes))
-
-
-def _static_figures(own: Features, score: float, listing: float, examples: int) -> Features:
-    """Those that need no run. `listing` is the cost of the outputs."""
-    saved, score = listing - score, max(score, 1)
-    deficit = max(-saved, 0) / 10
-    return {
-        "compression": math.copysign(math.log(1 + abs(saved)), saved),
-        "deficit": deficit,
-        "enumerated deficit": deficit * own.get("enumerated", 0),
-        "evidence": math.log(1 + listing),
-        "size": math.log(score),
-        "surprise": math.log(max(own["prior"], 1) / max(own["length"], 1)),
-        "plenty": math.log(max(examples / (2 * AMPLE), 1)),
-        "has cases": bool(own.get("branch")),
-        "has a lone case": bool(own.get("lone branch")),
-        "remembers an output": own.get("remembered output", 0),
-        "literals": math.log(1 + own.get("literals", 0)),
-        "ignores arguments": bool(own.get("unused arguments") or own.get("ignores its input")),
-        "odd outputs": own.get("odd outputs", 0) + own.get("broken invariants", 0),
-    }

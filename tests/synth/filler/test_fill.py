@@ -8,10 +8,10 @@ from benchmarks.tasks import read_tables
 TASKS = {
     name: rows for file in ("tuning", "fresh", "messy") for name, rows in read_tables(file).items()
 }
-LEFT_OPEN = ("code: in brackets", "list: count")
-"""Their first three rows fit another rule as well."""
+LEFT_OPEN = "code: in brackets"
+"""Its first three rows fit another rule as well."""
 TRIED = [
-    *(name for name in read_tables("tuning") if name not in LEFT_OPEN),
+    *(name for name in read_tables("tuning") if name != LEFT_OPEN),
     *("url: host without www", "list: sum", "size: volume", "money: discount"),
     *("money: line total with shipping", "number: average of three", "number: Celsius"),
     *("number: miles", "time: decimal hours", "date: German month", "date: French"),
@@ -19,6 +19,7 @@ TRIED = [
     *("plural", "gender title", "to dr", "weekend", "number: list round", "duration minutes"),
     *("weight units", "fraction", "inches to feet", "nights", "tz offset"),
     *("quarter start", "quarter words", "first name titles", "street abbrev", "iban", "indian"),
+    *("list: count", "pct band", "interval notation", "time or nothing", "date: missing day"),
 ]
 NAMES = [["Ada Lovelace", "A. Lovelace"], ["Grace Hopper", "G. Hopper"], ["Kurt Gödel", "K. Gödel"]]
 
@@ -161,7 +162,7 @@ def test_a_rule_far_longer_than_the_typed_cells_fills_nothing():
 def test_small_numbers_get_no_cases_that_fit_by_luck():
     rows = [["3 4 10", "17"], ["100 25", "12"], ["1 1 1 1 7", "11"], ["40 2 8", ""]]
     with pytest.raises(synth.NotFound):
-        synth.fill(rows, 1, timeout=0.5)
+        synth.fill(rows, 1, timeout=60, effort=1_500_000)
 
 
 def test_full_width_marks_are_read():
