@@ -13,7 +13,7 @@ from synth.cost.layouts import LONGEST
 from synth.cost.model import MODEL, Features
 from synth.cost.prior import choices, root
 from synth.cost.values import literal_cost
-from synth.lang.terms import Ref, Term, abstract
+from synth.lang.terms import Lam, Ref, Term, abstract, mentions, subterms
 from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.derivation import Derivation, traits_of
@@ -82,6 +82,9 @@ class Verifier:
         """Drop steps from the best fit for as long as it still fits and is no worse for it."""
         while best := self._ranking.best:
             for term in shorter_forms(best.program, literals=self._literals):
+                # A few examples often let a fold ignore one part's result, but it is seldom meant.
+                if "scaffolding" in best.features and _unused(term) > _unused(best.program.term):
+                    continue
                 program = Program(term, self._spec.type, 0)
                 if term in self._rejected or not self._spec.accepts(program):
                     self._rejected.add(term)
@@ -133,6 +136,11 @@ class Verifier:
 
 def without(spec: Spec, example: Example) -> Spec:
     return evolve(spec, examples=tuple(each for each in spec.examples if each is not example))
+
+
+def _unused(term: Term) -> int:
+    """How many of the variables that it binds go unmentioned."""
+    return sum(isinstance(each, Lam) and not mentions(each.body, 0) for each in subterms(term))
 
 
 def _features(found: Derivation) -> Features:

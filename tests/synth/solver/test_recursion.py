@@ -43,6 +43,27 @@ def test_two_structures_and_pairs_are_equations_that_parse_back_and_export(name)
         assert program(*inputs) == module["f"](*inputs) == output, str(program)
 
 
+def test_a_fold_keeps_the_result_of_a_part_that_no_example_needs():
+    def chain(length, side):
+        if not length:
+            return Leaf()
+        return Node(*[chain(length - 1, side), length, Leaf()][::side])
+
+    def diameter(t):
+        """With the height."""
+        if t == Leaf():
+            return 0, 0
+        (left, low), (right, high) = diameter(t.left), diameter(t.right)
+        return max(left, right, low + high), 1 + max(low, high)
+
+    fork = Node(chain(3, 1), 0, chain(3, -1))
+    trees = [tree for tree, _ in examples("tree size")[:SHOWN]]
+    trees = [t for t in trees if t == Leaf() or diameter(t.left)[0] < diameter(t)[0]]
+    shown = [(t, diameter(t)[0]) for t in [*trees, fork, Node(Leaf(), 1, fork)]]
+    program = synth.solve(shown, effort=1_200_000, timeout=60, min_confidence=0)
+    assert program(Node(fork, 1, Leaf())) == 6
+
+
 def test_an_argument_may_change_on_the_way_down():
     def cut(t, n):
         return t if t == Leaf() else Node(cut(t.left, n + 1), n, cut(t.right, n + 1))
