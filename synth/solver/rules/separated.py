@@ -67,8 +67,7 @@ def _each_item(
         return apply(Ref(intercalate), Lit(joint, STRING), apply(Ref(map_list), function, listed))
 
     length = MODEL.prior.total(choices(joined(Var(0)), PIECE)) - 1
-    traits = {"fixed item count": len({value.count(separator) for value in text.values}) == 1}
-    spare = bound - length - MODEL.cost(traits)
+    spare = bound - length
     if examples is None or len(examples) <= len(goal.exact) or spare <= 2:
         return None
     others = varied([(i,) for value in text.trial for i in value.split(separator)], widths, JUDGED)
@@ -76,4 +75,4 @@ def _each_item(
     if body is None:
         return None
     mapped = Node.of(Ref(map_list), 0, Function(body, 1), Node.of(listed, 0))
-    return Node.of(apply(Ref(intercalate), Lit(joint, STRING)), length, mapped, traits=traits)
+    return Node.of(apply(Ref(intercalate), Lit(joint, STRING)), length, mapped)

@@ -54,20 +54,14 @@ _EDITS = 6
 @family("cuts", tokens.token)
 def cuts(sources: Sources) -> Iterator[Proposal]:
     for text in sources.texts:
-        is_date = len(text.values[0]) < _LONGEST_DATE and any(
-            m.source is text for m in sources.moments
+        is_instant = len(text.values[0]) < _LONGEST_DATE and any(
+            each.source is text and sources.is_instant(text) for each in sources.moments
         )
         for piece in text_pieces(text, sources.outputs, sources.is_likely(text), sources.spend):
-            if is_date and sources.is_instant(text) and re.search(r"\d", piece.values[0]):
+            if is_instant and re.search(r"\d", piece.values[0]):
                 continue  # it would drop the offset
             if piece.total < _worth(piece.values):
-                pairs = zip(text.values, piece.values, strict=True)
-                piece.piece_traits = {
-                    **unlike(piece),
-                    "ragged piece": "" in piece.values,
-                    "whole argument": all(whole.lower() in part.lower() for whole, part in pairs),
-                    "date as text": is_date and piece.values[0][:1].isdigit(),
-                }
+                piece.piece_traits = {**unlike(piece), "ragged piece": "" in piece.values}
                 yield piece
 
 
@@ -82,7 +76,7 @@ def text_pieces(
     """One cut, or two if `deep`, and a change of case or padding, that occur in every output."""
     wanted = [output.casefold() for output in outputs]
     joints = list(dict.fromkeys(["", *re.findall(r"[\W_]+", "a".join(outputs))]))[:_JOINTS]
-    first = [_cut(column, step) for step in _steps(column.values, wanted[0], joints, _FIRST_REACH)]
+    first = [column.then(*step) for step in _steps(column.values, wanted[0], joints, _FIRST_REACH)]
     first += [
         column,
         column.then(reverse),
@@ -115,19 +109,11 @@ def text_pieces(
         for step in chain(_steps(parent.values, wanted[0], joints, _SECOND_REACH), droppings):
             values = _occurring(partial(step[0].function, *step[1:]), parent, wanted)
             if values and parent.total + _CHEAPEST_CUT < (worth := _worth(values)):
-                piece = _cut(parent, step)
+                piece = parent.then(*step)
                 piece.values = values
                 found += [piece] * (piece.total < worth)
     best = [each for piece in best_of(found, tried=30, kept=3) for each in cased(piece, outputs)]
     return [*best, *(each for piece in best for each in paddings(piece, outputs))]
-
-
-def _cut(parent: Proposal, step: Step) -> Proposal:
-    """A cut by position is seldom meant in a number, unless all have one length, as codes do."""
-    piece, texts = parent.then(*step), parent.values
-    if isinstance(step[1], int) and all(re.fullmatch(r"-?[\d.,]+", text) for text in texts):
-        return piece.having({"cut in a number": len(texts) == 1 or len({*map(len, texts)}) > 1})
-    return piece
 
 
 def _occurs(values: Sequence[Any], wanted: Sequence[str]) -> bool:

@@ -83,7 +83,7 @@ def pieces(context: Context, goal: Goal, *, afresh: bool) -> tuple[list[Proposal
         standing = [each for each in proposed if _stands_in(each.values, outputs)]
         found = _distinct(_without_lucky(standing))
         for whole in set(given).intersection(found):
-            whole.piece_traits = {**unlike(whole), "whole argument": 1}
+            whole.piece_traits = unlike(whole)
         context.setting.kept[key] = given, found
     kept: tuple[list[Proposal], list[Proposal]] = context.setting.kept[key]
     return kept

@@ -1,4 +1,4 @@
-"""What unlabelled inputs say about a proposal: it should be defined there, and look the same."""
+"""What unlabelled inputs say about a proposal: it should be defined there, in like company."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,6 @@ from synth.solver.witnesses.proposal import Proposal
 
 _ANY = 0.3
 """One input is evidence enough to prefer another proposal that is nearly as cheap."""
-_FAR_WIDTH = 4
 _OCCURRENCES = 4
 _NEAR = 24
 _LAST_WORD = re.compile(r"([^\W\d_]{2,})[\W_]+$")
@@ -25,11 +24,7 @@ def undefined(piece: Proposal) -> Features:
 
 
 def unlike(piece: Proposal) -> Features:
-    """How far a text fails on unlabelled inputs, looks different, or has other neighbours there.
-
-    A token always looks right and a field always has the right neighbours, so it takes both
-    tests to weigh "Obispo" against "San Luis Obispo".
-    """
+    """How far a text fails on unlabelled inputs, or has other neighbours there."""
     whole = piece.argument
     return {**undefined(piece), **_unlike(piece.values, piece.trial, whole.values, whole.trial)}
 
@@ -47,16 +42,8 @@ def _unlike(
         sides = zip(usual, _neighbours(text, str(whole)), strict=False) if text else ()
         return min(sum(bool(side) and side.isdisjoint(found) for side, found in sides), 2)
 
-    lengths = set(map(len, values))
     texts = ["" if value is FAIL else value for value in trial]
-    distances = [abs(len(text) - min(lengths)) / _FAR_WIDTH for text in texts if text]
-    has_one_width = len(lengths) == 1 < len(values) and distances
-    return {
-        "piece in other company": extent(map(strays, texts, other_cells)),
-        "piece of other width": sum(min(d, 1) for d in distances) / len(texts)
-        if has_one_width
-        else 0,
-    }
+    return {"piece in other company": extent(map(strays, texts, other_cells))}
 
 
 @lru_cache(maxsize=16384)
