@@ -61,7 +61,8 @@ def stages(library: Library, spec: Spec, *, literals: bool) -> list[tuple[Librar
 @lru_cache(maxsize=64)
 def _relevant(library: Library, type: Type) -> Library:
     """Less the lines about kinds of data that nothing else mentions, such as text among numbers."""
-    present = _kinds(type).union(*(_kinds(each.scheme.type) for each in _added(library)))
+    mentioned = [*universe_of([type]), *(each.scheme.type for each in _added(library))]
+    present = {kind for each in mentioned for kind in _kinds(each)}
     return Library(each for each in library.components if _kinds(each.scheme.type) <= present)
 
 

@@ -14,7 +14,17 @@ from primitives.primitive import Primitive
 from synth.deadlines import interruptible
 from synth.errors import InputError
 from synth.lang.terms import Ref, Term
-from synth.lang.types import INT, Scheme, Type, is_function, parts, signature, variables
+from synth.lang.types import (
+    INT,
+    Scheme,
+    TCon,
+    Type,
+    is_function,
+    parts,
+    signature,
+    tuple_of,
+    variables,
+)
 from synth.lang.unify import match, substitute
 from synth.lang.values import Convert, checker
 from synth.library import Component, Library
@@ -109,9 +119,10 @@ def _checked(inverse: Inverse, parameters: Sequence[Type], name: str) -> Inverse
 
 
 def universe_of(types: Iterable[Type]) -> tuple[Type, ...]:
-    """The types that a type variable may stand for, among values of `types`."""
-    data = (part for each in types for part in parts(each) if not is_function(part))
-    return tuple(dict.fromkeys([*data, INT]))
+    """The types that a type variable may stand for, among values of `types` and their entries."""
+    data = [part for each in types for part in parts(each) if not is_function(part)]
+    maps = (each for each in data if isinstance(each, TCon) and each.name == "Map")
+    return tuple(dict.fromkeys([*data, *(tuple_of(*each.arguments) for each in maps), INT]))
 
 
 def instances(

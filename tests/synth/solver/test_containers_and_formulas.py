@@ -50,3 +50,10 @@ def test_it_is_found_and_right_on_unseen_inputs(name):
 def test_a_line_that_is_a_lambda_is_written_out():
     program = synth.solve([(each, sorted({*each})) for each in [[3, 1, 3, 2], *LISTS]])
     assert "let" not in str(program)
+
+
+def test_a_map_is_taken_apart_into_pairs_though_no_example_has_one():
+    maps = [{"ab": 1, "b": 2}, {"xy": 5}, {"k": 3, "mo": 9, "z": 4}]
+    examples = [(each, {value: key for key, value in each.items()}) for each in maps]
+    program = synth.solve(examples, effort=500_000, timeout=60)
+    assert program({"one": 7, "two": -1}) == {7: "one", -1: "two"}
