@@ -15,6 +15,7 @@ from synth.filler.grid import Learner, fill_grid
 from synth.filler.kinds import EMPTY, TEXT, text_of
 from synth.filler.rule import Filled, Rule
 from synth.filler.source import Source
+from synth.filler.steps import choosers
 from synth.formats.delimited import Delimited
 from synth.formats.margins import margins
 from synth.formats.number_format import GENERAL, as_general
@@ -190,8 +191,9 @@ def _learned(source: TableSource, target: int, learner: Learner, hidden: list[in
         if unseen:
             raise refusal(unseen[0]) from None
         raise
-    for at in unseen:  # any rule fits one typed value
-        if source.names[at] in result.columns or len(set(typed.values())) == 1:
+    for at in unseen:  # any rule fits one typed value, and cases can list a few
+        is_listing = len(set(typed.values())) <= 1 + len(choosers(result.program))
+        if source.names[at] in result.columns or is_listing:
             raise refusal(at)
     return result
 
