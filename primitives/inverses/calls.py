@@ -51,6 +51,15 @@ def passing(count, xs):
     return (((x,), [i < count]) for i, x in enumerate(xs[: count + 1]))
 
 
+def first_found(output, xs):
+    count = xs.index(output.value) if isinstance(output, Just) else len(xs)
+    return (((x,), [i == count]) for i, x in enumerate(xs[: count + 1]))
+
+
+def holds_contents(xs, output):
+    return not isinstance(output, Just) or output.value in xs
+
+
 def in_equal_chunks(output, xs):
     size = len(output) // max(len(xs), 1)
     return chunked(output, xs, [size * i for i in range(len(xs))])
@@ -134,6 +143,7 @@ INVERSES = [
     (sorting.maximum, Total(lambda numbers: numbers.max(axis=0), -INT_LIMIT)),
     (sorting.minimum, Total(lambda numbers: numbers.min(axis=0), INT_LIMIT)),
     (searching.find_indices, Calls(found_at, {1: is_indexed_by})),
+    (searching.find, Calls(first_found, {1: holds_contents})),
     (folds.map_list, Calls(zipped, {1: fits.as_long})),
     (folds.imap, Calls(indexed, {1: fits.as_long})),
     (folds.zip_with, Calls(zipped, {1: fits.no_shorter, 2: fits.as_long})),

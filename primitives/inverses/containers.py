@@ -7,6 +7,9 @@ from primitives.inverses import fits
 from primitives.inverses.calls import embedding, zipped
 from primitives.inverses.scalars import fields
 
+PLACES = range(1, 7)
+"""The decimal places that a result may have been rounded to."""
+
 
 def has_same_keys(table, output):
     return maps.keys_of(table) == maps.keys_of(output)
@@ -33,6 +36,17 @@ def keys_of_items(output, _):
     return (((x,), [key]) for key, group in output for x in group)
 
 
+def is_merged_into(table, output):
+    return all(key in maps.keys_of(output) for key, _ in table)
+
+
+def clashes(output, table, other):
+    merged, theirs = dict(output), dict(other)
+    if merged.keys() != {*theirs, *maps.keys_of(table)}:
+        return None
+    return (((value, theirs[key]), [merged[key]]) for key, value in table if key in theirs)
+
+
 def columns(output):
     return [[x for x, _ in output]], [[y for _, y in output]]
 
@@ -56,7 +70,7 @@ def is_near(x, output):
 
 
 def places(output, x):
-    return [count for count in range(1, 7) if round(x, count) == output]
+    return [count for count in PLACES if round(x, count) == output]
 
 
 INVERSES = [
@@ -66,6 +80,7 @@ INVERSES = [
     (maps.map_keys, Calls(changed(maps.keys_of), {1: has_same_values})),
     (maps.filter_values, Calls(sifted(maps.values_of), {1: fits.covers})),
     (maps.filter_keys, Calls(sifted(maps.keys_of), {1: fits.covers})),
+    (maps.union_with, Calls(clashes, {1: is_merged_into, 2: is_merged_into})),
     (maps.group_on, Calls(keys_of_items, {1: is_grouped_into})),
     (sets.to_set, undo(lambda output: [list(output)])),
     (lists.zip2, Inverse(columns)),

@@ -96,6 +96,10 @@ def is_permutation(xs, output):
     return len(xs) == len(output) and sorted(xs) == sorted(output)
 
 
+def has_same_members(xs, output):
+    return supplies(xs, output) and all(x in output for x in xs[:50])
+
+
 def is_rotation(xs, output):
     return len(xs) == len(output) and is_infix_of(output, xs + xs)
 

@@ -37,6 +37,22 @@ def no_less(holds, x):
     return (at_least(x) if holds else at_most(x - 1)) if isinstance(x, int) else []
 
 
+def capped(output, x):
+    return [output] if output < x else at_least(x) if output == x and isinstance(x, int) else []
+
+
+def floored(output, x):
+    return [output] if output > x else at_most(x) if output == x and isinstance(x, int) else []
+
+
+def is_no_less(x, output):
+    return x >= output
+
+
+def is_no_more(x, output):
+    return x <= output
+
+
 def bounds(output):
     if not output or any(after != before + 1 for before, after in pairwise(output)):
         return None if output else (ANYTHING, ANYTHING)
@@ -55,6 +71,21 @@ def is_small_exponent(exponent, _):
 def roots(output, exponent):
     root = round(abs(output) ** (1 / exponent))
     return [each for each in dict.fromkeys([root, -root]) if each**exponent == output]
+
+
+def is_denominator(y, output):
+    """Of a whole number."""
+    return y != 0.0 and abs(y * output - round(y * output)) < 1e-9
+
+
+def default_for(output, option):
+    if isinstance(option, Just):
+        return ANYTHING if option.value == output else []
+    return [output]
+
+
+def is_missing_or_holds(option, output):
+    return not isinstance(option, Just) or option.value == output
 
 
 def contents(constructor):
@@ -77,12 +108,16 @@ INVERSES = [
     (integers.from_to, Inverse(bounds)),
     (integers.from_digits, undo(lambda output: [integers.digits(output)] if output >= 0 else [])),
     (doubles.divide, undo(lambda quotient, y: [quotient * y] if y else [], {1: None})),
+    (doubles.divide, undo(lambda quotient, y: [quotient * y], {1: is_denominator})),
     (doubles.sqrt, undo(lambda root: [root * root] if root >= 0 else [])),
     (doubles.to_double, undo(whole_number)),
     (logic.not_, undo(lambda output: [not output])),
     (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
     (logic.at_most, undo(no_less, {0: None})),
+    (logic.smaller, undo(capped, {0: is_no_less})),
+    (logic.larger, undo(floored, {0: is_no_more})),
     (records.just, contents(Just)),
+    (records.from_maybe, undo(default_for, {1: is_missing_or_holds})),
     (records.left, contents(Left)),
     (records.right, contents(Right)),
     (records.make_pair, Inverse(fields)),

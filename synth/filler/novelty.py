@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import chain
 
-from synth.cost.layouts import form
+from synth.cost.layouts import form, spread
 from synth.cost.model import MODEL, Features, log_odds
 from synth.cost.values import novelty_rate
 from synth.filler.layouts import Cells
@@ -64,7 +64,7 @@ class Novelty:
         """Rows, here and in calls, are the program's arguments."""
         self._choosers, self._tallies = choosers(program), tallies(program)
         groups: dict[Hashable, list[Traits]] = {}
-        for row in [*typed][:: 1 + len(typed) // _MOST_TYPED]:
+        for row in spread([*typed], _MOST_TYPED):
             groups.setdefault(self._case(row), []).append(self._traits(row, typed[row]))
         self._peers = {case: _Peers(rows) for case, rows in groups.items()}
         self._all = _Peers([*chain.from_iterable(groups.values())])

@@ -30,13 +30,13 @@ SWAY_WITNESSES, LEAST_DONORS = 6, 4
 _CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
 
 
-def _emitted(term: Term) -> Iterator[Lit]:
+def emitted(term: Term) -> Iterator[Lit]:
     """The literals that make up a part of the output by themselves."""
     head, arguments = spine(term)
     if not any(isinstance(part, Var) for part in subterms(term)):
         yield from (part for part in subterms(term) if isinstance(part, Lit))
     elif isinstance(head, Ref) and head.definition.name in _CONSTRUCTORS:
-        yield from chain.from_iterable(map(_emitted, arguments))
+        yield from chain.from_iterable(map(emitted, arguments))
 
 
 def _lambdas(term: Term) -> Iterator[Lam]:
@@ -107,7 +107,7 @@ class Behaviour:
             "unused arguments": math.sqrt(unused) * (unused < self.arity),
             "ignores its input": 2 * scarcity * (0 < unused == self.arity),
             "constant function": sum(not mentions(each.body, 0) for each in _lambdas(body)),
-            "copied literal": scarcity * sum(map(self._is_copy, _emitted(body))),
+            "copied literal": scarcity * sum(map(self._is_copy, emitted(body))),
             "fails on probes": sum(program.attempt(*each) is FAIL for each in probes)
             / (len(probes) or 1),
             "fails on unlabelled": extent(output is FAIL for output in outputs),

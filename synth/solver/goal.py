@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from primitives.inverse import ANYTHING, Allowed, Except
 from primitives.logic import nearly_equal
 from primitives.values import FAIL, INT_LIMIT
 from synth.lang.types import Type
+
+FINEST = 10**9
+"""A threshold between two fractions is a whole multiple of one part in so many, if one fits."""
 
 
 class Goal:
@@ -38,6 +43,11 @@ class Goal:
     @property
     def is_exact(self) -> bool:
         return len(self.exact) == len(self.allowed)
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether an output recurs, as a label does."""
+        return len({*map(repr, self.exact.values())}) < len(self.allowed)
 
     @property
     def is_positive(self) -> bool:
@@ -75,6 +85,14 @@ def roundest(low: int, high: int) -> int:
             if low <= (rounded := (middle + step // 2) // step * step) <= high:
                 return rounded
     return middle
+
+
+def roundest_above(low: Any, high: Any) -> Any:
+    """The same for a number of any one type that is over `low`, and no more than `high`."""
+    if isinstance(low, int):
+        return roundest(low + 1, high)
+    first, last = (math.floor(Fraction(str(each)) * FINEST) for each in (low, high))
+    return type(low)(Fraction(roundest(first + 1, last), FINEST)) if first < last else high
 
 
 def common(alloweds: Sequence[Allowed]) -> list[Any]:

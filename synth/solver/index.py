@@ -231,8 +231,14 @@ class Index:
         self.meter.spend(1 + len(rows) * len(columns) / ROWS_PER_STEP)
         return self._rows.measure(function, outputs, goal.type, columns, rows).T
 
+    def ordinals(self) -> Ints:
+        """For an index of texts, keys that sort as their first few characters do."""
+        columns = range(len(self.keys))
+        zeros = Goal.of(INT, columns, [0] * len(columns))
+        return self.measure(measures.ordinal, zeros, np.arange(len(self)))
+
     def sizes(self, rows: Ints, columns: Sequence[int]) -> Ints:
-        """For a index of lists, the total length on `columns` of each of `rows`."""
+        """For an index of lists, the total length on `columns` of each of `rows`."""
         zeros = Goal.of(INT, columns, [0] * len(columns))
         sizes: Ints = self.measure(measures.length, zeros, rows).clip(0).sum(axis=0)
         return sizes

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from primitives.values import INT_LIMIT
-from synth.cost.layouts import LONGEST
+from synth.cost.layouts import LONGEST, spread
 from synth.cost.values import literal_cost
 from synth.lang.terms import Lit
-from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type, parts
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type
 from synth.library import Component, Library
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal, allows, common
@@ -53,16 +53,15 @@ def constant(goal: Goal) -> Derivation | None:
 def harvest(spec: Spec, library: Library) -> list[Component]:
     """Literals for the bank. Each slows enumeration, so they are few; deduction finds others."""
     costs = {Lit(number, INT): cost for number, cost in _SMALL_NUMBERS.items()}
-    examples = spec.examples[:: len(spec.examples) // _SAMPLE + 1]
-    if CHAR in parts(spec.type):
-        inputs = [_texts(each.inputs) for each in examples]
-        outputs = [_texts(each.output) for each in examples]
-        for text, cost in _text_literals(inputs, outputs):
-            if len(examples) == 1 and len(text) > 1:  # nothing shows that it recurs
-                cost = math.ceil(literal_cost(text))
-            costs.setdefault(Lit(text, STRING), cost)
-            if len(text) == 1:
-                costs.setdefault(Lit(text, CHAR), max(cost, _LIKELY))
+    examples = spread(spec.examples, _SAMPLE)
+    inputs = [_texts(each.inputs) for each in examples]
+    outputs = [_texts(each.output) for each in examples]
+    for text, cost in _text_literals(inputs, outputs):
+        if len(examples) == 1 and len(text) > 1:  # nothing shows that it recurs
+            cost = math.ceil(literal_cost(text))
+        costs.setdefault(Lit(text, STRING), cost)
+        if len(text) == 1:
+            costs.setdefault(Lit(text, CHAR), max(cost, _LIKELY))
     if spec.predicate is not None:
         for term in spec.literals[:_MENTIONED]:
             costs.setdefault(term, math.ceil(literal_cost(term.value)))

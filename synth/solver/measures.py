@@ -4,7 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 SHIFT = 2**24
+_KEYS_PER_NAT, _NATS_BELOW_ONE = 1e6, 30.0
 
 
 def number(value: int, _: int) -> int:
@@ -19,12 +23,25 @@ def magnitude(value: float, _: int) -> int:
     """Doubles that agree to six figures get equal or neighbouring keys."""
     if not abs(value) >= 1e-12:  # an inverse may ask for NaN or infinity
         return 0
-    size = round((math.log(min(abs(value), 1e308)) + 30.0) * 1e6)
+    size = round((math.log(min(abs(value), 1e308)) + _NATS_BELOW_ONE) * _KEYS_PER_NAT)
     return size if value > 0.0 else -size
+
+
+def doubles(keys: NDArray[np.int64]) -> NDArray[np.float64]:
+    """What had these magnitudes, to six figures. This one runs in NumPy."""
+    return np.asarray(np.sign(keys) * np.exp(abs(keys) / _KEYS_PER_NAT - _NATS_BELOW_ONE))
 
 
 def length(value: Sequence[Any], _: int) -> int:
     return len(value)
+
+
+def ordinal(value: str, _: int) -> int:
+    """The low bytes of its first seven characters, which keep their order within one script."""
+    packed = 0
+    for at in range(7):
+        packed = 256 * packed + (ord(value[at]) % 256 if at < len(value) else 0)
+    return packed
 
 
 def locate(part: Sequence[Any], output: Sequence[Any]) -> int:

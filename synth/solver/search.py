@@ -101,12 +101,10 @@ class Search:
                 return
             self._rounds = self._rounds_on(self._ordered)
         self._find_first()
-        while not self._leader():
-            self.ranking.margin = RIVALRY  # a longer program may be the more credible
-            if self._rounds.reach + 1 >= self.ranking.bound() or not self._rounds.play(widen=True):
+        while self._find_credible():
+            self._look_further()
+            if self._leader():  # or a rival has turned up that leaves it in doubt
                 return
-        self.ranking.margin = 0
-        self._look_further()
 
     def assess(self, candidate: Candidate) -> Assessment:
         """Its confidence and its rivals, among the fits so far."""
@@ -171,6 +169,14 @@ class Search:
             finally:
                 self._rounds = turn if self.ranking.best else given
 
+    def _find_credible(self) -> bool:
+        while not self._leader():
+            self.ranking.margin = RIVALRY  # a longer program may be the more credible
+            if self._rounds.reach + 1 >= self.ranking.bound() or not self._rounds.play(widen=True):
+                return False
+        self.ranking.margin = 0
+        return True
+
     def _look_further(self) -> None:
         meter, budget, effort = self._meter, self._meter.budget, self._meter.effort
         rounds, first = self._rounds, meter.tried
@@ -179,7 +185,8 @@ class Search:
             while (room := self.ranking.bound() - rounds.reach - 1) > 1 / 2:
                 best = self.ranking.best
                 # Where constants must be computed, any answer looks long, and so doubtful.
-                doubt = 1 - self.assess(best).confidence if best and self._literals else None
+                sure = self.assess(best).confidence if best else 0  # a slip is the last resort
+                doubt = 1 - sure if self._literals else None
                 limit = first + int(scheduler.further_effort(first, room, doubt) / rounds.step_cost)
                 meter.effort = limit if effort is None else min(effort, limit)
                 if not rounds.play():
@@ -194,6 +201,7 @@ class Search:
 
     def _conclude(self, failure: NotFound) -> Program:
         self._rounds.verifier.simplify()
+        self._rounds.verifier.prefer_keywords()
         leader, best = self._leader(), self.ranking.best
         if leader and leader.slip:
             raise outcome.slip(failure, self.spec, self._answer(leader), leader.slip)

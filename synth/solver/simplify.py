@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from primitives import lists, positions
+from primitives import folds, lists, logic, positions
 from primitives.values import FAIL
 from synth.cost.values import nats
-from synth.lang.terms import App, Lam, Lit, Ref, Term, apply, spine, substitute_variable, subterms
+from synth.lang.syntax import LONGEST_RUN
+from synth.lang.terms import (
+    App,
+    Lam,
+    Lit,
+    Ref,
+    Term,
+    apply,
+    mentions,
+    spine,
+    substitute_variable,
+    subterms,
+)
 from synth.lang.typed import Typed, annotate
 from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_function
 from synth.library import Library
@@ -15,6 +27,10 @@ from synth.program import Program
 _APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
 _DROP, _TAIL = Ref(positions.drop), Ref(positions.tail)
 _SINGLETON, _SNOC = Ref(lists.singleton), Ref(lists.snoc)
+_IMAP, _MAP = Ref(folds.imap), Ref(folds.map_list)
+_NOT, _LESS, _AT_MOST = Ref(logic.not_), Ref(logic.less), Ref(logic.at_most)
+_OPPOSITES = {_LESS: _AT_MOST, _AT_MOST: _LESS}
+"""With the operands exchanged."""
 _MARK = Lit(0, INT)
 """Told apart by identity."""
 
@@ -28,6 +44,10 @@ def _is_copied_cheaply(function: Lam, argument: Term) -> bool:
     """Whether a library's line that is a lambda reads better with its argument written in."""
     marked = substitute_variable(function.body, _MARK)
     return not isinstance(argument, App) or sum(part is _MARK for part in subterms(marked)) <= 1
+
+
+def _is_run(term: Term) -> bool:
+    return sum(part == _CONS for part in subterms(term)) >= LONGEST_RUN
 
 
 def respelt(term: Term, library: Library, *, literals: bool) -> Term:
@@ -57,8 +77,14 @@ def respelt(term: Term, library: Library, *, literals: bool) -> Term:
         if isinstance(head, Lam) and _is_copied_cheaply(head, arguments[0]):
             return visit(apply(substitute_variable(head.body, arguments[0]), *arguments[1:]))
         if head == _APPEND and len(arguments) == 2:
-            return append(*arguments)
+            # Only a long list that is written out is so joined, and it prints as it stands.
+            return apply(head, *arguments) if _is_run(arguments[0]) else append(*arguments)
         match arguments:
+            case [App(App(Ref() as test, left), right)] if head == _NOT and test in _OPPOSITES:
+                if _OPPOSITES[test] in held:
+                    return apply(_OPPOSITES[test], right, left)
+            case [Lam(body), items] if head == _IMAP and _MAP in held and not mentions(body, 0):
+                return apply(_MAP, substitute_variable(body, _MARK), items)
             case [Lit(char, type)] if head == _SINGLETON and type == CHAR and literals:
                 return Lit(char, STRING)
             case [Lit(int(count)), App(inner, items)] if (head, inner) == (
@@ -86,7 +112,7 @@ def shorter_forms(program: Program, *, literals: bool) -> Iterator[Term]:
         elif isinstance(term, App):
             if not is_function(node.type):
                 yield from (each.term for each in node.spine()[1] if each.type == node.type)
-            if literals and node.type in (INT, DOUBLE) and not node.free:
+            if literals and node.type in (INT, DOUBLE, CHAR) and not node.free:
                 value = Program(term, node.type, 0).attempt()
                 if value is not FAIL and nats(value) <= sum(1 for _ in subterms(term)):
                     yield Lit(value, node.type)

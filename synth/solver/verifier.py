@@ -18,6 +18,7 @@ from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.derivation import Derivation, traits_of
 from synth.solver.effort import Meter
+from synth.solver.keywords import with_keywords
 from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.pruning import SMALL
 from synth.solver.ranking import Candidate, Ranking
@@ -98,6 +99,15 @@ class Verifier:
                     break
             else:
                 return
+
+    def prefer_keywords(self) -> None:
+        """A word that the inputs spell out costs no more than the letter that it replaces."""
+        if self._literals and (best := self._ranking.best):
+            for term in with_keywords(best.program.term, self._spec.examples, self._library):
+                if self._spec.accepts(program := Program(term, self._spec.type, 0)):
+                    del self._ranking.fits[best.program.term]
+                    self._ranking.add(evolve(best, program=program), first=True)
+                    return
 
     def check_for_a_slip(self, partly_right: Iterable[Derivation]) -> None:
         """Ranks each that gets exactly one example wrong."""

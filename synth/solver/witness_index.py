@@ -13,6 +13,7 @@ from primitives.inverses import inverses_of
 from primitives.primitive import Primitive
 from synth.deadlines import interruptible
 from synth.errors import InputError
+from synth.lang.data import reachable
 from synth.lang.terms import Ref, Term
 from synth.lang.types import (
     INT,
@@ -20,7 +21,6 @@ from synth.lang.types import (
     TCon,
     Type,
     is_function,
-    parts,
     signature,
     tuple_of,
     variables,
@@ -120,7 +120,7 @@ def _checked(inverse: Inverse, parameters: Sequence[Type], name: str) -> Inverse
 
 def universe_of(types: Iterable[Type]) -> tuple[Type, ...]:
     """The types that a type variable may stand for, among values of `types` and their entries."""
-    data = [part for each in types for part in parts(each) if not is_function(part)]
+    data = [part for each in types for part in reachable(each) if not is_function(part)]
     maps = (each for each in data if isinstance(each, TCon) and each.name == "Map")
     return tuple(dict.fromkeys([*data, *(tuple_of(*each.arguments) for each in maps), INT]))
 

@@ -18,8 +18,10 @@ from synth.lang.types import BOOL
 from synth.solver.context import CONSTANTS, Context
 from synth.solver.derivation import Derivation, Node, Rivals, Row, traits_of
 from synth.solver.effort import scanned
+from synth.solver.features import emitted
 from synth.solver.goal import Goal
 from synth.solver.rules.conditions import Conditions, masks_of, members
+from synth.solver.words import TOKEN
 
 POOL = 120
 SORTED = 3 * POOL
@@ -52,13 +54,9 @@ class Branches:
         self.context, self.goal, self.effort, self.own = context, goal, effort, own
         self.columns = list(goal.allowed)
         self.all = (1 << len(self.columns)) - 1
-        # Of two examples, one answered by a constant is half a listing, unless a flag selects it.
         has_literals = context.setting.literals is not None
-        self.shuns_constants = (
-            has_literals and len(self.columns) == 2 and BOOL not in context.arguments
-        )
-        self.are_labels = len({*map(repr, goal.exact.values())}) < len(self.columns)
-        """If no output recurs, a literal must compete with the texts that could be computed."""
+        self.may_list = has_literals and len(self.columns) == 2 and BOOL not in context.arguments
+        """Any test tells two examples apart, so cases that quote them prove nothing."""
         self.deduced: dict[Term, Derivation] = context.setting.kept.setdefault(
             ("branches", context.arguments, goal.type), {}
         )
@@ -69,7 +67,7 @@ class Branches:
 
     def _add(self, cover: int, branch: Derivation) -> bool:
         if cover.bit_count() == 1 and _is_constant(branch):
-            if self.shuns_constants:
+            if self.may_list:
                 return False
             branch = self._remembering(branch, members(cover, self.columns)[0])
         known = self.branches.setdefault(cover, branch)
@@ -132,7 +130,7 @@ class Branches:
                 self._solve(bit | other, bound)
         for label in dict.fromkeys(map(repr, self.goal.exact.values())):
             alike = [column for column, value in self.goal.exact.items() if repr(value) == label]
-            is_label = self.are_labels or not self.goal.exact[alike[0]]
+            is_label = self.goal.has_labels or not self.goal.exact[alike[0]]
             if is_label and (fixed := self.context.solve(self.goal.on(alike), 0, bound)):
                 self._try(fixed)
         return True
@@ -165,7 +163,8 @@ class Branches:
     def _solve(self, subset: int, bound: float) -> dict[int, Derivation]:
         """A program for the subset, if there is one, under all the columns that it covers."""
         part = self.goal.on(members(subset, self.columns))
-        skip = ("cases",) if self.are_labels else ("cases", CONSTANTS)
+        # If no output recurs, a literal must compete with the texts that could be computed.
+        skip = ("cases",) if self.goal.has_labels else ("cases", CONSTANTS)
         found = self.context.solve(part, self.effort, bound, skip)
         if found is None:
             return {}
@@ -208,9 +207,18 @@ class Branches:
                     seen.add(subset)
                     yield subset
 
+    def _has_own_words(self, cover: int) -> bool:
+        """Whether its branch spells out a word or number that no other output has."""
+        left = members(self.all & ~cover, self.columns)
+        others = repr([self.goal.allowed[column] for column in left])
+        spelt = " ".join(str(each.value) for each in emitted(self.branches[cover].term()))
+        return any(word.isalnum() and word not in others for word in TOKEN.findall(spelt))
+
     def best(self) -> dict[int, Derivation]:
         """Those whose covers no cheaper one contains, best value first."""
         covers = [cover for cover in self.branches if cover not in (0, self.all)]
+        if self.may_list and all(map(self._has_own_words, covers)):
+            return {}
         covers.sort(key=lambda cover: (self.branches[cover].cost + self.own) / cover.bit_count())
         covers = covers[:SORTED]
         masks = np.array(covers, np.uint64)

@@ -1,7 +1,7 @@
 """Tests that can split a set of columns. A set is a bit mask, with a bit for each column in turn.
 
-They are the bank's Bool rows; comparisons of its cheapest numbers with each other and with the
-values that they take, which the bank would reach late or never; and any that are proposed.
+They are the bank's Bool rows; comparisons of its cheapest rows with each other and with the values
+that they take, which the bank would reach late or never; and any that are proposed.
 """
 
 from __future__ import annotations
@@ -15,15 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from primitives import logic
-from synth.cost.values import literal_cost
+from primitives.values import FAIL
 from synth.enumerator.bank import FAILED
-from synth.lang.types import BOOL, INT
+from synth.lang.types import BOOL, DOUBLE, INT, STRING, Type
 from synth.solver.context import Context
-from synth.solver.derivation import Derivation, Node, Row
+from synth.solver.derivation import Derivation, Node, Rivals, Row
 from synth.solver.effort import scanned
-from synth.solver.goal import roundest
 from synth.solver.index import Index, Ints
-from synth.solver.literals import literal
+from synth.solver.limits import RIVALS, SOURCES
+from synth.solver.rules.comparisons import compared, comparison, with_literal
 from synth.solver.witness_index import Use
 
 Masks = NDArray[np.uint64]
@@ -39,8 +39,6 @@ FIRST_OPERANDS, PAIRS_PER_EFFORT = 10, 9
 MOST_THRESHOLDS = 40
 """Numbers that are compared with literals."""
 MIXER = np.uint64(0x9E3779B97F4A7C15)
-PLAIN = 1.0
-"""The discount for comparing with a number, which is what most conditions do."""
 
 
 def masks_of(truths: Truths) -> Masks:
@@ -75,27 +73,35 @@ class Conditions:
         self._starts = [0]
 
         holds = np.array([values for _, values in proposed], np.bool_).reshape(-1, len(columns)).T
-        costs = np.array([test.cost for test, _ in proposed])
-        self._add(holds, np.ones_like(holds), costs, lambda at: proposed[at][0])
+        self._add_built([test for test, _ in proposed], holds, np.ones_like(holds))
         if context.has_bank:
             truths = context.index(BOOL, bound)
             keys = truths.keys[self._columns, : scanned(effort / 2)]
             costs = truths.costs[: keys.shape[1]]
             self._add(keys == 1, keys != FAILED, costs, lambda row: Row.of(truths, row, columns))
-            self._add_comparisons(context, effort, bound)
+            for type in (INT, DOUBLE, STRING):
+                self._add_comparisons(context, type, effort, bound)
 
         passes, fails, costs = map(np.concatenate, zip(*self._groups, strict=True))
         context.meter.sweep(len(costs) * (8 + len(columns)), steps=5)
         order = np.argsort(costs, kind="stable")
         order = order[costs[order] < bound]
-        _, firsts = np.unique((passes * MIXER + fails)[order], return_index=True)
-        self._kept = order[np.sort(firsts)][: FIRST_TESTS + int(effort * TESTS_PER_EFFORT)]
-        self.passes: Masks = passes[self._kept]
-        self.fails: Masks = fails[self._kept]
-        self.costs: NDArray[np.float64] = costs[self._kept]
+        self._order, self._splits = order, (passes * MIXER + fails)[order]
+        _, firsts = np.unique(self._splits, return_index=True)
+        self._firsts = np.sort(firsts)[: FIRST_TESTS + int(effort * TESTS_PER_EFFORT)]
+        kept = order[self._firsts]
+        self.passes: Masks = passes[kept]
+        self.fails: Masks = fails[kept]
+        self.costs: NDArray[np.float64] = costs[kept]
 
     def __getitem__(self, index: int) -> Derivation:
-        at = int(self._kept[index])
+        """With the cheapest of each other group that splits the columns alike, as its rivals."""
+        alike = self._order[self._splits == self._splits[self._firsts[index]]]
+        _, firsts = np.unique(np.searchsorted(self._starts, alike, "right"), return_index=True)
+        best, *others = map(self._build, alike[np.sort(firsts)][:RIVALS].tolist())
+        return Rivals(best, others)
+
+    def _build(self, at: int) -> Derivation:
         group = bisect_right(self._starts, at) - 1
         return self._builders[group](at - self._starts[group])
 
@@ -110,14 +116,12 @@ class Conditions:
         self._builders.append(build)
         self._starts.append(self._starts[-1] + len(costs))
 
-    def _add_comparisons(self, context: Context, effort: float, bound: float) -> None:
-        less, equal = (
-            next((use for use in context.uses(each, BOOL) if use.parameters == (INT, INT)), None)
-            for each in (logic.less, logic.equal)
-        )
+    def _add_comparisons(self, context: Context, type: Type, effort: float, bound: float) -> None:
+        less = comparison(context, logic.less, type) if type != STRING else None
+        equal = comparison(context, logic.equal, type) if type != DOUBLE else None
         if not less and not equal:
             return
-        index = context.index(INT, bound - 2)
+        index = context.index(type, bound - 2)
         rows = index.distinct(
             np.arange(min(len(index), FIRST_NUMBERS + int(effort))), self._columns
         )
@@ -127,11 +131,13 @@ class Conditions:
         ]
         if less:
             self._add_pairs(less, np.less, index, rows)
-        if equal:
+        if equal and type == INT:
             self._add_pairs(equal, np.equal, index, rows)
-        if context.setting.literals is not None:
-            count = min(1 + int(effort / len(self._columns)), MOST_THRESHOLDS)
-            self._add_thresholds(less, equal, index, rows[:count])
+        count = min(1 + int(effort / len(self._columns)), MOST_THRESHOLDS)
+        operands = rows[: count if type == INT else SOURCES].tolist()
+        index.decode(operands)
+        for row in operands if context.setting.literals is not None else ():
+            self._add_literals(context, less, equal, Row.of(index, row, self._columns))
 
     def _add_pairs(self, use: Use, compare: np.ufunc, index: Index, rows: Ints) -> None:
         lefts, rights = np.repeat(rows, len(rows)), np.tile(rows, len(rows))
@@ -145,28 +151,22 @@ class Conditions:
         costs = use.cost + index.costs[lefts] + index.costs[rights]
         self._add(compare(left, right), (left != FAILED) & (right != FAILED), costs, build)
 
-    def _add_thresholds(
-        self, less: Use | None, equal: Use | None, index: Index, rows: Ints
-    ) -> None:
-        for row in rows.tolist():
-            keys = index.keys[self._columns, row][:, None]
-            values = np.unique(keys[keys != FAILED]).tolist()
-            term = Row.of(index, row, self._columns)
-            gaps = list(pairwise(values))
-            if less and gaps:
-                ceilings = [roundest(low + 1, high) for low, high in gaps]
-                floors = [roundest(low, high - 1) for low, high in gaps]
-                self._add_literals(less, term, keys < ceilings, keys, ceilings, first=False)
-                self._add_literals(less, term, keys > floors, keys, floors, first=True)
-            if equal and values:
-                self._add_literals(equal, term, keys == values, keys, values, first=False)
-
     def _add_literals(
-        self, use: Use, term: Row, holds: Truths, keys: Ints, values: list[int], *, first: bool
+        self, context: Context, less: Use | None, equal: Use | None, row: Row
     ) -> None:
-        def build(at: int) -> Derivation:
-            operands = (literal(values[at], INT), term)
-            return Node.of(use.head, use.cost - PLAIN, *(operands if first else operands[::-1]))
+        """A threshold in each gap between the row's values, and equality with each of them."""
+        cells = [row.index.values(row.row)[column] for column in self._columns]
+        values = sorted({cell for cell in cells if cell is not FAIL})
+        places = {value: at for at, value in enumerate(values)}
+        ranks, each = np.array([[places.get(cell, -1)] for cell in cells]), np.arange(len(values))
+        if less:
+            for is_above, holds in [(False, ranks <= each[:-1]), (True, ranks > each[:-1])]:
+                gaps = pairwise(values)
+                tests = [compared(context, less, row, gap, is_above=is_above) for gap in gaps]
+                self._add_built(tests, holds, ranks >= 0)
+        if equal:
+            tests = [with_literal(equal, row, value) for value in values]
+            self._add_built(tests, ranks == each, ranks >= 0)
 
-        costs = use.cost - PLAIN + term.cost + np.array([literal_cost(value) for value in values])
-        self._add(holds, keys != FAILED, costs, build)
+    def _add_built(self, tests: Sequence[Derivation], holds: Truths, defined: Truths) -> None:
+        self._add(holds, defined, np.array([test.cost for test in tests]), tests.__getitem__)

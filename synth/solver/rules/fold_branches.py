@@ -14,6 +14,7 @@ from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any
 
+from synth.cost.layouts import spread
 from synth.cost.model import MODEL
 from synth.lang.terms import mentions
 from synth.lang.types import Type
@@ -154,12 +155,10 @@ class FoldBranches:
         return merged(direct)
 
     def _rows(self, position: int, direct: Examples, effort: float, bound: float) -> Iterator[Row]:
-        direct = direct[:: 1 + len(direct) // MOST_DIRECT]
+        direct = [*spread(direct, MOST_DIRECT)]
         calls = [c for call, _ in self._examples for c in call.walk() if c.position == position]
         outputs = cycle([output for _, output in self._examples])
-        sampled = [
-            each.arguments(lambda _: next(outputs)) for each in calls[:: 1 + len(calls) // MADE_UP]
-        ]
+        sampled = [each.arguments(lambda _: next(outputs)) for each in spread(calls, MADE_UP)]
         is_free = [each == self._result for each in self._variables[position]]
         made_up = [
             tuple(next(outputs) if free else x for x, free in zip(row, is_free, strict=True))

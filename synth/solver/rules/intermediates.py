@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from primitives.inverses.fits import covers
+from primitives.inverses.fits import covers, has_same_members
 from synth.cost.model import MODEL
 from synth.lang.types import is_list
 from synth.solver.context import Context
@@ -34,8 +34,18 @@ def intermediates(
 ) -> Iterator[Subproblem]:
     if is_list(goal.type):
         count = int(math.sqrt(effort / MODEL.least_effort["intermediates"]))
-        starts = _closer(context, goal, effort, bound)[:count]
+        starts = [
+            *_alike(context, goal, effort, bound),
+            *_closer(context, goal, effort, bound)[:count],
+        ]
         yield from ranked([partial(_hop, context, goal, start, MOST_HOPS) for start in starts])
+
+
+def _alike(context: Context, goal: Goal, effort: float, bound: float) -> list[Row]:
+    """The cheapest row that has the items of each output, in any order and number."""
+    index = context.index(goal.type, bound - SMALLEST_HOP)
+    rows = index.select(has_same_members, goal, scanned(effort), bound - SMALLEST_HOP)[:1]
+    return [Row.of(index, row, list(goal.exact)) for row in rows if index.costs[row] >= LEAST_COST]
 
 
 def _closer(context: Context, goal: Goal, effort: float, bound: float) -> list[Row]:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, product
+from itertools import chain, islice
+from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from primitives import doubles, integers
+from primitives.inverses.containers import PLACES
 from primitives.logic import nearly_equal
-from primitives.values import FAIL, INT_LIMIT
+from primitives.values import INT_LIMIT
 from synth.enumerator.bank import FAILED
 from synth.lang.types import DOUBLE, INT
+from synth.solver import measures
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.effort import scanned
@@ -23,8 +27,8 @@ from synth.solver.literals import literal, roundings
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witness_index import Use
 
-FIRST_DOUBLES, MOST_DOUBLES = 20, 500
-"""Rows of Doubles must be decoded, so a step takes in only one more."""
+KEY_ERROR = 1e-5
+"""What a few sums of Doubles read from their keys may be off by, relative to their size."""
 
 
 @rule("linear", integers.multiply)
@@ -94,35 +98,60 @@ def _directions(xs: Ints) -> tuple[Ints, Ints]:
 
 
 def _real_lines(context: Context, index: Index, goal: Goal, effort: float) -> Iterator[Derivation]:
+    """Exact ones, and those that give the outputs when rounded to as many places as they have."""
     columns, ys = list(goal.exact), list(goal.exact.values())
-    if len(set(ys)) < 3:  # any two points lie on a line
+    if len(set(ys)) < LEAST_EVIDENCE:  # any two points lie on a line
         return
-    rows = range(min(len(index), FIRST_DOUBLES + int(effort), MOST_DOUBLES))
-    context.meter.spend(1 + len(rows) / 2)
-    index.decode(rows)
-    for row in rows:
-        xs = [index.values(row)[column] for column in columns]
-        if FAIL not in xs:
-            yield from _through(context, Row.of(index, row, columns), xs, ys)
+    rounding = context.use(doubles.round_to, DOUBLE)
+    places = next((n for n in PLACES if rounding and all(round(y, n) == y for y in ys)), 0)
+    keys = index.keys[columns, : scanned(effort + 1)]
+    context.meter.sweep(STEPS_FOR_A_DIVISOR * keys.size)
+    rows = np.flatnonzero((keys != FAILED).all(axis=0) & (keys != keys[0]).any(axis=0))
+    is_straight = _are_straight(measures.doubles(keys[:, rows]), ys, 10.0**-places * bool(places))
+    for row in rows[is_straight][:CHECKED].tolist():
+        context.meter.spend(len(columns))
+        found, xs = Row.of(index, row, columns), [index.values(row)[at] for at in columns]
+        yield from _through(context, found, xs, ys, None)
+        if rounding and places:
+            for line in _through(context, found, xs, ys, places):
+                yield Node.of(rounding.head, rounding.cost, literal(places, INT), line)
 
 
-def _through(context: Context, row: Row, xs: list[float], ys: list[float]) -> Iterator[Derivation]:
-    """As `a * x + b` and as `(x + c) / d`, each with the fewest digits that fit."""
+def _are_straight(xs: NDArray[np.float64], ys: list[float], error: float) -> NDArray[np.bool_]:
+    """For each row of `xs[column, row]`, whether `ys` lie near the line through their extremes."""
+    low, high = np.argmin(ys), np.argmax(ys)
+    with np.errstate(all="ignore"):
+        slopes = (ys[high] - ys[low]) / (xs[high] - xs[low])
+        misses = abs(slopes * (xs - xs[low]) - np.subtract(ys, ys[low])[:, None])
+        blur = KEY_ERROR * abs(slopes * xs).max(axis=0, initial=0)
+        return np.asarray(np.isfinite(slopes) & (misses <= error + blur).all(axis=0))
+
+
+def _through(
+    context: Context, row: Row, xs: list[float], ys: list[float], places: int | None
+) -> Iterator[Derivation]:
+    """As `a * x + b`, `(x + c) * d` and `(x + c) / d`, each with the fewest digits that fit."""
+
+    def fits(values: Iterable[float]) -> bool:
+        return bool(nearly_equal([round(y, places) if places else y for y in values], ys))
+
+    def offsets(slope: float, scale: float) -> list[float]:
+        return [0.0, *roundings(scale * (fmean(ys) - slope * fmean(xs)))]
+
     (y0, x0), (y1, x1) = min(zip(ys, xs, strict=True)), max(zip(ys, xs, strict=True))
-    slope = (y1 - y0) / (x1 - x0) if x0 != x1 else 0
-    offset = y0 - slope * x0
-    if not slope or not nearly_equal([slope * x + offset for x in xs], ys):
+    if not (slope := (y1 - y0) / (x1 - x0)):
         return
-    for a, b in product(roundings(slope), [0.0, *roundings(offset)]):
-        if nearly_equal([a * x + b for x in xs], ys):
-            yield from _line(context, row, a, b)
-            break
-    divide = context.use(doubles.divide, DOUBLE)
-    for d, c in product(roundings(1 / slope), [0.0, *roundings(offset / slope)]):
-        if divide and d and nearly_equal([(x + c) / d for x in xs], ys):
+    lines = ((a, b) for a in roundings(slope) for b in offsets(a, 1))
+    for a, b in islice(((a, b) for a, b in lines if fits(a * x + b for x in xs)), 1):
+        yield from _line(context, row, a, b)
+    for primitive, power in [(integers.multiply, 1), (doubles.divide, -1)]:
+        if (use := context.use(primitive, DOUBLE)) is None:
+            continue
+        factors = filter(None, roundings(slope**power))
+        lines = ((c, d) for d in factors for c in offsets(d**power, d**-power))
+        for c, d in islice(((c, d) for c, d in lines if fits((x + c) * d**power for x in xs)), 1):
             for moved in _line(context, row, 1, c):
-                yield Node.of(divide.head, divide.cost, moved, literal(d, DOUBLE))
-            break
+                yield Node.of(use.head, use.cost, moved, literal(d, DOUBLE))
 
 
 def _line(context: Context, row: Row, slope: float, offset: float) -> Iterator[Derivation]:

@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from primitives import sorting
+from primitives import lists, sorting
 from primitives.inverse import Fits
 from primitives.inverses.fits import has_item, is_permutation
 from synth.enumerator.bank import FAILED
 from synth.lang.terms import Ref
-from synth.lang.types import INT, signature
+from synth.lang.types import DOUBLE, INT, STRING, signature
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
 from synth.solver.limits import DEAREST_SOURCE, SEARCHED_SOURCES
-from synth.solver.rule import Subproblem, ranked, rule
+from synth.solver.rule import Attempt, Subproblem, ranked, rule
 from synth.solver.rules.guesses import guesses
 from synth.solver.rules.items import SEES_ALL, Items, each_of
 from synth.solver.witness_index import Use
@@ -32,6 +32,15 @@ GUESSING = 0.3
 def sort_keys(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     for use in context.uses(sorting.sort_on, goal.type, bound):
         yield from _keys(context, use, is_permutation, goal, effort, bound)
+        if reverse := context.use(lists.reverse, goal.type):
+            rising = Goal.of(goal.type, goal.exact, (each[::-1] for each in goal.exact.values()))
+            for each in _keys(context, use, is_permutation, rising, effort, bound - reverse.cost):
+                yield Subproblem(partial(_descending, reverse, each.attempt), each.promise / 2)
+
+
+def _descending(reverse: Use, rising: Attempt, effort: float, bound: float) -> Derivation | None:
+    found = rising(effort, bound - reverse.cost)
+    return found and Node.of(reverse.head, reverse.cost, found)
 
 
 @rule("choice keys", sorting.maximum_on, sorting.minimum_on, outermost=True)
@@ -44,7 +53,7 @@ def choice_keys(goal: Goal, context: Context, effort: float, bound: float) -> It
 def _keys(
     context: Context, use: Use, fits: Fits, goal: Goal, effort: float, bound: float
 ) -> Iterator[Subproblem]:
-    if signature(use.parameters[0])[1] == INT:
+    if signature(use.parameters[0])[1] in (INT, DOUBLE, STRING):
         guessed = guesses(context, use, {1: fits}, goal, GUESSING * effort, bound)
         sources = [g[1] for g in guessed if fits is is_permutation or g[1].cost <= DEAREST_SOURCE]
         # Most keys need no list but their own item, and are found sooner without any.
@@ -69,12 +78,14 @@ def _find_key(
     items = Items.of(context, use, goal, each_of(source, goal), effort, sees)
     if items is None:
         return None
-    index, inputs = items.context.index(INT, bound - use.cost - source.cost), items.context.inputs
-    rows = np.flatnonzero((index.keys != FAILED).all(axis=0))
+    inputs, type = items.context.inputs, signature(use.parameters[0])[1]
+    index = items.context.index(type, bound - use.cost - source.cost)
+    keys = index.ordinals() if type == STRING else index.keys
+    rows = np.flatnonzero((keys != FAILED).all(axis=0))
     for span, output in items.spans:
         for low, high, strictly in _comparisons(use, [inputs[at][-1] for at in span], output):
-            rows = rows[index.keys[span[low], rows] + strictly <= index.keys[span[high], rows]]
-    context.meter.sweep(index.keys.size, steps=3)
+            rows = rows[keys[span[low], rows] + strictly <= keys[span[high], rows]]
+    context.meter.sweep(keys.size, steps=3)
     options = (Row.of(index, row, range(len(inputs))) for row in rows[: items.checks(effort)])
     nodes = (Node.of(use.head, use.cost, Function(key, 1), source) for key in options)
     return context.first_to_meet((node for node in nodes if node.cost < bound), goal)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from math import floor, lcm
+from math import lcm
 from operator import ne
 
 from primitives.cells import dates, tokens
@@ -17,7 +17,7 @@ from primitives.values import FAIL
 from synth.cost.layouts import nearest
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals, cheaper
-from synth.solver.goal import Goal, roundest
+from synth.solver.goal import Goal, roundest_above
 from synth.solver.limits import RIVAL_TESTS
 from synth.solver.witnesses.pieces import arguments
 from synth.solver.witnesses.proposal import Proposal
@@ -30,8 +30,6 @@ _COMMON = 1 / 6
 """A word in this share of the rows is part of their form."""
 _AFFIXES = (1, 2, 3)
 _MOST_WORDS = 20
-_FINEST = 10**9
-"""Thresholds are whole multiples of one part in so many."""
 
 
 def proposed_tests(context: Context, goal: Goal) -> list[tuple[Derivation, Sequence[bool]]]:
@@ -42,11 +40,10 @@ def proposed_tests(context: Context, goal: Goal) -> list[tuple[Derivation, Seque
     columns = list(goal.allowed)
     examples = [context.inputs[column] for column in columns]
     likes = [nearest(each, examples) for each in context.unlabelled]
-    are_labels = len({*goal.exact.values()}) < len(columns)
     splits: dict[tuple[bool, ...], dict[tuple[bool, ...], Derivation]] = {}
     for text in arguments(context, columns):
         context.meter.spend(len(columns) * 20)
-        for test in tests_of(text, for_labels=are_labels):
+        for test in tests_of(text, for_labels=goal.has_labels):
             strays = sum(map(ne, test.trial, (test.values[like] for like in likes))) / (
                 len(likes) or 1
             )
@@ -120,8 +117,7 @@ def _thresholds(column: Proposal) -> Iterator[Proposal]:
     """The roundest between two typed values, and as its rivals those at either end."""
     for number in [*number_sources(column)[:2], *_calendar(column)]:
         for low, high in pairwise(sorted(set(number.values))):
-            bound = Fraction(roundest(floor(low * _FINEST) + 1, floor(high * _FINEST)), _FINEST)
-            yield Proposal(less, number, bound)
+            yield Proposal(less, number, roundest_above(low, high))
             for end in (low + Fraction(1, lcm(low.denominator, high.denominator)), high):
                 yield Proposal(less, number, end).having({"against convention": 1})
 
