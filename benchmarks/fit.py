@@ -34,7 +34,8 @@ from synth.cost.prior import count
 from synth.lang.data import data_types
 from synth.program import Program
 
-SUITES = [*FUNCTIONS, "list_tasks", *OWN_FUNCTIONS, *RECURSIVE, *COLUMNS, *OWN_COLUMNS, SHUFFLED]
+SUITES = [*FUNCTIONS, "list_tasks", "practical", *OWN_FUNCTIONS, *RECURSIVE]
+SUITES += [*COLUMNS, *OWN_COLUMNS, SHUFFLED]
 FOLDS = range(corpus.FOLDS)
 _MOST_ANSWER = 400
 """Characters."""

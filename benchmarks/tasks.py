@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 import synth
-from benchmarks import recursive_tasks, trials
+from benchmarks import practical, recursive_tasks, trials
 from benchmarks.corpus import fold_of
 from primitives.logic import nearly_equal
 from synth.filler.column import Cells, Typed
@@ -23,7 +23,7 @@ _REQUESTS, _TABLES = (Path(__file__).with_name(each) for each in ("request_batch
 OWN_FUNCTIONS = tuple(sorted(path.stem for path in _REQUESTS.glob("*.txt")))
 OWN_COLUMNS = tuple(sorted(path.stem for path in _TABLES.glob("*.txt")))
 RECURSIVE = ("recursion", "recursion_unseen")
-NEVER_FITTED = ("third", "unseen", "held_out", "recursion_unseen")
+NEVER_FITTED = ("third", "unseen", "held_out", "recursion_unseen", "practical_unseen")
 SHUFFLED = "shuffled"
 """Columns whose short outputs have changed rows, so that every fit is a coincidence."""
 TYPED_ROWS, SHORT_OUTPUT = 3, 3
@@ -98,6 +98,9 @@ def read_suite(suite: str) -> Iterator[Task]:
             takes_functions = any(map(holds_function, signature(whole.type)[0]))
             if count and whole.predicate is None and not takes_functions:
                 yield Task(suite, name, examples[:count], examples[count:], str(whole.type))
+    elif suite in practical.SUITES:
+        for each in practical.split(suite):
+            yield Task(suite, *each)
     elif suite in RECURSIVE:
         for each in recursive_tasks.split(unseen=suite in NEVER_FITTED):
             yield Task(suite, *each)

@@ -122,6 +122,12 @@ def add_seconds(seconds: int, moment: Moment) -> Moment:
     return moved(moment, as_datetime(moment) + seconds * _SECOND)
 
 
+@primitive("Int -> [Int] -> [Int]", name="addDays")
+def add_days(days: int, moment: Moment) -> Moment:
+    """So many days later."""
+    return moved(moment, as_datetime(moment) + timedelta(days))
+
+
 @primitive("Int -> [Int] -> [Int]", name="addMonths")
 def add_months(months: int, moment: Moment) -> Moment:
     """So many months later. A day past the month's end becomes its last."""

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from primitives.inverse import Declaration
-from primitives.inverses import calls, containers, edits, scalars, slices, strings
+from primitives.inverses import calls, containers, dates, edits, scalars, slices, strings
 from primitives.primitive import Primitive
 
 # Keyed by the Python function, which the overloads of a primitive share.
 _SHIPPED: dict[Callable[..., Any], list[Declaration]] = {}
-for _module in (slices, edits, strings, scalars, calls, containers):
+for _module in (slices, edits, strings, scalars, calls, containers, dates):
     for _primitive, _declaration in _module.INVERSES:
         _SHIPPED.setdefault(_primitive.function, []).append(_declaration)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from primitives import folds, integers, records, searching, sorting
+from primitives import doubles, folds, integers, records, searching, sorting
 from primitives.inverse import ANYTHING, Calls, Tally, Total
 from primitives.inverses import fits
 from primitives.values import INT_LIMIT, Just
@@ -133,12 +133,14 @@ def inside_just(output, option):
     return zipped([output.value], [option.value]) if isinstance(option, Just) else []
 
 
+_SUM = Total(lambda numbers: numbers.sum(axis=0), 0)
 INVERSES = [
     (records.fmap, Calls(inside_just, {1: has_same_case})),
     (searching.count_if, Tally(lambda passing, length: passing)),
     (folds.any_is, Tally(lambda passing, length: passing > 0)),
     (folds.all_are, Tally(lambda passing, length: passing == length)),
-    (integers.sum_of, Total(lambda numbers: numbers.sum(axis=0), 0)),
+    (integers.sum_of, _SUM),
+    (doubles.sum_of_doubles, _SUM),
     (integers.product, Total(lambda numbers: numbers.prod(axis=0), 1)),
     (sorting.maximum, Total(lambda numbers: numbers.max(axis=0), -INT_LIMIT)),
     (sorting.minimum, Total(lambda numbers: numbers.min(axis=0), INT_LIMIT)),

@@ -12,7 +12,7 @@ from primitives.inverse import ANYTHING, Allowed, Except, Fits
 from synth.enumerator.bank import FAILED, Bank
 from synth.enumerator.level import Level
 from synth.lang.terms import Term
-from synth.lang.types import BOOL, DOUBLE, INT, Type
+from synth.lang.types import BOOL, DOUBLE, INT, RATIO, STRING, Type, list_of
 from synth.solver import measures
 from synth.solver.effort import Meter
 from synth.solver.goal import Goal
@@ -37,6 +37,14 @@ _MEASURES: dict[Type, Callable[[Any, int], int]] = {
     BOOL: measures.truth,
     DOUBLE: measures.magnitude,
 }
+_ORDINALS: dict[Type, Callable[[Any, int], int]] = {
+    STRING: measures.text_ordinal,
+    list_of(INT): measures.list_ordinal,
+    RATIO: measures.ratio_ordinal,
+}
+NUMBERS = (INT, DOUBLE, RATIO)
+ORDERED = {*NUMBERS, *_ORDINALS}
+"""The types that have ordinals."""
 
 
 def fingerprints(keys: Ints) -> Ints:
@@ -231,11 +239,12 @@ class Index:
         self.meter.spend(1 + len(rows) * len(columns) / ROWS_PER_STEP)
         return self._rows.measure(function, outputs, goal.type, columns, rows).T
 
-    def ordinals(self) -> Ints:
-        """For an index of texts, keys that sort as their first few characters do."""
-        columns = range(len(self.keys))
+    def ordinals(self, columns: Sequence[int], count: int) -> Ints:
+        """Of the first rows, numbers that sort as their values do, though near ones may tie."""
+        if self.type in _MEASURES:
+            return self.keys[list(columns), :count]
         zeros = Goal.of(INT, columns, [0] * len(columns))
-        return self.measure(measures.ordinal, zeros, np.arange(len(self)))
+        return self.measure(_ORDINALS[self.type], zeros, np.arange(min(len(self), count)))
 
     def sizes(self, rows: Ints, columns: Sequence[int]) -> Ints:
         """For an index of lists, the total length on `columns` of each of `rows`."""

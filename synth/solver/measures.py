@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SHIFT = 2**24
+ERROR = 1e-5
+"""What a few sums of Doubles read from their keys may be off by, relative to their size."""
 _KEYS_PER_NAT, _NATS_BELOW_ONE = 1e6, 30.0
 
 
@@ -36,12 +39,24 @@ def length(value: Sequence[Any], _: int) -> int:
     return len(value)
 
 
-def ordinal(value: str, _: int) -> int:
+def text_ordinal(value: str, _: int) -> int:
     """The low bytes of its first seven characters, which keep their order within one script."""
     packed = 0
     for at in range(7):
         packed = 256 * packed + (ord(value[at]) % 256 if at < len(value) else 0)
     return packed
+
+
+def list_ordinal(value: list[int], _: int) -> int:
+    """Its first five numbers, cut off at 4,094. Those of a date reach to its minute."""
+    packed = 0
+    for at in range(5):
+        packed = 4096 * packed + (min(max(value[at] + 1, 0), 4095) if at < len(value) else 0)
+    return packed
+
+
+def ratio_ordinal(value: Fraction, _: int) -> int:
+    return magnitude(value.numerator / value.denominator, 0)
 
 
 def locate(part: Sequence[Any], output: Sequence[Any]) -> int:

@@ -21,7 +21,7 @@ from synth.lang.types import BOOL, DOUBLE, INT, STRING, Type
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals, Row
 from synth.solver.effort import scanned
-from synth.solver.index import Index, Ints
+from synth.solver.index import NUMBERS, Index, Ints
 from synth.solver.limits import RIVALS, SOURCES
 from synth.solver.rules.comparisons import compared, comparison, with_literal
 from synth.solver.witness_index import Use
@@ -33,8 +33,8 @@ MOST_COLUMNS = 64
 ALONE = 4
 """A test that needs no branches found beside it gets so many times the effort."""
 FIRST_TESTS, TESTS_PER_EFFORT = 300, 10
-FIRST_NUMBERS = 200
-"""These, and one for each unit of effort, are searched for numbers that vary."""
+FIRST_ROWS = 200
+"""These, and one for each unit of effort, are searched for values that vary."""
 FIRST_OPERANDS, PAIRS_PER_EFFORT = 10, 9
 MOST_THRESHOLDS = 40
 """Numbers that are compared with literals."""
@@ -79,7 +79,7 @@ class Conditions:
             keys = truths.keys[self._columns, : scanned(effort / 2)]
             costs = truths.costs[: keys.shape[1]]
             self._add(keys == 1, keys != FAILED, costs, lambda row: Row.of(truths, row, columns))
-            for type in (INT, DOUBLE, STRING):
+            for type in (*NUMBERS, STRING):
                 self._add_comparisons(context, type, effort, bound)
 
         passes, fails, costs = map(np.concatenate, zip(*self._groups, strict=True))
@@ -118,18 +118,16 @@ class Conditions:
 
     def _add_comparisons(self, context: Context, type: Type, effort: float, bound: float) -> None:
         less = comparison(context, logic.less, type) if type != STRING else None
-        equal = comparison(context, logic.equal, type) if type != DOUBLE else None
+        equal = comparison(context, logic.equal, type) if type in (INT, STRING) else None
         if not less and not equal:
             return
         index = context.index(type, bound - 2)
-        rows = index.distinct(
-            np.arange(min(len(index), FIRST_NUMBERS + int(effort))), self._columns
-        )
+        rows = index.distinct(np.arange(min(len(index), FIRST_ROWS + int(effort))), self._columns)
         keys = index.block(self._columns, rows)
         rows = rows[(keys != keys[0]).any(axis=0)][
             : FIRST_OPERANDS + int(math.sqrt(PAIRS_PER_EFFORT * effort))
         ]
-        if less:
+        if less and type in (INT, DOUBLE):
             self._add_pairs(less, np.less, index, rows)
         if equal and type == INT:
             self._add_pairs(equal, np.equal, index, rows)

@@ -27,9 +27,6 @@ from synth.solver.literals import literal, roundings
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witness_index import Use
 
-KEY_ERROR = 1e-5
-"""What a few sums of Doubles read from their keys may be off by, relative to their size."""
-
 
 @rule("linear", integers.multiply)
 def linear(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
@@ -123,7 +120,7 @@ def _are_straight(xs: NDArray[np.float64], ys: list[float], error: float) -> NDA
     with np.errstate(all="ignore"):
         slopes = (ys[high] - ys[low]) / (xs[high] - xs[low])
         misses = abs(slopes * (xs - xs[low]) - np.subtract(ys, ys[low])[:, None])
-        blur = KEY_ERROR * abs(slopes * xs).max(axis=0, initial=0)
+        blur = measures.ERROR * abs(slopes * xs).max(axis=0, initial=0)
         return np.asarray(np.isfinite(slopes) & (misses <= error + blur).all(axis=0))
 
 

@@ -14,10 +14,11 @@ from primitives.inverse import Fits
 from primitives.inverses.fits import has_item, is_permutation
 from synth.enumerator.bank import FAILED
 from synth.lang.terms import Ref
-from synth.lang.types import DOUBLE, INT, STRING, signature
+from synth.lang.types import signature
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
+from synth.solver.index import ORDERED
 from synth.solver.limits import DEAREST_SOURCE, SEARCHED_SOURCES
 from synth.solver.rule import Attempt, Subproblem, ranked, rule
 from synth.solver.rules.guesses import guesses
@@ -53,7 +54,7 @@ def choice_keys(goal: Goal, context: Context, effort: float, bound: float) -> It
 def _keys(
     context: Context, use: Use, fits: Fits, goal: Goal, effort: float, bound: float
 ) -> Iterator[Subproblem]:
-    if signature(use.parameters[0])[1] in (INT, DOUBLE, STRING):
+    if signature(use.parameters[0])[1] in ORDERED:
         guessed = guesses(context, use, {1: fits}, goal, GUESSING * effort, bound)
         sources = [g[1] for g in guessed if fits is is_permutation or g[1].cost <= DEAREST_SOURCE]
         # Most keys need no list but their own item, and are found sooner without any.
@@ -80,7 +81,7 @@ def _find_key(
         return None
     inputs, type = items.context.inputs, signature(use.parameters[0])[1]
     index = items.context.index(type, bound - use.cost - source.cost)
-    keys = index.ordinals() if type == STRING else index.keys
+    keys = index.ordinals(range(len(inputs)), len(index))
     rows = np.flatnonzero((keys != FAILED).all(axis=0))
     for span, output in items.spans:
         for low, high, strictly in _comparisons(use, [inputs[at][-1] for at in span], output):

@@ -9,11 +9,12 @@ import numpy as np
 
 from primitives import logic
 from synth.enumerator.bank import FAILED
-from synth.lang.types import BOOL, DOUBLE, INT
+from synth.lang.types import BOOL
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Rivals, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
+from synth.solver.index import NUMBERS
 from synth.solver.limits import CHECKED
 from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.comparisons import compared, comparison
@@ -23,7 +24,7 @@ from synth.solver.witness_index import Use
 @rule("thresholds", logic.less)
 def thresholds(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     if goal.type == BOOL and {*goal.exact.values()} == {True, False}:
-        for type in (INT, DOUBLE) if context.setting.literals is not None else ():
+        for type in NUMBERS if context.setting.literals is not None else ():
             if less := comparison(context, logic.less, type):
                 yield Subproblem(partial(_separate, context, less, goal))
 
@@ -33,7 +34,7 @@ def _separate(
 ) -> Derivation | None:
     columns, holds = list(goal.exact), np.array([*goal.exact.values()])
     index = context.index(less.parameters[0], bound - less.cost - 1)
-    keys = index.keys[columns, : scanned(effort)]
+    keys = index.ordinals(columns, scanned(effort))
     context.meter.sweep(keys.size)
     is_defined, yes, no = (keys != FAILED).all(axis=0), keys[holds], keys[~holds]
     is_above, is_below = yes.min(axis=0) > no.max(axis=0), yes.max(axis=0) < no.min(axis=0)

@@ -16,7 +16,8 @@ from primitives import combinatorics, folds, integers, searching
 from primitives.inverse import ANYTHING, Total
 from synth.enumerator.bank import FAILED
 from synth.lang.terms import Ref, Var
-from synth.lang.types import INT, Type, list_of
+from synth.lang.types import DOUBLE, INT, Type, list_of
+from synth.solver import measures
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Function, Node, Row
 from synth.solver.goal import Goal
@@ -38,15 +39,15 @@ NUMBERS = 16
 
 @rule("totals", Total, outermost=True, on_items=True)
 def totals(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    if goal.type != INT or len(goal.exact) < LEAST_EXAMPLES:
+    if goal.type not in (INT, DOUBLE) or len(goal.exact) < LEAST_EXAMPLES:
         return
     options: list[tuple[Use, list[Derivation], Arguments]] = [
         (mapping, [source], each_of(source, goal))
-        for mapping in context.uses(folds.map_list, list_of(INT))
+        for mapping in context.uses(folds.map_list, list_of(goal.type))
         for source in islice(_sources(context, mapping.parameters[1], goal), SOURCES)
     ]
     options += _abreast(context, goal)
-    uses = context.uses(Total, INT, bound)
+    uses = context.uses(Total, goal.type, bound)
     for mapping, sources, calls in options:
         attempts = [
             partial(_find_pair, context, (use, mapping), use.witness, goal, sources, calls)
@@ -95,7 +96,7 @@ def _sources(context: Context, type: Type, goal: Goal) -> Iterator[Row]:
 def _abreast(context: Context, goal: Goal) -> Iterator[tuple[Use, list[Derivation], Arguments]]:
     """An argument beside its places, each later item, or else a later argument or its own tail."""
     mappings = (folds.zip_with, folds.imap, combinatorics.pairs_with)
-    uses = [use for each in mappings for use in context.uses(each, list_of(INT))]
+    uses = [use for each in mappings for use in context.uses(each, list_of(goal.type))]
     columns = [context.inputs[column] for column in goal.exact]
     for use, (at, type) in product(uses, enumerate(context.arguments)):
         if type != use.parameters[1]:
@@ -135,7 +136,7 @@ def _find_pair(
     if spare <= 2 or (items := Items.of(context, mapping, goal, calls, effort)) is None:
         return None
     side = int(math.sqrt(effort * PAIRS_PER_EFFORT / NUMBERS))
-    index, width = items.context.index(INT, spare - mapping.cost), len(items.context.inputs)
+    index, width = items.context.index(goal.type, spare - mapping.cost), len(items.context.inputs)
     rows = np.flatnonzero((index.keys[:, : NUMBERS * side] != FAILED).all(axis=0))
     is_map = mapping.head == Ref(folds.map_list)
     keep = context.use(searching.keep, mapping.parameters[1]) if is_map else None
@@ -154,8 +155,12 @@ def _find_pair(
     context.meter.sweep(len(kept) * width / len(goal.exact))
     for span, output in items.spans:
         if span:
-            terms = np.where(truths[span][:, kept], index.block(span, numbers), total.neutral)
-            right = total.function(terms) == output
+            cells = index.block(span, numbers)
+            values = measures.doubles(cells) if goal.type == DOUBLE else cells
+            terms = np.where(truths[span][:, kept], values, total.neutral)
+            error = measures.ERROR * abs(output) * len(span) if goal.type == DOUBLE else 0
+            with np.errstate(all="ignore"):
+                right = abs(total.function(terms) - output) <= error
             kept, numbers = kept[right], numbers[right]
 
     def pair(at: int) -> Derivation:
