@@ -4,8 +4,10 @@ import hashlib
 import io
 import os
 import pickle
+import shutil
 import stat
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -22,6 +24,7 @@ T = TypeVar("T")
 
 _SUPERUSER = 0
 _CHECKSUM_BYTES = 4
+_IDLE_SECONDS = 30 * 24 * 3600
 _SOURCES = ("primitives", "synth/lang", "synth/library")
 
 
@@ -35,6 +38,17 @@ def private_cache(name: str) -> Path | None:
         return folder if os.name != "posix" or _is_private(folder) else None
     except OSError:
         return None
+
+
+def release_cache(kind: str, release: str) -> Path | None:
+    """The folder for one `digest`. A new one clears out those of its kind that have lain idle."""
+    folder = private_cache(f"{kind}-{release}")
+    with suppress(OSError):
+        if folder and not os.listdir(folder):
+            for other in folder.parent.glob(f"{kind}-{'[0-9a-f]' * len(release)}"):
+                if other != folder and time.time() - other.stat().st_mtime > _IDLE_SECONDS:
+                    shutil.rmtree(other, ignore_errors=True)
+    return folder
 
 
 def _is_private(folder: Path) -> bool:
@@ -97,7 +111,7 @@ def remembered(
     One value is kept under each name. The `shared` objects are stored as their keys, so that they
     come back as the same objects.
     """
-    if not (folder := private_cache(f"derived-{_RELEASE}")):
+    if not (folder := release_cache("derived", _RELEASE)):
         return derive()
     keys = {id(each): key for key, each in shared.items()}
 

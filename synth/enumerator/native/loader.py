@@ -17,7 +17,7 @@ from types import CodeType
 from typing import Any
 
 from primitives.primitive import Primitive
-from synth.cache import digest, private_cache, read, write
+from synth.cache import digest, read, release_cache, write
 from synth.forks import Lock
 from synth.lang.types import Type
 
@@ -162,7 +162,7 @@ def _folder() -> Path | None:
 
     files = (Path(__file__).with_name(f"{name}.py") for name in _TOOLCHAIN)
     sources = hashlib.blake2b(b"".join(map(Path.read_bytes, files))).hexdigest()
-    return private_cache(f"native-{digest(sources, target(), sys.implementation.cache_tag)}")
+    return release_cache("native", digest(sources, target(), sys.implementation.cache_tag))
 
 
 def symbol_for(function: Function, *details: object) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 import synth
-from synth.solver.simplify import shorter_forms
+from synth.solver.simplify import respelt, shorter_forms
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,19 @@ from synth.solver.simplify import shorter_forms
 )
 def test_a_step_can_be_dropped_or_computed(padded, plain):
     assert synth.parse(plain).term in shorter_forms(synth.parse(padded), literals=True)
+
+
+@pytest.mark.parametrize(
+    ("clumsy", "plain"),
+    [
+        (r"\n m -> not (n < m + 1)", r"\n m -> m + 1 <= n"),
+        (r"\xs -> imap (\_ n -> n + sum xs) xs", r"\xs -> map (\n -> n + sum xs) xs"),
+        (str([*range(26)]), str([*range(26)])),
+    ],
+)
+def test_an_answer_is_respelt_as_a_person_would_write_it(clumsy, plain):
+    default = synth.Library.load("default")
+    assert respelt(synth.parse(clumsy).term, default, literals=True) == synth.parse(plain).term
 
 
 @pytest.mark.parametrize(
