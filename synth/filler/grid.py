@@ -1,9 +1,10 @@
 """Filling one column of a table: learn from the typed rows, then run on the others."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from attrs import evolve, frozen
 
+from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget
 from synth.errors import InputError
 from synth.filler.column import Cells, Column, NotFilled, Typed, fill_column
@@ -12,10 +13,11 @@ from synth.filler.kinds import EMPTY, examples_of, kind_of
 from synth.filler.lookups import fill_by_lookup
 from synth.filler.rule import Filled, Rule, placed
 from synth.filler.source import Source
+from synth.filler.steps import choosers
 from synth.formats.margins import is_missing
 from synth.library import LibraryLike
 from synth.ranges import positive, probability
-from synth.solver.outcome import NotFound
+from synth.solver.outcome import NotFound, Reason
 
 _BARE = "is typed, but is blank elsewhere"
 
@@ -49,14 +51,19 @@ class Learner:
             )
 
         try:
-            if self.lookup is None:
-                return attempt(typed, unfilled)
-            return fill_by_lookup(self.lookup, attempt, typed, unfilled)
+            if self.lookup is not None:
+                return fill_by_lookup(self.lookup, attempt, typed, unfilled)
+            column = attempt(typed, unfilled)
         except NotFound as error:
-            is_explained = error.reason in ("contradiction", "slip")
-            if not is_explained and (gap := _gap(list(typed.values()))):
-                raise NotFilled(error.reason, gap[1], misses=[gap[0].example]) from None
+            if error.reason not in ("contradiction", "slip"):
+                _blame_a_gap(error.reason, typed, range(len(next(iter(typed)))))
             raise
+        # A doubtful rule that reads a missing number as it does the others fits that row by luck.
+        is_doubtful = (column.program.confidence or 0) < MODEL.thresholds["plain"]
+        if is_doubtful and self.min_confidence is None and not choosers(column.program):
+            numeric = [at for at in column.columns if _are_numbers(row[at] for row in typed)]
+            _blame_a_gap("coincidence", typed, numeric)
+        return column
 
 
 def fill_grid(
@@ -130,15 +137,19 @@ def _typed(rows: Sequence[Typed]) -> dict[Cells, Typed]:
     return typed
 
 
-def _gap(rows: Sequence[Typed]) -> tuple[Typed, str] | None:
-    """A typed row that lacks a cell which most others have, and a message that blames it."""
-    for cells in zip(*(row.inputs for row in rows), strict=True):
-        lacking = [(row, cell) for row, cell in zip(rows, cells, strict=True) if is_missing(cell)]
-        if lacking and (2 * len(lacking) <= len(rows) or len(rows[0].inputs) == 1):
-            row, cell = lacking[0]
-            return row, (
-                f"no rule gives all the typed cells, and row {row.number} has {row.output!r} though"
-                f" one of its other cells is {repr(cell) if cell.strip() else 'blank'}."
+def _are_numbers(cells: Iterable[str]) -> bool:
+    return all(is_missing(cell) or any(map(str.isdigit, cell)) for cell in cells)
+
+
+def _blame_a_gap(reason: Reason, typed: Mapping[Cells, Typed], columns: Iterable[int]) -> None:
+    """Raises NotFilled if a typed row lacks a cell that most others have in those columns."""
+    for at in columns:
+        lacking = [row for row in typed.values() if is_missing(row.inputs[at])]
+        if lacking and (2 * len(lacking) <= len(typed) or len(lacking[0].inputs) == 1):
+            row, cell = lacking[0], lacking[0].inputs[at]
+            message = (
+                f"no likely rule gives all the typed cells, and row {row.number} has {row.output!r}"
+                f" though one of its other cells is {repr(cell) if cell.strip() else 'blank'}."
                 " Clear what is typed there, or type another row like it"
             )
-    return None
+            raise NotFilled(reason, message, misses=[row.example]) from None

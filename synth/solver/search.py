@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
+from primitives.values import FAIL
 from synth.cost.model import MODEL
 from synth.enumerator.budget import Budget, Stopped
 from synth.lang.terms import Term
@@ -122,11 +123,17 @@ class Search:
             return best
         credible = [best] if best and self.assess(best).confidence >= self._least else []
         slip = min(self.ranking.slips.values(), key=lambda each: each.score, default=None)
-        # Two examples that agree are too few to overrule a credible account of all three.
-        overrules = not credible or len(self.spec.examples) > LEAST_EVIDENCE
-        if slip and overrules and not (best and best.score <= slip.score):
+        is_cheaper = slip and not (best and best.score <= slip.score)
+        if slip and is_cheaper and (not credible or self._overrules(slip, credible[0])):
             credible += [slip] * (self.assess(slip).confidence >= MODEL.thresholds["slip"])
         return credible[-1] if credible else None
+
+    def _overrules(self, slip: Candidate, fit: Candidate) -> bool:
+        """Two examples overrule only a doubtful fit to all three, and never a needed guard."""
+        if len(self.spec.examples) > LEAST_EVIDENCE:
+            return True
+        needs_guard = slip.slip and slip.program.attempt(*slip.slip.inputs) is FAIL
+        return not needs_guard and self.assess(fit).confidence < MODEL.thresholds["plain"]
 
     def _is_plain(self, leader: Candidate) -> bool:
         """Whether the witnesses' answer can be given without growing a bank.

@@ -134,11 +134,10 @@ def test_rows_that_are_no_records_are_named_and_left(fill, above, below, named):
     assert named in err
 
 
-@pytest.mark.usefixtures("real_clock")
 @pytest.mark.parametrize("cell", ["", "n/a"])
 def test_a_typed_row_that_lacks_its_input_is_named(fill, cell):
     text = f"id,a,short\nx,2.5,5.0\ny,{cell},7.4\nz,4.1,\n"
-    status, out, err = fill(text, "--timeout", "0.3")
+    status, out, err = fill(text, "--effort", "3000000")
     assert status == 1 or out.endswith(b"8.2\n")
     assert "row 3" in err
 

@@ -88,7 +88,8 @@ def assert_agrees(program, inputs, name="f"):
             result = namespace[name](*arguments)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             result = FAIL
-        assert repr(result) == repr(expected) or result == expected == set(result), source
+        has_set = re.search(r"\{[^:{}]+\}", repr(expected))  # whose order varies from run to run
+        assert result == expected if has_set else repr(result) == repr(expected), source
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 import synth
 from synth.cli import main
+from synth.cost.model import MODEL
 from synth.solver.confidence import SURE
 
 LIMITS = {"effort": 1_000_000, "timeout": 60}
@@ -47,7 +48,7 @@ def test_a_constant_grows_credible_with_its_examples():
 def test_the_best_fit_can_be_asked_for_all_the_same():
     program = synth.solve(COIN_TOSSES[:8], min_confidence=0, **LIMITS)
     assert all(program(n) == toss for n, toss in COIN_TOSSES[:8])
-    assert program.confidence < 0.5
+    assert program.confidence < MODEL.thresholds["answer"]
 
 
 @pytest.mark.parametrize("least", [-0.1, 1.5, "high", float("nan")])
