@@ -44,9 +44,11 @@ def release_cache(kind: str, release: str) -> Path | None:
     """The folder for one `digest`. A new one clears out those of its kind that have lain idle."""
     folder = private_cache(f"{kind}-{release}")
     with suppress(OSError):
+        if folder:
+            os.utime(folder)  # it is in use, though it may only be read
         if folder and not os.listdir(folder):
             for other in folder.parent.glob(f"{kind}-{'[0-9a-f]' * len(release)}"):
-                if other != folder and time.time() - other.stat().st_mtime > _IDLE_SECONDS:
+                if time.time() - other.lstat().st_mtime > _IDLE_SECONDS:
                     shutil.rmtree(other, ignore_errors=True)
     return folder
 

@@ -125,7 +125,7 @@ def add_seconds(seconds: int, moment: Moment) -> Moment:
 @primitive("Int -> [Int] -> [Int]", name="addDays")
 def add_days(days: int, moment: Moment) -> Moment:
     """So many days later."""
-    return moved(moment, as_datetime(moment) + timedelta(days))
+    return moved(moment, as_datetime(moment) + timedelta(days=days))
 
 
 @primitive("Int -> [Int] -> [Int]", name="addMonths")

@@ -45,11 +45,11 @@ def floored(output, x):
     return [output] if output > x else at_most(x) if output == x and isinstance(x, int) else []
 
 
-def is_no_less(x, output):
+def can_be_capped(x, output):
     return x >= output
 
 
-def is_no_more(x, output):
+def can_be_floored(x, output):
     return x <= output
 
 
@@ -74,7 +74,7 @@ def roots(output, exponent):
 
 
 def is_denominator(y, output):
-    """Of a whole number."""
+    """Whether `output * y` is whole, as a count is. Few rows pass, so far more can be tried."""
     return y != 0.0 and abs(y * output - round(y * output)) < 1e-9
 
 
@@ -114,8 +114,8 @@ INVERSES = [
     (logic.not_, undo(lambda output: [not output])),
     (logic.equal, undo(lambda holds, x: [x] if holds else Except([x]), {0: None})),
     (logic.at_most, undo(no_less, {0: None})),
-    (logic.smaller, undo(capped, {0: is_no_less})),
-    (logic.larger, undo(floored, {0: is_no_more})),
+    (logic.smaller, undo(capped, {0: can_be_capped})),
+    (logic.larger, undo(floored, {0: can_be_floored})),
     (records.just, contents(Just)),
     (records.from_maybe, undo(default_for, {1: is_missing_or_holds})),
     (records.left, contents(Left)),

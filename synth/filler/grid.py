@@ -56,13 +56,13 @@ class Learner:
             column = attempt(typed, unfilled)
         except NotFound as error:
             if error.reason not in ("contradiction", "slip"):
-                _blame_a_gap(error.reason, typed, range(len(next(iter(typed)))))
+                _refuse_a_missing_cell(error.reason, typed, range(len(next(iter(typed)))))
             raise
         # A doubtful rule that reads a missing number as it does the others fits that row by luck.
         is_doubtful = (column.program.confidence or 0) < MODEL.thresholds["plain"]
         if is_doubtful and self.min_confidence is None and not choosers(column.program):
-            numeric = [at for at in column.columns if _are_numbers(row[at] for row in typed)]
-            _blame_a_gap("coincidence", typed, numeric)
+            numeric = [at for at in column.columns if _have_digits(row[at] for row in typed)]
+            _refuse_a_missing_cell("coincidence", typed, numeric)
         return column
 
 
@@ -137,11 +137,13 @@ def _typed(rows: Sequence[Typed]) -> dict[Cells, Typed]:
     return typed
 
 
-def _are_numbers(cells: Iterable[str]) -> bool:
+def _have_digits(cells: Iterable[str]) -> bool:
     return all(is_missing(cell) or any(map(str.isdigit, cell)) for cell in cells)
 
 
-def _blame_a_gap(reason: Reason, typed: Mapping[Cells, Typed], columns: Iterable[int]) -> None:
+def _refuse_a_missing_cell(
+    reason: Reason, typed: Mapping[Cells, Typed], columns: Iterable[int]
+) -> None:
     """Raises NotFilled if a typed row lacks a cell that most others have in those columns."""
     for at in columns:
         lacking = [row for row in typed.values() if is_missing(row.inputs[at])]

@@ -47,7 +47,7 @@ class Goal:
     @property
     def has_labels(self) -> bool:
         """Whether an output recurs, as a label does."""
-        return len({*map(repr, self.exact.values())}) < len(self.allowed)
+        return len({*map(repr, self.exact.values())}) < len(self.exact)
 
     @property
     def is_positive(self) -> bool:
@@ -88,7 +88,7 @@ def roundest(low: int, high: int) -> int:
 
 
 def roundest_above(low: Any, high: Any) -> Any:
-    """The same for a number of any one type that is over `low`, and no more than `high`."""
+    """The roundest number of their type that is over `low`, and no more than `high`."""
     if isinstance(low, int):
         return roundest(low + 1, high)
     first, last = (math.floor(Fraction(str(each)) * FINEST) for each in (low, high))

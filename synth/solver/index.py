@@ -42,8 +42,8 @@ _ORDINALS: dict[Type, Callable[[Any, int], int]] = {
     list_of(INT): measures.list_ordinal,
     RATIO: measures.ratio_ordinal,
 }
-NUMBERS = (INT, DOUBLE, RATIO)
-ORDERED = {*NUMBERS, *_ORDINALS}
+NUMERIC_TYPES = (INT, DOUBLE, RATIO)
+ORDERED = {*NUMERIC_TYPES, *_ORDINALS}
 """The types that have ordinals."""
 
 
@@ -140,6 +140,11 @@ class Index:
 
     def block(self, columns: Sequence[int], rows: Ints) -> Ints:
         return self.keys[np.array(columns, np.intp)[:, None], rows]
+
+    def varying(self, columns: Sequence[int], count: int) -> Ints:
+        """Of the first rows, those that are defined on the columns, and not constant there."""
+        keys = self.keys[list(columns), :count]
+        return np.flatnonzero((keys != FAILED).all(axis=0) & (keys != keys[0]).any(axis=0))
 
     def cheapest(self, rows: Ints, count: int) -> Ints:
         return rows[np.argsort(self.costs[rows], kind="stable")[:count]]

@@ -104,8 +104,9 @@ class Search:
         self._find_first()
         while self._find_credible():
             self._look_further()
-            if self._leader():  # or a rival has turned up that leaves it in doubt
+            if self._leader():
                 return
+            # A new rival has made the leader doubtful, so search again.
 
     def assess(self, candidate: Candidate) -> Assessment:
         """Its confidence and its rivals, among the fits so far."""
@@ -192,7 +193,7 @@ class Search:
             while (room := self.ranking.bound() - rounds.reach - 1) > 1 / 2:
                 best = self.ranking.best
                 # Where constants must be computed, any answer looks long, and so doubtful.
-                sure = self.assess(best).confidence if best else 0  # a slip is the last resort
+                sure = self.assess(best).confidence if best else 0  # 0 with only a slip
                 doubt = 1 - sure if self._literals else None
                 limit = first + int(scheduler.further_effort(first, room, doubt) / rounds.step_cost)
                 meter.effort = limit if effort is None else min(effort, limit)

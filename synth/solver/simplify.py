@@ -77,7 +77,7 @@ def respelt(term: Term, library: Library, *, literals: bool) -> Term:
         if isinstance(head, Lam) and _is_copied_cheaply(head, arguments[0]):
             return visit(apply(substitute_variable(head.body, arguments[0]), *arguments[1:]))
         if head == _APPEND and len(arguments) == 2:
-            # Only a long list that is written out is so joined, and it prints as it stands.
+            # A long list literal is held as runs joined by `++`, and prints as one list.
             return apply(head, *arguments) if _is_run(arguments[0]) else append(*arguments)
         match arguments:
             case [App(App(Ref() as test, left), right)] if head == _NOT and test in _OPPOSITES:

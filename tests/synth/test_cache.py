@@ -53,10 +53,10 @@ def test_a_damaged_file_is_not_loaded(damage, tmp_path):
 
 
 def test_a_new_release_clears_out_only_the_idle_folders_of_its_kind(root):
-    idle = [private_cache(name) for name in ("native-0a", "derived-0a", "native-my")]
+    idle = [private_cache(name) for name in ("native-0a", "native-0b", "derived-0a", "native-my")]
     for folder in idle:
         os.utime(folder, (0, 0))
-    private_cache("native-0b")
+    cache.release_cache("native", "0b")
     cache.release_cache("native", "0c")
     assert sorted(os.listdir(root)) == ["derived-0a", "native-0b", "native-0c", "native-my"]
 

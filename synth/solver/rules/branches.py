@@ -55,8 +55,10 @@ class Branches:
         self.columns = list(goal.allowed)
         self.all = (1 << len(self.columns)) - 1
         has_literals = context.setting.literals is not None
-        self.may_list = has_literals and len(self.columns) == 2 and BOOL not in context.arguments
-        """Any test tells two examples apart, so cases that quote them prove nothing."""
+        self.has_two_examples = (
+            has_literals and len(self.columns) == 2 and BOOL not in context.arguments
+        )
+        """Any test tells those apart, so cases that quote their outputs are refused."""
         self.deduced: dict[Term, Derivation] = context.setting.kept.setdefault(
             ("branches", context.arguments, goal.type), {}
         )
@@ -67,7 +69,7 @@ class Branches:
 
     def _add(self, cover: int, branch: Derivation) -> bool:
         if cover.bit_count() == 1 and _is_constant(branch):
-            if self.may_list:
+            if self.has_two_examples:
                 return False
             branch = self._remembering(branch, members(cover, self.columns)[0])
         known = self.branches.setdefault(cover, branch)
@@ -217,7 +219,7 @@ class Branches:
     def best(self) -> dict[int, Derivation]:
         """Those whose covers no cheaper one contains, best value first."""
         covers = [cover for cover in self.branches if cover not in (0, self.all)]
-        if self.may_list and all(map(self._has_own_words, covers)):
+        if self.has_two_examples and all(map(self._has_own_words, covers)):
             return {}
         covers.sort(key=lambda cover: (self.branches[cover].cost + self.own) / cover.bit_count())
         covers = covers[:SORTED]

@@ -14,8 +14,8 @@ from synth.solver.goal import roundest_above
 from synth.solver.literals import literal
 from synth.solver.witness_index import Use
 
-PLAIN = 1.0
-"""The discount for comparing with a literal, which is what most conditions do."""
+LITERAL_DISCOUNT = 1.0
+"""Most conditions compare with a literal."""
 
 
 def comparison(context: Context, primitive: Primitive, type: Type) -> Use | None:
@@ -25,7 +25,7 @@ def comparison(context: Context, primitive: Primitive, type: Type) -> Use | None
 
 def with_literal(use: Use, row: Row, value: Any, *, first: bool = False) -> Derivation:
     operands = literal(value, row.index.type), row
-    return Node.of(use.head, use.cost - PLAIN, *(operands if first else operands[::-1]))
+    return Node.of(use.head, use.cost - LITERAL_DISCOUNT, *(operands if first else operands[::-1]))
 
 
 def compared(

@@ -21,7 +21,7 @@ from synth.lang.types import BOOL, DOUBLE, INT, STRING, Type
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals, Row
 from synth.solver.effort import scanned
-from synth.solver.index import NUMBERS, Index, Ints
+from synth.solver.index import NUMERIC_TYPES, Index, Ints
 from synth.solver.limits import RIVALS, SOURCES
 from synth.solver.rules.comparisons import compared, comparison, with_literal
 from synth.solver.witness_index import Use
@@ -79,7 +79,7 @@ class Conditions:
             keys = truths.keys[self._columns, : scanned(effort / 2)]
             costs = truths.costs[: keys.shape[1]]
             self._add(keys == 1, keys != FAILED, costs, lambda row: Row.of(truths, row, columns))
-            for type in (*NUMBERS, STRING):
+            for type in (*NUMERIC_TYPES, STRING):
                 self._add_comparisons(context, type, effort, bound)
 
         passes, fails, costs = map(np.concatenate, zip(*self._groups, strict=True))

@@ -42,7 +42,7 @@ def intermediates(
 
 
 def _alike(context: Context, goal: Goal, effort: float, bound: float) -> list[Row]:
-    """The cheapest row that has the items of each output, in any order and number."""
+    """The cheapest row that has the items of each output, in any order, perhaps repeated."""
     index = context.index(goal.type, bound - SMALLEST_HOP)
     rows = index.select(has_same_members, goal, scanned(effort), bound - SMALLEST_HOP)[:1]
     return [Row.of(index, row, list(goal.exact)) for row in rows if index.costs[row] >= LEAST_COST]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
-from statistics import fmean
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +71,7 @@ def _multiples_and_rests(
     if plus is None or len(columns) < LEAST_EVIDENCE or effort < LEAST_EVIDENCE:
         return
     xs = index.keys[columns, : scanned(effort)]
-    rows = np.flatnonzero((xs != FAILED).all(axis=0) & (xs != xs[0]).any(axis=0))
+    rows = index.varying(columns, scanned(effort))
     if not len(rows):
         return
     context.meter.sweep(STEPS_FOR_A_DIVISOR * xs.size, steps=2)
@@ -101,10 +100,10 @@ def _real_lines(context: Context, index: Index, goal: Goal, effort: float) -> It
         return
     rounding = context.use(doubles.round_to, DOUBLE)
     places = next((n for n in PLACES if rounding and all(round(y, n) == y for y in ys)), 0)
-    keys = index.keys[columns, : scanned(effort + 1)]
-    context.meter.sweep(STEPS_FOR_A_DIVISOR * keys.size)
-    rows = np.flatnonzero((keys != FAILED).all(axis=0) & (keys != keys[0]).any(axis=0))
-    is_straight = _are_straight(measures.doubles(keys[:, rows]), ys, 10.0**-places * bool(places))
+    count, tolerance = min(scanned(effort + 1), len(index)), 10.0**-places if places else 0
+    context.meter.sweep(STEPS_FOR_A_DIVISOR * len(columns) * count)  # `exp` takes as long
+    rows = index.varying(columns, count)
+    is_straight = _are_straight(measures.doubles(index.block(columns, rows)), ys, tolerance)
     for row in rows[is_straight][:CHECKED].tolist():
         context.meter.spend(len(columns))
         found, xs = Row.of(index, row, columns), [index.values(row)[at] for at in columns]
@@ -114,14 +113,14 @@ def _real_lines(context: Context, index: Index, goal: Goal, effort: float) -> It
                 yield Node.of(rounding.head, rounding.cost, literal(places, INT), line)
 
 
-def _are_straight(xs: NDArray[np.float64], ys: list[float], error: float) -> NDArray[np.bool_]:
-    """For each row of `xs[column, row]`, whether `ys` lie near the line through their extremes."""
+def _are_straight(xs: NDArray[np.float64], ys: list[float], tolerance: float) -> NDArray[np.bool_]:
+    """For each row of `xs[column, row]`, whether all points lie near the line through its ends."""
     low, high = np.argmin(ys), np.argmax(ys)
     with np.errstate(all="ignore"):
         slopes = (ys[high] - ys[low]) / (xs[high] - xs[low])
         misses = abs(slopes * (xs - xs[low]) - np.subtract(ys, ys[low])[:, None])
-        blur = measures.ERROR * abs(slopes * xs).max(axis=0, initial=0)
-        return np.asarray(np.isfinite(slopes) & (misses <= error + blur).all(axis=0))
+        key_error = measures.ERROR * abs(slopes * xs).max(axis=0, initial=0)
+        return np.asarray(np.isfinite(slopes) & (misses <= tolerance + key_error).all(axis=0))
 
 
 def _through(
@@ -129,26 +128,30 @@ def _through(
 ) -> Iterator[Derivation]:
     """As `a * x + b`, `(x + c) * d` and `(x + c) / d`, each with the fewest digits that fit."""
 
-    def fits(values: Iterable[float]) -> bool:
-        return bool(nearly_equal([round(y, places) if places else y for y in values], ys))
-
-    def offsets(slope: float, scale: float) -> list[float]:
-        return [0.0, *roundings(scale * (fmean(ys) - slope * fmean(xs)))]
+    def first_fit(
+        form: Callable[[float, float, float], float], slope: float, offset: Callable[[float], float]
+    ) -> Iterator[tuple[float, float]]:
+        """The constants of `form(x, a, b)`: `a` near the slope, and `b` near `offset(a)`."""
+        for a in filter(None, roundings(slope)):
+            for b in [0.0, *roundings(offset(a))]:
+                values = (form(x, a, b) for x in xs)
+                if nearly_equal([round(y, places) if places else y for y in values], ys):
+                    yield a, b
+                    return
 
     (y0, x0), (y1, x1) = min(zip(ys, xs, strict=True)), max(zip(ys, xs, strict=True))
     if not (slope := (y1 - y0) / (x1 - x0)):
         return
-    lines = ((a, b) for a in roundings(slope) for b in offsets(a, 1))
-    for a, b in islice(((a, b) for a, b in lines if fits(a * x + b for x in xs)), 1):
+    mean_x, mean_y = (sum(each / len(values) for each in values) for values in (xs, ys))
+    for a, b in first_fit(lambda x, a, b: a * x + b, slope, lambda a: mean_y - a * mean_x):
         yield from _line(context, row, a, b)
-    for primitive, power in [(integers.multiply, 1), (doubles.divide, -1)]:
-        if (use := context.use(primitive, DOUBLE)) is None:
-            continue
-        factors = filter(None, roundings(slope**power))
-        lines = ((c, d) for d in factors for c in offsets(d**power, d**-power))
-        for c, d in islice(((c, d) for c, d in lines if fits((x + c) * d**power for x in xs)), 1):
-            for moved in _line(context, row, 1, c):
-                yield Node.of(use.head, use.cost, moved, literal(d, DOUBLE))
+    products = first_fit(lambda x, d, c: (x + c) * d, slope, lambda d: mean_y / d - mean_x)
+    quotients = first_fit(lambda x, d, c: (x + c) / d, 1 / slope, lambda d: mean_y * d - mean_x)
+    for primitive, fits in [(integers.multiply, products), (doubles.divide, quotients)]:
+        if use := context.use(primitive, DOUBLE):
+            for d, c in fits:
+                for moved in _line(context, row, 1, c):
+                    yield Node.of(use.head, use.cost, moved, literal(d, DOUBLE))
 
 
 def _line(context: Context, row: Row, slope: float, offset: float) -> Iterator[Derivation]:

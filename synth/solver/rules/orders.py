@@ -85,7 +85,10 @@ def _find_key(
     rows = np.flatnonzero((keys != FAILED).all(axis=0))
     for span, output in items.spans:
         for low, high, strictly in _comparisons(use, [inputs[at][-1] for at in span], output):
-            rows = rows[keys[span[low], rows] + strictly <= keys[span[high], rows]]
+            pair = [span[low], span[high]]
+            rows = rows[keys[pair[0], rows] <= keys[pair[1], rows]]
+            if strictly:  # ordinals may tie where the values differ
+                rows = rows[np.not_equal(*index.block(pair, rows))]
     context.meter.sweep(keys.size, steps=3)
     options = (Row.of(index, row, range(len(inputs))) for row in rows[: items.checks(effort)])
     nodes = (Node.of(use.head, use.cost, Function(key, 1), source) for key in options)

@@ -14,7 +14,7 @@ from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Rivals, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
-from synth.solver.index import NUMBERS
+from synth.solver.index import NUMERIC_TYPES
 from synth.solver.limits import CHECKED
 from synth.solver.rule import Subproblem, rule
 from synth.solver.rules.comparisons import compared, comparison
@@ -24,7 +24,7 @@ from synth.solver.witness_index import Use
 @rule("thresholds", logic.less)
 def thresholds(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
     if goal.type == BOOL and {*goal.exact.values()} == {True, False}:
-        for type in NUMBERS if context.setting.literals is not None else ():
+        for type in NUMERIC_TYPES if context.setting.literals is not None else ():
             if less := comparison(context, logic.less, type):
                 yield Subproblem(partial(_separate, context, less, goal))
 

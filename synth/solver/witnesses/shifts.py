@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 
 from primitives.cells import dates, zones
 from primitives.cells.read_date import read_date
+from primitives.inverses.dates import days_apart, months_apart
 from primitives.values import FAIL
 from synth.solver.limits import SOURCES
 from synth.solver.witnesses.instants import clock_gap, in_utc, zone_moves
@@ -55,12 +55,9 @@ def date_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
         for order in ("mdy", "dmy", "ymd"):
             typed = [attempt(read_date.function, order, output) for output in outputs]
             if len(typed) > 1 and all(each is not FAIL and min(each[:3]) > 0 for each in typed):
-                pairs = zip(source.values, typed, strict=True)
-                gaps = [(date(*start[:3]), date(*end[:3])) for start, end in pairs]
-                days |= _shared([(b - a).days for a, b in gaps])
-                steps = [12 * (b.year - a.year) + b.month - a.month for a, b in gaps]
-                months |= _shared(steps)
-        yield from (source.then(dates.add_seconds, n * DAY) for n in sorted(days))
+                days |= _shared([*map(days_apart, source.values, typed)])
+                months |= _shared([*map(months_apart, source.values, typed)])
+        yield from (source.then(dates.add_days, n) for n in sorted(days))
     yield source.then(dates.end_of_month)
     is_fiscal = all(map(_FISCAL.search, outputs))
     for count in sorted(months.union(_FISCAL_MONTHS if is_fiscal else ())):
@@ -73,17 +70,17 @@ def date_moves(source: Proposal, outputs: Sequence[str]) -> Iterator[Proposal]:
 def _periods(source: Proposal) -> Iterator[Proposal]:
     yield (monday := source.then(dates.floor_time, WEEK))
     for days in (4, 6, 7):
-        yield monday.then(dates.add_seconds, days * DAY)
-    tomorrow = source.then(dates.add_seconds, DAY)
+        yield monday.then(dates.add_days, days)
+    tomorrow = source.then(dates.add_days, 1)
     monday = tomorrow.then(dates.floor_time, WEEK)
     for days in (-1, 5):
-        yield monday.then(dates.add_seconds, days * DAY)
+        yield monday.then(dates.add_days, days)
     month = source.then(dates.floor_months, 1)
-    yield month.then(dates.add_seconds, -DAY)
+    yield month.then(dates.add_days, -1)
     yield (quarter := source.then(dates.floor_months, 3))
     yield quarter.then(dates.add_months, 2)
     following = quarter.then(dates.add_months, 3)
-    yield following.then(dates.add_seconds, -DAY)
+    yield following.then(dates.add_days, -1)
 
 
 def _typed_steps(output: str) -> list[int]:

@@ -72,3 +72,24 @@ def test_a_slip_is_named_only_after_a_search_for_a_program_that_fits_all():
     pairs.append(["abb", "cab"])
     examples = [(s, t, all(s.count(c) <= t.count(c) for c in s)) for s, t in pairs]
     assert not synth.solve(examples, **LIMITS)("zzy", "zyx")
+
+
+def test_a_sort_key_may_differ_only_late_in_a_text():
+    names = [["kim", "al", "zoe"], ["bo", "ann"], ["cy", "uma", "di", "ed"], ["jo", "max", "ike"]]
+    lists = [[(7 * at % 5, f"customer-{it}") for at, it in enumerate(each)] for each in names]
+    examples = [(xs, sorted(xs, key=lambda pair: pair[1])) for xs in lists]
+    assert str(synth.solve(examples, **LIMITS)) == r"\xs -> sortOn snd xs"
+
+
+@pytest.mark.parametrize(("start", "step"), [(0.9e308, 0.2e308), (0.0, 3.7e-310)])
+def test_a_line_through_extreme_doubles_does_not_overflow(start, step):
+    examples = [(float(x), start + step * x) for x in (1, 2, 3, 4)]
+    program = synth.solve(examples, min_confidence=0, **LIMITS)
+    assert program(3.0) == pytest.approx(start + step * 3)
+
+
+def test_a_column_counts_a_term_in_days():
+    rows = [["2024-03-05", "2024-04-19"], ["2023-12-20", "2024-02-03"], ["2025-01-31", ""]]
+    filled = synth.fill(rows, 1, 120, effort=300_000)
+    assert filled.values[-1] == "2025-03-17"
+    assert "addDays 45" in str(filled.program)

@@ -223,9 +223,14 @@ def _weekday_name(_: Rows, text: Tree) -> Tree:
     return op.guard(op.isPrefixOf(word, op.lower(day)), day)
 
 
+def _add_days(_: Rows, days: Tree, at: Tree) -> Tree:
+    return op.add_seconds(days * _DAY if isinstance(days, int) else op.multiply(days, _DAY), at)
+
+
 STEPS: Steps = {
     "showDate": constant(1, _show_date),
     "addSeconds": lambda _, seconds, at: op.add_seconds(seconds, at),
+    "addDays": _add_days,
     "floorTime": constant(1, lambda _, step, at: op.floor_time(step, at)),
     "floor_time": _floor_time,
     "ceilTime": constant(1, _ceil_time),
