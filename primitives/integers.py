@@ -78,6 +78,12 @@ def rem(x, y):
     return x - y * quot(x, y)
 
 
+@primitive("Int -> Int -> Int", name="divRound")
+def div_round(x, y):
+    above = (2 * x + y) // (2 * y)
+    return above - above % 2 if (2 * x + y) % (2 * y) == 0 else above
+
+
 @primitive("Int -> Int -> (Int, Int)", name="divMod")
 def div_mod(x, y):
     return (x // y, x % y)

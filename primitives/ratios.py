@@ -56,3 +56,9 @@ def ratio_power(x, n):
     if abs(n) > 62 and x not in (-1, 0, 1):
         raise OverflowError("the result would be too large")
     return x**n
+
+
+@primitive("Int -> Ratio Int -> Ratio Int", name="roundTo")
+def round_ratio_to(places, x):
+    scale = ratio_power(Fraction(10), places)
+    return Fraction(round(x * scale)) / scale

@@ -15,6 +15,7 @@ from primitives.values import FAIL
 from synth.cost.model import MODEL, CostModel, Features
 from synth.filler.doubts import Doubts
 from synth.solver.confidence import Assessment
+from synth.solver.features import SCAFFOLDING
 
 STIFFNESS = 1.0
 """Of the pull of each ranking weight towards its present value, which stands where data are few."""
@@ -40,7 +41,9 @@ def _matrix(rows: Sequence[Features], names: Sequence[str]) -> np.ndarray:
 def ranking(traces: Sequence[Trace]) -> dict[str, float]:
     """The weights under which the right fits of each task are likeliest: a conditional logit."""
     mixed = [each.fits for each in traces if len({right for _, right in each.fits}) == 2]
-    names = sorted({name for fits in mixed for each, _ in fits for name in each.features})
+    names = sorted(
+        {name for fits in mixed for each, _ in fits for name in each.features} - {SCAFFOLDING}
+    )
     tables = [
         (_matrix([each.features for each, _ in fits], names), np.array([r for _, r in fits]))
         for fits in mixed

@@ -15,7 +15,7 @@ from synth.filler.column import specification
 from synth.filler.steps import on_its_columns
 from synth.program import Program
 from synth.solver.confidence import Assessment
-from synth.solver.features import Behaviour
+from synth.solver.features import Behaviour, chosen_share
 from synth.solver.ranking import Candidate
 from synth.solver.search import Search
 from synth.spec.spec import Spec
@@ -44,6 +44,7 @@ class Trace:
 
         def again(each: Candidate) -> Candidate:
             cost = prior.total(choices(each.program.term, root(each.program.type)))
+            cost *= chosen_share(each.program.term, each.features)
             return evolve(each, features={**each.features, "prior": cost})
 
         return evolve(self, fits=[(again(each), right) for each, right in self.fits])

@@ -64,6 +64,11 @@ def either(*makers):
     return lambda: chance.choice(makers)()
 
 
+def around(make, *bounds):
+    """People show the numbers on either side of a bound."""
+    return either(make, one_of(*bounds, *(each - 1 for each in bounds)))
+
+
 def some(make, least=1, most=5):
     return lambda: [make() for _ in range(chance.randint(least, most))]
 
@@ -101,6 +106,7 @@ age, score, qty, degrees = between(5, 40), between(20, 100), between(1, 12), bet
 price = amount(1, 120)
 money = made(lambda cents: Decimal(cents).scaleb(-2), between(100, 12_000))
 day = made(lambda days: date(2022, 1, 1) + timedelta(days), between(0, 1400))
+iso, written = made(str, day), made("{:%d/%m/%Y}".format, day)
 sentence = made(" ".join, some(word, 2, 5))
 full_name = made(lambda first, last: f"{first} {last.title()}", name, word)
 file = made("{}.{}".format, word, one_of("txt", "csv", "png", "pdf"))

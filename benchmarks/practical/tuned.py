@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import accumulate, groupby, pairwise
 
@@ -12,6 +12,7 @@ from benchmarks.practical.inputs import (
     WORDS,
     age,
     amount,
+    around,
     between,
     by_name,
     day,
@@ -23,6 +24,7 @@ from benchmarks.practical.inputs import (
     flag,
     full_name,
     grid,
+    iso,
     item,
     log,
     made,
@@ -49,6 +51,7 @@ from benchmarks.practical.inputs import (
     together,
     version,
     word,
+    written,
 )
 
 
@@ -350,4 +353,25 @@ TASKS = {
     "jaccard": (lambda a, b: len(a & b) / len(a | b), *[made(set, distinct(TAGS, 1, 4))] * 2),
     "all tags": (lambda ps: {t for p in ps for t in p["tags"]}, some(post, 1, 3)),
     "cities": (lambda ps: sorted({p["city"] for p in ps}), some(person, 1, 4)),
+    "free delivery": (lambda n: 0 if n >= 40 else 6, around(between(1, 90), 40)),
+    "verdict": (lambda s: "accept" if s > 70 else "reject", around(score, 71)),
+    "ticket": (lambda a: 4 if a < 12 else 11 if a < 65 else 7, around(between(1, 90), 12, 65)),
+    "size": (lambda n: "SML"[(n >= 38) + (n >= 44)], around(between(30, 52), 38, 44)),
+    "weather": (lambda t: "frost" if t < 1 else "mild" if t < 25 else "hot", degrees),
+    "stock level": (lambda x: "low" if x["qty"] < 5 else "ok", item),
+    "postage": (lambda p: 2.5 if p < 20 else 4.0 if p < 80 else 9.5, price),
+    "password": (lambda w: "weak" if len(w) < 6 else "fine", word),
+    "whole percent": (lambda a, b: round(100 * a / b), between(1, 40), between(41, 90)),
+    "whole mean": (lambda xs: round(sum(xs) / len(xs)), some(score, 2, 6)),
+    "centimetres": (lambda x: round(2.54 * x), amount(1, 80)),
+    "tip": (lambda m: round(m * Decimal("0.15"), 2), money),
+    "net": (lambda m: round(m / Decimal("1.21"), 2), money),
+    "price tag": (lambda m: f"€{m:,.2f}", made(lambda m: 37 * m, money)),
+    "share text": (lambda x: f"{x:.1%}", made(lambda n: 1 / n, between(3, 70))),
+    "date text": (lambda d: d.strftime("%d.%m.%Y"), day),
+    "due text": (lambda d: f"due {d:%a %d %b}", day),
+    "read date": (lambda s: date(*map(int, s.split("/")[::-1])), written),
+    "nights": (lambda s, t: (date.fromisoformat(t) - date.fromisoformat(s)).days, iso, iso),
+    "by date": (lambda ss: sorted(ss, key=lambda s: s.split("/")[::-1]), some(written, 2, 5)),
+    "week later": (lambda d: d + timedelta(7), day),
 }

@@ -7,9 +7,11 @@ text did not give. To ask for such a part is a failure, never a guess.
 import re
 from calendar import monthrange
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import lru_cache
+from typing import TypeGuard
 
 from primitives.cells.numbers import ordinal
 from primitives.primitive import primitive
@@ -21,6 +23,7 @@ MONTHS = (
     *("September", "October", "November", "December"),
 )
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+DATE_IN_FIGURES = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 
 _STAND_INS = (2000, 1, 1, 0, 0, 0, 0)  # a leap year, so that 29 February needs none
 _EPOCH = datetime(1970, 1, 1)
@@ -68,6 +71,14 @@ def _elapsed(at: datetime, unit: timedelta) -> int:
     if at < _EPOCH:
         raise ValueError("a negative duration")
     return (at - _EPOCH) // unit
+
+
+def is_moment(value: object) -> TypeGuard[Moment]:
+    """Whether it is a list as a `date` or a `datetime` becomes, with a year of four digits."""
+    if isinstance(value, list) and len(value) == len(_STAND_INS):
+        with suppress(ValueError, TypeError, OverflowError):
+            return value[0] >= 1000 and min(value[:3]) > 0 and bool(as_datetime(value))
+    return False
 
 
 def as_datetime(moment: Moment) -> datetime:

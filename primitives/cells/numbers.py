@@ -65,6 +65,12 @@ def read_number(point: str, occurrence: int, text: str) -> Fraction:
     return Fraction(*Decimal(numeral).as_integer_ratio())  # quicker than from text
 
 
+@primitive("Double -> Ratio Int", name="toDecimal")
+def to_decimal(number: float) -> Fraction:
+    """The decimal that it prints as: 0.1 is exactly a tenth."""
+    return Fraction(repr(number))
+
+
 @primitive("Char -> String -> [Ratio Int]", name="readNumbers")
 def read_numbers(point: str, text: str) -> list[Fraction]:
     """In "1,100,2" one comma cannot be grouping digits, so none is."""

@@ -21,6 +21,17 @@ def dividends(quotient, divisor):
     return range(quotient * divisor, (quotient + 1) * divisor) if divisor > 1 else []
 
 
+def rounded_dividends(quotient, divisor):
+    """Only an even quotient takes the halves on either side."""
+    reach = (divisor - quotient % 2) // 2
+    middle = quotient * divisor
+    return range(middle - reach, middle + reach + 1) if divisor > 1 else []
+
+
+def is_multiple(x, output):
+    return x == output or (output != 0 and x != 0 and x % output == 0)
+
+
 def divisors(quotient, x):
     if quotient < 0 or x < 0:
         return []
@@ -102,6 +113,8 @@ INVERSES = [
     (integers.multiply, undo(other_factor, {1: None})),
     (integers.negate, undo(lambda output: [-output])),
     (integers.div, undo(dividends, {1: None})),
+    (integers.div_round, undo(rounded_dividends, {1: None})),
+    (integers.div, undo(divisors, {0: is_multiple})),
     (integers.div, undo(divisors, {0: None})),
     (integers.mod, undo(moduli, {0: None})),
     (integers.power, undo(roots, {1: is_small_exponent})),

@@ -70,7 +70,7 @@ def overload_of(leaf: Term) -> _Overload | None:
         shipped = leaf.definition.name in _OVERLOADED and leaf.definition in SHIPPED
         return _among_namesakes(leaf.definition) if shipped else None
     if isinstance(leaf, Lit) and leaf.type in WHOLE:
-        options = FRACTIONAL if leaf.type == DOUBLE else WHOLE
+        options = FRACTIONAL if leaf.type == DOUBLE or leaf.value != int(leaf.value) else WHOLE
         return _Overload(options, options.index(leaf.type))
     return None
 

@@ -49,7 +49,7 @@ def _around(before: Sequence[Convert | None], after: Convert | None) -> Convert 
 def from_builtin(declared: Type, bindings: Bindings, largest: int = INT_LIMIT) -> Convert | None:
     """For a value that a shipped primitive made: checks numbers, and joins lists of characters.
 
-    An Int has overflowed if its magnitude is `largest` or more.
+    An Int, or a part of a ratio, has overflowed if its magnitude is `largest` or more.
     """
     if isinstance(declared, TVar):  # it was handed this value, and could not have changed it
         return None
@@ -57,8 +57,10 @@ def from_builtin(declared: Type, bindings: Bindings, largest: int = INT_LIMIT) -
         return _int if largest == INT_LIMIT else partial(_int, largest=largest)
     if declared == JSON:
         return Tagged
-    if declared in _NUMBERS:
-        return _NUMBERS[declared]
+    if declared == DOUBLE:
+        return _double
+    if declared == RATIO:
+        return partial(_ratio, largest=largest)
     if is_list(declared) and substitute(declared.arguments[0], bindings) == CHAR:
         return _text
     if is_function(declared):
@@ -101,13 +103,10 @@ def _double(number: float) -> float:
     raise Undefined("a Double is not finite")
 
 
-def _ratio(number: Fraction) -> Fraction:
-    if is_small_ratio(number):
+def _ratio(number: Fraction, largest: int) -> Fraction:
+    if is_small_ratio(number, largest):
         return number if number.__class__ is Fraction else Fraction(number)
     raise Undefined("a ratio overflowed")
-
-
-_NUMBERS: dict[Type, Convert] = {DOUBLE: _double, RATIO: _ratio}
 
 
 def _functions_in(type: Type, wrap: Callable[[Type], Convert]) -> Convert | None:

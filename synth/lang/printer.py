@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ from synth.lang.terms import (
 )
 from synth.lang.typed import Typed
 from synth.lang.types import CHAR, DOUBLE, RATIO, Type, signature
-from synth.lang.values import call_builtin, term_of
+from synth.lang.values import as_numeral, call_builtin, term_of
 
 # How tightly a piece of text holds together; operators lie between, at their precedence.
 _ANNOTATED, _OPEN, _APPLIED, _ATOM = -2, -1, 10, 11
@@ -82,6 +83,8 @@ def is_plain(definition: Definition) -> bool:
 def show_literal(literal: Lit) -> str:
     if isinstance(literal.value, str):
         return quote(literal.value, "'" if literal.type == CHAR else '"')
+    if literal.type == RATIO:
+        return as_numeral(Fraction(literal.value)) or str(literal.value)
     return str(float(literal.value) if literal.type == DOUBLE else literal.value)
 
 
@@ -332,7 +335,7 @@ def _with_lambdas(term: Term, count: int) -> Term:
 
 
 def is_unparsed(leaf: Term) -> bool:
-    """Whether it is one of the two literals that the parser never makes: `""` or a fraction."""
+    """Whether it may be a literal that has no spelling of its own: `""` or a fraction."""
     return isinstance(leaf, Lit) and (leaf.type == RATIO or leaf.value == "")
 
 

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Hashable, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import groupby
@@ -196,9 +196,9 @@ def _is_ready(items: Sequence[Any], element: Type) -> bool:
     return element != DOUBLE or all(map(isfinite, items))
 
 
-def is_small_ratio(value: Fraction) -> bool:
+def is_small_ratio(value: Fraction, largest: int = INT_LIMIT) -> bool:
     above, below = value.as_integer_ratio()
-    return -INT_LIMIT < above < INT_LIMIT and below < INT_LIMIT
+    return -largest < above < largest and below < largest
 
 
 def _is_exact(number: Any) -> bool:
@@ -241,6 +241,13 @@ def construct(type: Type, position: int, *fields: Term) -> Term:
     return Lit(0, INT) if name == "0" else call_builtin(name, *fields)
 
 
+def as_numeral(ratio: Fraction) -> str | None:
+    """As in 3 or 1.19. None if that is not exact, or is longer than with `%`."""
+    above, below = ratio.as_integer_ratio()
+    text = f"{Context().divide(above, below):f}"
+    return text if Fraction(text) == ratio and len(text) <= len(f"{above} % {below}") else None
+
+
 def term_of(value: Any, type: Type) -> Term:
     """The term that spells a value that holds no function."""
     match type:
@@ -255,7 +262,7 @@ def term_of(value: Any, type: Type) -> Term:
             position, fields = take_apart(value, type)
             types = constructors_of(type)[position].fields
             return construct(type, position, *map(term_of, fields, types))
-        case TCon("Ratio") if value.denominator > 1:
+        case TCon("Ratio") if as_numeral(value) is None:
             return call_builtin("%", Lit(value.numerator, INT), Lit(value.denominator, INT))
         case TCon("Bool"):
             return call_builtin(str(value))

@@ -91,6 +91,7 @@ class Assessment:
             "search": math.log(1 + self.leader.tried / 1000),
             "plenty": math.log(max(len(self._known) / (2 * AMPLE), 1)),
             "has cases": bool(own.get("branch")),
+            "slack": min(own.get("slack", 0), 1),
             "ignores arguments": bool(own.get("unused arguments") or own.get("ignores its input")),
             "odd outputs": own.get("odd outputs", 0) + own.get("broken invariants", 0),
             "gives text": all(isinstance(each, str) for each in self._known),

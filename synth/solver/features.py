@@ -12,7 +12,7 @@ from synth.cost.layouts import LONGEST, SURVEYED, shape, spread, varied, widths
 from synth.cost.model import Features
 from synth.cost.values import novelty_rate
 from synth.lang.structure import Structural
-from synth.lang.terms import Lam, Lit, Ref, Term, Var, mentions, spine, subterms
+from synth.lang.terms import App, Lam, Lit, Ref, Term, Var, mentions, spine, subterms
 from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.invariants import Invariants
@@ -28,6 +28,20 @@ SIMILAR = 24
 SWAY_WITNESSES, LEAST_DONORS = 6, 4
 
 _CONSTRUCTORS = {":", "++", ",", ",,", "Just", "Left", "Right"}
+
+
+SCAFFOLDING = "scaffolding"
+"""The trait that counts the names which a scheme of recursion wrote. It has no weight."""
+
+
+def size(term: Term) -> int:
+    """Its names and literals. As in the prior, a call that comes again counts as one."""
+    return 1 + len({each for each in subterms(term) if isinstance(each, App)})
+
+
+def chosen_share(term: Term, traits: Features) -> float:
+    """Of its names, the share that are no scaffolding. The prior charges only for those."""
+    return max(size(term) - traits[SCAFFOLDING], 1) / size(term) if SCAFFOLDING in traits else 1
 
 
 def emitted(term: Term) -> Iterator[Lit]:

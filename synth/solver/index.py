@@ -52,6 +52,11 @@ def fingerprints(keys: Ints) -> Ints:
     return _MIXERS[: len(keys)] @ keys
 
 
+def varying(keys: Ints) -> Ints:
+    """The rows of `keys[column, row]` that are defined on every column, and not constant."""
+    return np.flatnonzero((keys != FAILED).all(axis=0) & (keys != keys[0]).any(axis=0))
+
+
 class Index:
     """Rows are numbered cheapest first. A cell's key is its value if scalar, else its hash."""
 
@@ -140,11 +145,6 @@ class Index:
 
     def block(self, columns: Sequence[int], rows: Ints) -> Ints:
         return self.keys[np.array(columns, np.intp)[:, None], rows]
-
-    def varying(self, columns: Sequence[int], count: int) -> Ints:
-        """Of the first rows, those that are defined on the columns, and not constant there."""
-        keys = self.keys[list(columns), :count]
-        return np.flatnonzero((keys != FAILED).all(axis=0) & (keys != keys[0]).any(axis=0))
 
     def cheapest(self, rows: Ints, count: int) -> Ints:
         return rows[np.argsort(self.costs[rows], kind="stable")[:count]]

@@ -4,14 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
-from primitives.values import INT_LIMIT
 from synth.cost.layouts import LONGEST, spread
 from synth.cost.values import literal_cost
 from synth.lang.terms import Lit
-from synth.lang.types import CHAR, DOUBLE, INT, STRING, Scheme, Type
-from synth.lang.values import term_of
+from synth.lang.types import CHAR, DOUBLE, INT, RATIO, STRING, Scheme, Type
+from synth.lang.values import is_small_ratio, term_of
 from synth.library import Component, Library
 from synth.solver.derivation import Derivation, Node
 from synth.solver.goal import Goal, allows, common
@@ -29,7 +29,7 @@ _MARKS_READ, _MARKS_WRITTEN, _GAPS, _WORDS, _EXCHANGED, _MENTIONED = 10, 4, 3, 8
 
 
 def literal(value: Any, type: Type) -> Derivation:
-    is_legal = type != INT or abs(value) < INT_LIMIT
+    is_legal = type not in (INT, RATIO) or is_small_ratio(Fraction(value))
     return Node.of(term_of(value, type), literal_cost(value) if is_legal else math.inf)
 
 

@@ -5,8 +5,6 @@ from typing import Literal
 
 from attrs import evolve
 
-from synth.lang.show import show_value
-from synth.lang.types import signature
 from synth.library import Library
 from synth.program import Program
 from synth.spec.spec import Example, Inputs, Spec
@@ -96,7 +94,7 @@ def coincidence(progress: NotFound, spec: Spec, best: Program, question: Inputs 
 
 def slip(progress: NotFound, spec: Spec, rest: Program, odd: Example) -> NotFound:
     """`rest` fits every example but the `odd` one."""
-    implied = show_value(rest.run(*odd.inputs), signature(spec.type)[1])
+    implied = spec.show_output(rest.run(*odd.inputs))
     detail = (
         f"example {odd.number} has {spec.show(odd)}, but the others imply {implied}\n"
         f"they follow {rest}\ncorrect it, or add another like it"

@@ -1,9 +1,10 @@
 """Writing an answer as a person would: respelling it, and finding steps that it can do without."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from primitives import folds, lists, logic, positions
+from primitives.cells.dates import is_moment
 from primitives.values import FAIL
 from synth.cost.values import nats
 from synth.lang.syntax import LONGEST_RUN
@@ -13,6 +14,7 @@ from synth.lang.terms import (
     Lit,
     Ref,
     Term,
+    abstract,
     apply,
     mentions,
     spine,
@@ -20,9 +22,10 @@ from synth.lang.terms import (
     subterms,
 )
 from synth.lang.typed import Typed, annotate
-from synth.lang.types import CHAR, DOUBLE, INT, STRING, is_function
+from synth.lang.types import CHAR, DOUBLE, INT, STRING, arrow, is_function, signature
 from synth.library import Library
 from synth.program import Program
+from synth.spec.spec import Inputs
 
 _APPEND, _CONS, _EMPTY = Ref(lists.append), Ref(lists.cons), Ref(lists.empty)
 _DROP, _TAIL = Ref(positions.drop), Ref(positions.tail)
@@ -100,6 +103,28 @@ def respelt(term: Term, library: Library, *, literals: bool) -> Term:
         return apply(head, *arguments)
 
     return visit(term)
+
+
+def without_constant_parts(program: Program, inputs: Sequence[Inputs]) -> Iterator[Term]:
+    """The term with a literal for a number that all dates give, such as their lists' length."""
+    parameters, _ = signature(program.type)
+    columns = [*zip(*inputs, strict=True)][::-1]
+    dates = {at for at, column in enumerate(columns) if all(map(is_moment, column))}
+
+    def forms(node: Typed, depth: int) -> Iterator[Term]:
+        term = node.term
+        if isinstance(term, Lam) and depth < len(parameters):
+            yield from map(Lam, forms(node.parts[0], depth + 1))
+        elif isinstance(term, App) and depth == len(parameters):
+            if node.type == INT and node.free and dates.issuperset(node.free):
+                part = Program(abstract(term, depth), arrow(*parameters, INT), 0)
+                first, *others = {part.attempt(*each) for each in inputs}
+                if first is not FAIL and not others:
+                    yield Lit(first, INT)
+            yield from (App(each, term.argument) for each in forms(node.parts[0], depth))
+            yield from (App(term.function, each) for each in forms(node.parts[1], depth))
+
+    return forms(annotate(program.term, program.type), 0) if dates else iter(())
 
 
 def shorter_forms(program: Program, *, literals: bool) -> Iterator[Term]:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import MAXYEAR
 from random import Random
 from typing import Any
 
+from primitives.cells.dates import add_days, is_moment
 from primitives.maps import from_list
 from primitives.values import Map
 from synth.spec.spec import Inputs
 
 _PIECE = re.compile(r"\w+\W*|\W+")  # a word, with the separator after it
+_DAYS = 400
+"""A date moves by up to so many, which can change its every part."""
 
 
 def variations(like: Sequence[Inputs], count: int, seed: int) -> Iterator[Inputs]:
@@ -33,6 +37,8 @@ def _varied(value: Any, donor: Any, random: Random) -> Any:
         return "".join([*_spliced(pieces[:-1], lent[:-1], random), last])
     if isinstance(value, Map):
         return Map(from_list(_spliced(value, donor, random)))
+    if is_moment(value):
+        return add_days(random.randint(-_DAYS, _DAYS * (value[0] < MAXYEAR - 1)), value)
     if type(value) is list:
         return _spliced(value, donor, random)
     if type(value) in (int, float) and abs(value) < 2**61:

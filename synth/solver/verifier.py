@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from attrs import evolve
@@ -18,11 +18,12 @@ from synth.lang.types import signature
 from synth.program import Program
 from synth.solver.derivation import Derivation, traits_of
 from synth.solver.effort import Meter
+from synth.solver.features import SCAFFOLDING, chosen_share
 from synth.solver.keywords import with_keywords
 from synth.solver.limits import LEAST_EVIDENCE
 from synth.solver.pruning import SMALL
 from synth.solver.ranking import Candidate, Ranking
-from synth.solver.simplify import respelt, shorter_forms
+from synth.solver.simplify import respelt, shorter_forms, without_constant_parts
 from synth.solver.working_set import WorkingSet
 from synth.spec.spec import Example, Spec
 
@@ -82,9 +83,11 @@ class Verifier:
     def simplify(self) -> None:
         """Drop steps from the best fit for as long as it still fits and is no worse for it."""
         while best := self._ranking.best:
-            for term in shorter_forms(best.program, literals=self._literals):
+            shorter_terms = shorter_forms(best.program, literals=self._literals)
+            similar = self._working.behaviour.similar if self._literals else ()
+            for term in chain(shorter_terms, without_constant_parts(best.program, similar)):
                 # A few examples often let a fold ignore one part's result, but it is seldom meant.
-                if "scaffolding" in best.features and _unused(term) > _unused(best.program.term):
+                if SCAFFOLDING in best.features and _unused(term) > _unused(best.program.term):
                     continue
                 program = Program(term, self._spec.type, 0)
                 if term in self._rejected or not self._spec.accepts(program):
@@ -135,7 +138,8 @@ class Verifier:
         self._meter.steps += len(working.behaviour.unlabelled) / INPUTS_PER_STEP  # a fit is kept
         # The corpus says nothing of programs without literals, as in SyGuS, or of a tiny library.
         is_usual = self._literals and len(self._library) > SMALL
-        prior = self._prior(program.term) if is_usual else known["length"]
+        term = program.term
+        prior = self._prior(term) * chosen_share(term, known) if is_usual else known["length"]
         features = {**known, **working.behaviour.features(program, working.probes), "prior": prior}
         # A bank's rows lack the features by which proposals are held to the unlabelled inputs.
         features["enumerated"] = working.bottom_up and bool(self._spec.unlabelled)

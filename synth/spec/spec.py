@@ -1,20 +1,28 @@
 """What a program must do. `synth.spec.specify` builds one from whatever the user gave."""
 
+import re
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+from itertools import chain, repeat
 from typing import Any
 
 from attrs import field, frozen
 
+from primitives.cells.dates import DATE_IN_FIGURES
 from primitives.logic import nearly_equal
 from primitives.values import FAIL
 from synth.deadlines import interruptible
 from synth.errors import Failure
+from synth.lang.converters import same
 from synth.lang.data import data_types
-from synth.lang.python.forms import Form
+from synth.lang.python.forms import OPEN, Form
 from synth.lang.python.objects import Kind
+from synth.lang.python.present import presenter
 from synth.lang.show import show_value
 from synth.lang.terms import Lit
-from synth.lang.types import Type, signature
+from synth.lang.types import STRING, Type, signature
 from synth.lang.values import freeze
 from synth.library import Library
 from synth.program import Program
@@ -24,6 +32,8 @@ Inputs = tuple[Any, ...]
 
 LONGEST_SHOWN = 200
 """Items of a list or a string, in a message."""
+_DATE = re.compile(rf"\b(?:{DATE_IN_FIGURES})\b")
+_SURVEYED = 2
 
 
 @frozen
@@ -67,6 +77,11 @@ class Spec:
         has_dates = any(
             part.kind is Kind.MOMENT for form in self._all_forms() for part in form.walk()
         )
+        parameters, result = signature(self.type)
+        shown = [_DATE.search(repr(each.inputs)) for each in self.examples[:_SURVEYED]]
+        reads_dates = (has_dates and STRING in parameters) or (bool(shown) and all(shown))
+        if reads_dates and result != STRING:  # for a text, the witnesses read them
+            return library.with_family("dates").with_family("written_dates")
         return library.with_family("dates") if has_dates else library
 
     def answer(self, program: Program) -> Program:
@@ -117,17 +132,23 @@ class Spec:
 
     def show(self, example: Example) -> str:
         """The example as a predicate."""
-        _, result = signature(self.type)
         relation = "~=" if example.near else "=="
-        return f"{self.show_call(example.inputs)} {relation} {_shown(example.output, result)}"
+        return f"{self.show_call(example.inputs)} {relation} {self.show_output(example.output)}"
+
+    def show_output(self, output: Any) -> str:
+        return _shown(output, signature(self.type)[1], (OPEN, *self.forms)[-1])
 
     def show_call(self, inputs: Inputs) -> str:
         parameters, _ = signature(self.type)
-        pairs = zip(inputs, parameters, strict=True)
-        return " ".join(["f", *(_shown(value, type, nested=True) for value, type in pairs)])
+        forms = chain(self.forms, repeat(OPEN))
+        return " ".join(["f", *map(partial(_shown, nested=True), inputs, parameters, forms)])
 
 
-def _shown(value: Any, type: Type, *, nested: bool = False) -> str:
+def _shown(value: Any, type: Type, form: Form, *, nested: bool = False) -> str:
     if isinstance(value, str | list) and len(value) > LONGEST_SHOWN:
         return f"({show_value(value[:LONGEST_SHOWN], type)} ++ ...)"
+    # The language's own spelling of a date or a Decimal is not one that its user would know.
+    if any(part.kind is Kind.MOMENT or part.cls is Decimal for part in form.walk()):
+        with suppress(TypeError, ValueError):
+            return repr((presenter(type, form) or same)(value))
     return show_value(value, type, nested=nested)

@@ -13,10 +13,11 @@ from synth.enumerator.budget import Stopped
 from synth.lang.data import recursive_fields, take_apart
 from synth.lang.evaluate import Limits, compile_term
 from synth.lang.folds import map_parts
-from synth.lang.terms import App, Lam, Term, Var, abstract, substitute_variable, subterms
+from synth.lang.terms import Lam, Term, Var, abstract, substitute_variable
 from synth.lang.types import INT, Type, arrow
 from synth.lang.values import call_builtin
 from synth.solver.derivation import Derivation, Node, traits_of
+from synth.solver.features import SCAFFOLDING, size
 
 DEEPEST = 60
 """Longer lists, and larger or negative numbers, are left to the final check."""
@@ -70,21 +71,15 @@ def scheme(
 ) -> Derivation:
     """A term that a rule wrote around the parts that it found.
 
-    The scheme is one choice, of cost `own`, though the prior will charge for each name in it.
+    The scheme is one choice, of cost `own`, however many names it is written with.
     """
     written = size(term) - sum(size(each.term()) for each in parts)
-    traits = Counter({"scaffolding": min(int(own) - written, 0), **more})
+    traits = Counter({SCAFFOLDING: max(written - int(own), 0), **more})
     for each in parts:
         traits.update(traits_of(each))
     return Node.wrapping(
         Node.of(term, 0), own + MODEL.cost(more) + sum(each.cost for each in parts), traits
     )
-
-
-def size(term: Term) -> int:
-    """Its names and literals. As in the prior, a call that comes again counts as one."""
-    calls = {each for each in subterms(term) if isinstance(each, App)}
-    return 1 + len(calls)
 
 
 @frozen(eq=False)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from primitives import logic
 from primitives.primitive import Primitive
+from synth.cost.model import NO_FEATURES, Features
 from synth.lang.types import BOOL, Type
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Rivals, Row
@@ -23,22 +26,34 @@ def comparison(context: Context, primitive: Primitive, type: Type) -> Use | None
     return next((use for use in uses if use.parameters == (type, type)), None)
 
 
-def with_literal(use: Use, row: Row, value: Any, *, first: bool = False) -> Derivation:
+def with_literal(
+    use: Use, row: Row, value: Any, *, first: bool = False, traits: Features = NO_FEATURES
+) -> Derivation:
     operands = literal(value, row.index.type), row
-    return Node.of(use.head, use.cost - LITERAL_DISCOUNT, *(operands if first else operands[::-1]))
+    ordered = operands if first else operands[::-1]
+    return Node.of(use.head, use.cost - LITERAL_DISCOUNT, *ordered, traits=traits)
 
 
 def compared(
-    context: Context, less: Use, number: Row, gap: tuple[Any, Any], *, is_above: bool
+    context: Context, less: Use, number: Row, values: Sequence[Any], at: int, *, is_above: bool
 ) -> Derivation:
-    """The test that it lies above a gap between two of its values, or below, by `<` or `<=`."""
+    """The test that it lies above the gap before `values[at]`, or below it, by `<` or `<=`.
 
-    def forms() -> Iterator[Derivation]:
-        low, high = gap
-        ceiling, floor = roundest_above(low, high), -roundest_above(-high, -low)
-        yield with_literal(less, number, floor if is_above else ceiling, first=is_above)
-        if at_most := comparison(context, logic.at_most, number.index.type):
-            yield with_literal(at_most, number, ceiling if is_above else floor, first=is_above)
-
-    best, *others = sorted(forms(), key=lambda each: each.cost)
+    `values` are the number's own, in order.
+    """
+    low, high = values[at - 1], values[at]
+    ceiling, floor = roundest_above(low, high), -roundest_above(-high, -low)
+    test = partial(with_literal, first=is_above, traits={"slack": _slack(values, at)})
+    forms = [test(less, number, floor if is_above else ceiling)]
+    if at_most := comparison(context, logic.at_most, number.index.type):
+        forms.append(test(at_most, number, ceiling if is_above else floor))
+    best, *others = sorted(forms, key=lambda each: each.cost)
     return Rivals(best, others)
+
+
+def _slack(values: Sequence[Any], at: int) -> float:
+    """The share of the values' range in which the threshold could as well lie."""
+    is_whole = isinstance(values[0], int)
+    ends = (values[each] for each in (0, at - 1, at, -1))
+    least, low, high, most = ends if is_whole else map(Fraction, ends)
+    return float((high - low - is_whole) / (most - least))

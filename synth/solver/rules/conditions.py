@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -159,8 +158,8 @@ class Conditions:
         ranks, each = np.array([[places.get(cell, -1)] for cell in cells]), np.arange(len(values))
         if less:
             for is_above, holds in [(False, ranks <= each[:-1]), (True, ranks > each[:-1])]:
-                gaps = pairwise(values)
-                tests = [compared(context, less, row, gap, is_above=is_above) for gap in gaps]
+                gaps = range(1, len(values))
+                tests = [compared(context, less, row, values, at, is_above=is_above) for at in gaps]
                 self._add_built(tests, holds, ranks >= 0)
         if equal:
             tests = [with_literal(equal, row, value) for value in values]

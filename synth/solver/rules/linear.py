@@ -1,35 +1,31 @@
-"""Straight lines: the outputs are a multiple of some row, plus a constant or another row."""
+"""Straight lines through Ints: a multiple of some row, plus a constant or another row."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from primitives import doubles, integers
-from primitives.inverses.containers import PLACES
-from primitives.logic import nearly_equal
+from primitives import integers
 from primitives.values import INT_LIMIT
 from synth.enumerator.bank import FAILED
-from synth.lang.types import DOUBLE, INT
-from synth.solver import measures
+from synth.lang.types import INT
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
 from synth.solver.effort import scanned
 from synth.solver.goal import Goal
-from synth.solver.index import Index, Ints, fingerprints
+from synth.solver.index import Index, Ints, fingerprints, varying
 from synth.solver.limits import CHECKED, LEAST_EVIDENCE, STEPS_FOR_A_DIVISOR
-from synth.solver.literals import literal, roundings
+from synth.solver.literals import literal
 from synth.solver.rule import Subproblem, rule
 from synth.solver.witness_index import Use
 
 
 @rule("linear", integers.multiply)
 def linear(goal: Goal, context: Context, effort: float, bound: float) -> Iterator[Subproblem]:
-    if goal.type in (INT, DOUBLE) and context.setting.literals is not None:
+    if goal.type == INT and context.setting.literals is not None:
         for times in context.uses(integers.multiply, goal.type, bound):
             yield Subproblem(partial(_fit, context, times, goal))
 
@@ -38,10 +34,9 @@ def _fit(
     context: Context, times: Use, goal: Goal, effort: float, bound: float
 ) -> Derivation | None:
     index = context.index(goal.type, bound - times.cost - 1)
-    lines = (_whole_lines if goal.type == INT else _real_lines)(context, index, goal, effort)
-    if goal.type == INT:
-        lines = chain(lines, _multiples_and_rests(context, index, goal, effort))
-    best = min(lines, key=lambda line: line.cost, default=None)
+    ways = _whole_lines, _multiples_and_rests
+    lines = (each for way in ways for each in way(context, index, goal, effort))
+    best = min(lines, key=lambda each: each.cost, default=None)
     return best if best and best.cost < bound else None
 
 
@@ -60,7 +55,7 @@ def _whole_lines(context: Context, index: Index, goal: Goal, effort: float) -> I
         rows[straight][:CHECKED].tolist(), slopes[straight].tolist(), strict=False
     ):
         offset = int(ys[low]) - slope * int(xs[low, row])
-        yield from _line(context, Row.of(index, row, columns), slope, offset)
+        yield from line(context, Row.of(index, row, columns), slope, offset)
 
 
 def _multiples_and_rests(
@@ -71,7 +66,7 @@ def _multiples_and_rests(
     if plus is None or len(columns) < LEAST_EVIDENCE or effort < LEAST_EVIDENCE:
         return
     xs = index.keys[columns, : scanned(effort)]
-    rows = index.varying(columns, scanned(effort))
+    rows = varying(xs)
     if not len(rows):
         return
     context.meter.sweep(STEPS_FOR_A_DIVISOR * xs.size, steps=2)
@@ -83,7 +78,7 @@ def _multiples_and_rests(
     costs = index.costs[rows[rests]] + index.costs[rows[partners[rests]]]
     for rest in rests[np.argsort(costs, kind="stable")[:CHECKED]]:
         row, slope = rows[partners[rest]], int(wanted[rest] // sizes[partners[rest]])
-        for multiple in _line(context, Row.of(index, row, columns), slope, 0):
+        for multiple in line(context, Row.of(index, row, columns), slope, 0):
             yield Node.of(plus.head, plus.cost, multiple, Row.of(index, rows[rest], columns))
 
 
@@ -93,68 +88,7 @@ def _directions(xs: Ints) -> tuple[Ints, Ints]:
     return factors, fingerprints(xs // factors)
 
 
-def _real_lines(context: Context, index: Index, goal: Goal, effort: float) -> Iterator[Derivation]:
-    """Exact ones, and those that give the outputs when rounded to as many places as they have."""
-    columns, ys = list(goal.exact), list(goal.exact.values())
-    if len(set(ys)) < LEAST_EVIDENCE:  # any two points lie on a line
-        return
-    rounding = context.use(doubles.round_to, DOUBLE)
-    places = next((n for n in PLACES if rounding and all(round(y, n) == y for y in ys)), 0)
-    count, tolerance = min(scanned(effort + 1), len(index)), 10.0**-places if places else 0
-    context.meter.sweep(STEPS_FOR_A_DIVISOR * len(columns) * count)  # `exp` takes as long
-    rows = index.varying(columns, count)
-    is_straight = _are_straight(measures.doubles(index.block(columns, rows)), ys, tolerance)
-    for row in rows[is_straight][:CHECKED].tolist():
-        context.meter.spend(len(columns))
-        found, xs = Row.of(index, row, columns), [index.values(row)[at] for at in columns]
-        yield from _through(context, found, xs, ys, None)
-        if rounding and places:
-            for line in _through(context, found, xs, ys, places):
-                yield Node.of(rounding.head, rounding.cost, literal(places, INT), line)
-
-
-def _are_straight(xs: NDArray[np.float64], ys: list[float], tolerance: float) -> NDArray[np.bool_]:
-    """For each row of `xs[column, row]`, whether all points lie near the line through its ends."""
-    low, high = np.argmin(ys), np.argmax(ys)
-    with np.errstate(all="ignore"):
-        slopes = (ys[high] - ys[low]) / (xs[high] - xs[low])
-        misses = abs(slopes * (xs - xs[low]) - np.subtract(ys, ys[low])[:, None])
-        key_error = measures.ERROR * abs(slopes * xs).max(axis=0, initial=0)
-        return np.asarray(np.isfinite(slopes) & (misses <= tolerance + key_error).all(axis=0))
-
-
-def _through(
-    context: Context, row: Row, xs: list[float], ys: list[float], places: int | None
-) -> Iterator[Derivation]:
-    """As `a * x + b`, `(x + c) * d` and `(x + c) / d`, each with the fewest digits that fit."""
-
-    def first_fit(
-        form: Callable[[float, float, float], float], slope: float, offset: Callable[[float], float]
-    ) -> Iterator[tuple[float, float]]:
-        """The constants of `form(x, a, b)`: `a` near the slope, and `b` near `offset(a)`."""
-        for a in filter(None, roundings(slope)):
-            for b in [0.0, *roundings(offset(a))]:
-                values = (form(x, a, b) for x in xs)
-                if nearly_equal([round(y, places) if places else y for y in values], ys):
-                    yield a, b
-                    return
-
-    (y0, x0), (y1, x1) = min(zip(ys, xs, strict=True)), max(zip(ys, xs, strict=True))
-    if not (slope := (y1 - y0) / (x1 - x0)):
-        return
-    mean_x, mean_y = (sum(each / len(values) for each in values) for values in (xs, ys))
-    for a, b in first_fit(lambda x, a, b: a * x + b, slope, lambda a: mean_y - a * mean_x):
-        yield from _line(context, row, a, b)
-    products = first_fit(lambda x, d, c: (x + c) * d, slope, lambda d: mean_y / d - mean_x)
-    quotients = first_fit(lambda x, d, c: (x + c) / d, 1 / slope, lambda d: mean_y * d - mean_x)
-    for primitive, fits in [(integers.multiply, products), (doubles.divide, quotients)]:
-        if use := context.use(primitive, DOUBLE):
-            for d, c in fits:
-                for moved in _line(context, row, 1, c):
-                    yield Node.of(use.head, use.cost, moved, literal(d, DOUBLE))
-
-
-def _line(context: Context, row: Row, slope: float, offset: float) -> Iterator[Derivation]:
+def line(context: Context, row: Row, slope: Any, offset: Any) -> Iterator[Derivation]:
     """As a person would write it, if the library can."""
     type = row.index.type
     times, plus, minus = (
@@ -162,7 +96,7 @@ def _line(context: Context, row: Row, slope: float, offset: float) -> Iterator[D
     )
     assert times
 
-    def scaled(factor: float) -> Derivation:
+    def scaled(factor: Any) -> Derivation:
         return row if factor == 1 else Node.of(times.head, times.cost, literal(factor, type), row)
 
     if offset == 0:

@@ -40,10 +40,8 @@ def _separate(
     is_above, is_below = yes.min(axis=0) > no.max(axis=0), yes.max(axis=0) < no.min(axis=0)
     found = []
     for row in np.flatnonzero(is_defined & (is_above | is_below))[:CHECKED].tolist():
-        values = [index.values(row)[column] for column in columns]
-        lows = [x for x, truth in zip(values, holds, strict=True) if truth != is_above[row]]
-        gap = max(lows), min(x for x in values if x not in lows)
-        number = Row.of(index, row, columns)
-        found.append(compared(context, less, number, gap, is_above=is_above[row]))
+        values = sorted(index.values(row)[column] for column in columns)
+        number, below = Row.of(index, row, columns), int((holds != is_above[row]).sum())
+        found.append(compared(context, less, number, values, below, is_above=is_above[row]))
     found.sort(key=lambda each: each.cost)
     return Rivals(found[0], found[1:]) if found and found[0].cost < bound else None

@@ -25,10 +25,11 @@ from synth.lang.types import BOOL, INT, Type, holds_function, is_list, tuple_of
 from synth.lang.values import call_builtin, term_of
 from synth.solver.context import Context
 from synth.solver.derivation import Derivation, Node, Row
+from synth.solver.features import size
 from synth.solver.goal import Goal
 from synth.solver.limits import CHECKED
 from synth.solver.rule import Subproblem, ranked, rule
-from synth.solver.rules.calls import Call, Unknown, bound_by, compiled, instantiated, scheme, size
+from synth.solver.rules.calls import Call, Unknown, bound_by, compiled, instantiated, scheme
 from synth.solver.rules.conditions import MOST_COLUMNS
 from synth.solver.rules.items import Items
 from synth.solver.rules.lambdas import EFFORT_FOR_A_BANK, INNER_FUNDS

@@ -22,7 +22,7 @@ from synth.solver.witnesses.units import (
 )
 
 _LONGEST_DURATION = 10**8
-_DATE_ALONE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_DATE_ALONE = re.compile(dates.DATE_IN_FIGURES)
 _RUNNER_UP = 1
 """A reading that costs more than this above the best is not moved."""
 

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any
 
-from primitives import text
+from primitives.cells.dates import is_moment, show_date
 from primitives.cells.tokens import token
 from primitives.values import FAIL
 from synth.cost.layouts import nearest
 from synth.cost.model import MODEL
-from synth.lang.types import DOUBLE, INT, STRING, signature
+from synth.lang.types import STRING, signature
 from synth.library import Library
 from synth.solver import witnesses
 from synth.solver.context import Context
@@ -20,9 +20,9 @@ from synth.solver.witness_index import lists
 from synth.solver.witnesses.family import Family, Sources
 from synth.solver.witnesses.proposal import Argument, Proposal
 from synth.solver.witnesses.unlabelled import unlike
+from synth.solver.witnesses.variables import as_text
 from synth.spec.spec import Spec
 
-_AS_TEXT = {STRING: None, INT: text.show, DOUBLE: text.show_double}
 _SURVEYED = 20
 _STEPS_PER_EXAMPLE = 40
 """For each argument, beside what the families account for themselves."""
@@ -40,7 +40,8 @@ def families_of(library: Library, spec: Spec) -> list[str]:
     values = (
         each for example in spec.examples[:_SURVEYED] for each in (*example.inputs, example.output)
     )
-    shown = "\n".join(each for each in values if isinstance(each, str))
+    texts = (show_date("%Y-%m-%d", each) if is_moment(each) else each for each in values)
+    shown = "\n".join(each for each in texts if isinstance(each, str))
     return [
         each.name
         for each in all_families()
@@ -49,7 +50,7 @@ def families_of(library: Library, spec: Spec) -> list[str]:
 
 
 def arguments(context: Context, columns: Sequence[int]) -> list[Proposal]:
-    """The variables that are text or numbers, as text, with their values on these columns.
+    """The variables that are text, numbers or dates, as text, with their values on these columns.
 
     For some of the columns, only the unlabelled inputs that are most like those are evidence.
     """
@@ -58,12 +59,9 @@ def arguments(context: Context, columns: Sequence[int]) -> list[Proposal]:
         others = [each for each in others if nearest(each, context.inputs) in columns]
     found = []
     for at, type in enumerate(context.arguments):
-        if type in _AS_TEXT:
-            values, trial = [context.inputs[c][at] for c in columns], [each[at] for each in others]
-            variable = Argument(len(context.arguments) - 1 - at, values, trial)
-            found.append(variable.then(shown) if (shown := _AS_TEXT[type]) else variable)
-            found[-1].argument = found[-1]  # so that every family finds text there
-    return found
+        values, trial = [context.inputs[c][at] for c in columns], [each[at] for each in others]
+        found.append(as_text(Argument(len(context.arguments) - 1 - at, values, trial), type))
+    return [each for each in found if each]
 
 
 def pieces(context: Context, goal: Goal, *, afresh: bool) -> tuple[list[Proposal], list[Proposal]]:

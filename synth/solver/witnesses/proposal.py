@@ -20,7 +20,7 @@ from synth.cost.prior import VARIABLE, Slot, choices, kind_of, slots_of
 from synth.lang.parse import scheme_of
 from synth.lang.terms import Ref, Term, Var, apply
 from synth.lang.types import Type, signature, variables
-from synth.lang.values import is_small_ratio, term_of, type_of
+from synth.lang.values import term_of, type_of
 
 PIECE = slots_of(append, "String")[0]
 """Where a piece of a concatenation stands."""
@@ -36,10 +36,9 @@ def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
         if argument is FAIL:
             return FAIL
     try:
-        value = function(*arguments)
+        return function(*arguments)
     except FAILURES:
         return FAIL
-    return FAIL if value.__class__ is Fraction and not is_small_ratio(value) else value
 
 
 @cache
@@ -158,9 +157,7 @@ class Proposal:
             return tuple([FAIL if row[0] is FAIL else function(*row) for row in rows])
         if not any(any(map(is_, read(each), repeat(FAIL))) for each in self._sources()):
             with suppress(*FAILURES):  # most columns have no failure, and then this is quicker
-                values = tuple(map(function, *columns))
-                if Fraction not in map(type, values[:1]) or all(map(is_small_ratio, values)):
-                    return values
+                return tuple(map(function, *columns))
         return tuple([attempt(function, *row) for row in rows])
 
 
