@@ -50,7 +50,6 @@ ON_LISTS = {
     "filter by index": lambda xs: [x for i, x in enumerate(xs) if i % 3 != 2],
     "insertion": lambda xs: [*xs[:3], xs[0] + xs[-1], *xs[3:]],
     "a choice inside": lambda xs: [xs[0], 81 if len(xs) < 7 else 52, *xs[1:]],
-    "two cases": lambda xs: xs[::-1] if xs[0] < xs[1] else [*xs, 17],
 }
 
 

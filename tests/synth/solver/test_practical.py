@@ -1,5 +1,8 @@
 """Thresholds, rounding, keywords and keys, as people's own tasks have them."""
 
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -33,6 +36,14 @@ LIMITS = {"effort": 4_000_000, "timeout": 120}
         ("merge add", "unionWith (+)"),
         ("order sum", "sum (map"),
         ("due date", "addDays 30"),
+        ("week later", "addDays 7"),
+        ("date text", 'showDate "%d.%m.%Y"'),
+        ("read date", 'readDate "dmy"'),
+        ("nights", "readDate"),
+        ("price tag", 'showNumber "€#,##0.00" x'),
+        ("whole percent", "divRound"),
+        ("centimetres", "round (2.54 *"),
+        ("tip", "0.15"),
     ],
 )
 def test_the_best_fit_is_the_function_meant_and_so_is_its_python(name, part):
@@ -93,3 +104,67 @@ def test_a_column_counts_a_term_in_days():
     filled = synth.fill(rows, 1, 120, effort=300_000)
     assert filled.values[-1] == "2025-03-17"
     assert "addDays 45" in str(filled.program)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_one_test_of_two_items_beats_a_tree_of_thresholds(seed):
+    chance = Random(seed)
+    lists = [chance.choices(range(5, 100, 10), k=chance.randint(5, 8)) for _ in range(30)]
+    examples = [(xs, xs[::-1] if xs[0] < xs[1] else [*xs, 17]) for xs in lists]
+    program = synth.solve(examples[:20], **LIMITS)
+    assert [(xs, program(xs)) for xs in lists] == examples
+
+
+def test_marks_fall_into_bands_with_round_bounds():
+    marks = {"F": [12, 41, 59], "C": [60, 66, 74], "B": [75, 81, 89], "A": [90, 94, 100]}
+    program = synth.solve([(n, grade) for grade, ns in marks.items() for n in ns], **LIMITS)
+    assert "".join(map(program, range(101))) == "F" * 60 + "C" * 15 + "B" * 15 + "A" * 11
+
+
+def test_a_threshold_in_a_wide_gap_is_less_certain():
+    def confidence(low, high):
+        examples = [(n, n >= 50) for n in (3, 11, 17, low, high, 88, 93, 99)]
+        return synth.solve(examples, min_confidence=0, **LIMITS).confidence
+
+    assert confidence(20, 85) < confidence(49, 50)
+
+
+@pytest.mark.parametrize(
+    ("meant", "shown", "held"),
+    [
+        (lambda n: f"${n:,}", [5, 1200, 48_000, 1_250_000], 987_654),
+        (lambda x: f"{x:.1%}", [0.25, 1 / 3, 1 / 202, 0.8761], 1 / 7),
+        (
+            lambda d: d.strftime("%d %b %Y, %H:%M"),
+            [datetime(2024, 3, 5, 14, 30), datetime(1999, 12, 31, 9, 5)],
+            datetime(2031, 7, 19, 23, 59),
+        ),
+        (
+            lambda m: round(m * Decimal("1.19"), 2),
+            [*map(Decimal, ["10.00", "4.99", "123.45", "0.37", "58.20"])],
+            Decimal("77.77"),
+        ),
+    ],
+    ids=["int", "float", "datetime", "decimal"],
+)
+def test_numbers_and_dates_are_read_as_they_are(meant, shown, held):
+    program = synth.solve([(each, meant(each)) for each in shown], **LIMITS)
+    assert program(held) == meant(held)
+    assert "read" not in str(program)
+    assert synth.parse(f"({program}) :: {program.type}").type == program.type
+
+
+def test_a_slip_in_a_date_is_shown_as_a_date():
+    days = [date(2024, 3, 5) + timedelta(97 * n) for n in range(6)]
+    examples = [(day, day + timedelta(31 if day == days[3] else 30)) for day in days]
+    with pytest.raises(synth.NotFound, match=r"date\(2024, 12, 21\).*date\(2025, 1, 20\)"):
+        synth.solve(examples, **LIMITS)
+
+
+@pytest.mark.parametrize(("above", "below"), [(7, 2), (5, 2), (-7, 2), (7, -2), (10, 3), (11, 3)])
+def test_div_round_rounds_as_python_does(above, below):
+    assert synth.parse("divRound")(above, below) == round(Fraction(above, below))
+
+
+def test_a_ratio_may_grow_past_a_machine_word():
+    assert synth.parse(r"\x -> x * x * x :: Ratio Int")(Fraction(1, 2**40)) == Fraction(1, 2**120)

@@ -34,7 +34,7 @@ def test_a_fold_prints_as_equations_and_parses_back():
 )
 def test_two_structures_and_pairs_are_equations_that_parse_back_and_export(name):
     made = examples(name)
-    program = synth.solve(made[:SHOWN], effort=1_200_000, timeout=60)
+    program = synth.solve(made[:SHOWN], effort=1_200_000, timeout=60, min_confidence=0.5)
     library = synth.Library.load("default").with_types(Leaf | Node, Rose)
     assert "let go " in str(program)
     assert synth.parse(str(program), library) == program

@@ -210,7 +210,7 @@ def test_any_answer_fits_its_examples(examples):
     try:
         program = synth.solve(examples, "String -> String", effort=30_000, timeout=60)
     except synth.NotFound as failure:
-        assert failure.reason in ("effort", "contradiction")  # noqa: PT017
+        assert failure.reason in ("effort", "contradiction", "coincidence")  # noqa: PT017
     else:
         assert [program(text) for text, _ in examples] == [output for _, output in examples]
 
