@@ -82,7 +82,7 @@ def no_fit(
 def coincidence(progress: NotFound, spec: Spec, best: Program, question: Inputs | None) -> NotFound:
     advice = "more examples" if question is None else f"an example for {spec.show_call(question)}"
     detail = (
-        f"the best fit is likely a coincidence (confidence {best.confidence:.2f})\n"
+        f"the best fit may be a coincidence (confidence {best.confidence:.2f})\n"
         f"the nearest is {best}\nadd {advice}"
     )
     failure = NotFound(

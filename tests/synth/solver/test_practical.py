@@ -117,7 +117,8 @@ def test_one_test_of_two_items_beats_a_tree_of_thresholds(seed):
 
 def test_marks_fall_into_bands_with_round_bounds():
     marks = {"F": [12, 41, 59], "C": [60, 66, 74], "B": [75, 81, 89], "A": [90, 94, 100]}
-    program = synth.solve([(n, grade) for grade, ns in marks.items() for n in ns], **LIMITS)
+    examples = [(n, grade) for grade, ns in marks.items() for n in ns]
+    program = synth.solve(examples, min_confidence=0, **LIMITS)
     assert "".join(map(program, range(101))) == "F" * 60 + "C" * 15 + "B" * 15 + "A" * 11
 
 
